@@ -1,0 +1,1 @@
+//! Navigation and behaviour for baseq3's bots.

@@ -1,0 +1,1 @@
+//! The server side of baseq3, as a library with hooks.

@@ -1,0 +1,1 @@
+//! What baseq3's game and cgame must agree on.

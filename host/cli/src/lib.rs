@@ -1,0 +1,1 @@
+//! A Quake III server whose rules are WebAssembly.

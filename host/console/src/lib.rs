@@ -1,0 +1,1 @@
+//! Cvars and the command buffer.

@@ -1,0 +1,1 @@
+//! Builds real IBSP maps from short descriptions.

@@ -1,0 +1,41 @@
+//! What can be known of a module without running it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The BLAKE3 hash of a module's file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ModuleHash(pub [u8; 32]);
+
+impl fmt::Display for ModuleHash {
+    /// The first 16 hex digits, which are enough to tell builds apart.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0[..8].iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+/// What a module says of itself. Nothing in it is trusted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Manifest {
+    pub name: String,
+    pub version: String,
+    /// What it would like the operator to grant.
+    pub rights: Vec<String>,
+}
+
+/// A description of a module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ModuleInfo {
+    pub hash: ModuleHash,
+    pub manifest: Option<Manifest>,
+    /// The names of the traps that it imports.
+    pub imports: Vec<String>,
+}
+
+impl ModuleInfo {
+    /// Whether it can hand a running match over, and take one over.
+    pub fn swaps_live(&self) -> bool {
+        ["trap_SaveState", "trap_LoadState"].iter().all(|trap| self.imports.iter().any(|name| name == trap))
+    }
+}

@@ -1,0 +1,79 @@
+//! What a host needs of a module, whatever runs it.
+//!
+//! The server knows a module only as a [`Program`] and its [`Instance`]s. One back end compiles wasm;
+//! another runs a mod natively inside its own tests. Both show the host the same thing: a flat
+//! [`Memory`] that is never trusted, and traps as a number with words.
+
+mod fault;
+mod info;
+mod memory;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use fault::{Fault, FaultDetails, FaultKind, StackFrame};
+use fragbox_abi::CallWords;
+pub use info::{Manifest, ModuleHash, ModuleInfo};
+pub use memory::Memory;
+use serde::{Deserialize, Serialize};
+
+/// A module that is ready to run, and can be shared between matches.
+pub trait Program: Send + Sync {
+    /// What it is.
+    fn info(&self) -> &ModuleInfo;
+
+    /// The file that it was made from, for journals. Empty for a native module.
+    fn source(&self) -> &[u8];
+
+    /// A fresh instance whose memory may grow to `memory_limit` bytes. None of its code has run yet.
+    fn instantiate(&self, memory_limit: usize) -> Result<Box<dyn Instance>, Fault>;
+}
+
+/// Turns a module's file into a [`Program`], which may take seconds.
+pub trait Compiler {
+    /// The error is one line that says why the module is refused.
+    fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String>;
+}
+
+/// One running copy of a [`Program`]. After a fault it is fit only to be dropped.
+pub trait Instance {
+    /// Enters `vmMain`. `budget` bounds this thread's CPU time for the call, its traps and the calls
+    /// that they make; `None` lifts the bound.
+    fn call(&mut self, host: &mut dyn Traps, words: &CallWords, budget: Option<Duration>) -> Result<i32, Fault>;
+
+    /// Its memory.
+    fn memory(&mut self) -> Memory<'_>;
+
+    /// Copies all of its state into `image`, reusing that allocation. False if it cannot, as when it is
+    /// native.
+    fn capture(&mut self, image: &mut Image) -> bool;
+
+    /// Makes a fresh instance into the one that `image` was captured from. An image from a file may be
+    /// anything, so one that does not fit is an error.
+    fn resume(&mut self, image: &Image) -> Result<(), Fault>;
+}
+
+/// The whole state of an [`Instance`] between calls.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Image {
+    /// Its linear memory.
+    #[serde(with = "serde_bytes")]
+    pub memory: Vec<u8>,
+    /// The bits of its mutable globals, in their order.
+    pub globals: Vec<u128>,
+}
+
+/// The host's side of the traps.
+pub trait Traps {
+    /// Runs the trap of that number, as `fragbox_abi` declares it. A trap without a result gives 0.
+    fn trap(&mut self, number: u32, words: &[i32], caller: &mut dyn Caller) -> Result<i32, Fault>;
+}
+
+/// The instance whose trap is in progress.
+pub trait Caller {
+    /// Its memory. The view borrows the caller, so it cannot be held across [`Caller::reenter`].
+    fn memory(&mut self) -> Memory<'_>;
+
+    /// Enters `vmMain` again, under the budget of the outer call.
+    fn reenter(&mut self, host: &mut dyn Traps, words: &CallWords) -> Result<i32, Fault>;
+}

@@ -1,0 +1,1 @@
+//! One match: clients, snapshots and the game's traps.

@@ -1,0 +1,1 @@
+//! Collision, visibility and the entity grid.

@@ -1,0 +1,1 @@
+//! The stock game, with no hook changed.

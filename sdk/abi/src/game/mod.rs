@@ -1,0 +1,94 @@
+//! `game_v1`: the commands that enter a game module, and the traps that it calls.
+
+mod command;
+mod traps;
+
+pub use command::GameCall;
+
+use crate::param::{Param, TrapInfo};
+
+/// The module name under which a game imports its traps.
+pub const IMPORT_MODULE: &str = "game_v1";
+
+/// The types that [`game_traps!`](crate::game_traps) names, for its users to import.
+pub mod types {
+    pub use crate::param::{In, InArray, InPlace, Out, OutArray, Text};
+    pub use crate::{CalendarTime, Contents, CvarFlags, PlayerState, SharedEntity, Trace, UserCmd, Vec3, VmCvar};
+}
+
+use types::*;
+
+macro_rules! trap_table {
+    ($($(#[doc = $doc:literal])* $number:literal $import:ident
+        fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
+        /// Every trap of `game_v1`.
+        pub const TRAPS: &[TrapInfo] = &[$(TrapInfo {
+            number: $number,
+            name: stringify!($import),
+            doc: concat!($($doc),*),
+            params: &[$((stringify!($param), <$kind as Param>::KIND)),*],
+            returns: !stringify!($($result)?).is_empty(),
+        }),*];
+    };
+}
+
+crate::game_traps!(trap_table);
+
+macro_rules! numbered {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $number:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(i32)]
+        pub enum $name {
+            $($(#[$about])* $variant = $number,)*
+        }
+
+        impl $name {
+            /// `None` if the number means nothing.
+            pub const fn new(number: i32) -> Option<Self> {
+                match number {
+                    $($number => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+numbered! {
+    /// How a file is opened.
+    FileMode {
+        /// Through the search path.
+        Read = 0,
+        /// In the home folder, from empty.
+        Write = 1,
+        /// In the home folder, at its end.
+        Append = 2,
+        /// The same as `Append`: fragbox never holds a write back.
+        AppendSync = 3,
+    }
+}
+
+numbered! {
+    /// What an offset in a file counts from.
+    SeekOrigin {
+        /// The present position.
+        Current = 0,
+        /// The end.
+        End = 1,
+        /// The start.
+        Start = 2,
+    }
+}
+
+numbered! {
+    /// When console text from a module runs.
+    ExecWhen {
+        /// At once, as one command.
+        Now = 0,
+        /// Before all that is queued.
+        Insert = 1,
+        /// After all that is queued.
+        Append = 2,
+    }
+}

@@ -1,0 +1,134 @@
+//! The one declaration of the game's traps.
+
+/// Hands every trap of `game_v1` to the macro `$with`, each as
+/// `docs NUMBER import_name fn rust_name(parameter: Kind, ...) -> i32;`, with the result optional.
+///
+/// The guest's imports, the host's bindings and the reference page all come from this list. The kinds
+/// are in [`game::types`](crate::game::types). A text result is cut to `size - 1` bytes and ends in a NUL.
+#[macro_export]
+macro_rules! game_traps {
+    ($with:ident) => {
+        $with! {
+            /// Writes to the console. No newline is added.
+            0 trap_Print fn print(text: Text);
+            /// Faults with a message. It does not return.
+            1 trap_Error fn error(text: Text);
+            /// Real time since the server started. It advances during a call.
+            2 trap_Milliseconds fn milliseconds() -> i32;
+            /// Creates a cvar or adds flags to it, applies a latched value, and fills `cvar` unless it is null.
+            3 trap_Cvar_Register fn cvar_register(cvar: Out<VmCvar>, name: Text, default: Text, flags: CvarFlags);
+            /// Refreshes a registered cvar's copy.
+            4 trap_Cvar_Update fn cvar_update(cvar: Out<VmCvar>);
+            /// Sets a cvar at once, creating it if need be. A null value means its default.
+            5 trap_Cvar_Set fn cvar_set(name: Text, value: Text);
+            /// A cvar's leading integer; 0 if there is no such cvar.
+            6 trap_Cvar_VariableIntegerValue fn cvar_integer(name: Text) -> i32;
+            /// A cvar's value; empty if there is no such cvar.
+            7 trap_Cvar_VariableStringBuffer fn cvar_string(name: Text, out: OutArray<u8>, size: i32);
+            /// The number of words in the present command, its name included.
+            8 trap_Argc fn argc() -> i32;
+            /// One word of the present command; empty if there are fewer.
+            9 trap_Argv fn argv(index: i32, out: OutArray<u8>, size: i32);
+            /// Opens a file in a `FileMode`. Gives its length when reading, 0 when writing, and -1 with handle 0
+            /// on failure. With a null `handle`, tells only whether the file exists.
+            10 trap_FS_FOpenFile fn file_open(path: Text, handle: Out<i32>, mode: i32) -> i32;
+            /// Reads from a file. A short read leaves the rest of the buffer alone.
+            11 trap_FS_Read fn file_read(out: OutArray<u8>, length: i32, handle: i32);
+            /// Writes to a file.
+            12 trap_FS_Write fn file_write(data: InArray<u8>, length: i32, handle: i32);
+            /// Closes a file.
+            13 trap_FS_FCloseFile fn file_close(handle: i32);
+            /// Runs console text with the module's rights, at an `ExecWhen`.
+            14 trap_SendConsoleCommand fn send_console_command(when: i32, text: Text);
+            /// Says where the tables of entities and clients are. Only the first `count` entities are sent.
+            15 trap_LocateGameData fn locate_game_data(
+                entities: InPlace<SharedEntity>, count: i32, entity_stride: i32,
+                clients: InPlace<PlayerState>, client_stride: i32
+            );
+            /// Drops a client. `vmMain` is entered again with its disconnect before this returns.
+            16 trap_DropClient fn drop_client(client: i32, reason: Text);
+            /// Sends a reliable command of up to 1022 bytes to a client, or with -1 to all.
+            17 trap_SendServerCommand fn send_server_command(client: i32, text: Text);
+            /// Sets a configstring. Null is empty.
+            18 trap_SetConfigstring fn set_configstring(index: i32, text: Text);
+            /// Reads a configstring.
+            19 trap_GetConfigstring fn get_configstring(index: i32, out: OutArray<u8>, size: i32);
+            /// Reads a client's userinfo.
+            20 trap_GetUserinfo fn get_userinfo(client: i32, out: OutArray<u8>, size: i32);
+            /// Replaces a client's userinfo. Null is empty.
+            21 trap_SetUserinfo fn set_userinfo(client: i32, text: Text);
+            /// The serverinfo, built afresh from the cvars.
+            22 trap_GetServerinfo fn get_serverinfo(out: OutArray<u8>, size: i32);
+            /// Gives an entity the inline model `*N` and its bounds, and links it.
+            23 trap_SetBrushModel fn set_brush_model(entity: InPlace<SharedEntity>, name: Text);
+            /// Sweeps a box through the world and its entities. Null `mins` or `maxs` are zero.
+            24 trap_Trace fn trace(
+                out: Out<Trace>, start: In<Vec3>, mins: In<Vec3>, maxs: In<Vec3>, end: In<Vec3>,
+                pass: i32, mask: Contents
+            );
+            /// The contents of the world and of every entity but `pass` at a point.
+            25 trap_PointContents fn point_contents(point: In<Vec3>, pass: i32) -> i32;
+            /// Whether `a` may see `b`, and their areas are connected.
+            26 trap_InPVS fn in_pvs(a: In<Vec3>, b: In<Vec3>) -> i32;
+            /// Whether `a` may see `b`, whatever the area portals say.
+            27 trap_InPVSIgnorePortals fn in_pvs_ignore_portals(a: In<Vec3>, b: In<Vec3>) -> i32;
+            /// Opens or closes the portal between the two areas that an entity was last linked in.
+            28 trap_AdjustAreaPortalState fn adjust_area_portal(entity: InPlace<SharedEntity>, open: i32);
+            /// Whether two areas are joined by open portals.
+            29 trap_AreasConnected fn areas_connected(a: i32, b: i32) -> i32;
+            /// Files an entity in the world, under the number in its state.
+            30 trap_LinkEntity fn link_entity(entity: InPlace<SharedEntity>);
+            /// Takes an entity out of the world.
+            31 trap_UnlinkEntity fn unlink_entity(entity: InPlace<SharedEntity>);
+            /// Lists the linked entities whose bounds touch a box, and counts them.
+            32 trap_EntitiesInBox fn entities_in_box(
+                mins: In<Vec3>, maxs: In<Vec3>, out: OutArray<i32>, capacity: i32
+            ) -> i32;
+            /// Whether a box in the world touches an entity's exact shape.
+            33 trap_EntityContact fn entity_contact(
+                mins: In<Vec3>, maxs: In<Vec3>, entity: InPlace<SharedEntity>
+            ) -> i32;
+            /// Takes the lowest free client slot for a bot; -1 if the server is full.
+            34 trap_BotAllocateClient fn bot_allocate_client() -> i32;
+            /// Frees a bot's slot, with no disconnect call.
+            35 trap_BotFreeClient fn bot_free_client(client: i32);
+            /// A client's latest usercmd.
+            36 trap_GetUsercmd fn get_usercmd(client: i32, out: Out<UserCmd>);
+            /// The next token of the map's entity text; 0 at its end.
+            37 trap_GetEntityToken fn get_entity_token(out: OutArray<u8>, size: i32) -> i32;
+            /// Lists a folder's files that have a suffix, each ending in a NUL, and counts those that fitted. The
+            /// suffix `/` lists folders.
+            38 trap_FS_GetFileList fn file_list(folder: Text, suffix: Text, out: OutArray<u8>, size: i32) -> i32;
+            /// Answers 0: a dedicated server draws nothing.
+            39 trap_DebugPolygonCreate fn debug_polygon_create(colour: i32, count: i32, points: i32) -> i32;
+            /// Does nothing.
+            40 trap_DebugPolygonDelete fn debug_polygon_delete(id: i32);
+            /// Unix time in seconds. Fills `out` unless it is null.
+            41 trap_RealTime fn real_time(out: Out<CalendarTime>) -> i32;
+            /// Rounds each component to the nearest integer, ties to even.
+            42 trap_SnapVector fn snap_vector(vector: Out<Vec3>);
+            /// As `trap_Trace`, with a capsule.
+            43 trap_TraceCapsule fn trace_capsule(
+                out: Out<Trace>, start: In<Vec3>, mins: In<Vec3>, maxs: In<Vec3>, end: In<Vec3>,
+                pass: i32, mask: Contents
+            );
+            /// As `trap_EntityContact`, with a capsule.
+            44 trap_EntityContactCapsule fn entity_contact_capsule(
+                mins: In<Vec3>, maxs: In<Vec3>, entity: InPlace<SharedEntity>
+            ) -> i32;
+            /// Moves in a file, from a `SeekOrigin`. Gives 0, or -1 on failure; in a pk3, the offset.
+            45 trap_FS_Seek fn file_seek(handle: i32, offset: i32, origin: i32) -> i32;
+            /// The entity at a place in the list of those that a bot can see; -1 past its end.
+            209 trap_BotGetSnapshotEntity fn bot_snapshot_entity(client: i32, index: i32) -> i32;
+            /// Takes a bot's oldest unread server command; 0 if there is none. A bot need not read them.
+            210 trap_BotGetServerCommand fn bot_server_command(client: i32, out: OutArray<u8>, size: i32) -> i32;
+            /// Stores a client's usercmd. `vmMain` is entered again with its think before this returns.
+            211 trap_BotUserCommand fn bot_user_command(client: i32, command: In<UserCmd>);
+            /// Hands over the next piece of the saved state, during the `SaveState` command.
+            1000 trap_SaveState fn save_state(data: InArray<u8>, length: i32);
+            /// Copies as much of the saved state as fits, during the `RestoreState` command, and gives its
+            /// whole length.
+            1001 trap_LoadState fn load_state(out: OutArray<u8>, size: i32) -> i32;
+        }
+    };
+}
