@@ -1,0 +1,48 @@
+//! The server's console.
+
+use fragbox_abi::game::ExecWhen;
+
+use crate::deferred::{self, Request};
+use crate::sys;
+use crate::text::CText;
+
+/// Writes to the console, and to any rcon reply in progress. No newline is added; [`log!`](crate::log) adds one.
+pub fn print(text: &str) {
+    // SAFETY: it is a text.
+    unsafe { sys::print(CText::new(text).as_ptr()) }
+}
+
+/// Faults with a message, as a panic does.
+pub fn error(message: &str) -> ! {
+    // SAFETY: it is a text.
+    unsafe { sys::error(CText::new(message).as_ptr()) };
+    std::process::abort()
+}
+
+/// Runs a line, with the module's rights, after all that is queued. `;` separates commands in it.
+pub fn run(line: &str) {
+    queue(ExecWhen::Append, &format!("{line}\n"));
+}
+
+/// As [`run`], before all that is queued.
+pub fn run_next(line: &str) {
+    queue(ExecWhen::Insert, line);
+}
+
+/// Runs one command as soon as the present handler has returned.
+pub fn run_now(command: &str) {
+    deferred::push(Request::RunNow(CText::new(command)));
+}
+
+fn queue(when: ExecWhen, text: &str) {
+    // SAFETY: it is a text.
+    unsafe { sys::send_console_command(when as i32, CText::new(text).as_ptr()) }
+}
+
+/// Writes a line to the server's console, with the arguments of `println!`.
+#[macro_export]
+macro_rules! log {
+    ($($format:tt)*) => {
+        $crate::console::print(&::std::format!("{}\n", ::std::format_args!($($format)*)))
+    };
+}

@@ -1,0 +1,82 @@
+//! The game's content, and the module's own folder. What the sandbox refuses looks like a missing file.
+
+use fragbox_abi::game::FileMode;
+use serde::{Deserialize, Serialize};
+
+use crate::sys;
+use crate::text::{self, CText};
+
+/// Room for the longest listing that the host gives.
+const LISTING_BYTES: usize = 256 << 10;
+
+/// A file that is open for writing. The handle belongs to the match, so it can be saved with the state and outlives a
+/// swap. For the same reason dropping it closes nothing.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct File(i32);
+
+impl File {
+    /// Opens a file in the module's folder, from empty.
+    pub fn create(path: &str) -> Option<Self> {
+        Self::open(path, FileMode::Write).map(|(file, _)| file)
+    }
+
+    /// Opens a file in the module's folder, at its end.
+    pub fn append(path: &str) -> Option<Self> {
+        Self::open(path, FileMode::Append).map(|(file, _)| file)
+    }
+
+    fn open(path: &str, mode: FileMode) -> Option<(Self, i32)> {
+        let mut handle = 0;
+        // SAFETY: a text, and a pointer to a live value.
+        let length = unsafe { sys::file_open(CText::new(path).as_ptr(), &mut handle, mode as i32) };
+        (handle != 0).then_some((Self(handle), length))
+    }
+
+    /// Writes bytes. Nothing is buffered.
+    pub fn write(&self, bytes: &[u8]) {
+        // SAFETY: the pointer and the length are one slice's.
+        unsafe { sys::file_write(bytes.as_ptr(), bytes.len() as i32, self.0) }
+    }
+
+    /// Writes text, a byte for each `char`.
+    pub fn write_text(&self, text: &str) {
+        self.write(&text::encode(text));
+    }
+
+    /// Closes it.
+    pub fn close(self) {
+        // SAFETY: it takes no pointer.
+        unsafe { sys::file_close(self.0) }
+    }
+}
+
+/// A whole file from the search path.
+pub fn read(path: &str) -> Option<Vec<u8>> {
+    let (file, length) = File::open(path, FileMode::Read)?;
+    let mut bytes = vec![0; length.max(0) as usize];
+    // SAFETY: the pointer and the length are one slice's.
+    unsafe { sys::file_read(bytes.as_mut_ptr(), bytes.len() as i32, file.0) };
+    file.close();
+    Some(bytes)
+}
+
+/// As [`read`], with a `char` for each byte.
+pub fn read_text(path: &str) -> Option<String> {
+    read(path).map(|bytes| text::decode(&bytes))
+}
+
+/// Whether the search path has a file.
+pub fn exists(path: &str) -> bool {
+    // SAFETY: a text; the handle may be null.
+    unsafe { sys::file_open(CText::new(path).as_ptr(), std::ptr::null_mut(), FileMode::Read as i32) > 0 }
+}
+
+/// The names, from `folder`, of its files that end in `suffix`. The suffix `/` lists folders.
+pub fn list(folder: &str, suffix: &str) -> Vec<String> {
+    let (folder, suffix) = (CText::new(folder), CText::new(suffix));
+    let mut names = vec![0; LISTING_BYTES];
+    // SAFETY: two texts, then the pointer and the length of one slice.
+    let count = unsafe { sys::file_list(folder.as_ptr(), suffix.as_ptr(), names.as_mut_ptr(), names.len() as i32) };
+    names.split(|&byte| byte == 0).take(count.max(0) as usize).map(text::decode).collect()
+}
