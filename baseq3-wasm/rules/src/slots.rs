@@ -1,0 +1,61 @@
+//! The meaning of a player state's `stats` and `persistent`.
+
+use crate::Dialect;
+
+/// Added to [`Persistent::Rank`] when the place is shared.
+pub const RANK_TIED: i32 = 0x4000;
+
+/// A number that a respawn resets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stat {
+    /// Zero or less when dead.
+    Health,
+    /// The index of the item held.
+    HoldableItem,
+    /// The index of the rune held.
+    Rune,
+    /// A bit for each weapon owned.
+    Weapons,
+    /// Points of armor.
+    Armor,
+    /// Where a dead player looks.
+    DeadYaw,
+    /// A bit for each of the first 16 clients that wants to leave the intermission.
+    ClientsReady,
+    /// The handicap.
+    MaxHealth,
+}
+
+impl Stat {
+    /// Its slot in `stats`.
+    #[inline]
+    pub const fn index(self, dialect: Dialect) -> usize {
+        match (dialect, self) {
+            (Dialect::Baseoa, _) | (_, Self::Health | Self::HoldableItem) => self as usize,
+            // This cgame has no runes, and does not read the slot.
+            (Dialect::Baseq3, Self::Rune) => 7,
+            (Dialect::Baseq3, _) => self as usize - 1,
+        }
+    }
+}
+
+numbered! {
+    /// A number that outlasts a respawn.
+    Persistent {
+        Score,
+        /// Rising plays the hit sound, and falling that for hitting a team-mate.
+        Hits,
+        /// The place, from 0; in team games 0 if red leads, 1 if blue does and 2 for a tie.
+        Rank,
+        Team,
+        /// A change tells the cgame of a respawn.
+        SpawnCount,
+        /// [`PlayerEvents`](crate::PlayerEvents).
+        PlayerEvents,
+        /// Who last did damage to the player.
+        Attacker,
+        /// The last victim's health, shifted by 8, and armor.
+        VictimArmor,
+        Deaths, Impressive, Excellent, Defends, Assists, GauntletFrags, Captures,
+    }
+}

@@ -1,0 +1,69 @@
+//! Teams and game types.
+
+use crate::{Dialect, Powerup};
+
+numbered! {
+    /// A side. Everybody who plays a game without teams is `Free`.
+    Team { Free, Red, Blue, Spectator, }
+}
+
+numbered! {
+    /// What a player says that they do for the team.
+    TeamTask { None, Offense, Defense, Patrol, Follow, Retrieve, Escort, Camp, }
+}
+
+numbered! {
+    /// The value of `g_gametype`.
+    GameType { FreeForAll, Tournament, SinglePlayer, TeamDeathmatch, CaptureTheFlag, OneFlag, Overload, Harvester, }
+}
+
+impl Team {
+    /// The two sides of a team game.
+    pub const SIDES: [Self; 2] = [Self::Red, Self::Blue];
+
+    /// Blue for red and red for blue; the others have no opponent.
+    pub const fn opponent(self) -> Option<Self> {
+        match self {
+            Self::Red => Some(Self::Blue),
+            Self::Blue => Some(Self::Red),
+            Self::Free | Self::Spectator => None,
+        }
+    }
+
+    /// The team's own flag; for `Free`, the neutral one.
+    pub const fn flag(self) -> Option<Powerup> {
+        match self {
+            Self::Red => Some(Powerup::RedFlag),
+            Self::Blue => Some(Powerup::BlueFlag),
+            Self::Free => Some(Powerup::NeutralFlag),
+            Self::Spectator => None,
+        }
+    }
+
+    /// The name in messages and in the log.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Free => "FREE",
+            Self::Red => "RED",
+            Self::Blue => "BLUE",
+            Self::Spectator => "SPECTATOR",
+        }
+    }
+}
+
+impl GameType {
+    /// Whether red plays against blue.
+    pub const fn has_teams(self) -> bool {
+        self.raw() >= Self::TeamDeathmatch.raw()
+    }
+
+    /// Whether teams have bases and play to the capture limit, not the frag limit.
+    pub const fn has_bases(self) -> bool {
+        self.raw() >= Self::CaptureTheFlag.raw()
+    }
+
+    /// Whether the dialect's cgame can show it.
+    pub const fn exists_in(self, dialect: Dialect) -> bool {
+        dialect.has_team_arena() || self.raw() <= Self::CaptureTheFlag.raw()
+    }
+}
