@@ -1,1 +1,130 @@
-//! Runs modules with wasmtime.
+//! Runs modules with wasmtime, behind the traits of `fragbox-module`.
+//!
+//! A file becomes a [`Program`] in two halves. The first is slow and reads the whole of a stranger's file: it checks
+//! the file, rewrites it, compiles it and digests its line tables. That happens in a [`Worker`] process, and its
+//! result is cached. The second only loads that result.
+//!
+//! This crate's tests are in `tests/`, so that few binaries link wasmtime.
+#![warn(missing_docs)]
+
+mod artifact;
+mod backtrace;
+mod bindings;
+mod budget;
+mod cache;
+mod check;
+mod inspect;
+mod instance;
+pub mod limits;
+mod lines;
+mod outline;
+mod rewrite;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fragbox_module::{Compiler, Program};
+pub use inspect::{FileKind, Inspection, inspect};
+pub use limits::MAX_FILE_BYTES;
+use wasmtime::{Config, Engine, Linker, WasmBacktraceDetails, WasmFeatures};
+pub use worker::Worker;
+
+use crate::artifact::Artifact;
+use crate::budget::Ticks;
+use crate::cache::Cache;
+use crate::instance::{Context, WasmProgram};
+use crate::outline::Outline;
+
+/// Compiles modules. One serves any number of matches and threads, and is cheap to clone.
+///
+/// A thread that calls a module needs 2 MiB of stack, which is Rust's default.
+#[derive(Clone)]
+pub struct Runtime {
+    linker: Arc<Linker<Context>>,
+    ticks: Ticks,
+    cache: Option<Cache>,
+    worker: Option<Worker>,
+}
+
+impl Runtime {
+    /// Compiled code is kept in `cache_folder`, where no module may be able to write. Without a `worker`, modules are
+    /// compiled in this process, with no bound on the time or memory that that takes.
+    pub fn new(cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, String> {
+        let engine = engine()?;
+        Ok(Self {
+            linker: Arc::new(bindings::linker(&engine).map_err(one_line)?),
+            ticks: Ticks::start(&engine).map_err(|error| format!("cannot start a thread: {error}"))?,
+            cache: cache_folder.map(|folder| Cache::new(folder, &engine)),
+            worker,
+        })
+    }
+
+    fn build(&self, source: &[u8]) -> Result<Vec<u8>, String> {
+        match &self.worker {
+            Some(worker) => worker.build(source),
+            None => artifact::build(self.linker.engine(), source),
+        }
+    }
+
+    #[allow(unsafe_code)]
+    fn load(&self, source: &[u8], hash: &[u8; 32]) -> Result<Artifact, String> {
+        // SAFETY: it is given only what `artifact::build` made: just now, or earlier as the cache vouches.
+        let load = |bytes: &[u8]| unsafe { Artifact::load(self.linker.engine(), bytes) };
+        if let Some(cached) = self.cache.as_ref().and_then(|cache| cache.read(hash))
+            && let Ok(artifact) = load(&cached)
+        {
+            return Ok(artifact);
+        }
+        let built = self.build(source)?;
+        if let Some(cache) = &self.cache {
+            // Without the entry the next start compiles again, and nothing worse.
+            _ = cache.write(hash, &built);
+        }
+        load(&built)
+    }
+}
+
+impl Compiler for Runtime {
+    /// Blocks for as long as it takes, so call it off the match's thread.
+    fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
+        check::file(&source)?;
+        let info = Outline::of(&source).info;
+        let Artifact { module, lines } = self.load(&source, &info.hash.0)?;
+        let prepared = self.linker.instantiate_pre(&module).map_err(one_line)?;
+        Ok(Arc::new(WasmProgram { info, source, prepared, lines: Arc::new(lines), ticks: self.ticks.clone() }))
+    }
+}
+
+/// Relaxed SIMD and threads would break replay; the rest that is left out would break checkpoints.
+///
+/// NaNs are not made canonical: on one architecture the same code gives the same bits, and that is all that replay
+/// promises.
+const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .difference(WasmFeatures::GC_TYPES)
+    .union(WasmFeatures::TAIL_CALL)
+    .union(WasmFeatures::EXTENDED_CONST);
+
+fn engine() -> Result<Engine, String> {
+    let mut config = Config::new();
+    config
+        .wasm_features(WasmFeatures::all(), false)
+        .wasm_features(FEATURES, true)
+        .epoch_interruption(true)
+        .max_wasm_stack(limits::STACK_BYTES)
+        // wasmtime would parse a stranger's DWARF on the match's thread, once for each frame.
+        .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+        .wasm_backtrace_max_frames(std::num::NonZero::new(2 * backtrace::MAX_FRAMES))
+        .native_unwind_info(false);
+    Engine::new(&config).map_err(one_line)
+}
+
+/// An error with its causes, fit for a log.
+fn one_line(error: impl std::fmt::Display) -> String {
+    printable(&format!("{error:#}"), 400)
+}
+
+/// A stranger's text, cut to `limit` characters, with none that could end a line or steer a terminal.
+fn printable(text: &str, limit: usize) -> String {
+    text.chars().take(limit).map(|char| if char.is_control() { ' ' } else { char }).collect()
+}

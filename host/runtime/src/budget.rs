@@ -1,0 +1,91 @@
+//! The time budget of a call: the CPU time of its thread, measured without reading a clock on the ordinary path.
+//!
+//! A thread counts ticks. A call reads its thread's clock only when it sees the count change, so the many calls that
+//! fall between two ticks read none. Each call gets the time up to its first tick for nothing.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use fragbox_module::{Fault, FaultKind};
+use rustix::time::{ClockId, clock_gettime};
+use wasmtime::Engine;
+
+const TICK: Duration = Duration::from_millis(5);
+
+/// The count of ticks, which the engine's epoch follows.
+#[derive(Clone)]
+pub(crate) struct Ticks(Arc<AtomicU64>);
+
+impl Ticks {
+    /// The thread ends at the first tick after the engine has gone.
+    pub fn start(engine: &Engine) -> std::io::Result<Self> {
+        let (engine, ticks) = (engine.weak(), Self(Arc::default()));
+        let count = Arc::clone(&ticks.0);
+        std::thread::Builder::new().name("budget".to_owned()).spawn(move || {
+            loop {
+                sleep_for_a_tick();
+                let Some(engine) = engine.upgrade() else { break };
+                count.fetch_add(1, Ordering::Relaxed);
+                engine.increment_epoch();
+            }
+        })?;
+        Ok(ticks)
+    }
+
+    #[inline]
+    fn count(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Where the system can, a tick is CPU time that the process has used. Then an idle server is never woken, and a call
+/// has nobody to wake.
+fn sleep_for_a_tick() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::thread::{NanosleepRelativeResult, Timespec, clock_nanosleep_relative};
+        let tick = Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
+        if !matches!(clock_nanosleep_relative(ClockId::ProcessCPUTime, &tick), NanosleepRelativeResult::Err(_)) {
+            return;
+        }
+    }
+    std::thread::sleep(TICK);
+}
+
+/// The budget of one instance's present call.
+pub(crate) struct Budget {
+    ticks: Ticks,
+    seen: u64,
+    limit: Option<Duration>,
+    /// The thread's clock at the call's first tick.
+    started: Option<Duration>,
+}
+
+impl Budget {
+    pub fn new(ticks: Ticks) -> Self {
+        Self { ticks, seen: 0, limit: None, started: None }
+    }
+
+    #[inline]
+    pub fn begin(&mut self, limit: Option<Duration>) {
+        (self.seen, self.limit, self.started) = (self.ticks.count(), limit, None);
+    }
+
+    /// For traps. Compiled code checks only in loops and calls, and a straight run of slow traps has neither.
+    #[inline]
+    pub fn check_if_ticked(&mut self) -> Result<(), Fault> {
+        if self.seen == self.ticks.count() { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    pub fn check(&mut self) -> Result<(), Fault> {
+        self.seen = self.ticks.count();
+        let Some(limit) = self.limit else { return Ok(()) };
+        let now = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+        if now.saturating_sub(*self.started.get_or_insert(now)) <= limit {
+            return Ok(());
+        }
+        Err(Fault::new(FaultKind::OutOfTime, format!("one call took more than {} ms of CPU time", limit.as_millis())))
+    }
+}

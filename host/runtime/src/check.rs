@@ -1,0 +1,131 @@
+//! The reasons for which a module is refused, each as one line.
+
+use fragbox_abi::CallWords;
+use fragbox_abi::game::{IMPORT_MODULE, TRAPS};
+use wasmparser::types::{EntityType, TypesRef};
+use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, Validator};
+
+use crate::limits::*;
+use crate::{FEATURES, FileKind, one_line, printable, rewrite};
+
+type Verdict = Result<(), String>;
+
+/// The checks that cost nothing.
+pub(crate) fn file(source: &[u8]) -> Verdict {
+    match FileKind::of(source) {
+        FileKind::Wasm => at_most(source.len(), MAX_FILE_BYTES, "bytes"),
+        FileKind::Unknown if source.is_empty() => Err("the file is empty".to_owned()),
+        FileKind::Unknown => Err("it is not a wasm module".to_owned()),
+        kind => Err(format!("it is {kind}, not a wasm module")),
+    }
+}
+
+/// All of them.
+pub(crate) fn module(source: &[u8]) -> Verdict {
+    file(source)?;
+    Parser::new(0).parse_all(source).try_for_each(|payload| section(payload.map_err(invalid)?))?;
+    let types = Validator::new_with_features(FEATURES).validate_all(source).map_err(invalid)?;
+    let types = types.as_ref();
+    imports(types)?;
+    exports(types)?;
+    state(types)
+}
+
+fn invalid(error: BinaryReaderError) -> String {
+    format!("it is damaged, or uses a wasm feature that fragbox leaves off: {}", one_line(error))
+}
+
+fn at_most(count: usize, limit: usize, what: &str) -> Verdict {
+    if count <= limit { Ok(()) } else { Err(format!("it has {count} {what}, and the limit is {limit}")) }
+}
+
+fn section(payload: Payload<'_>) -> Verdict {
+    match payload {
+        Payload::StartSection { .. } => Err("it has a start function, but only vmMain may run".to_owned()),
+        Payload::ImportSection(imports) => at_most(imports.count() as usize, MAX_IMPORTS, "imports"),
+        Payload::GlobalSection(globals) => at_most(globals.count() as usize, MAX_GLOBALS, "globals"),
+        Payload::CodeSectionStart { count, size, .. } => {
+            at_most(count as usize, MAX_FUNCTIONS, "functions")?;
+            at_most(size as usize, MAX_CODE_BYTES, "bytes of code")
+        }
+        Payload::CodeSectionEntry(body) => function(&body),
+        _ => Ok(()),
+    }
+}
+
+fn function(body: &FunctionBody<'_>) -> Verdict {
+    at_most(body.range().len(), MAX_FUNCTION_BYTES, "bytes in one function")?;
+    let locals = body.get_locals_reader().map_err(invalid)?.into_iter();
+    let locals = locals.map(|group| group.map(|(count, _)| count as usize)).sum::<Result<_, _>>().map_err(invalid)?;
+    at_most(locals, MAX_LOCALS, "locals in one function")?;
+    for operator in body.get_operators_reader().map_err(invalid)? {
+        let name = match operator.map_err(invalid)? {
+            Operator::TableSet { .. } => "table.set",
+            Operator::TableGrow { .. } => "table.grow",
+            Operator::TableFill { .. } => "table.fill",
+            Operator::TableCopy { .. } => "table.copy",
+            Operator::TableInit { .. } => "table.init",
+            Operator::ElemDrop { .. } => "elem.drop",
+            Operator::DataDrop { .. } => "data.drop",
+            _ => continue,
+        };
+        return Err(format!("it uses {name}, whose effect a checkpoint cannot hold"));
+    }
+    Ok(())
+}
+
+/// Whether it is a function from `params` words to `results` words.
+fn takes_words(types: TypesRef<'_>, entity: EntityType, params: usize, results: usize) -> bool {
+    let (EntityType::Func(id) | EntityType::FuncExact(id)) = entity else { return false };
+    let signature = types[id].unwrap_func();
+    signature.params() == vec![ValType::I32; params] && signature.results() == vec![ValType::I32; results]
+}
+
+fn imports(types: TypesRef<'_>) -> Verdict {
+    const SHOWN: usize = 5;
+    let mut missing = Vec::new();
+    for (module, name, entity) in types.core_imports().into_iter().flatten() {
+        match TRAPS.iter().find(|trap| module == IMPORT_MODULE && trap.name == name) {
+            Some(trap) if takes_words(types, entity, trap.params.len(), trap.returns.into()) => {}
+            Some(trap) => {
+                let result = if trap.returns { "an i32" } else { "nothing" };
+                return Err(format!("its import {name} must take {} i32 and return {result}", trap.params.len()));
+            }
+            None => missing.push(format!("{}.{}", printable(module, 64), printable(name, 64))),
+        }
+    }
+    let more = if missing.len() > SHOWN { format!(" and {} more", missing.len() - SHOWN) } else { String::new() };
+    missing.truncate(SHOWN);
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("it imports what fragbox lacks: {}{more}", missing.join(", ")))
+    }
+}
+
+fn exports(types: TypesRef<'_>) -> Verdict {
+    let all = || types.core_exports().into_iter().flatten();
+    let find = |wanted| all().find(|&(name, _)| name == wanted).map(|(_, entity)| entity);
+    if all().any(|(name, _)| name.starts_with(rewrite::GLOBAL_PREFIX)) {
+        return Err(format!("it exports a name that starts with {}, which is the host's", rewrite::GLOBAL_PREFIX));
+    }
+    if !matches!(find("memory"), Some(EntityType::Memory(_))) {
+        return Err("it exports no memory under the name \"memory\"".to_owned());
+    }
+    let words = CallWords::default().len();
+    match find("vmMain") {
+        Some(entity) if takes_words(types, entity, words, 1) => Ok(()),
+        Some(_) => Err(format!("its vmMain must take {words} i32 and return an i32")),
+        None => Err("it exports no vmMain".to_owned()),
+    }
+}
+
+fn state(types: TypesRef<'_>) -> Verdict {
+    let entries = (0..types.table_count()).map(|table| types.table_at(table).initial as usize).sum();
+    at_most(entries, MAX_TABLE_ENTRIES, "table entries")?;
+    let mut globals = (0..types.global_count()).map(|global| types.global_at(global));
+    if globals.any(|global| global.mutable && global.content_type.is_reference_type()) {
+        return Err("it has a mutable global that holds a reference, which a checkpoint cannot hold".to_owned());
+    }
+    Ok(())
+}
