@@ -1,0 +1,44 @@
+# Run these through ./x, which finds the compiler for wasm.
+
+set positional-arguments
+
+guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
+guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
+mods := `for folder in mods/*/; do printf -- '-p mod-%s ' "$(basename "$folder")"; done`
+
+# List the recipes
+help:
+    @just --list --unsorted --list-heading '' --list-prefix './x '
+
+# Play a match of bots on the built-in arena, on loopback
+run *args: server
+    target/release/fragbox serve +set net_ip 127.0.0.1 +set bot_minplayers 4 "$@"
+
+# Build target/release/fragbox, and target/mods/NAME.wasm for each mod
+build: server
+    RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
+    mkdir -p target/mods
+    for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
+
+# Wasmtime is slow to compile, so whatever links it is built in the release profile alone.
+
+# Run every test that needs no game data
+test *args:
+    cargo test --workspace --exclude fragbox --exclude fragbox-runtime --exclude fragbox-tests -- "$@"
+    cargo test --release -p fragbox-tests -- "$@"
+
+# Run the tests against Debian's client, server and maps, in a network of their own
+conformance *args:
+    cargo test --release -p fragbox-tests --test conformance --no-run
+    unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
+
+# Check the formatting, and run clippy and shellcheck
+lint:
+    cargo fmt --all --check
+    cargo clippy --workspace --all-targets --test conformance -- -D warnings
+    PATH="$(dirname "$(command -v '{{ guest_rustc }}')"):$PATH" cargo clippy {{ guest_flags }} {{ mods }} -- -D warnings
+    git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' | xargs shellcheck
+
+[private]
+server:
+    cargo build --release -p fragbox
