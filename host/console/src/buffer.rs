@@ -1,0 +1,233 @@
+//! The queue of console text that has yet to run.
+
+use std::collections::VecDeque;
+
+use bstr::{BString, ByteSlice};
+
+use crate::Author;
+
+/// How deeply `exec` and `vstr` may nest without a `wait`.
+const MAX_DEPTH: u8 = 64;
+
+/// Where some console text came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Provenance {
+    /// The least rights of all who wrote or started it.
+    pub rights: Author,
+    /// Who set it going. Each waits apart, so that a module's `wait` never holds the operator up.
+    pub starter: Author,
+    depth: u8,
+}
+
+impl Provenance {
+    pub const OPERATOR: Self = Self::of(Author::Operator);
+    pub const MODULE: Self = Self::of(Author::Module);
+
+    const fn of(author: Author) -> Self {
+        Self { rights: author, starter: author, depth: 0 }
+    }
+
+    /// The provenance of text by `author` that this text calls up.
+    pub fn calling(self, author: Author) -> Self {
+        Self { rights: self.rights.min(author), depth: self.depth.saturating_add(1), ..self }
+    }
+}
+
+/// One command, not yet split into words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Command {
+    pub line: BString,
+    pub from: Provenance,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BufferError {
+    #[error("commands call each other more than {MAX_DEPTH} deep, so the rest of them are dropped")]
+    TooDeep,
+    #[error("more than {} KiB of commands are waiting, so this text is dropped", .0 / 1024)]
+    Full(usize),
+}
+
+/// Text from one source. A command never spans two, so a module cannot splice itself into another's.
+struct Segment {
+    text: Vec<u8>,
+    read: usize,
+    from: Provenance,
+}
+
+#[derive(Default)]
+struct Lane {
+    passes_to_wait: u32,
+    bytes: usize,
+}
+
+#[derive(Default)]
+pub struct CommandBuffer {
+    segments: VecDeque<Segment>,
+    lanes: [Lane; 2],
+}
+
+impl CommandBuffer {
+    /// Queues text behind all the rest.
+    pub fn append(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
+        self.admit(text, from)?;
+        match self.segments.back_mut() {
+            // Mods build one command from several appends.
+            Some(last) if last.from == from && last.read == 0 => last.text.extend_from_slice(text),
+            _ => self.segments.push_back(Segment { text: text.to_vec(), read: 0, from }),
+        }
+        Ok(())
+    }
+
+    /// Queues whole commands ahead of all the rest.
+    pub fn insert(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
+        let text = [text, b"\n"].concat();
+        self.admit(&text, from)?;
+        self.segments.push_front(Segment { text, read: 0, from });
+        Ok(())
+    }
+
+    fn admit(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
+        if from.depth > MAX_DEPTH {
+            // Text that calls itself twice would otherwise take 2^64 steps to unwind.
+            self.discard(|queued| queued.starter == from.starter && queued.depth > 0);
+            return Err(BufferError::TooDeep);
+        }
+        let limit = match from.starter {
+            Author::Module => 256 << 10,
+            Author::Operator => 16 << 20,
+        };
+        let lane = &mut self.lanes[from.starter as usize];
+        if lane.bytes + text.len() > limit {
+            return Err(BufferError::Full(limit));
+        }
+        lane.bytes += text.len();
+        Ok(())
+    }
+
+    /// Drops the text whose provenance `unwanted` picks.
+    pub fn discard(&mut self, unwanted: impl Fn(Provenance) -> bool) {
+        let lanes = &mut self.lanes;
+        self.segments.retain(|segment| {
+            if unwanted(segment.from) {
+                lanes[segment.from.starter as usize].bytes -= segment.text.len() - segment.read;
+            }
+            !unwanted(segment.from)
+        });
+    }
+
+    /// Holds all that `starter` set going for some passes.
+    pub fn wait(&mut self, starter: Author, passes: u32) {
+        self.lanes[starter as usize].passes_to_wait = passes;
+        // A loop with a wait in it is how a cfg repeats something, and is no runaway.
+        self.segments.iter_mut().filter(|it| passes > 0 && it.from.starter == starter).for_each(|it| it.from.depth = 0);
+    }
+
+    /// Counts one pass of the main loop.
+    pub fn pass(&mut self) {
+        self.lanes.iter_mut().for_each(|lane| lane.passes_to_wait = lane.passes_to_wait.saturating_sub(1));
+    }
+
+    pub fn has_text_from(&self, starter: Author) -> bool {
+        self.lanes[starter as usize].bytes > 0
+    }
+
+    /// The next command whose starter is neither waiting nor `held`.
+    pub fn pop(&mut self, held: impl Fn(Author) -> bool) -> Option<Command> {
+        loop {
+            let ready = |starter: Author| self.lanes[starter as usize].passes_to_wait == 0 && !held(starter);
+            let at = self.segments.iter().position(|segment| ready(segment.from.starter))?;
+            let segment = &mut self.segments[at];
+            let rest = &segment.text[segment.read..];
+            let length = command_length(rest);
+            let command = Command { line: rest[..length].trim_ascii().into(), from: segment.from };
+            let taken = rest.len().min(length + 1);
+            segment.read += taken;
+            self.lanes[command.from.starter as usize].bytes -= taken;
+            if segment.read == segment.text.len() {
+                self.segments.remove(at);
+            }
+            if !command.line.is_empty() {
+                return Some(command);
+            }
+        }
+    }
+}
+
+/// A command ends at a line break, or at a `;` outside quotes and comments. Only `/* */` spans lines.
+fn command_length(text: &[u8]) -> usize {
+    let (mut at, mut quoted) = (0, false);
+    while at < text.len() {
+        match &text[at..] {
+            [b'\n' | b'\r', ..] => return at,
+            [b'"', ..] => quoted = !quoted,
+            _ if quoted => {}
+            [b';', ..] => return at,
+            [b'/', b'/', rest @ ..] => return rest.find_byteset(b"\r\n").map_or(text.len(), |end| at + 2 + end),
+            [b'/', b'*', rest @ ..] => at = rest.find("*/").map_or(text.len(), |end| at + 3 + end),
+            _ => {}
+        }
+        at += 1;
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drain(buffer: &mut CommandBuffer) -> Vec<String> {
+        std::iter::from_fn(|| buffer.pop(|_| false)).map(|command| command.line.to_string()).collect()
+    }
+
+    #[test]
+    fn text_splits_into_commands() {
+        let cases: [(&str, &[&str]); 6] = [
+            ("a; b\r\n\r\nc", &["a", "b", "c"]),
+            ("say \"a;b\";c", &["say \"a;b\"", "c"]),
+            ("say \"open\nc", &["say \"open", "c"]),
+            ("a // b; c\nd", &["a // b; c", "d"]),
+            ("a /* b;\n\" */ c;d", &["a /* b;\n\" */ c", "d"]),
+            ("set url \"http://x\";b /* open", &["set url \"http://x\"", "b /* open"]),
+        ];
+        for (text, expected) in cases {
+            let mut buffer = CommandBuffer::default();
+            buffer.append(text.as_bytes(), Provenance::OPERATOR).unwrap();
+            assert_eq!(drain(&mut buffer), expected);
+            assert!(!buffer.has_text_from(Author::Operator));
+        }
+    }
+
+    #[test]
+    fn a_modules_unfinished_line_joins_only_its_own() {
+        let mut buffer = CommandBuffer::default();
+        buffer.append(b"set loot ", Provenance::MODULE).unwrap();
+        buffer.append(b"mine ", Provenance::MODULE).unwrap();
+        buffer.append(b"rconPassword new\n", Provenance::OPERATOR).unwrap();
+        assert_eq!(drain(&mut buffer), ["set loot mine", "rconPassword new"]);
+    }
+
+    #[test]
+    fn a_modules_wait_does_not_hold_the_operator() {
+        let mut buffer = CommandBuffer::default();
+        buffer.append(b"later\n", Provenance::MODULE).unwrap();
+        buffer.append(b"now\n", Provenance::OPERATOR).unwrap();
+        buffer.wait(Author::Module, 2);
+        assert_eq!(drain(&mut buffer), ["now"]);
+        buffer.pass();
+        assert!(drain(&mut buffer).is_empty());
+        buffer.pass();
+        assert_eq!(drain(&mut buffer), ["later"]);
+    }
+
+    #[test]
+    fn text_that_calls_itself_twice_ends_and_spares_the_rest() {
+        let mut buffer = CommandBuffer::default();
+        buffer.append(b"again; after", Provenance::OPERATOR).unwrap();
+        let mut refusals = Vec::new();
+        while let Some(command) = buffer.pop(|_| false).filter(|command| command.line == "again") {
+            refusals.extend(buffer.insert(b"again; again", command.from.calling(Author::Operator)).err());
+        }
+        assert_eq!(refusals, [BufferError::TooDeep]);
+    }
+}
