@@ -81,6 +81,11 @@ pub fn wrap_angle(degrees: f32) -> f32 {
     short_to_angle(angle_to_short(degrees) as i16)
 }
 
+/// Milliseconds as seconds.
+pub fn seconds(millis: i32) -> f32 {
+    (f64::from(millis) * 0.001) as f32
+}
+
 /// The unit vector and the length; both zero for the zero vector.
 pub fn normalize_and_length(vector: Vec3) -> (Vec3, f32) {
     let squared = vector.length_squared();

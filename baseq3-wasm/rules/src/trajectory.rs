@@ -4,6 +4,8 @@ use std::f64::consts::PI;
 
 use fragbox_abi::{Trajectory, Vec3};
 
+use crate::math::seconds;
+
 /// The pull on a [`TrajectoryKind::Gravity`], whatever `g_gravity` is.
 pub const TRAJECTORY_GRAVITY: f32 = 800.0;
 
@@ -27,10 +29,6 @@ impl TrajectoryKind {
     pub const fn starting(self, time: i32, base: Vec3, delta: Vec3) -> Trajectory {
         Trajectory { kind: self.raw(), time, duration: 0, base, delta }
     }
-}
-
-fn seconds(millis: i32) -> f32 {
-    (f64::from(millis) * 0.001) as f32
 }
 
 /// How far round a sine is, in radians. Without a period it does not move.

@@ -1,8 +1,19 @@
 //! A player's movement: one function, [`run`], for the server and for prediction.
 
+mod body;
+mod ground;
+mod gun;
+mod pose;
+mod slide;
+mod steer;
+mod step;
+mod travel;
+
 use fragbox_abi::{Contents, EntityNum, PlayerState, Trace, UserCmd, Vec3};
 
-use crate::{Dialect, DmFlags, mask};
+use crate::prelude::*;
+use crate::{Dialect, DmFlags, MoveFlags, mask};
+use step::Step;
 
 /// The low corner of a player's box.
 pub const MINS: Vec3 = Vec3::new(-15.0, -15.0, -24.0);
@@ -22,6 +33,11 @@ pub const STEP_HEIGHT: f32 = 18.0;
 pub const JUMP_SPEED: f32 = 270.0;
 /// The least `z` in the normal of a slope that a player can stand on.
 pub const MIN_WALK_NORMAL: f32 = 0.7;
+
+/// The most time that one command can cover, in milliseconds.
+const LONGEST_MOVE: i32 = 1000;
+/// Longer moves are cut into steps, so that the result depends less on the frame rate.
+const LONGEST_STEP: i32 = 66;
 
 /// The world as a move sees it.
 pub trait Collision {
@@ -88,13 +104,30 @@ pub struct Outcome {
     pub water_level: WaterLevel,
     /// The contents at the feet, if they are in one.
     pub water_type: Contents,
-    /// The entities that the last step ran into or stood on, each once. The world is not among them.
+    /// The entities that the player ran into or stood on, each once. The world is not among them.
     pub touched: Vec<EntityNum>,
 }
 
 /// Moves the player up to the command's time. Events go into the player state.
 pub fn run(player: &mut PlayerState, command: &UserCmd, settings: &Settings, world: &mut impl Collision) -> Outcome {
-    let _ = (settings, world);
-    player.command_time = command.server_time;
-    Outcome { mins: MINS, maxs: MAXS, ..Outcome::default() }
+    let mut outcome = Outcome { mins: MINS, maxs: MAXS, ..Outcome::default() };
+    let mut command = *command;
+    let end = command.server_time;
+    if end < player.command_time {
+        return outcome;
+    }
+    player.command_time = player.command_time.max(end.saturating_sub(LONGEST_MOVE));
+    player.pmove_frame_count = player.pmove_frame_count.wrapping_add(1) & 63;
+
+    let longest = settings.fixed_step.unwrap_or(LONGEST_STEP).clamp(1, LONGEST_STEP);
+    while player.command_time < end {
+        let millis = (end - player.command_time).min(longest);
+        player.command_time += millis;
+        Step::new(player, &mut command, settings, world, &mut outcome, millis).run();
+        // A step that refuses a second jump clears the input, which must not look like letting go.
+        if player.move_flags().contains(MoveFlags::JUMP_HELD) {
+            command.up = 20;
+        }
+    }
+    outcome
 }

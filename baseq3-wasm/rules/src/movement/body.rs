@@ -1,0 +1,69 @@
+//! The player's box, and how deep it is in a liquid.
+
+use fragbox_abi::{Contents, Vec3};
+
+use super::step::Step;
+use super::{CROUCHED_TOP, Collision, DEAD_TOP, INVULNERABILITY_RADIUS, MAXS, MINS, VIEW_HEIGHT, WaterLevel};
+use crate::prelude::*;
+use crate::{Event, MoveFlags, mask};
+
+const CROUCHED_VIEW_HEIGHT: i32 = 12;
+const DEAD_VIEW_HEIGHT: i32 = -16;
+
+impl<W: Collision> Step<'_, W> {
+    /// Sets the box and the height of the eye.
+    pub(super) fn fit_box(&mut self) {
+        (self.outcome.mins, self.outcome.maxs) = (MINS, MAXS);
+        if self.is_invulnerable() {
+            self.player.set_move_flag(MoveFlags::DUCKED, true);
+        } else {
+            self.player.set_move_flag(MoveFlags::INVULNERABILITY_EXPANDED, false);
+            if self.is_corpse() {
+                (self.outcome.maxs.z, self.player.view_height) = (DEAD_TOP, DEAD_VIEW_HEIGHT);
+                return;
+            }
+            let ducked = self.command.up < 0 || (self.has(MoveFlags::DUCKED) && !self.has_headroom());
+            self.player.set_move_flag(MoveFlags::DUCKED, ducked);
+        }
+        (self.outcome.maxs.z, self.player.view_height) =
+            if self.has(MoveFlags::DUCKED) { (CROUCHED_TOP, CROUCHED_VIEW_HEIGHT) } else { (MAXS.z, VIEW_HEIGHT) };
+        if self.has(MoveFlags::INVULNERABILITY_EXPANDED) {
+            self.outcome.maxs = Vec3::splat(INVULNERABILITY_RADIUS);
+            self.outcome.mins = -self.outcome.maxs;
+        }
+    }
+
+    fn has_headroom(&mut self) -> bool {
+        self.trace(self.player.origin, self.player.origin).all_solid == 0
+    }
+
+    pub(super) fn measure_water(&mut self) {
+        let feet = self.player.origin.z + MINS.z;
+        let eye = self.player.view_height.saturating_sub(MINS.z as i32);
+        (self.outcome.water_level, self.outcome.water_type) = (WaterLevel::Dry, Contents::empty());
+        for (level, height) in [(WaterLevel::Feet, 1), (WaterLevel::Waist, eye / 2), (WaterLevel::Submerged, eye)] {
+            let contents = self.contents_at(self.player.origin.with_z(feet + height as f32));
+            if !contents.intersects(mask::LIQUID) {
+                break;
+            }
+            self.outcome.water_level = level;
+            if level == WaterLevel::Feet {
+                self.outcome.water_type = contents;
+            }
+        }
+    }
+
+    /// Makes the sounds of the feet and of the head crossing the surface.
+    pub(super) fn splash(&mut self, former_depth: WaterLevel) {
+        for (level, entering, leaving) in [
+            (WaterLevel::Feet, Event::WaterTouch, Event::WaterLeave),
+            (WaterLevel::Submerged, Event::WaterUnder, Event::WaterClear),
+        ] {
+            match (former_depth >= level, self.outcome.water_level >= level) {
+                (false, true) => self.raise(entering),
+                (true, false) => self.raise(leaving),
+                _ => {}
+            }
+        }
+    }
+}

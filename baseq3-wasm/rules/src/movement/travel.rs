@@ -1,0 +1,158 @@
+//! The ways of getting about: on foot, through the air, in water, by flight and by grapple.
+
+use fragbox_abi::{Contents, Vec3};
+
+use super::ground::Ground;
+use super::slide::{Gravity, clip};
+use super::steer::{GROUND_FRICTION, STOP_SPEED};
+use super::step::Step;
+use super::{Collision, VIEW_HEIGHT, WaterLevel};
+use crate::math::normalize;
+use crate::prelude::*;
+use crate::{MoveFlags, Powerup, mask};
+
+const GROUND_ACCELERATION: f32 = 10.0;
+const AIR_ACCELERATION: f32 = 1.0;
+const WATER_ACCELERATION: f32 = 4.0;
+const FLIGHT_ACCELERATION: f32 = 8.0;
+const CROUCH_PACE: f32 = 0.25;
+const SWIM_PACE: f32 = 0.5;
+const WADE_PACE: f32 = 5.0 / 6.0;
+const SINKING: Vec3 = Vec3::new(0.0, 0.0, -60.0);
+
+impl<W: Collision> Step<'_, W> {
+    pub(super) fn travel(&mut self) {
+        if self.is_invulnerable() {
+            self.ignore_direction();
+            self.player.velocity = Vec3::ZERO;
+        } else if self.player.has_powerup(Powerup::Flight) {
+            self.fly();
+        } else if self.has(MoveFlags::GRAPPLE_PULL) {
+            self.reel_in();
+        } else if self.has(MoveFlags::TIME_WATER_JUMP) {
+            self.leap_from_water();
+        } else if self.is_swimming() {
+            self.swim();
+        } else {
+            match self.footing() {
+                Some(ground) if !self.try_jump() => self.walk(ground),
+                _ => {
+                    self.apply_friction();
+                    self.steer_in_air();
+                }
+            }
+        }
+    }
+
+    fn walk(&mut self, ground: Ground) {
+        self.apply_friction();
+        self.turn_legs();
+        let along_ground = |axis: Vec3| normalize(clip(axis.with_z(0.0), ground.normal));
+        let mut wish = self.wish_along(along_ground(self.view.forward), along_ground(self.view.right), 0.0);
+        let top_speed = self.player.speed as f32;
+        if self.has(MoveFlags::DUCKED) {
+            wish = wish.at_most(top_speed * CROUCH_PACE);
+        }
+        if self.outcome.water_level == WaterLevel::Feet {
+            wish = wish.at_most(top_speed * WADE_PACE);
+        }
+        if self.has_grip() {
+            self.accelerate(wish, GROUND_ACCELERATION);
+        } else {
+            self.accelerate(wish, AIR_ACCELERATION);
+            self.player.velocity.z -= self.fall();
+        }
+        self.follow_slope(ground);
+        if self.player.velocity.x != 0.0 || self.player.velocity.y != 0.0 {
+            self.slide_and_climb(Gravity::Off);
+        }
+    }
+
+    /// Turns the velocity along the ground, with no loss of speed.
+    fn follow_slope(&mut self, ground: Ground) {
+        let velocity = self.player.velocity;
+        self.player.velocity = normalize(clip(velocity, ground.normal)) * velocity.length();
+    }
+
+    fn steer_in_air(&mut self) {
+        self.turn_legs();
+        let wish =
+            self.wish_along(normalize(self.view.forward.with_z(0.0)), normalize(self.view.right.with_z(0.0)), 0.0);
+        self.accelerate(wish, AIR_ACCELERATION);
+        if let Some(steep) = self.ground {
+            self.player.velocity = clip(self.player.velocity, steep.normal);
+        }
+        self.slide_and_climb(Gravity::On);
+    }
+
+    fn swim(&mut self) {
+        if self.faces_bank() {
+            self.player.velocity = (self.view.forward * 200.0).with_z(350.0);
+            self.player.start_move_timer(MoveFlags::TIME_WATER_JUMP, 2000);
+            return self.leap_from_water();
+        }
+        self.apply_friction();
+        let wish = self.wish_freely(SINKING).at_most(self.player.speed as f32 * SWIM_PACE);
+        self.accelerate(wish, WATER_ACCELERATION);
+        if let Some(bed) = self.ground.filter(|bed| self.player.velocity.dot(bed.normal) < 0.0) {
+            self.follow_slope(bed);
+        }
+        self.slide(Gravity::Off);
+    }
+
+    /// Whether the player floats in front of a ledge that is low enough to jump onto.
+    fn faces_bank(&mut self) -> bool {
+        if self.player.pm_time != 0 || self.outcome.water_level != WaterLevel::Waist {
+            return false;
+        }
+        let bank = self.player.origin + normalize(self.view.forward.with_z(0.0)) * 30.0 + Vec3::Z * 4.0;
+        self.contents_at(bank).contains(Contents::SOLID)
+            && !self.contents_at(bank + Vec3::Z * 16.0).intersects(mask::PLAYER)
+    }
+
+    /// There is no control until the top of the leap.
+    fn leap_from_water(&mut self) {
+        self.slide_and_climb(Gravity::On);
+        self.player.velocity.z -= self.fall();
+        if self.player.velocity.z < 0.0 {
+            self.player.set_move_flag(MoveFlags::TIMERS, false);
+            self.player.pm_time = 0;
+        }
+    }
+
+    pub(super) fn fly(&mut self) {
+        self.apply_friction();
+        self.accelerate(self.wish_freely(Vec3::ZERO), FLIGHT_ACCELERATION);
+        self.slide_and_climb(Gravity::Off);
+    }
+
+    fn reel_in(&mut self) {
+        let rope = self.player.grapple_point - self.view.forward * 16.0 - self.player.origin;
+        let length = rope.length();
+        self.player.velocity = normalize(rope) * if length <= 100.0 { 10.0 * length } else { 800.0 };
+        // The feet still drag, but the ground must not deflect the pull.
+        self.apply_friction();
+        self.ground = None;
+        self.steer_in_air();
+    }
+
+    pub(super) fn drift_through_walls(&mut self) {
+        self.player.view_height = VIEW_HEIGHT;
+        let speed = self.player.velocity.length();
+        if speed < 1.0 {
+            self.player.velocity = Vec3::ZERO;
+        } else {
+            self.slow_down(speed, speed.max(STOP_SPEED) * (GROUND_FRICTION * 1.5) * self.seconds);
+        }
+        let wish = self.wish_along(self.view.forward, self.view.right, self.command.up.into());
+        self.accelerate(wish, GROUND_ACCELERATION);
+        self.player.origin += self.player.velocity * self.seconds;
+    }
+
+    pub(super) fn brake_corpse(&mut self) {
+        if self.footing().is_some() {
+            let velocity = self.player.velocity;
+            self.player.velocity = normalize(velocity) * (velocity.length() - 20.0).max(0.0);
+        }
+    }
+}
