@@ -1,1 +1,20 @@
 //! The search path over pk3s and folders, and the map parser.
+//!
+//! Everything here reads files that strangers wrote. A bad one gives an error that names the cause.
+#![warn(missing_docs)]
+
+pub mod bsp;
+mod checksum;
+mod file;
+mod folder;
+mod pak;
+mod path;
+mod search;
+mod tokens;
+
+pub use bsp::{Bsp, BspError};
+pub use file::{GameFile, Origin, ReadError};
+pub use pak::{Pak, SkippedPak, write_pk3};
+pub use path::{BadPath, GamePath};
+pub use search::{InstalledMod, Roots, SearchPath};
+pub use tokens::next_entity_token;

@@ -1,0 +1,182 @@
+//! IBSP 46, the map format of Quake III and OpenArena.
+
+mod check;
+mod records;
+
+use std::ops::Deref;
+
+use bytemuck::Pod;
+pub use check::{MAX_AREAS, MAX_MODELS};
+pub use records::*;
+
+use crate::checksum::folded_md4;
+
+const MAGIC: [u8; 4] = *b"IBSP";
+const VERSION: u32 = 46;
+
+/// Why a file is not a usable map.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BspError(String);
+
+/// Returns a [`BspError`] unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err(BspError(format!($($message)*)));
+        }
+    };
+}
+use require;
+
+#[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 4],
+    version: u32,
+    lumps: [Span; 17],
+}
+
+/// The tables of a map, in the file's order. Nothing about them is promised until they are part of a [`Bsp`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "each field is a list of the record that it is named after")]
+pub struct Lumps {
+    /// The entity text, with no NUL.
+    pub entities: Vec<u8>,
+    pub shaders: Vec<Shader>,
+    pub planes: Vec<Plane>,
+    pub nodes: Vec<Node>,
+    pub leaves: Vec<Leaf>,
+    pub leaf_surfaces: Vec<u32>,
+    pub leaf_brushes: Vec<u32>,
+    pub models: Vec<Model>,
+    pub brushes: Vec<Brush>,
+    pub brush_sides: Vec<BrushSide>,
+    pub vertices: Vec<Vertex>,
+    pub indexes: Vec<u32>,
+    pub fogs: Vec<Fog>,
+    pub surfaces: Vec<Surface>,
+    pub lightmaps: Vec<Lightmap>,
+    pub light_grid: Vec<GridLight>,
+    pub visibility: Visibility,
+}
+
+/// A map in which every index is in range, the nodes form a tree, and all that collides is finite.
+#[derive(Clone, Debug)]
+pub struct Bsp {
+    lumps: Lumps,
+    checksum: i32,
+}
+
+impl Bsp {
+    /// The longest file that is taken for a map.
+    pub const MAX_FILE_SIZE: usize = 256 << 20;
+
+    /// Reads and checks a `.bsp` file.
+    pub fn parse(file: &[u8]) -> Result<Self, BspError> {
+        let lumps = Lumps::read(file)?;
+        check::check(&lumps)?;
+        Ok(Self { lumps, checksum: folded_md4(&[file]) })
+    }
+
+    /// The value of `sv_mapChecksum`.
+    pub fn checksum(&self) -> i32 {
+        self.checksum
+    }
+}
+
+impl Deref for Bsp {
+    type Target = Lumps;
+
+    fn deref(&self) -> &Lumps {
+        &self.lumps
+    }
+}
+
+impl Lumps {
+    fn read(file: &[u8]) -> Result<Self, BspError> {
+        require!(file.len() <= Bsp::MAX_FILE_SIZE, "it is larger than {} MiB", Bsp::MAX_FILE_SIZE >> 20);
+        require!(file.starts_with(&MAGIC), "it is not a Quake III map: it does not start with IBSP");
+        require!(file.len() >= size_of::<Header>(), "it ends inside its header");
+        let header: Header = bytemuck::pod_read_unaligned(&file[..size_of::<Header>()]);
+        require!(header.version == VERSION, "it is IBSP version {}, not {VERSION}", header.version);
+        let at = header.lumps;
+        Ok(Self {
+            entities: until_nul(&read_lump(file, at[0], "entities")?).to_vec(),
+            shaders: read_lump(file, at[1], "shaders")?,
+            planes: read_lump(file, at[2], "planes")?,
+            nodes: read_lump(file, at[3], "nodes")?,
+            leaves: read_lump(file, at[4], "leaves")?,
+            leaf_surfaces: read_lump(file, at[5], "leaf surfaces")?,
+            leaf_brushes: read_lump(file, at[6], "leaf brushes")?,
+            models: read_lump(file, at[7], "models")?,
+            brushes: read_lump(file, at[8], "brushes")?,
+            brush_sides: read_lump(file, at[9], "brush sides")?,
+            vertices: read_lump(file, at[10], "vertices")?,
+            indexes: read_lump(file, at[11], "indexes")?,
+            fogs: read_lump(file, at[12], "fogs")?,
+            surfaces: read_lump(file, at[13], "surfaces")?,
+            lightmaps: read_lump(file, at[14], "lightmaps")?,
+            light_grid: read_lump(file, at[15], "light grid")?,
+            visibility: read_visibility(&read_lump(file, at[16], "visibility")?)?,
+        })
+    }
+
+    /// The `.bsp` file that holds these tables.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        use bytemuck::cast_slice;
+
+        let Visibility { clusters, row_bytes, rows } = &self.visibility;
+        let sizes = [*clusters as u32, *row_bytes as u32];
+        let lumps: [&[u8]; 17] = [
+            &[self.entities.as_slice(), &[0]].concat(),
+            cast_slice(&self.shaders),
+            cast_slice(&self.planes),
+            cast_slice(&self.nodes),
+            cast_slice(&self.leaves),
+            cast_slice(&self.leaf_surfaces),
+            cast_slice(&self.leaf_brushes),
+            cast_slice(&self.models),
+            cast_slice(&self.brushes),
+            cast_slice(&self.brush_sides),
+            cast_slice(&self.vertices),
+            cast_slice(&self.indexes),
+            cast_slice(&self.fogs),
+            cast_slice(&self.surfaces),
+            cast_slice(&self.lightmaps),
+            cast_slice(&self.light_grid),
+            &if *clusters == 0 { Vec::new() } else { [cast_slice(&sizes), rows.as_slice()].concat() },
+        ];
+        let mut file = vec![0; size_of::<Header>()];
+        let lumps = lumps.map(|lump| {
+            let start = file.len();
+            file.extend(lump);
+            file.resize(file.len().next_multiple_of(4), 0);
+            Span::from(start..start + lump.len())
+        });
+        let header = Header { magic: MAGIC, version: VERSION, lumps };
+        file[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+        file
+    }
+}
+
+fn read_lump<T: Pod>(file: &[u8], place: Span, name: &str) -> Result<Vec<T>, BspError> {
+    require!(place.range().end <= file.len(), "its {name} lump runs past the end of the file");
+    let bytes = &file[place.range()];
+    require!(bytes.len().is_multiple_of(size_of::<T>()), "its {name} lump ends inside a record");
+    let mut records = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+    bytemuck::cast_slice_mut(&mut records).copy_from_slice(bytes);
+    Ok(records)
+}
+
+fn read_visibility(lump: &[u8]) -> Result<Visibility, BspError> {
+    let Some((sizes, rows)) = lump.split_first_chunk::<8>() else {
+        return Ok(Visibility::default());
+    };
+    let [clusters, row_bytes] = bytemuck::pod_read_unaligned::<[u32; 2]>(sizes).map(|size| size as usize);
+    require!(
+        row_bytes >= clusters.div_ceil(8) && clusters.saturating_mul(row_bytes) <= rows.len(),
+        "its visibility lump is too short for {clusters} clusters"
+    );
+    Ok(Visibility { clusters, row_bytes, rows: rows[..clusters * row_bytes].to_vec() })
+}

@@ -1,0 +1,204 @@
+//! pk3 archives: their indexes, checksums and contents.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use flate2::read::DeflateDecoder;
+use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+
+use crate::GamePath;
+use crate::checksum::folded_md4;
+
+/// The most entries in one pk3, which is all that a stock client can read.
+const MAX_ENTRIES: usize = 65_535;
+
+/// A pk3 that was left out of the search path.
+#[derive(Debug, thiserror::Error)]
+#[error("skipped {path:?}, which is not a readable pk3: {cause}")]
+pub struct SkippedPak {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: io::Error,
+}
+
+/// A pk3 in the search path. A clone shares the index.
+///
+/// It holds no file open, so the number of pk3s is not bound by the limit on descriptors.
+#[derive(Clone, Debug)]
+pub struct Pak(Arc<Index>);
+
+#[derive(Debug)]
+struct Index {
+    path: PathBuf,
+    game: String,
+    name: String,
+    stamp: Stamp,
+    /// Sorted by key, with no key twice.
+    entries: Vec<Entry>,
+    /// The CRC-32 of each entry that is not empty, in the archive's own order.
+    crcs: Vec<u8>,
+    checksum: i32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) path: GamePath,
+    method: CompressionMethod,
+    place: ZipArchiveEntryWayfinder,
+}
+
+impl Entry {
+    pub(crate) fn size(&self) -> u64 {
+        self.place.uncompressed_size_hint()
+    }
+}
+
+/// Tells whether a file has changed, without reading it.
+#[derive(Debug, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+}
+
+impl From<Metadata> for Stamp {
+    fn from(metadata: Metadata) -> Self {
+        Self { size: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+impl Pak {
+    pub(crate) fn open(path: &Path, game: &str) -> io::Result<Self> {
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        let (archive, stamp) = open_archive(path, &mut buffer)?;
+        let (mut entries, mut crcs, mut count) = (Vec::new(), Vec::new(), 0);
+        let mut records = archive.entries(&mut buffer);
+        while let Some(record) = records.next_entry().map_err(io::Error::other)? {
+            count += 1;
+            if count > MAX_ENTRIES {
+                return Err(io::Error::other(format!("it has over {MAX_ENTRIES} entries")));
+            }
+            if record.uncompressed_size_hint() != 0 {
+                crcs.extend(record.crc32().to_le_bytes());
+            }
+            if let (false, Ok(path)) = (record.is_dir(), GamePath::new(record.file_path())) {
+                entries.push(Entry { path, method: record.compression_method(), place: record.wayfinder() });
+            }
+        }
+        // Of two entries with one name, a stock client reads the later.
+        entries.reverse();
+        entries.sort_by(|a, b| a.path.key().cmp(b.path.key()));
+        entries.dedup_by(|a, b| a.path == b.path);
+        Ok(Self(Arc::new(Index {
+            path: path.to_owned(),
+            game: game.to_owned(),
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            checksum: folded_md4(&[&crcs]),
+            stamp,
+            entries,
+            crcs,
+        })))
+    }
+
+    /// Where it is on disk.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// The game folder that it lies in, such as `baseoa`.
+    pub fn game(&self) -> &str {
+        &self.0.game
+    }
+
+    /// Its name without folder or extension, such as `pak0`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its length in bytes.
+    pub fn size(&self) -> u64 {
+        self.0.stamp.size
+    }
+
+    /// How many files it holds.
+    pub fn file_count(&self) -> usize {
+        self.0.entries.len()
+    }
+
+    /// The checksum by which `sv_paks` names it.
+    pub fn checksum(&self) -> i32 {
+        self.0.checksum
+    }
+
+    /// The checksum by which a client proves that it has the pk3, for one checksum feed.
+    pub fn pure_checksum(&self, feed: i32) -> i32 {
+        folded_md4(&[&feed.to_le_bytes(), &self.0.crcs])
+    }
+
+    /// Whether it holds a file.
+    pub fn contains(&self, path: &GamePath) -> bool {
+        self.entry(path).is_some()
+    }
+
+    /// Whether the file on disk is still the one that was indexed.
+    pub(crate) fn is_current(&self) -> bool {
+        self.0.path.metadata().is_ok_and(|metadata| Stamp::from(metadata) == self.0.stamp)
+    }
+
+    pub(crate) fn entry(&self, path: &GamePath) -> Option<&Entry> {
+        let entries = &self.0.entries;
+        entries.binary_search_by(|entry| entry.path.key().cmp(path.key())).ok().map(|index| &entries[index])
+    }
+
+    /// The files whose keys start with `prefix`.
+    pub(crate) fn paths_from<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a GamePath> {
+        let first = self.0.entries.partition_point(|entry| entry.path.key() < prefix);
+        self.0.entries[first..].iter().map(|entry| &entry.path).take_while(move |path| path.key().starts_with(prefix))
+    }
+
+    /// Unpacks an entry. It must come to its stated size and CRC, so that size bounds the work.
+    pub(crate) fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        let (archive, stamp) = open_archive(&self.0.path, &mut vec![0; RECOMMENDED_BUFFER_SIZE])?;
+        if stamp != self.0.stamp {
+            return Err(io::Error::other("the pk3 has changed since the last map was loaded"));
+        }
+        let packed = archive.get_entry(entry.place).map_err(io::Error::other)?;
+        let unpacked: Box<dyn Read> = match entry.method {
+            CompressionMethod::STORE => Box::new(packed.reader()),
+            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed.reader())),
+            other => return Err(io::Error::other(format!("it is compressed by {other}, not by deflate"))),
+        };
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(entry.size() as usize)?;
+        packed.verifying_reader(unpacked).take(entry.size().saturating_add(1)).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 != entry.size() {
+            return Err(io::Error::other("it does not unpack to its stated size"));
+        }
+        Ok(bytes)
+    }
+}
+
+fn open_archive(path: &Path, buffer: &mut [u8]) -> io::Result<(ZipArchive<FileReader>, Stamp)> {
+    let metadata = path.metadata()?;
+    // Opening a named pipe would block.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    Ok((ZipArchive::from_file(File::open(path)?, buffer).map_err(io::Error::other)?, metadata.into()))
+}
+
+/// Packs files into a pk3. The same files in the same order always give the same bytes.
+pub fn write_pk3<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<Vec<u8>> {
+    let options = zip::write::SimpleFileOptions::default()
+        .compression_method(zip::CompressionMethod::Deflated)
+        .last_modified_time(zip::DateTime::default());
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, options)?;
+        archive.write_all(bytes)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

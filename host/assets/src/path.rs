@@ -1,0 +1,116 @@
+//! Names of files in the search path.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
+/// The longest path, in bytes.
+const MAX_LENGTH: usize = 255;
+
+/// Why a text is no [`GamePath`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadPath {
+    /// It names nothing.
+    #[error("the path is empty")]
+    Empty,
+    /// It has over 255 bytes.
+    #[error("the path is longer than {MAX_LENGTH} bytes")]
+    TooLong,
+    /// It starts with a slash.
+    #[error("the path is absolute")]
+    Absolute,
+    /// It has a `..` part.
+    #[error("the path climbs out of its folder with `..`")]
+    Climbs,
+    /// It has a control character or a colon.
+    #[error("the path holds the character {0:?}")]
+    Forbidden(char),
+}
+
+/// A relative path that cannot leave the folder it is joined to.
+///
+/// Its parts are separated by single `/`s. It keeps its spelling, and compares without regard to ASCII case.
+#[derive(Clone, Debug)]
+pub struct GamePath {
+    spelled: String,
+    key: String,
+}
+
+impl GamePath {
+    /// Checks and tidies a path: `\` becomes `/`, and empty and `.` parts go.
+    pub fn new(text: impl AsRef<[u8]>) -> Result<Self, BadPath> {
+        let text = text.as_ref();
+        if text.len() > MAX_LENGTH {
+            return Err(BadPath::TooLong);
+        }
+        let text = String::from_utf8_lossy(text);
+        if let Some(forbidden) = text.chars().find(|&c| c.is_control() || c == ':') {
+            return Err(BadPath::Forbidden(forbidden));
+        }
+        if text.starts_with(['/', '\\']) {
+            return Err(BadPath::Absolute);
+        }
+        let mut spelled = String::with_capacity(text.len());
+        for part in text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                return Err(BadPath::Climbs);
+            }
+            if !spelled.is_empty() {
+                spelled.push('/');
+            }
+            spelled.push_str(part);
+        }
+        if spelled.is_empty() {
+            return Err(BadPath::Empty);
+        }
+        Ok(Self { key: spelled.to_ascii_lowercase(), spelled })
+    }
+
+    /// The path as it was spelled.
+    pub fn as_str(&self) -> &str {
+        &self.spelled
+    }
+
+    /// The path in lower case, by which it is compared.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// What follows the last dot of the last part, in lower case.
+    pub fn extension(&self) -> Option<&str> {
+        self.key.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains('/'))
+    }
+
+    /// The folders and then the file's name.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.spelled.split('/')
+    }
+}
+
+impl PartialEq for GamePath {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for GamePath {}
+
+impl Hash for GamePath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl FromStr for GamePath {
+    type Err = BadPath;
+
+    fn from_str(text: &str) -> Result<Self, BadPath> {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for GamePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spelled.fmt(f)
+    }
+}
