@@ -1,0 +1,171 @@
+//! One match's entities: where they were linked, and what that lets them touch and be seen from.
+
+mod grid;
+mod order;
+mod portals;
+mod queries;
+mod saved;
+mod set;
+mod table;
+mod visibility;
+
+use fragbox_abi::{Contents, EntityNum, MAX_ENTITIES};
+use glam::Vec3;
+pub use portals::AreaMask;
+pub use set::EntitySet;
+pub use table::{EntityMut, EntityRef, EntityTable};
+pub use visibility::Viewpoint;
+
+use self::grid::Grid;
+use self::order::LinkOrder;
+use self::portals::Portals;
+use self::visibility::Place;
+use crate::{Bounds, Map, ModelId};
+
+/// Something that a module asked for and must not. The server takes it as that module's fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WorldError {
+    /// An entity's record is at a null address, or not wholly in memory.
+    #[error("the entity at {0:#x} is outside the module's memory")]
+    OutsideMemory(u64),
+    /// An entity's state has a number that is no slot.
+    #[error("an entity has the number {0}, and must have one from 0 to 1023")]
+    BadNumber(i32),
+    /// A name is not `*N`, or the map has no such model.
+    #[error("the map has no inline model {0:?}")]
+    NoSuchModel(String),
+    /// An area's number is too large.
+    #[error("the map has no area {0}")]
+    NoSuchArea(i32),
+    /// A portal's count would go below zero.
+    #[error("the portal between areas {0} and {1} was closed more often than it was opened")]
+    PortalClosedTwice(u8, u8),
+}
+
+/// Which entities are linked and where, and which area portals are open.
+///
+/// It is made for one [`Map`], which its methods take as an argument. With another they give wrong answers, but
+/// never panic. Its saved form holds only the links and the portals, and any value of it is a valid world.
+#[derive(Clone, Debug)]
+pub struct World {
+    linked: EntitySet,
+    /// Each entity's bounds when it was last linked, whether or not it still is.
+    bounds: Box<[Option<Bounds>; MAX_ENTITIES]>,
+    grid: Grid,
+    order: LinkOrder,
+    /// A player is linked for every command and looked at once a frame, so places are found when they are needed.
+    places: Box<[Place; MAX_ENTITIES]>,
+    /// The entities whose place does not yet follow from their bounds.
+    moved: EntitySet,
+    portals: Portals,
+}
+
+/// A table on the heap that was never on the stack.
+fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
+}
+
+impl World {
+    /// Nothing linked, and every portal closed.
+    pub fn new(map: &Map) -> Self {
+        Self::spanning(map.bounds(ModelId::WORLD))
+    }
+
+    fn spanning(extent: Bounds) -> Self {
+        Self {
+            linked: EntitySet::default(),
+            bounds: boxed(None),
+            grid: Grid::new(extent),
+            order: LinkOrder::new(),
+            places: boxed(Place::default()),
+            moved: EntitySet::default(),
+            portals: Portals::default(),
+        }
+    }
+
+    /// The entities that are linked.
+    #[inline]
+    pub fn linked(&self) -> &EntitySet {
+        &self.linked
+    }
+
+    /// Whether an entity is linked.
+    #[inline]
+    pub fn is_linked(&self, entity: EntityNum) -> bool {
+        self.linked.contains(entity)
+    }
+
+    /// `trap_LinkEntity`. Writes the entity's `solid`, absolute bounds, `linked` and `link_count`.
+    #[inline]
+    pub fn link(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
+        let fields = entity.as_ref();
+        let (number, solid, bounds) = (fields.number()?, packed_shape(fields), absolute_bounds(fields));
+        entity.mark_linked(solid, bounds);
+        self.file(number, bounds);
+        Ok(())
+    }
+
+    #[inline]
+    fn file(&mut self, number: EntityNum, bounds: Bounds) {
+        if self.bounds[number.index()].replace(bounds) != Some(bounds) {
+            self.grid.file(number, bounds);
+            self.moved.insert(number);
+        }
+        self.order.renew(number);
+        self.linked.insert(number);
+    }
+
+    /// `trap_UnlinkEntity`. Clears the entity's `linked`.
+    #[inline]
+    pub fn unlink(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
+        self.unlink_slot(entity.as_ref().number()?);
+        entity.mark_unlinked();
+        Ok(())
+    }
+
+    /// Takes an entity out of the world, and leaves its record alone.
+    #[inline]
+    pub fn unlink_slot(&mut self, number: EntityNum) {
+        self.linked.remove(number);
+    }
+
+    /// Takes every entity out of the world, and leaves their records and the portals alone.
+    pub fn unlink_all(&mut self) {
+        self.linked = EntitySet::default();
+    }
+
+    /// `trap_SetBrushModel`. Gives the entity the inline model `*N`, its bounds and all contents, and links it.
+    pub fn set_brush_model(&mut self, map: &Map, mut entity: EntityMut, name: &[u8]) -> Result<(), WorldError> {
+        let index = name.strip_prefix(b"*").and_then(|digits| str::from_utf8(digits).ok()?.trim().parse().ok());
+        let unknown = || WorldError::NoSuchModel(String::from_utf8_lossy(&name[..name.len().min(64)]).into_owned());
+        let model = index.and_then(|index| map.model(index)).ok_or_else(unknown)?;
+        entity.set_model(model, map.bounds(model));
+        self.link(entity)
+    }
+}
+
+/// An entity's shape, as clients are told it for their prediction.
+#[inline]
+fn packed_shape(entity: EntityRef) -> i32 {
+    const INLINE_MODEL: i32 = 0xff_ffff;
+
+    if entity.has_inline_model() {
+        return INLINE_MODEL;
+    }
+    if !entity.contents().intersects(Contents::SOLID | Contents::BODY) {
+        return 0;
+    }
+    let Bounds { mins, maxs } = entity.local_bounds();
+    let byte = |length: f32| i32::from((length as u8).max(1));
+    byte(maxs.x) | byte(-mins.z) << 8 | byte(maxs.z + 32.0) << 16
+}
+
+#[inline]
+fn absolute_bounds(entity: EntityRef) -> Bounds {
+    let (mut bounds, placement) = (entity.local_bounds(), entity.placement());
+    if entity.has_inline_model() && placement.angles != Vec3::ZERO {
+        bounds = Bounds::default().grown(bounds.mins.abs().max(bounds.maxs.abs()).length());
+    }
+    // Moves stop short of what they hit, so entities that are that close must still find each other.
+    Bounds::new(placement.origin + bounds.mins, placement.origin + bounds.maxs).grown(1.0)
+}

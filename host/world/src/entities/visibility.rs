@@ -1,0 +1,120 @@
+//! What can be seen from where.
+
+use std::ops::ControlFlow;
+
+use fragbox_abi::EntityNum;
+use glam::Vec3;
+
+use super::{AreaMask, EntityRef, EntitySet, World, WorldError};
+use crate::map::{Leaf, Sight};
+use crate::{Bounds, Map};
+
+/// The most leaves that an entity's areas are taken from.
+const MAX_LEAVES: usize = 128;
+const MAX_CLUSTERS: usize = 16;
+
+/// The clusters and areas that an entity's bounds touch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    clusters: [u16; MAX_CLUSTERS],
+    cluster_count: u8,
+    /// It has too many leaves or clusters to list, and counts as in every cluster.
+    is_everywhere: bool,
+    /// The first area met, and the last other one.
+    areas: [Option<u8>; 2],
+}
+
+impl Place {
+    fn of(map: &Map, bounds: Bounds) -> Self {
+        let (mut place, mut leaves) = (Self::default(), 0);
+        let flow = map.visit_leaves(bounds, |leaf| {
+            place.add(leaf);
+            leaves += 1;
+            if leaves < MAX_LEAVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        place.is_everywhere |= flow.is_break();
+        place
+    }
+
+    fn add(&mut self, leaf: &Leaf) {
+        if leaf.area.is_some() && leaf.area != self.areas[0] {
+            self.areas[usize::from(self.areas[0].is_some())] = leaf.area;
+        }
+        let Some(cluster) = leaf.cluster.filter(|cluster| !self.clusters().contains(cluster)) else { return };
+        match self.clusters.get_mut(usize::from(self.cluster_count)) {
+            Some(free) => (*free, self.cluster_count) = (cluster, self.cluster_count + 1),
+            None => self.is_everywhere = true,
+        }
+    }
+
+    #[inline]
+    fn clusters(&self) -> &[u16] {
+        &self.clusters[..self.cluster_count.into()]
+    }
+
+    #[inline]
+    fn is_in(&self, sight: Sight) -> bool {
+        self.clusters().iter().any(|&cluster| sight.includes_cluster(cluster)) || self.is_everywhere
+    }
+}
+
+/// What one eye may see, as of the moment that it was taken.
+#[derive(Clone, Debug)]
+pub struct Viewpoint {
+    /// The linked entities in a visible cluster and a connected area. An eye in solid has none.
+    pub visible: EntitySet,
+    /// The areas that are not connected to the eye's. An eye in solid hides none.
+    pub area_mask: AreaMask,
+}
+
+impl Viewpoint {
+    /// Whether an entity is linked and may be seen.
+    #[inline]
+    pub fn sees(&self, entity: EntityNum) -> bool {
+        self.visible.contains(entity)
+    }
+}
+
+impl World {
+    /// Looks from an eye. `self` is mutable only so that entities that have moved can be placed in their clusters.
+    pub fn viewpoint(&mut self, map: &Map, eye: Vec3) -> Viewpoint {
+        for entity in std::mem::take(&mut self.moved).iter() {
+            self.places[entity.index()] = self.place(map, entity);
+        }
+        let leaf = map.leaf_at(eye);
+        let sight = map.sight_from(leaf);
+        let is_visible = |entity: &EntityNum| {
+            let place = &self.places[entity.index()];
+            place.is_in(sight) && place.areas.iter().any(|&area| self.portals.connect(leaf.area, area))
+        };
+        Viewpoint {
+            visible: self.linked.iter().filter(is_visible).collect(),
+            area_mask: self.portals.hidden_from(leaf.area, map.area_count()),
+        }
+    }
+
+    fn place(&self, map: &Map, entity: EntityNum) -> Place {
+        self.bounds[entity.index()].map(|bounds| Place::of(map, bounds)).unwrap_or_default()
+    }
+
+    /// `trap_InPVS`: whether anything at `to` may be visible from `from`, through the doors that are open.
+    pub fn in_pvs(&self, map: &Map, from: Vec3, to: Vec3) -> bool {
+        let (from, to) = (map.leaf_at(from), map.leaf_at(to));
+        map.sight_from(from).includes(to) && self.portals.connect(from.area, to.area)
+    }
+
+    /// `trap_AdjustAreaPortalState`. Counts a door between the two areas of an entity's last link as opened or as
+    /// closed. It does nothing if the entity was not in two areas.
+    pub fn adjust_area_portal(&mut self, map: &Map, entity: EntityRef, open: bool) -> Result<(), WorldError> {
+        let [Some(a), Some(b)] = self.place(map, entity.number()?).areas else { return Ok(()) };
+        self.portals.adjust(a, b, open)
+    }
+
+    /// `trap_AreasConnected`. A negative area is connected to nothing.
+    pub fn areas_connected(&self, map: &Map, a: i32, b: i32) -> Result<bool, WorldError> {
+        if a.min(b) >= 0 && a.max(b) as usize >= map.area_count() {
+            return Err(WorldError::NoSuchArea(a.max(b)));
+        }
+        Ok(self.portals.connect(a.try_into().ok(), b.try_into().ok()))
+    }
+}

@@ -1,0 +1,244 @@
+//! A bounding-volume tree with four children to a node, which finds the solids along a move.
+
+use fragbox_abi::Contents;
+use glam::{BVec4A, Vec3, Vec3A, Vec4};
+
+use crate::Bounds;
+use crate::sweep::Motion;
+
+/// Marks a child that is a solid and not a node.
+const IS_SOLID: u32 = 1 << 31;
+/// The most items. With [`FREE_LEVELS`], it bounds the depth and so the stack.
+pub(super) const MAX_ITEMS: usize = 1 << 21;
+/// Below this many levels, nodes are split evenly.
+const FREE_LEVELS: usize = 10;
+const STACK_SIZE: usize = 64;
+const _: () = assert!(3 * (FREE_LEVELS + MAX_ITEMS.ilog2().div_ceil(2) as usize) < STACK_SIZE);
+
+/// A solid, as the tree knows it.
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    mins: Vec3A,
+    maxs: Vec3A,
+    contents: Contents,
+    solid: u32,
+}
+
+impl Item {
+    pub fn new(solid: u32, bounds: Bounds, contents: Contents) -> Self {
+        Self { mins: bounds.mins.into(), maxs: bounds.maxs.into(), contents, solid }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+struct Node {
+    /// The children's low x, high x, low y and so on.
+    faces: [Vec4; 6],
+    /// All that each child holds. Nothing, for a lane with no child.
+    contents: [u32; 4],
+    children: [u32; 4],
+}
+
+#[derive(Debug)]
+pub(super) struct Bvh {
+    /// The first is the root.
+    nodes: Vec<Node>,
+}
+
+impl Bvh {
+    pub fn new(mut items: Vec<Item>) -> Self {
+        let mut bvh = Self { nodes: Vec::with_capacity(items.len() / 2 + 1) };
+        bvh.add_node(&mut items, 0);
+        bvh
+    }
+
+    fn add_node(&mut self, items: &mut [Item], level: usize) -> u32 {
+        let index = self.nodes.len();
+        self.nodes.push(Node::default());
+        for (lane, part) in quarter(items, level).into_iter().enumerate() {
+            let child = match part {
+                [] => continue,
+                [item] => item.solid | IS_SOLID,
+                _ => self.add_node(part, level + 1),
+            };
+            let extent = Extent::of(part);
+            let node = &mut self.nodes[index];
+            node.children[lane] = child;
+            node.contents[lane] = part.iter().fold(0, |all, item| all | item.contents.bits());
+            for axis in 0..3 {
+                node.faces[2 * axis][lane] = extent.mins[axis];
+                node.faces[2 * axis + 1][lane] = extent.maxs[axis];
+            }
+        }
+        index as u32
+    }
+
+    /// Visits the solids whose bounds and contents the shape meets, roughly nearest first. `visit` answers with the
+    /// fraction beyond which nothing more is wanted.
+    #[inline]
+    pub fn sweep(&self, motion: &Motion, mut visit: impl FnMut(u32) -> f32) {
+        let slabs = Slabs::new(motion);
+        let mut stack = [(0, 0.0); STACK_SIZE];
+        let (mut depth, mut limit, mut child) = (0, 1.0, 0);
+        loop {
+            if child & IS_SOLID != 0 {
+                limit = visit(child & !IS_SOLID);
+            } else {
+                let node = &self.nodes[child as usize];
+                let (entries, mut lanes) = slabs.cross(node, limit);
+                if lanes != 0 {
+                    let mut take_lane = || {
+                        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % 4)?;
+                        lanes &= lanes - 1;
+                        Some((node.children[lane], entries[lane]))
+                    };
+                    let mut nearest = take_lane().unwrap_or_default();
+                    while let Some(other) = take_lane() {
+                        let is_nearer = other.1 < nearest.1;
+                        stack[depth % STACK_SIZE] = std::hint::select_unpredictable(is_nearer, nearest, other);
+                        nearest = std::hint::select_unpredictable(is_nearer, other, nearest);
+                        depth += 1;
+                    }
+                    child = nearest.0;
+                    continue;
+                }
+            }
+            child = loop {
+                let Some(top) = depth.checked_sub(1) else { return };
+                depth = top;
+                let (child, entry) = stack[top % STACK_SIZE];
+                if entry <= limit {
+                    break child;
+                }
+            };
+        }
+    }
+}
+
+/// A move, prepared for finding where it enters and leaves boxes.
+struct Slabs {
+    /// For each axis, the face that it comes to first.
+    near_faces: [usize; 3],
+    /// Where its leading and trailing sides start.
+    leading: Vec3,
+    trailing: Vec3,
+    /// The fraction of the move that one unit along each axis takes.
+    pace: Vec3,
+    mask: u32,
+}
+
+impl Slabs {
+    #[inline]
+    fn new(motion: &Motion) -> Self {
+        let start = Vec3A::from(motion.start);
+        // Finite, so that nothing is multiplied into a NaN.
+        let pace = (Vec3A::from(motion.end) - start).recip().min(Vec3A::splat(1e30)).max(Vec3A::splat(-1e30));
+        let ahead = Vec3A::from(motion.reach()).copysign(pace);
+        let backward = pace.is_negative_bitmask() as usize;
+        Self {
+            near_faces: [backward & 1, 2 + (backward >> 1 & 1), 4 + (backward >> 2 & 1)],
+            leading: (start + ahead).into(),
+            trailing: (start - ahead).into(),
+            pace: pace.into(),
+            mask: motion.mask.bits(),
+        }
+    }
+
+    /// Where each child is entered, and a bit for each that is entered by `limit` and meets the mask.
+    #[inline]
+    fn cross(&self, node: &Node, limit: f32) -> ([f32; 4], u32) {
+        let (mut entry, mut exit) = (Vec4::ZERO, Vec4::splat(limit));
+        for (axis, face) in self.near_faces.into_iter().enumerate() {
+            entry = entry.max((node.faces[face] - self.leading[axis]) * self.pace[axis]);
+            exit = exit.min((node.faces[face ^ 1] - self.trailing[axis]) * self.pace[axis]);
+        }
+        let is_wanted = BVec4A::from_array(node.contents.map(|contents| contents & self.mask != 0));
+        (entry.to_array(), (entry.cmple(exit) & is_wanted).bitmask())
+    }
+}
+
+/// Bounds in vector registers, with a count of what they hold.
+#[derive(Clone, Copy)]
+struct Extent {
+    mins: Vec3A,
+    maxs: Vec3A,
+    count: usize,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { mins: Vec3A::MAX, maxs: Vec3A::MIN, count: 0 };
+
+    fn of(items: &[Item]) -> Self {
+        items.iter().fold(Self::EMPTY, Self::with)
+    }
+
+    fn with(self, item: &Item) -> Self {
+        self.union(Self { mins: item.mins, maxs: item.maxs, count: 1 })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs), count: self.count + other.count }
+    }
+
+    /// In proportion to the tests that a passing player would cause here.
+    fn cost(self) -> f32 {
+        let size = self.maxs - self.mins + 32.0;
+        (size.x * size.y + size.y * size.z + size.z * size.x) * self.count as f32
+    }
+}
+
+/// Divides items among a node's children.
+fn quarter(items: &mut [Item], level: usize) -> [&mut [Item]; 4] {
+    let mut parts: [&mut [Item]; 4] = Default::default();
+    if items.len() <= 4 || level >= FREE_LEVELS {
+        let share = items.len().div_ceil(4).max(1);
+        parts.iter_mut().zip(items.chunks_mut(share)).for_each(|(part, chunk)| *part = chunk);
+        return parts;
+    }
+    parts[0] = items;
+    for spare in 1..4 {
+        let dearness = |part: &[Item]| (part.len() > 1, Extent::of(part).cost().to_bits());
+        let dearest = (0..spare).max_by_key(|&part| dearness(parts[part])).unwrap_or(0);
+        (parts[dearest], parts[spare]) = halve(std::mem::take(&mut parts[dearest]));
+    }
+    parts
+}
+
+/// Splits two or more items where the surface-area heuristic says.
+fn halve(items: &mut [Item]) -> (&mut [Item], &mut [Item]) {
+    const BINS: usize = 8;
+
+    let centre = |item: &Item| item.mins + item.maxs;
+    let (low, high) =
+        items.iter().map(centre).fold((Vec3A::MAX, Vec3A::MIN), |(low, high), c| (low.min(c), high.max(c)));
+    let scale = BINS as f32 / (high - low + 1.0);
+    let bin_of = |item: &Item| ((centre(item) - low) * scale).to_array().map(|bin| (bin as usize).min(BINS - 1));
+    let mut bins = [[Extent::EMPTY; BINS]; 3];
+    for item in items.iter() {
+        bins.iter_mut().zip(bin_of(item)).for_each(|(row, bin)| row[bin] = row[bin].with(item));
+    }
+
+    let mut best = None;
+    for (axis, row) in bins.iter().enumerate() {
+        let mut above = *row;
+        (1..BINS).rev().for_each(|bin| above[bin - 1] = above[bin - 1].union(above[bin]));
+        let mut below = Extent::EMPTY;
+        for cut in 1..BINS {
+            below = below.union(row[cut - 1]);
+            let cost = below.cost() + above[cut].cost();
+            if below.count > 0 && above[cut].count > 0 && best.is_none_or(|(least, _, _)| cost < least) {
+                best = Some((cost, axis, cut));
+            }
+        }
+    }
+    let Some((_, axis, cut)) = best else { return items.split_at_mut(items.len() / 2) };
+    let mut below = 0;
+    for index in 0..items.len() {
+        if bin_of(&items[index])[axis] < cut {
+            items.swap(below, index);
+            below += 1;
+        }
+    }
+    items.split_at_mut(below)
+}

@@ -1,0 +1,201 @@
+//! The part of a level that never changes.
+
+mod bvh;
+mod hull;
+mod patch;
+mod placed;
+mod solids;
+mod trace;
+mod tree;
+
+use std::ops::ControlFlow;
+
+use fragbox_abi::{Contents, EntityNum, Trace};
+use fragbox_assets::bsp::{Child, Span, Visibility};
+use fragbox_assets::{Bsp, BspError};
+use glam::Vec3;
+pub use placed::Placement;
+
+use self::bvh::{Bvh, MAX_ITEMS};
+use self::solids::{Inventory, Solids};
+pub(crate) use self::tree::Leaf;
+use self::tree::Tree;
+use crate::sweep::Motion;
+use crate::{Bounds, Sweep};
+
+/// Why a map cannot be loaded.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct MapError(String);
+
+impl From<BspError> for MapError {
+    fn from(error: BspError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// One of a map's models. It means nothing to another map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModelId(u8);
+
+impl ModelId {
+    /// All that is not an inline model.
+    pub const WORLD: Self = Self(0);
+
+    /// The N of its name `*N`.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+#[derive(Debug)]
+struct Model {
+    bounds: Bounds,
+    brushes: Span,
+    bvh: Bvh,
+}
+
+/// A level's shape, visibility and entity text.
+#[derive(Debug)]
+pub struct Map {
+    solids: Solids,
+    models: Vec<Model>,
+    tree: Tree,
+    visibility: Visibility,
+    area_count: usize,
+    entity_text: Vec<u8>,
+    checksum: i32,
+}
+
+impl Map {
+    /// Reads a `.bsp` file.
+    pub fn parse(file: &[u8]) -> Result<Self, MapError> {
+        Self::new(&Bsp::parse(file)?)
+    }
+
+    /// Prepares a map for queries. Fails only if it is too intricate.
+    pub fn new(bsp: &Bsp) -> Result<Self, MapError> {
+        let (solids, inventory) = Solids::new(bsp)?;
+        let tree = Tree::new(bsp, &inventory.facets, solids.len());
+        let all_see_all = || Visibility { clusters: 1, row_bytes: 1, rows: vec![1] };
+        Ok(Self {
+            models: build_models(bsp, &inventory, &tree)?,
+            solids,
+            tree,
+            visibility: if bsp.visibility.clusters == 0 { all_see_all() } else { bsp.visibility.clone() },
+            area_count: bsp.leaves.iter().fold(0, |count, leaf| count.max(leaf.area + 1)) as usize,
+            entity_text: bsp.entities.clone(),
+            checksum: bsp.checksum(),
+        })
+    }
+
+    /// The value of `sv_mapChecksum`.
+    pub fn checksum(&self) -> i32 {
+        self.checksum
+    }
+
+    /// The entities that the map asks for, as [`fragbox_assets::next_entity_token`] splits them.
+    pub fn entity_text(&self) -> &[u8] {
+        &self.entity_text
+    }
+
+    /// How many regions doors can divide it into.
+    pub fn area_count(&self) -> usize {
+        self.area_count
+    }
+
+    /// How many models it has, the world included.
+    pub fn model_count(&self) -> usize {
+        self.models.len()
+    }
+
+    /// The model `*index`, if there is one.
+    #[inline]
+    pub fn model(&self, index: i32) -> Option<ModelId> {
+        u8::try_from(index).ok().map(ModelId).filter(|model| model.index() < self.models.len())
+    }
+
+    /// A model's bounds, which are one unit larger than the model on every side.
+    pub fn bounds(&self, model: ModelId) -> Bounds {
+        self.models[model.index()].bounds
+    }
+
+    /// Traces against the world alone.
+    pub fn trace(&self, sweep: &Sweep) -> Trace {
+        let mut trace = self.trace_motion(ModelId::WORLD, &Motion::new(sweep));
+        (trace.end_pos, trace.entity) = if trace.fraction < 1.0 {
+            (sweep.position_at(trace.fraction), EntityNum::WORLD.raw())
+        } else {
+            (sweep.end, EntityNum::NONE.raw())
+        };
+        trace
+    }
+
+    /// The contents of the world alone at a point.
+    pub fn contents(&self, point: Vec3) -> Contents {
+        let brushes = self.tree.brushes(self.tree.leaf_at(point));
+        brushes.iter().map(|brush| self.solids.contents_at(brush.range(), point)).collect()
+    }
+
+    /// The area that a point is in; `None` in solid.
+    pub fn area_at(&self, point: Vec3) -> Option<u8> {
+        self.leaf_at(point).area
+    }
+
+    /// Whether anything at `to` may be visible from `from` when every door is open: `trap_InPVSIgnorePortals`.
+    pub fn in_pvs(&self, from: Vec3, to: Vec3) -> bool {
+        self.sight_from(self.leaf_at(from)).includes(self.leaf_at(to))
+    }
+
+    #[inline]
+    pub(crate) fn leaf_at(&self, point: Vec3) -> &Leaf {
+        self.tree.leaf_at(point)
+    }
+
+    /// Visits the leaves that a box touches, until `visit` breaks off.
+    pub(crate) fn visit_leaves(
+        &self,
+        bounds: Bounds,
+        mut visit: impl FnMut(&Leaf) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.tree.visit_leaves(Child::Node(0), &bounds, &mut visit)
+    }
+
+    /// A leaf in solid has the sight of cluster 0, as it has in ioquake3.
+    #[inline]
+    pub(crate) fn sight_from(&self, leaf: &Leaf) -> Sight<'_> {
+        let Visibility { row_bytes, rows, .. } = &self.visibility;
+        Sight(&rows[usize::from(leaf.cluster.unwrap_or(0)) * row_bytes..][..*row_bytes])
+    }
+}
+
+/// The clusters that may be seen from one.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight<'a>(&'a [u8]);
+
+impl Sight<'_> {
+    #[inline]
+    pub fn includes_cluster(self, cluster: u16) -> bool {
+        self.0.get(usize::from(cluster / 8)).is_some_and(|byte| byte >> (cluster % 8) & 1 != 0)
+    }
+
+    pub fn includes(self, leaf: &Leaf) -> bool {
+        leaf.cluster.is_some_and(|cluster| self.includes_cluster(cluster))
+    }
+}
+
+fn build_models(bsp: &Bsp, Inventory { items, facets }: &Inventory, tree: &Tree) -> Result<Vec<Model>, MapError> {
+    let mut room = MAX_ITEMS;
+    let build = |(number, model): (usize, &fragbox_assets::bsp::Model)| {
+        let own: Vec<_> = if number == ModelId::WORLD.index() {
+            (0..items.len()).filter(|&solid| tree.home(solid as u32).is_some()).map(|solid| items[solid]).collect()
+        } else {
+            let spans = [model.brushes].into_iter().chain(facets[model.surfaces.range()].iter().copied());
+            spans.flat_map(|solids| &items[solids.range()]).copied().collect()
+        };
+        let too_many = || MapError(format!("its models have over {MAX_ITEMS} brushes and facets in all"));
+        room = room.checked_sub(own.len()).ok_or_else(too_many)?;
+        Ok(Model { bounds: Bounds::new(model.mins, model.maxs).grown(1.0), brushes: model.brushes, bvh: Bvh::new(own) })
+    };
+    bsp.models.iter().enumerate().map(build).collect()
+}

@@ -1,0 +1,103 @@
+//! Queries against models and boxes that have been moved or turned.
+
+use fragbox_abi::{Contents, Trace};
+use glam::Vec3;
+
+use super::hull::Hull;
+use super::solids::{record, reported_plane};
+use super::{Map, ModelId};
+use crate::sweep::{Motion, clear_trace};
+use crate::{Bounds, Sweep};
+
+/// Where an inline model stands. The default is where the map has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    /// How far it is moved.
+    pub origin: Vec3,
+    /// How it is turned: pitch, yaw and roll, in degrees.
+    pub angles: Vec3,
+}
+
+/// A turned model's x, y and z, as the world sees them.
+#[derive(Clone, Copy)]
+struct Axes([Vec3; 3]);
+
+impl Axes {
+    fn new(angles: Vec3) -> Option<Self> {
+        (angles != Vec3::ZERO).then(|| {
+            let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(|degrees| {
+                let radians = (f64::from(degrees) * (std::f64::consts::TAU / 360.0)) as f32;
+                // Not the system's library, so that every machine gets the same bits.
+                let (sin, cos) = libm::sincos(radians.into());
+                (sin as f32, cos as f32)
+            });
+            Self([
+                Vec3::new(cp * cy, cp * sy, -sp),
+                Vec3::new(sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, sr * cp),
+                Vec3::new(cr * sp * cy + sr * sy, cr * sp * sy - sr * cy, cr * cp),
+            ])
+        })
+    }
+
+    fn to_model(self, vector: Vec3) -> Vec3 {
+        self.0.map(|axis| axis.dot(vector)).into()
+    }
+
+    fn to_world(self, vector: Vec3) -> Vec3 {
+        self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
+    }
+}
+
+#[inline]
+fn motion_from(origin: Vec3, sweep: &Sweep) -> Motion {
+    let motion = Motion::new(sweep);
+    Motion { start: motion.start - origin, end: motion.end - origin, ..motion }
+}
+
+impl Map {
+    /// Traces against one model where it stands. `entity` is left 0.
+    ///
+    /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
+    pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
+        let mut motion = motion_from(placement.origin, sweep);
+        let axes = Axes::new(placement.angles);
+        if let Some(axes) = axes {
+            (motion.start, motion.end) = (axes.to_model(motion.start), axes.to_model(motion.end));
+            if let Some(capsule) = &mut motion.capsule {
+                // The sign of y is a mistake that every client makes.
+                capsule.arm = axes.to_model(capsule.arm) * Vec3::new(1.0, -1.0, 1.0);
+            }
+        }
+        let mut trace = self.trace_motion(model, &motion);
+        if let Some(axes) = axes.filter(|_| trace.fraction < 1.0) {
+            trace.plane.normal = axes.to_world(trace.plane.normal);
+        }
+        Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
+    }
+
+    /// The contents of one model, where it stands, at a point.
+    pub fn model_contents(&self, model: ModelId, placement: Placement, point: Vec3) -> Contents {
+        let point = point - placement.origin;
+        let point = Axes::new(placement.angles).map_or(point, |axes| axes.to_model(point));
+        if model == ModelId::WORLD {
+            return self.contents(point);
+        }
+        self.solids.contents_at(self.models[model.index()].brushes.range(), point)
+    }
+}
+
+impl Bounds {
+    /// Traces against this box, moved by `origin`, as against an entity's: it is made of [`Contents::BODY`].
+    #[inline]
+    pub fn trace(self, origin: Vec3, sweep: &Sweep) -> Trace {
+        let (sides, mut trace) = (Hull::box_sides(self), clear_trace());
+        if sweep.mask.contains(Contents::BODY)
+            && let Some(meeting) = Hull(&sides).sweep(&motion_from(origin, sweep))
+            && let Some(side) = record(meeting, Contents::BODY, &mut trace)
+        {
+            trace.plane = reported_plane(Hull(&sides).side(side));
+            trace.plane.kind = (side / 2 + side % 2 * 3) as u8;
+        }
+        Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
+    }
+}

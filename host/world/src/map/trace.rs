@@ -1,0 +1,130 @@
+//! A trace against one model.
+//!
+//! The bounding-volume tree finds what is nearest. A client instead walks the BSP tree, and the first solid that it
+//! meets wins a tie. So where the order would change the answer, that walk is made too, among the rivals alone.
+
+use fragbox_abi::Trace;
+use smallvec::SmallVec;
+
+use super::hull::Meeting;
+use super::{Map, ModelId};
+use crate::sweep::{Motion, clear_trace};
+
+/// A solid that may decide the result.
+#[derive(Clone, Copy)]
+struct Rival {
+    solid: u32,
+    meeting: Meeting,
+}
+
+impl Rival {
+    /// Where it takes effect, and the fraction beyond which it leaves no other a chance.
+    #[inline]
+    fn span(&self) -> (f32, f32) {
+        match self.meeting {
+            Meeting::Enters { fraction, crossing, .. } => (fraction, crossing),
+            Meeting::Leaves => (0.0, 1.0),
+            Meeting::Stuck => (0.0, 0.0),
+        }
+    }
+}
+
+type Rivals = SmallVec<[Rival; 8]>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Gather {
+    Nearest,
+    All,
+}
+
+impl Map {
+    /// Leaves `end_pos` and `entity` unset.
+    #[inline]
+    pub(super) fn trace_motion(&self, model: ModelId, motion: &Motion) -> Trace {
+        // A client's walk goes by the box, so it may pass by what a capsule that sticks out of the box would touch.
+        if model == ModelId::WORLD && motion.capsule.is_some() && motion.reach().cmpgt(motion.half).any() {
+            return self.trace_in_full(motion);
+        }
+        let mut rivals = Rivals::new();
+        self.gather(model, motion, Gather::Nearest, &mut rivals);
+        if rivals.len() > 1 && self.does_order_matter(&rivals, motion) {
+            return self.settle(model, &mut rivals, motion);
+        }
+        self.record_all(&rivals, motion)
+    }
+
+    fn gather(&self, model: ModelId, motion: &Motion, gather: Gather, rivals: &mut Rivals) {
+        let mut limit = 1.0;
+        self.models[model.index()].bvh.sweep(motion, |solid| {
+            if let Some(meeting) = self.solids.meet(solid, motion) {
+                let rival = Rival { solid, meeting };
+                let (fraction, crossing) = rival.span();
+                if fraction <= limit {
+                    if crossing < limit && gather == Gather::Nearest {
+                        limit = crossing;
+                        rivals.retain(|rival| rival.span().0 <= limit);
+                    }
+                    rivals.push(rival);
+                }
+            }
+            limit
+        });
+    }
+
+    #[inline]
+    fn record(&self, rivals: &[Rival], motion: &Motion, trace: &mut Trace) {
+        for rival in rivals {
+            if trace.fraction > 0.0 {
+                self.solids.record(rival.solid, rival.meeting, motion, trace);
+            }
+        }
+    }
+
+    #[inline]
+    fn record_all(&self, rivals: &[Rival], motion: &Motion) -> Trace {
+        let mut trace = clear_trace();
+        self.record(rivals, motion, &mut trace);
+        trace
+    }
+
+    fn does_order_matter(&self, rivals: &[Rival], motion: &Motion) -> bool {
+        let stops = rivals.iter().filter(|rival| rival.meeting != Meeting::Leaves);
+        let mut results = stops.map(|&rival| self.record_all(&[rival], motion));
+        let Some(first) = results.next() else { return false };
+        // The search ends at a hit at fraction 0, and a solid around the start may not have been noticed by then.
+        let is_cut_short = first.fraction == 0.0 && first.start_solid == 0;
+        (is_cut_short && rivals.iter().any(|rival| rival.meeting == Meeting::Leaves))
+            || results.any(|result| result != first)
+    }
+
+    fn settle(&self, model: ModelId, rivals: &mut [Rival], motion: &Motion) -> Trace {
+        if model != ModelId::WORLD {
+            rivals.sort_unstable_by_key(|rival| rival.solid);
+            return self.record_all(rivals, motion);
+        }
+        let trace = self.walk_among(rivals, motion);
+        // If the walk came to none of them, something farther off may be what stops the move.
+        if trace.fraction < 1.0 { trace } else { self.trace_in_full(motion) }
+    }
+
+    #[cold]
+    fn trace_in_full(&self, motion: &Motion) -> Trace {
+        let mut rivals = Rivals::new();
+        self.gather(ModelId::WORLD, motion, Gather::All, &mut rivals);
+        self.walk_among(&mut rivals, motion)
+    }
+
+    fn walk_among(&self, rivals: &mut [Rival], motion: &Motion) -> Trace {
+        let mut trace = clear_trace();
+        let homes = rivals.iter().filter_map(|rival| self.tree.home(rival.solid));
+        let Some((first, last)) = homes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return trace };
+        rivals.sort_unstable_by_key(|rival| rival.solid);
+        self.tree.walk(motion, first..=last, |solids| {
+            let from = rivals.partition_point(|rival| rival.solid < solids.first);
+            let count = rivals[from..].iter().take_while(|rival| rival.solid < solids.first + solids.count).count();
+            self.record(&rivals[from..from + count], motion, &mut trace);
+            trace.fraction
+        });
+        trace
+    }
+}

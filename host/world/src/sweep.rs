@@ -1,0 +1,111 @@
+//! The question that a trace asks.
+
+use fragbox_abi::{Contents, Trace};
+use glam::Vec3;
+
+use crate::Bounds;
+
+/// The gap that a moving shape leaves in front of what it hits.
+pub(crate) const GAP: f32 = 0.125;
+
+/// How a box is taken when it is swept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    /// As it is. One of no size is a ray.
+    #[default]
+    Box,
+    /// As an upright capsule of the same height, as wide as the lesser of its length along x and its height.
+    Capsule,
+}
+
+/// A shape that moves in a straight line. If `start` is `end`, it tests that one position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep {
+    /// Where the shape's origin starts.
+    pub start: Vec3,
+    /// Where it would end.
+    pub end: Vec3,
+    /// The low corner of its box, from its origin.
+    pub mins: Vec3,
+    /// The high corner.
+    pub maxs: Vec3,
+    /// How that box is taken.
+    pub shape: Shape,
+    /// What stops it.
+    pub mask: Contents,
+}
+
+impl Sweep {
+    /// A sweep of a point.
+    pub const fn ray(start: Vec3, end: Vec3, mask: Contents) -> Self {
+        Self { start, end, mins: Vec3::ZERO, maxs: Vec3::ZERO, shape: Shape::Box, mask }
+    }
+
+    /// The box around the whole move.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        Bounds::new(self.start.min(self.end) + self.mins, self.start.max(self.end) + self.maxs)
+    }
+
+    #[inline]
+    pub(crate) fn position_at(&self, fraction: f32) -> Vec3 {
+        self.start + fraction * (self.end - self.start)
+    }
+}
+
+/// A sweep in one model's own space, with the shape centred on the moving point.
+#[derive(Clone, Copy)]
+pub(crate) struct Motion {
+    pub start: Vec3,
+    pub end: Vec3,
+    /// Half the size of the box.
+    pub half: Vec3,
+    pub capsule: Option<Capsule>,
+    pub mask: Contents,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Capsule {
+    pub radius: f32,
+    /// From the middle to the centre of one cap.
+    pub arm: Vec3,
+}
+
+impl Motion {
+    #[inline]
+    pub fn new(sweep: &Sweep) -> Self {
+        let centre = Bounds::new(sweep.mins, sweep.maxs).centre();
+        let half = sweep.maxs - centre;
+        let capsule = (sweep.shape == Shape::Capsule).then(|| {
+            let radius = half.x.min(half.z);
+            Capsule { radius, arm: Vec3::new(0.0, 0.0, half.z - radius) }
+        });
+        Self { start: sweep.start + centre, end: sweep.end + centre, half, capsule, mask: sweep.mask }
+    }
+
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.start == self.end
+    }
+
+    #[inline]
+    pub fn is_point(&self) -> bool {
+        self.half == Vec3::ZERO
+    }
+
+    /// How far the shape reaches from its centre along each axis.
+    #[inline]
+    pub fn reach(&self) -> Vec3 {
+        self.capsule.map_or(self.half, |capsule| capsule.arm.abs() + capsule.radius)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::new(self.start.min(self.end) - self.reach(), self.start.max(self.end) + self.reach())
+    }
+}
+
+/// The result of a trace that has met nothing yet.
+#[inline]
+pub(crate) fn clear_trace() -> Trace {
+    Trace { fraction: 1.0, ..Trace::default() }
+}
