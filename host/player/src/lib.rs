@@ -1,0 +1,1 @@
+//! A Quake III client whose cgame is WebAssembly.

@@ -1,0 +1,1 @@
+//! Draws Quake III scenes with wgpu.
