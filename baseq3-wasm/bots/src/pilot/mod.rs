@@ -1,0 +1,277 @@
+//! Turns a route through the graph into motion, and notices when it goes wrong.
+
+mod gaits;
+pub(crate) mod rover;
+pub(crate) mod safety;
+
+use baseq3_rules::prelude::*;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::body::{Body, Motion};
+use crate::nav::graph::{Gait, Graph, Link, LinkId, Node, NodeId, TICK_MS, Terrain};
+use crate::nav::layout::{Effect, Gate, Layout, Mover, Opener};
+use crate::nav::probe::{Probe, STANDING};
+use crate::nav::search::plain_cost;
+use crate::nav::{Nav, gate_of};
+
+/// The most links that one straight line replaces.
+const SHORTCUT_LINKS: usize = 4;
+const LIFT_PATIENCE: i32 = 9000;
+
+/// What a route needs to know in order to be followed.
+pub(crate) struct Course<'a> {
+    pub body: &'a Body<'a>,
+    pub nav: &'a Nav,
+    pub probe: &'a Probe<'a>,
+    /// What was learnt: links that worked or failed.
+    pub lessons: &'a mut Vec<(LinkId, bool)>,
+}
+
+pub(crate) enum Progress {
+    Moving(Motion),
+    /// Standing by for a lift, or on one.
+    Waiting(Motion),
+    Arrived,
+    /// The route is of no more use.
+    Lost,
+}
+
+/// A way through the graph, and how far along it a bot is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Route {
+    /// The node being made for.
+    head: NodeId,
+    /// The link that leads there, unless the bot is going straight.
+    via: Option<LinkId>,
+    /// The links after that, last first.
+    rest: Vec<LinkId>,
+    /// Where and when this leg began.
+    from: Vec3,
+    since: i32,
+    deadline: i32,
+    /// Whether the bot has left the ground on this leg.
+    flew: bool,
+    /// Until this time the bot backs off, to take a run at a jump.
+    run_up_until: i32,
+}
+
+impl Route {
+    pub fn new(course: &Course, start: NodeId, rest: Vec<LinkId>) -> Self {
+        let from = course.body.at;
+        let mut route =
+            Self { head: start, via: None, rest, from, since: 0, deadline: 0, flew: false, run_up_until: 0 };
+        route.begin_leg(course, start, None);
+        route.cut_corners(course);
+        route
+    }
+
+    /// Whether all its nodes and links are in the graph.
+    pub fn fits(&self, graph: &Graph) -> bool {
+        usize::from(self.head) < graph.node_count()
+            && self.rest.iter().chain(&self.via).all(|&link| (link as usize) < graph.link_count())
+    }
+
+    pub fn ticks_left(&self, graph: &Graph) -> u32 {
+        self.ahead(graph).map(|link| plain_cost(graph.node(link.to), link)).sum()
+    }
+
+    /// Whether the bot is in the middle of something that it should not be distracted from.
+    pub fn is_committed(&self, graph: &Graph) -> bool {
+        !matches!(self.gait(graph), Gait::Walk | Gait::Swim)
+            || graph.node(self.head).is(Terrain::TRIGGER | Terrain::RAISED)
+    }
+
+    /// Whether there is room here to weave about.
+    pub fn is_in_the_open(&self, graph: &Graph) -> bool {
+        let plain =
+            |link: Link| link.gait() == Gait::Walk && !link.is_gated() && graph.node(link.to).terrain.is_empty();
+        self.gait(graph) == Gait::Walk && self.rest.len() > 2 && self.ahead(graph).take(2).all(plain)
+    }
+
+    /// A place some way along, to look at.
+    pub fn outlook(&self, graph: &Graph) -> Vec3 {
+        let on_foot = self.ahead(graph).take(2).take_while(|link| link.gait() == Gait::Walk);
+        graph.node(on_foot.last().map_or(self.head, |link| link.to)).at
+    }
+
+    /// The doors on the way, each with the node before it.
+    pub fn doors<'a>(&'a self, nav: &'a Nav) -> impl Iterator<Item = (u8, NodeId)> + 'a {
+        let froms = [self.head].into_iter().chain(self.ahead(&nav.graph).map(|link| link.to));
+        froms.zip(self.ahead(&nav.graph)).filter(|(_, link)| link.is_gated()).filter_map(|(from, link)| match gate_of(
+            &nav.graph,
+            &nav.layout,
+            nav.graph.node(from).at,
+            link,
+        )? {
+            Gate::Door(door) => Some((door, from)),
+            Gate::Lift(_) => None,
+        })
+    }
+
+    pub fn follow(&mut self, course: &mut Course) -> Progress {
+        self.catch_up(course);
+        if self.has_arrived(course) {
+            course.lessons.extend(self.via.map(|link| (link, true)));
+            if !self.advance(course) {
+                return Progress::Arrived;
+            }
+            self.cut_corners(course);
+        }
+        match self.gate(course) {
+            Some(Gate::Lift(lift)) => {
+                if let Some(motion) = self.await_lift(course, course.nav.layout.mover(lift)) {
+                    return Progress::Waiting(motion);
+                }
+            }
+            Some(Gate::Door(door)) if is_locked(course.body, course.nav.layout.mover(door)) => return Progress::Lost,
+            Some(Gate::Door(_)) | None => {}
+        }
+        if course.body.now() > self.deadline && !course.body.is_airborne() {
+            return self.fail(course);
+        }
+        self.steer(course)
+    }
+
+    fn fail(&self, course: &mut Course) -> Progress {
+        // With no link of its own to blame, a straight leg blames the one that it was to lead to.
+        course.lessons.extend(self.via.or(self.rest.last().copied()).map(|link| (link, false)));
+        Progress::Lost
+    }
+
+    fn ahead<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Link> + 'a {
+        self.rest.iter().rev().map(|&link| graph.link(link))
+    }
+
+    fn gait(&self, graph: &Graph) -> Gait {
+        self.via.map_or(Gait::Walk, |link| graph.link(link).gait())
+    }
+
+    fn begin_leg(&mut self, course: &Course, head: NodeId, via: Option<LinkId>) {
+        let (body, graph) = (course.body, &course.nav.graph);
+        let straight = body.at.distance(graph.node(head).at) * if body.floating { 7.0 } else { 3.0 };
+        let link = via.map(|link| graph.link(link));
+        let millis = link.map_or(straight as i32, |link| (u32::from(link.ticks) * TICK_MS) as i32);
+        let slack = match link {
+            Some(link) if link.is_gated() => 3000,
+            Some(link) if link.gait() != Gait::Walk => 1800,
+            _ => 800,
+        };
+        (self.head, self.via, self.from, self.flew) = (head, via, body.at, false);
+        (self.since, self.deadline) = (body.now(), body.now() + 2 * millis + slack);
+    }
+
+    /// Goes on to the next link, if there is one.
+    fn advance(&mut self, course: &Course) -> bool {
+        let next = self.rest.pop();
+        next.inspect(|&link| self.begin_leg(course, course.nav.graph.link(link).to, Some(link))).is_some()
+    }
+
+    fn skip(&mut self, course: &Course, links: usize) {
+        for _ in 0..links {
+            self.advance(course);
+        }
+    }
+
+    /// Jump pads and lifts take hold of a bot before it reaches their nodes.
+    fn catch_up(&mut self, course: &Course) {
+        let (body, Nav { graph, layout, .. }) = (course.body, course.nav);
+        let froms = [self.head].into_iter().chain(self.ahead(graph).map(|link| link.to)).map(|id| graph.node(id));
+        let begun = froms.zip(self.ahead(graph)).take(4).position(|(from, link)| match link.gait() {
+            Gait::Launch => is_launched_by(body, layout, from),
+            Gait::Ride => {
+                let top = graph.node(link.to);
+                top.is(Terrain::RAISED) && body.state.ground() == Some(layout.mover(top.detail).entity)
+            }
+            _ => false,
+        });
+        if let Some(index) = begun {
+            self.skip(course, index + 1);
+        }
+    }
+
+    fn has_arrived(&self, course: &Course) -> bool {
+        let (body, graph) = (course.body, &course.nav.graph);
+        let head = graph.node(self.head);
+        let (left, rise) = (body.way_to(head.at), head.at.z - body.at.z);
+        if body.floating {
+            return head.at.distance(body.at) < 24.0 && (self.gait(graph) != Gait::Hop || rise < 1.0);
+        }
+        if head.is(Terrain::TRIGGER) {
+            return false;
+        }
+        let careful = self.needs_care(graph);
+        let passed =
+            left.dot((head.at - self.from).truncate()) < 0.0 && left.length() < if careful { 20.0 } else { 36.0 };
+        let close = passed || left.length() < if careful { 10.0 } else { 22.0 };
+        match self.gait(graph) {
+            Gait::Ride => rise < 4.0,
+            Gait::Walk | Gait::Crouch => close && rise.abs() < 44.0,
+            _ => close && rise.abs() < 24.0 && body.grounded,
+        }
+    }
+
+    /// Whether the head node has to be passed closely.
+    fn needs_care(&self, graph: &Graph) -> bool {
+        graph.node(self.head).is(Terrain::PERIL)
+            || self.ahead(graph).next().is_some_and(|next| next.gait() != Gait::Walk)
+    }
+
+    /// Replaces the next few links by a straight line, where the floor is plain and that line is free.
+    fn cut_corners(&mut self, course: &Course) {
+        let (body, graph) = (course.body, &course.nav.graph);
+        let plain = |link: &Link| {
+            link.gait() == Gait::Walk
+                && !link.is_gated()
+                && link.failures() == 0
+                && graph.node(link.to).terrain.is_empty()
+        };
+        if !body.grounded || !self.via.is_none_or(|link| plain(&graph.link(link))) {
+            return;
+        }
+        let count = self.ahead(graph).take(SHORTCUT_LINKS).take_while(plain).count();
+        let tries = [count, count / 2].into_iter().filter(|&links| links > 0);
+        let mut ends = tries.map(|links| (links, graph.link(self.rest[self.rest.len() - links]).to));
+        if let Some((links, end)) = ends.find(|&(_, end)| course.probe.reaches(body.at, graph.node(end).at)) {
+            self.rest.truncate(self.rest.len() - links);
+            self.begin_leg(course, end, None);
+        }
+    }
+
+    fn gate(&self, course: &Course) -> Option<Gate> {
+        let Nav { graph, layout, .. } = course.nav;
+        let link = graph.link(self.via?);
+        gate_of(graph, layout, self.from, Some(link).filter(|link| link.is_gated() && link.gait() != Gait::Launch)?)
+    }
+
+    /// Keeps out from under a lift until it is down.
+    fn await_lift(&mut self, course: &Course, lift: &Mover) -> Option<Motion> {
+        let body = course.body;
+        let height = displacement(body, lift).z;
+        let out_of_reach = height > 12.0 && body.at.z + STANDING.min.z < lift.rest.max.z + height - 12.0;
+        let leaving =
+            course.nav.graph.node(self.head).at.distance(lift.rest.centre()) > self.from.distance(lift.rest.centre());
+        if !out_of_reach || leaving || !body.grounded || body.now() > self.since + LIFT_PATIENCE {
+            return None;
+        }
+        self.deadline = self.deadline.max(body.now() + 1500);
+        let near = body.way_to(lift.rest.nearest_to(body.at)).length() < 28.0;
+        let away = Motion::run(body, -body.way_to(lift.rest.centre()), 200.0);
+        Some(safety::guard(course, if near { away } else { Motion::brake(body) }))
+    }
+}
+
+/// How far a door or lift is from where it rests. One that is gone counts as open.
+pub(crate) fn displacement(body: &Body, mover: &Mover) -> Vec3 {
+    body.scene.arena.mover_corner(mover.entity).map_or(mover.travel, |corner| corner - mover.rest.min)
+}
+
+/// Whether a door is shut, and will not open for one who walks up to it.
+pub(crate) fn is_locked(body: &Body, door: &Mover) -> bool {
+    door.opener != Opener::Approach && displacement(body, door).length() < 0.5
+}
+
+fn is_launched_by(body: &Body, layout: &Layout, node: &Node) -> bool {
+    node.is(Terrain::TRIGGER)
+        && matches!(layout.effect(node.detail), Effect::Launch(velocity) if velocity.distance(body.velocity) < 50.0)
+}

@@ -1,0 +1,156 @@
+//! What a bot owes its team in the games with bases.
+
+use baseq3_rules::prelude::*;
+use baseq3_rules::{GameType, ItemKind, Team};
+use fragbox_abi::PlayerState;
+use glam::Vec3;
+
+use crate::body::Body;
+use crate::fight::senses::is_carrier;
+use crate::nav::search::Appeal;
+use crate::view::ItemSpot;
+
+/// A guard stays this close to what it guards.
+pub(super) const POST_RADIUS: f32 = 650.0;
+const CARRY: f32 = 60.0;
+const RESCUE: f32 = 30.0;
+const RAID: f32 = 14.0;
+
+/// The places that duty calls a bot to.
+#[derive(Default)]
+pub(super) struct Duty {
+    pub calls: Vec<(Vec3, Appeal)>,
+    /// A place from which it is not to stray.
+    pub post: Option<Vec3>,
+}
+
+/// The state of the game as one bot sees it.
+struct Briefing<'a> {
+    body: &'a Body<'a>,
+    items: &'a [ItemSpot],
+    us: Team,
+    them: Team,
+    /// Every third member of a team defends.
+    defends: bool,
+    duty: Duty,
+}
+
+pub(super) fn duty(body: &Body, items: &[ItemSpot]) -> Duty {
+    let us = body.state.team();
+    let Some(them) = us.opponent() else { return Duty::default() };
+    let seniors = body.scene.players.iter().filter(|(client, other)| *client < body.client && other.team() == us);
+    let mut briefing = Briefing { body, items, us, them, defends: seniors.count() % 3 == 2, duty: Duty::default() };
+    match body.scene.game_type {
+        GameType::CaptureTheFlag => briefing.capture_the_flag(),
+        GameType::OneFlag => briefing.one_flag(),
+        GameType::Overload => briefing.overload(),
+        GameType::Harvester => briefing.harvester(),
+        _ => {}
+    }
+    briefing.duty
+}
+
+impl Briefing<'_> {
+    fn capture_the_flag(&mut self) {
+        let (home, away) = (self.base(self.us), self.base(self.them));
+        let robbed = self.carrier(self.them).is_some();
+        self.call(self.dropped(self.us), RESCUE * 1.5);
+        if is_carrier(self.body.state) {
+            return if self.is_home(self.us) { self.call(home, CARRY) } else { self.guard(home, CARRY / 2.0) };
+        }
+        self.call(self.dropped(self.them), RESCUE);
+        if self.defends && !robbed {
+            self.guard(home, RAID);
+        } else if self.is_home(self.them) {
+            self.call(away, RAID);
+        } else if robbed {
+            // Whoever has our flag has to take it there.
+            self.guard(away, RAID);
+        } else {
+            self.escort(away);
+        }
+    }
+
+    fn one_flag(&mut self) {
+        if is_carrier(self.body.state) {
+            return self.call(self.base(self.them), CARRY);
+        }
+        self.call(self.dropped(Team::Free), RESCUE);
+        if self.carrier(self.them).is_some() || self.defends {
+            self.guard(self.base(self.us), RAID);
+        } else if self.is_home(Team::Free) {
+            self.call(self.base(Team::Free), RAID);
+        } else {
+            self.escort(None);
+        }
+    }
+
+    fn overload(&mut self) {
+        match self.obelisk(self.them) {
+            _ if self.defends => self.guard(self.obelisk(self.us), RAID),
+            Some(target)
+                if target.distance(self.body.at) < 400.0 && self.body.has_sight_of(target + Vec3::Z * 40.0) =>
+            {
+                self.duty.post = Some(target);
+            }
+            target => self.call(target, RAID),
+        }
+    }
+
+    fn harvester(&mut self) {
+        let skulls = self.items.iter().filter_map(|spot| match spot.pickup.item.kind() {
+            ItemKind::Cube(team) => Some((spot.at, Appeal::nearby(if team == self.them { 160.0 } else { 50.0 }))),
+            _ => None,
+        });
+        self.duty.calls.extend(skulls);
+        if is_carrier(self.body.state) {
+            self.call(self.obelisk(self.them), RESCUE);
+        } else {
+            self.guard(self.obelisk(if self.defends { self.us } else { Team::Free }), RAID);
+        }
+    }
+
+    fn call(&mut self, place: Option<Vec3>, score: f32) {
+        self.duty.calls.extend(place.map(|place| (place, Appeal::steady(score))));
+    }
+
+    fn guard(&mut self, place: Option<Vec3>, score: f32) {
+        match place {
+            Some(post) if post.distance(self.body.at) < POST_RADIUS => self.duty.post = place,
+            _ => self.call(place, score),
+        }
+    }
+
+    /// Keeps near our carrier, or, once near where the next flag will be, waits for that.
+    fn escort(&mut self, next_flag: Option<Vec3>) {
+        let carrier = self.carrier(self.us).map(|carrier| carrier.origin);
+        let nearer =
+            |place: &Vec3| carrier.is_none_or(|carrier| place.distance(self.body.at) < carrier.distance(self.body.at));
+        self.guard(next_flag.filter(nearer).or(carrier), RAID * 0.8);
+    }
+
+    fn flag(&self, team: Team, dropped: bool) -> Option<&ItemSpot> {
+        self.items.iter().find(|spot| spot.pickup.item.kind() == ItemKind::Flag(team) && spot.pickup.dropped == dropped)
+    }
+
+    fn base(&self, team: Team) -> Option<Vec3> {
+        self.flag(team, false).map(|flag| flag.at)
+    }
+
+    fn is_home(&self, team: Team) -> bool {
+        self.flag(team, false).is_some_and(|flag| flag.present)
+    }
+
+    fn dropped(&self, team: Team) -> Option<Vec3> {
+        self.flag(team, true).map(|flag| flag.at)
+    }
+
+    fn obelisk(&self, team: Team) -> Option<Vec3> {
+        self.body.scene.arena.obelisk(team).map(|(_, at)| at)
+    }
+
+    /// A member of the team who has a flag. Only of a team-mate may the place be used.
+    fn carrier(&self, team: Team) -> Option<&PlayerState> {
+        self.body.scene.players.iter().map(|&(_, other)| other).find(|other| other.team() == team && is_carrier(other))
+    }
+}

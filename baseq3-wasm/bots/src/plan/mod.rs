@@ -1,0 +1,283 @@
+//! Chooses a goal, keeps a route to it, and opens the doors on the way.
+
+mod duty;
+pub(crate) mod goals;
+pub(crate) mod needs;
+
+use baseq3_rules::prelude::*;
+use baseq3_rules::{Rng, mask};
+use fragbox_abi::EntityNum;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use self::goals::{Goal, Purpose, Urges};
+use crate::Bounds;
+use crate::body::{Body, Motion};
+use crate::nav::Nav;
+use crate::nav::graph::NodeId;
+use crate::nav::layout::Opener;
+use crate::nav::probe::RUN_SPEED;
+use crate::nav::search::{Appeal, Search, Tolls};
+use crate::pilot::{Course, Progress, Route, is_locked, safety};
+
+const REVIEW_INTERVAL: i32 = 900;
+/// A new goal has to be this much better, or bots would dither.
+const LOYALTY: f32 = 1.25;
+/// How long the last steps, from the graph to the goal itself, may take.
+const FINISH_MILLIS: i32 = 1500;
+/// How many locked doors may lie between a bot and the button for another.
+const ERRAND_DEPTH: usize = 3;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Plan {
+    pub goal: Option<Goal>,
+    pub route: Option<Route>,
+    /// What the goal scored when it was last looked at.
+    pub score: f32,
+    review_at: i32,
+    /// When to give up the last steps, once the route has been walked.
+    finish_by: Option<i32>,
+    /// Goals that came to nothing, and when to think of them again.
+    shunned: Vec<(Purpose, i32)>,
+}
+
+/// What planning cost and found, for the bots together.
+#[derive(Default)]
+pub(crate) struct Effort {
+    pub nodes_searched: usize,
+    pub strays: Vec<Vec3>,
+}
+
+impl Plan {
+    pub fn is_due(&self, body: &Body, nav: &Nav) -> bool {
+        let busy = self.finish_by.is_some() || self.route.as_ref().is_some_and(|route| route.is_committed(&nav.graph));
+        body.now() >= self.review_at && !body.is_airborne() && !busy
+    }
+
+    /// Keeps the goal, but looks for a new way there at the next chance.
+    pub fn drop_route(&mut self) {
+        (self.route, self.finish_by, self.review_at) = (None, None, 0);
+    }
+
+    /// Leaves the route, with no hurry to find another.
+    pub fn set_aside(&mut self) {
+        (self.route, self.finish_by) = (None, None);
+    }
+
+    pub fn review(&mut self, course: &Course, urges: &Urges, effort: &mut Effort, rng: &mut Rng) {
+        let (body, nav) = (course.body, course.nav);
+        self.review_at = body.now() + REVIEW_INTERVAL + rng.below(200) as i32;
+        self.shunned.retain(|&(_, until)| until > body.now());
+        if let (Some(Purpose::Open(door)), Some(_)) = (self.goal.map(|goal| goal.purpose), &self.route)
+            && is_locked(body, nav.layout.mover(door))
+        {
+            return;
+        }
+        let Some(start) = nav.locate(course.probe, body.at, body.floating) else {
+            if self.route.is_none() {
+                effort.strays.push(body.at);
+                self.review_at = body.now() + 300;
+            }
+            return;
+        };
+        let mut goals = goals::list(body, nav, urges, self.goal, rng);
+        goals.retain(|goal| !self.shuns(goal.purpose));
+        let current = self.goal.and_then(|current| goals.iter().position(|goal| goal.is_like(&current)));
+        let to_beat = match (current, &self.route) {
+            (Some(index), Some(route)) => {
+                self.score = goals.swap_remove(index).appeal.score(route.ticks_left(&nav.graph));
+                self.score * LOYALTY
+            }
+            _ => {
+                current.inspect(|&index| goals[index].appeal.worth *= LOYALTY);
+                (self.goal, self.route, self.score) = (None, None, 0.0);
+                0.0
+            }
+        };
+        goals.retain(|goal| goal.appeal.score((goal.at.distance(body.at) / 8.0) as u32) > to_beat);
+        if !goals.is_empty() || self.route.is_none() {
+            self.choose(course, start, &goals, to_beat, effort, rng);
+        }
+    }
+
+    fn choose(
+        &mut self,
+        course: &Course,
+        start: NodeId,
+        goals: &[Goal],
+        to_beat: f32,
+        effort: &mut Effort,
+        rng: &mut Rng,
+    ) {
+        let nav = course.nav;
+        let (goals, nodes): (Vec<_>, Vec<_>) =
+            goals.iter().filter_map(|goal| Some((*goal, (goal.node(nav)?, goal.appeal)))).unzip();
+        if nodes.is_empty() && self.route.is_some() {
+            return;
+        }
+        let search = Search::run(nav, &self.tolls(course), start, &nodes, to_beat);
+        effort.nodes_searched += search.reached.len();
+        let (goal, node, score) = match search.best {
+            Some((index, score)) => (goals[index], nodes[index].0, score),
+            None if self.route.is_some() => return,
+            None => {
+                // Nothing worth having can be reached, so anywhere that is far off will do.
+                let far = &search.reached[search.reached.len() / 2..];
+                let Some(&node) = rng.pick(far).filter(|_| far.len() > 4) else { return };
+                (Goal { purpose: Purpose::Roam, at: nav.graph.node(node).at, appeal: Appeal::steady(1.0) }, node, 1.0)
+            }
+        };
+        (self.goal, self.score) = (Some(goal), score);
+        self.route = Some(Route::new(course, start, search.way_back(node)));
+        self.see_to_doors(course, start, effort);
+    }
+
+    /// If the route meets a locked door, makes its button the goal.
+    fn see_to_doors(&mut self, course: &Course, start: NodeId, effort: &mut Effort) {
+        let (body, nav) = (course.body, course.nav);
+        let mut tolls = None;
+        for _ in 0..ERRAND_DEPTH {
+            let locked = |&(door, _): &(u8, NodeId)| is_locked(body, nav.layout.mover(door));
+            let Some((door, doorstep)) = self.route.as_ref().and_then(|route| route.doors(nav).find(locked)) else {
+                return;
+            };
+            let tolls = tolls.get_or_insert_with(|| self.tolls(course));
+            let opener = nav.layout.mover(door).opener;
+            nav.layout.numbered_movers().filter(|(_, other)| other.opener == opener).for_each(|(number, _)| {
+                tolls.doors[usize::from(number)] = None;
+            });
+            let (button, places) = places_to_open(course, opener, doorstep);
+            let appeal = Appeal::steady(self.score.max(1.0));
+            let nodes: Vec<_> = places.into_iter().map(|node| (node, appeal)).collect();
+            let search = Search::run(nav, tolls, start, &nodes, 0.0);
+            effort.nodes_searched += search.reached.len();
+            self.goal = Some(Goal { purpose: Purpose::Open(door), at: button, appeal });
+            self.route = search.best.map(|(index, _)| Route::new(course, start, search.way_back(nodes[index].0)));
+            if self.route.is_none() {
+                return self.give_up(course);
+            }
+        }
+    }
+
+    fn tolls(&self, course: &Course) -> Tolls {
+        let doors = course.nav.layout.numbered_movers().map(|(number, door)| match door.opener {
+            _ if !is_locked(course.body, door) => Some(10),
+            Opener::Touch(_) | Opener::Shoot(..) if !self.shuns(Purpose::Open(number)) => Some(120),
+            _ => None,
+        });
+        Tolls { doors: doors.collect(), frail: course.body.state.health() <= 12 }
+    }
+
+    fn shuns(&self, purpose: Purpose) -> bool {
+        self.shunned.iter().any(|&(shunned, _)| shunned == purpose)
+    }
+
+    /// Ends the goal, and does not come back to the same item or button for a while.
+    pub fn give_up(&mut self, course: &Course) {
+        let (layout, now) = (&course.nav.layout, course.body.now());
+        match self.goal.take().map(|goal| goal.purpose) {
+            Some(item @ Purpose::Item(_)) => self.shunned.push((item, now + 15_000)),
+            Some(Purpose::Hunt) => self.shunned.push((Purpose::Hunt, now + 1500)),
+            Some(Purpose::Open(door)) => {
+                let leaves = layout.numbered_movers().filter(|(_, other)| other.opener == layout.mover(door).opener);
+                self.shunned.extend(leaves.map(|(number, _)| (Purpose::Open(number), now + 20_000)));
+            }
+            _ => {}
+        }
+        self.drop_route();
+    }
+
+    /// The next move toward the goal, if there is a way there.
+    pub fn pursue(&mut self, course: &mut Course) -> Option<Progress> {
+        let (body, goal) = (course.body, self.goal?);
+        if let Purpose::Open(door) = goal.purpose
+            && !is_locked(body, course.nav.layout.mover(door))
+        {
+            self.give_up(course);
+            return None;
+        }
+        if self.finish_by.is_none() {
+            match self.route.as_mut()?.follow(course) {
+                Progress::Arrived => self.finish_by = Some(body.now() + FINISH_MILLIS),
+                Progress::Lost => {
+                    self.drop_route();
+                    return None;
+                }
+                progress => return Some(progress),
+            }
+        }
+        self.finish(course, goal).map(Progress::Moving)
+    }
+
+    /// The last steps, from the end of the route.
+    fn finish(&mut self, course: &Course, goal: Goal) -> Option<Motion> {
+        let body = course.body;
+        let way = goal.at - body.at;
+        let there = match goal.purpose {
+            Purpose::Item(_) | Purpose::Duty => way.truncate().length() < 24.0 && way.z.abs() < 34.0,
+            Purpose::Open(_) => false,
+            Purpose::Hunt | Purpose::Roam | Purpose::Breathe => true,
+        };
+        if there && goal.purpose != Purpose::Hunt {
+            // An item that is still there after this cannot be had.
+            self.shunned.extend(matches!(goal.purpose, Purpose::Item(_)).then_some((goal.purpose, body.now() + 4000)));
+            self.goal = None;
+            self.drop_route();
+            return None;
+        }
+        if there || self.finish_by.is_some_and(|limit| body.now() > limit) {
+            self.give_up(course);
+            return None;
+        }
+        Some(match body.floating {
+            true => Motion { wish: way.normalize_or_zero(), ..Motion::default() },
+            false if self.shooting_mark(course).is_some() => Motion::brake(body),
+            false => Motion {
+                jump: way.z > 32.0,
+                ..safety::guard(course, Motion::run(body, way.truncate(), RUN_SPEED * 0.8))
+            },
+        })
+    }
+
+    /// A button that the goal needs shot, if it is in sight.
+    pub fn shooting_mark(&self, course: &Course) -> Option<Vec3> {
+        let Purpose::Open(door) = self.goal?.purpose else { return None };
+        let Opener::Shoot(button, bounds) = course.nav.layout.mover(door).opener else { return None };
+        let near = bounds.centre().distance(course.body.at) < 500.0 || self.finish_by.is_some();
+        Some(bounds.centre()).filter(|&mark| near && course.body.ray(mark, mask::SHOT).1 == Some(button))
+    }
+
+    pub fn forget_what_is_not_in(&mut self, nav: &Nav) {
+        let door_is_gone =
+            |goal: Goal| matches!(goal.purpose, Purpose::Open(door) if usize::from(door) >= nav.layout.movers.len());
+        if self.route.as_ref().is_some_and(|route| !route.fits(&nav.graph)) || self.goal.is_some_and(door_is_gone) {
+            *self = Self::default();
+        }
+    }
+}
+
+/// Where a button is, and the nodes from which it can be worked.
+fn places_to_open(course: &Course, opener: Opener, doorstep: NodeId) -> (Vec3, Vec<NodeId>) {
+    let graph = &course.nav.graph;
+    let around = |bounds: Bounds, margin: f32| {
+        let half = (bounds.max - bounds.min) / 2.0;
+        let near = graph.near(bounds.centre(), (half.truncate().length() + margin).min(400.0), half.z + margin);
+        near.filter(move |(_, node)| bounds.nearest_to(node.at).distance(node.at) < margin).map(|(id, _)| id)
+    };
+    match opener {
+        Opener::Touch(bounds) => (bounds.centre(), around(bounds, 56.0).collect()),
+        Opener::Shoot(button, bounds) => {
+            let in_sight = |&node: &NodeId| {
+                let (eye, arena) = (graph.node(node).at + Vec3::Z * 26.0, course.body.scene.arena);
+                arena.trace(eye, bounds.centre(), Bounds::default(), EntityNum::NONE, mask::SOLID).entity
+                    == button.raw()
+            };
+            (
+                bounds.centre(),
+                [doorstep].into_iter().chain(around(bounds, 300.0).step_by(5).take(30)).filter(in_sight).collect(),
+            )
+        }
+        Opener::Approach | Opener::Unknown => (Vec3::ZERO, Vec::new()),
+    }
+}
