@@ -128,3 +128,21 @@ pub struct SharedEntity {
     /// What the host uses.
     pub shared: EntityShared,
 }
+
+/// Scenery that a game spawns for the rest of the level. It has no slot, and nothing collides with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct StaticEntity {
+    /// Its model, numbered as in [`EntityState::model_index`].
+    pub model_index: i32,
+    /// That model's frame.
+    pub frame: i32,
+    /// Where it stands.
+    pub origin: Vec3,
+    /// Pitch, yaw and roll, in degrees.
+    pub angles: Vec3,
+    /// Its size, with 1 for the model's own.
+    pub scale: f32,
+    /// Red, green, blue and alpha, for shaders that take the entity's colour.
+    pub colour: [u8; 4],
+}

@@ -3,23 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-/// Declares a flag word that keeps unknown bits, since maps and mods define their own.
-macro_rules! flag_word {
-    ($(#[$doc:meta])* $name:ident { $($(#[doc = $about:literal])* $flag:ident = $bit:expr;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize)]
-        #[repr(transparent)]
-        pub struct $name(u32);
-
-        bitflags::bitflags! {
-            impl $name: u32 {
-                $($(#[doc = $about])* const $flag = $bit;)*
-                const _ = !0;
-            }
-        }
-    };
-}
-
 flag_word! {
     /// What a brush, patch or entity is made of. A trace stops at what meets its mask.
     Contents {

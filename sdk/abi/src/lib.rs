@@ -5,6 +5,10 @@
 #![no_std]
 #![warn(missing_docs)]
 
+#[macro_use]
+mod declare;
+
+pub mod cgame;
 mod entity;
 mod flags;
 pub mod game;
@@ -13,7 +17,7 @@ pub mod param;
 mod player;
 mod query;
 
-pub use entity::{EntityShared, EntityState, SharedEntity, Trajectory};
+pub use entity::{EntityShared, EntityState, SharedEntity, StaticEntity, Trajectory};
 pub use flags::{Contents, CvarFlags, SurfaceFlags, SvFlags};
 pub use glam::Vec3;
 pub use ids::{ClientNum, EntityNum, MAX_CLIENTS, MAX_CONFIGSTRINGS, MAX_ENTITIES};
@@ -32,6 +36,7 @@ const _: () = {
     assert!(size_of::<Trajectory>() == 36);
     assert!(size_of::<EntityState>() == 208);
     assert!(size_of::<SharedEntity>() == 516);
+    assert!(size_of::<StaticEntity>() == 40);
     assert!(size_of::<PlayerState>() == 468);
     assert!(size_of::<UserCmd>() == 24);
     assert!(size_of::<Trace>() == 56);

@@ -12,6 +12,8 @@ use crate::{Contents, CvarFlags};
 pub enum Kind {
     /// A number.
     Int,
+    /// An `f32`. In the host's words it travels as its bits.
+    Float,
     /// Bytes that end in a NUL.
     Text,
     /// A value of this many bytes, which is read.
@@ -22,6 +24,10 @@ pub enum Kind {
     ReadArray(usize),
     /// Elements of this many bytes, which are written. The next parameter counts them.
     WriteArray(usize),
+    /// As `ReadArray`, counted by the previous parameter.
+    ReadCounted(usize),
+    /// As `WriteArray`, counted by the previous parameter.
+    WriteCounted(usize),
     /// An address in the tables that the host reads in place.
     InPlace,
 }
@@ -43,6 +49,16 @@ impl Param for i32 {
     #[inline]
     fn from_word(word: i32) -> Self {
         word
+    }
+}
+
+impl Param for f32 {
+    const KIND: Kind = Kind::Float;
+    type Raw = f32;
+
+    #[inline]
+    fn from_word(word: i32) -> Self {
+        Self::from_bits(word as u32)
     }
 }
 
@@ -103,6 +119,10 @@ pointer_params! {
     InArray: *const T = Kind::ReadArray(size_of::<T>());
     /// The address of an array that the trap writes. The next parameter is its length.
     OutArray: *mut T = Kind::WriteArray(size_of::<T>());
+    /// The address of an array that the trap reads. The previous parameter is its length.
+    InCounted: *const T = Kind::ReadCounted(size_of::<T>());
+    /// The address of an array that the trap writes. The previous parameter is its length.
+    OutCounted: *mut T = Kind::WriteCounted(size_of::<T>());
     /// An address in the tables of entities and clients.
     InPlace: *mut T = Kind::InPlace;
 }

@@ -9,11 +9,12 @@ use fragbox_runtime::limits::*;
 fn trap_row(trap: &TrapInfo) -> String {
     let params = trap.params.iter().map(|(name, kind)| match kind {
         Kind::Int => name.to_string(),
+        Kind::Float => format!("{name}: f32"),
         Kind::Text => format!("\"{name}\""),
         Kind::Read(_) => format!("&{name}"),
         Kind::Write(_) => format!("&mut {name}"),
-        Kind::ReadArray(_) => format!("&[{name}]"),
-        Kind::WriteArray(_) => format!("&mut [{name}]"),
+        Kind::ReadArray(_) | Kind::ReadCounted(_) => format!("&[{name}]"),
+        Kind::WriteArray(_) | Kind::WriteCounted(_) => format!("&mut [{name}]"),
         Kind::InPlace => format!("*{name}"),
     });
     let (params, result) = (params.collect::<Vec<_>>().join(", "), if trap.returns { " -> i32" } else { "" });

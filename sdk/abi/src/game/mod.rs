@@ -5,8 +5,6 @@ mod traps;
 
 pub use command::GameCall;
 
-use crate::param::{Param, TrapInfo};
-
 /// The module name under which a game imports its traps.
 pub const IMPORT_MODULE: &str = "game_v1";
 
@@ -18,42 +16,7 @@ pub mod types {
 
 use types::*;
 
-macro_rules! trap_table {
-    ($($(#[doc = $doc:literal])* $number:literal $import:ident
-        fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
-        /// Every trap of `game_v1`.
-        pub const TRAPS: &[TrapInfo] = &[$(TrapInfo {
-            number: $number,
-            name: stringify!($import),
-            doc: concat!($($doc),*),
-            params: &[$((stringify!($param), <$kind as Param>::KIND)),*],
-            returns: !stringify!($($result)?).is_empty(),
-        }),*];
-    };
-}
-
 crate::game_traps!(trap_table);
-
-macro_rules! numbered {
-    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $number:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[repr(i32)]
-        pub enum $name {
-            $($(#[$about])* $variant = $number,)*
-        }
-
-        impl $name {
-            /// `None` if the number means nothing.
-            pub const fn new(number: i32) -> Option<Self> {
-                match number {
-                    $($number => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
 
 numbered! {
     /// How a file is opened.

@@ -200,18 +200,18 @@ struct Argument {
 
 /// # Safety
 ///
-/// `value` must be what `kind` says, with `next` elements if it is an array.
-unsafe fn copy_in(instance: &NativeInstance, kind: Kind, value: usize, next: usize) -> Argument {
+/// `value` must be what `kind` says, with `count` elements if it is an array.
+unsafe fn copy_in(instance: &NativeInstance, kind: Kind, value: usize, count: usize) -> Argument {
     let (read, written) = match kind {
-        Kind::Int => return Argument { word: value as i32, written: 0 },
+        Kind::Int | Kind::Float => return Argument { word: value as i32, written: 0 },
         _ if value == 0 => return Argument::default(),
         Kind::InPlace => return Argument { word: value.wrapping_sub(instance.base() as usize) as i32, written: 0 },
         // SAFETY: the caller's promise.
         Kind::Text => (unsafe { ffi::CStr::from_ptr(value as *const _) }.count_bytes() + 1, 0),
         Kind::Read(size) => (size, 0),
         Kind::Write(size) => (size, size),
-        Kind::ReadArray(size) => (size * next, 0),
-        Kind::WriteArray(size) => (0, size * next),
+        Kind::ReadArray(size) | Kind::ReadCounted(size) => (size * count, 0),
+        Kind::WriteArray(size) | Kind::WriteCounted(size) => (0, size * count),
     };
     let address = instance.reserve(read.max(written));
     // SAFETY: the caller vouches for the source, and `reserve` for the target.
@@ -229,8 +229,10 @@ pub(super) unsafe fn trap<const N: usize>(number: u32, values: &[(Kind, usize); 
         let scratch_top = instance.scratch_top.get();
         let arguments: [Argument; N] = std::array::from_fn(|index| {
             let (kind, value) = values[index];
+            let counted = matches!(kind, Kind::ReadCounted(_) | Kind::WriteCounted(_));
+            let count = values.get(if counted { index - 1 } else { index + 1 }).map_or(0, |count| count.1);
             // SAFETY: the caller's promise.
-            unsafe { copy_in(instance, kind, value, values.get(index + 1).map_or(0, |next| next.1)) }
+            unsafe { copy_in(instance, kind, value, count) }
         });
         let result = host.trap(number, &arguments.map(|argument| argument.word), &mut instance);
         let result = result.unwrap_or_else(|fault| panic::resume_unwind(Box::new(fault)));
