@@ -4,7 +4,7 @@ use fragbox_assets::bsp::Plane;
 use glam::{Vec3, Vec4};
 
 use crate::Bounds;
-use crate::sweep::{GAP, Motion};
+use crate::sweep::{Capsule, GAP, Motion};
 
 /// Four planes that face out of a hull, one to a lane. It fills a cache line.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +29,12 @@ impl Sides {
         Self { x: lanes(|p| p.normal.x), y: lanes(|p| p.normal.y), z: lanes(|p| p.normal.z), dist: lanes(|p| p.dist) }
     }
 
+    /// How far a point is in front of the planes, if they stand at `dist`.
+    ///
+    /// Here and below, the terms are added in the order that ioquake3's Linux build adds them, to get the same bits.
     #[inline]
-    fn dot(&self, point: Vec3) -> Vec4 {
-        self.x * point.x + self.y * point.y + self.z * point.z
+    fn distance(&self, point: Vec3, dist: Vec4) -> Vec4 {
+        (self.x * point.x + self.y * point.y) + (self.z * point.z - dist)
     }
 
     /// How far out the planes stand for a moving point that stands in for the shape.
@@ -39,7 +42,7 @@ impl Sides {
     fn pushed_out(&self, motion: &Motion) -> Vec4 {
         let Vec3 { x, y, z } = motion.half;
         match motion.capsule {
-            None => self.dist + (self.x.abs() * x + self.y.abs() * y + self.z.abs() * z),
+            None => (self.x.abs() * x + self.y.abs() * y) + (self.z.abs() * z + self.dist),
             Some(capsule) => self.dist + capsule.radius,
         }
     }
@@ -48,13 +51,11 @@ impl Sides {
     #[inline]
     fn gaps(&self, motion: &Motion) -> [Vec4; 2] {
         let dist = self.pushed_out(motion);
-        let Some(capsule) = motion.capsule else {
-            return [self.dot(motion.start) - dist, self.dot(motion.end) - dist];
+        let Some(Capsule { arm, .. }) = motion.capsule else {
+            return [self.distance(motion.start, dist), self.distance(motion.end, dist)];
         };
-        let is_lower_cap_nearer = self.dot(capsule.arm).cmpgt(Vec4::ZERO);
-        let nearer_cap =
-            |point| Vec4::select(is_lower_cap_nearer, self.dot(point - capsule.arm), self.dot(point + capsule.arm));
-        [nearer_cap(motion.start) - dist, nearer_cap(motion.end) - dist]
+        let nearer_cap = |point| self.distance(point - arm, dist).min(self.distance(point + arm, dist));
+        [nearer_cap(motion.start), nearer_cap(motion.end)]
     }
 }
 
@@ -102,7 +103,7 @@ impl Hull<'_> {
 
     #[inline]
     pub fn contains(self, point: Vec3) -> bool {
-        self.0.iter().all(|sides| sides.dot(point).cmple(sides.dist).all())
+        self.0.iter().all(|sides| sides.distance(point, sides.dist).cmple(Vec4::ZERO).all())
     }
 
     #[inline]
@@ -140,14 +141,13 @@ impl Hull<'_> {
     ///
     /// A ray that starts exactly on a side starts outside it if that side's bit is set in `reversed`.
     pub fn pierce(self, motion: &Motion, reversed: u32) -> Option<Meeting> {
-        let surface = self.side(0);
-        let (from, to) = (surface.distance(motion.start), surface.distance(motion.end));
+        let [from, to] = self.0[0].gaps(motion).map(|gaps| gaps.x);
         let crossing = from / (from - to);
         if !(from > 0.0 && crossing > 0.0 && crossing <= 1.0) {
             return None;
         }
         let is_within = |(group, sides): (usize, &Sides)| {
-            let (from, to) = (sides.dot(motion.start) - sides.dist, sides.dot(motion.end) - sides.dist);
+            let [from, to] = sides.gaps(motion);
             let crossed = from / (from - to);
             let crossed = Vec4::select(crossed.cmpgt(Vec4::ZERO), crossed, Vec4::INFINITY);
             let starts_on = from.cmpeq(Vec4::ZERO).bitmask();
