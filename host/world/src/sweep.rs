@@ -1,7 +1,7 @@
 //! The question that a trace asks.
 
 use fragbox_abi::{Contents, Trace};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::Bounds;
 
@@ -56,10 +56,10 @@ impl Sweep {
 /// A sweep in one model's own space, with the shape centred on the moving point.
 #[derive(Clone, Copy)]
 pub(crate) struct Motion {
-    pub start: Vec3,
-    pub end: Vec3,
+    pub start: Vec3A,
+    pub end: Vec3A,
     /// Half the size of the box.
-    pub half: Vec3,
+    pub half: Vec3A,
     pub capsule: Option<Capsule>,
     pub mask: Contents,
 }
@@ -68,19 +68,20 @@ pub(crate) struct Motion {
 pub(crate) struct Capsule {
     pub radius: f32,
     /// From the middle to the centre of one cap.
-    pub arm: Vec3,
+    pub arm: Vec3A,
 }
 
 impl Motion {
     #[inline]
     pub fn new(sweep: &Sweep) -> Self {
-        let centre = Bounds::new(sweep.mins, sweep.maxs).centre();
-        let half = sweep.maxs - centre;
+        let [start, end, mins, maxs] = [sweep.start, sweep.end, sweep.mins, sweep.maxs].map(Vec3A::from);
+        let centre = (mins + maxs) * 0.5;
+        let half = maxs - centre;
         let capsule = (sweep.shape == Shape::Capsule).then(|| {
             let radius = half.x.min(half.z);
-            Capsule { radius, arm: Vec3::new(0.0, 0.0, half.z - radius) }
+            Capsule { radius, arm: Vec3A::new(0.0, 0.0, half.z - radius) }
         });
-        Self { start: sweep.start + centre, end: sweep.end + centre, half, capsule, mask: sweep.mask }
+        Self { start: start + centre, end: end + centre, half, capsule, mask: sweep.mask }
     }
 
     #[inline]
@@ -90,17 +91,17 @@ impl Motion {
 
     #[inline]
     pub fn is_point(&self) -> bool {
-        self.half == Vec3::ZERO
+        self.half == Vec3A::ZERO
     }
 
     /// How far the shape reaches from its centre along each axis.
     #[inline]
-    pub fn reach(&self) -> Vec3 {
+    pub fn reach(&self) -> Vec3A {
         self.capsule.map_or(self.half, |capsule| capsule.arm.abs() + capsule.radius)
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::new(self.start.min(self.end) - self.reach(), self.start.max(self.end) + self.reach())
+        Bounds::new((self.start.min(self.end) - self.reach()).into(), (self.start.max(self.end) + self.reach()).into())
     }
 }
 

@@ -12,18 +12,15 @@ use super::set::{EntitySet, WORDS, locate, ones};
 use crate::Bounds;
 
 const CELLS: usize = 64;
-const LAST_CELL: u8 = CELLS as u8 - 1;
-
-/// Where a box starts along +x, +y, +z, -x, -y and -z.
-type Starts = [u8; 6];
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
     extent: Bounds,
     cells_per_unit: Vec3A,
-    starts: Box<[Starts; MAX_ENTITIES]>,
-    /// For each word of a set, each direction and each cell, the entities that start in or before that cell.
-    begun: Box<[[[u64; CELLS]; 6]; WORDS]>,
+    /// The cell in which each entity starts along +x, +y, +z, -x, -y and -z.
+    starts: Box<[[u8; 6]; MAX_ENTITIES]>,
+    /// For each direction and each cell, the entities that start in or before that cell.
+    begun: Box<[[[u64; WORDS]; CELLS]; 6]>,
 }
 
 impl Grid {
@@ -33,7 +30,7 @@ impl Grid {
             extent,
             cells_per_unit: (CELLS as f32 / extent.size().max(Vec3::ONE)).into(),
             starts: boxed([CELLS as u8; 6]),
-            begun: boxed([[0; CELLS]; 6]),
+            begun: boxed([[0; WORDS]; CELLS]),
         }
     }
 
@@ -42,32 +39,31 @@ impl Grid {
     }
 
     #[inline]
-    fn cell(&self, point: Vec3) -> [u8; 3] {
-        /// Adding this leaves a small number, rounded, in a float's low bits. A cast would take three times as long.
+    fn starts(&self, low: Vec3, high: Vec3) -> [usize; 6] {
+        /// Adding this leaves a small number, rounded, in a float's low bits, which is quicker than a cast.
         const ROUNDER: f32 = (1 << 23) as f32;
 
-        let cell = (Vec3A::from(point) - Vec3A::from(self.extent.mins)) * self.cells_per_unit;
-        let cell = cell.max(Vec3A::ZERO).min(Vec3A::splat(LAST_CELL.into())) + ROUNDER;
-        cell.to_array().map(|cell| cell.to_bits() as u8 & LAST_CELL)
-    }
-
-    #[inline]
-    fn starts(&self, low: Vec3, high: Vec3) -> Starts {
-        let ([a, b, c], [x, y, z]) = (self.cell(low), self.cell(high));
-        [a, b, c, LAST_CELL - x, LAST_CELL - y, LAST_CELL - z]
+        let cell = |point: Vec3| {
+            let cell = (Vec3A::from(point) - Vec3A::from(self.extent.mins)) * self.cells_per_unit;
+            cell.max(Vec3A::ZERO).min(Vec3A::splat((CELLS - 1) as f32)) + ROUNDER
+        };
+        let (low, high) = (cell(low), cell(high));
+        let (forward, backward) =
+            (|cell: f32| cell.to_bits() as usize % CELLS, |cell: f32| !cell.to_bits() as usize % CELLS);
+        [forward(low.x), forward(low.y), forward(low.z), backward(high.x), backward(high.y), backward(high.z)]
     }
 
     #[inline]
     pub fn file(&mut self, entity: EntityNum, bounds: Bounds) {
-        let new = self.starts(bounds.mins, bounds.maxs);
-        let old = std::mem::replace(&mut self.starts[entity.index()], new);
-        let (word, bit) = locate(entity);
-        for ((row, old), new) in self.begun[word].iter_mut().zip(old).zip(new) {
-            let (first, end) = (usize::from(old.min(new)), usize::from(old.max(new)));
+        let (starts, (word, bit)) = (self.starts(bounds.mins, bounds.maxs), locate(entity));
+        for (direction, row) in self.begun.iter_mut().enumerate() {
+            let new = starts[direction];
+            let old = usize::from(std::mem::replace(&mut self.starts[entity.index()][direction], new as u8));
+            let (first, end) = (old.min(new), old.max(new));
             // Most moves cross one border or none, and a branch on which would be a guess.
-            row[first % CELLS] ^= if first < end { bit } else { 0 };
+            row[first][word] ^= if first < end { bit } else { 0 };
             if first + 1 < end {
-                row[first + 1..end].iter_mut().for_each(|set| *set ^= bit);
+                row[first + 1..end].iter_mut().for_each(|set| set[word] ^= bit);
             }
         }
     }
@@ -76,10 +72,10 @@ impl Grid {
     #[inline]
     pub fn near(&self, bounds: Bounds, among: &EntitySet) -> EntitySet {
         let ends = self.starts(bounds.maxs, bounds.mins);
+        let sets: [_; 6] = std::array::from_fn(|direction| &self.begun[direction][ends[direction]]);
         let mut near = EntitySet::default();
         for word in ones(among.used).map(|word| word % WORDS) {
-            let rows = self.begun[word].iter().zip(ends);
-            near.words[word] = rows.fold(among.words[word], |set, (row, end)| set & row[usize::from(end) % CELLS]);
+            near.words[word] = sets.iter().fold(among.words[word], |common, set| common & set[word]);
             near.used |= u64::from(near.words[word] != 0) << word;
         }
         near

@@ -110,6 +110,7 @@ impl<'a> EntityRef<'a> {
 }
 
 impl<'a> From<&'a SharedEntity> for EntityRef<'a> {
+    #[inline]
     fn from(entity: &'a SharedEntity) -> Self {
         Self(bytemuck::cast_ref(entity))
     }
@@ -161,6 +162,7 @@ impl<'a> EntityMut<'a> {
 }
 
 impl<'a> From<&'a mut SharedEntity> for EntityMut<'a> {
+    #[inline]
     fn from(entity: &'a mut SharedEntity) -> Self {
         Self(bytemuck::cast_mut(entity))
     }

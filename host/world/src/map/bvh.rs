@@ -1,19 +1,20 @@
-//! A bounding-volume tree with four children to a node, which finds the solids along a move.
+//! A bounding-volume tree with eight children to a node, which finds the solids along a move.
 
 use fragbox_abi::Contents;
-use glam::{BVec4A, Vec3, Vec3A, Vec4};
+use glam::{BVec4A, Vec3A, Vec4};
 
 use crate::Bounds;
 use crate::sweep::Motion;
 
+/// Children to a node. A search waits on each level in turn, so a wide, shallow tree is faster.
+const WIDTH: usize = 8;
 /// Marks a child that is a solid and not a node.
 const IS_SOLID: u32 = 1 << 31;
 /// The most items. With [`FREE_LEVELS`], it bounds the depth and so the stack.
-pub(super) const MAX_ITEMS: usize = 1 << 21;
+pub(super) const MAX_ITEMS: usize = WIDTH.pow(7);
 /// Below this many levels, nodes are split evenly.
-const FREE_LEVELS: usize = 10;
-const STACK_SIZE: usize = 64;
-const _: () = assert!(3 * (FREE_LEVELS + MAX_ITEMS.ilog2().div_ceil(2) as usize) < STACK_SIZE);
+const FREE_LEVELS: usize = 7;
+const STACK_SIZE: usize = (WIDTH - 1) * (FREE_LEVELS + MAX_ITEMS.ilog(WIDTH) as usize);
 
 /// A solid, as the tree knows it.
 #[derive(Clone, Copy)]
@@ -34,10 +35,10 @@ impl Item {
 #[repr(align(64))]
 struct Node {
     /// The children's low x, high x, low y and so on.
-    faces: [Vec4; 6],
+    faces: [[Vec4; WIDTH / 4]; 6],
     /// All that each child holds. Nothing, for a lane with no child.
-    contents: [u32; 4],
-    children: [u32; 4],
+    contents: [u32; WIDTH],
+    children: [u32; WIDTH],
 }
 
 #[derive(Debug)]
@@ -56,7 +57,7 @@ impl Bvh {
     fn add_node(&mut self, items: &mut [Item], level: usize) -> u32 {
         let index = self.nodes.len();
         self.nodes.push(Node::default());
-        for (lane, part) in quarter(items, level).into_iter().enumerate() {
+        for (lane, part) in share_out(items, level).into_iter().enumerate() {
             let child = match part {
                 [] => continue,
                 [item] => item.solid | IS_SOLID,
@@ -67,8 +68,8 @@ impl Bvh {
             node.children[lane] = child;
             node.contents[lane] = part.iter().fold(0, |all, item| all | item.contents.bits());
             for axis in 0..3 {
-                node.faces[2 * axis][lane] = extent.mins[axis];
-                node.faces[2 * axis + 1][lane] = extent.maxs[axis];
+                node.faces[2 * axis][lane / 4][lane % 4] = extent.mins[axis];
+                node.faces[2 * axis + 1][lane / 4][lane % 4] = extent.maxs[axis];
             }
         }
         index as u32
@@ -89,14 +90,14 @@ impl Bvh {
                 let (entries, mut lanes) = slabs.cross(node, limit);
                 if lanes != 0 {
                     let mut take_lane = || {
-                        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % 4)?;
+                        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % WIDTH)?;
                         lanes &= lanes - 1;
                         Some((node.children[lane], entries[lane]))
                     };
                     let mut nearest = take_lane().unwrap_or_default();
                     while let Some(other) = take_lane() {
                         let is_nearer = other.1 < nearest.1;
-                        stack[depth % STACK_SIZE] = std::hint::select_unpredictable(is_nearer, nearest, other);
+                        stack[depth] = std::hint::select_unpredictable(is_nearer, nearest, other);
                         nearest = std::hint::select_unpredictable(is_nearer, other, nearest);
                         depth += 1;
                     }
@@ -107,7 +108,7 @@ impl Bvh {
             child = loop {
                 let Some(top) = depth.checked_sub(1) else { return };
                 depth = top;
-                let (child, entry) = stack[top % STACK_SIZE];
+                let (child, entry) = stack[top];
                 if entry <= limit {
                     break child;
                 }
@@ -121,40 +122,45 @@ struct Slabs {
     /// For each axis, the face that it comes to first.
     near_faces: [usize; 3],
     /// Where its leading and trailing sides start.
-    leading: Vec3,
-    trailing: Vec3,
+    leading: Vec3A,
+    trailing: Vec3A,
     /// The fraction of the move that one unit along each axis takes.
-    pace: Vec3,
+    pace: Vec3A,
     mask: u32,
 }
 
 impl Slabs {
     #[inline]
     fn new(motion: &Motion) -> Self {
-        let start = Vec3A::from(motion.start);
         // Finite, so that nothing is multiplied into a NaN.
-        let pace = (Vec3A::from(motion.end) - start).recip().min(Vec3A::splat(1e30)).max(Vec3A::splat(-1e30));
-        let ahead = Vec3A::from(motion.reach()).copysign(pace);
+        let pace = (motion.end - motion.start).recip().min(Vec3A::splat(1e30)).max(Vec3A::splat(-1e30));
+        let ahead = motion.reach().copysign(pace);
         let backward = pace.is_negative_bitmask() as usize;
         Self {
             near_faces: [backward & 1, 2 + (backward >> 1 & 1), 4 + (backward >> 2 & 1)],
-            leading: (start + ahead).into(),
-            trailing: (start - ahead).into(),
-            pace: pace.into(),
+            leading: motion.start + ahead,
+            trailing: motion.start - ahead,
+            pace,
             mask: motion.mask.bits(),
         }
     }
 
     /// Where each child is entered, and a bit for each that is entered by `limit` and meets the mask.
     #[inline]
-    fn cross(&self, node: &Node, limit: f32) -> ([f32; 4], u32) {
-        let (mut entry, mut exit) = (Vec4::ZERO, Vec4::splat(limit));
-        for (axis, face) in self.near_faces.into_iter().enumerate() {
-            entry = entry.max((node.faces[face] - self.leading[axis]) * self.pace[axis]);
-            exit = exit.min((node.faces[face ^ 1] - self.trailing[axis]) * self.pace[axis]);
+    fn cross(&self, node: &Node, limit: f32) -> ([f32; WIDTH], u32) {
+        let (mut entries, mut lanes) = ([Vec4::ZERO; WIDTH / 4], 0);
+        for (half, entry) in entries.iter_mut().enumerate() {
+            let reached =
+                |axis: usize, face: usize, from: Vec3A| (node.faces[face][half] - from[axis]) * self.pace[axis];
+            let near = |axis| reached(axis, self.near_faces[axis], self.leading);
+            let far = |axis| reached(axis, self.near_faces[axis] ^ 1, self.trailing);
+            *entry = near(0).max(near(1)).max(near(2).max(Vec4::ZERO));
+            let exit = far(0).min(far(1)).min(far(2).min(Vec4::splat(limit)));
+            let is_wanted =
+                BVec4A::from_array(std::array::from_fn(|lane| node.contents[4 * half + lane] & self.mask != 0));
+            lanes |= (entry.cmple(exit) & is_wanted).bitmask() << (4 * half);
         }
-        let is_wanted = BVec4A::from_array(node.contents.map(|contents| contents & self.mask != 0));
-        (entry.to_array(), (entry.cmple(exit) & is_wanted).bitmask())
+        (bytemuck::cast(entries), lanes)
     }
 }
 
@@ -189,18 +195,21 @@ impl Extent {
 }
 
 /// Divides items among a node's children.
-fn quarter(items: &mut [Item], level: usize) -> [&mut [Item]; 4] {
-    let mut parts: [&mut [Item]; 4] = Default::default();
-    if items.len() <= 4 || level >= FREE_LEVELS {
-        let share = items.len().div_ceil(4).max(1);
+fn share_out(items: &mut [Item], level: usize) -> [&mut [Item]; WIDTH] {
+    let mut parts: [&mut [Item]; WIDTH] = Default::default();
+    if items.len() <= WIDTH || level >= FREE_LEVELS {
+        let share = items.len().div_ceil(WIDTH).max(1);
         parts.iter_mut().zip(items.chunks_mut(share)).for_each(|(part, chunk)| *part = chunk);
         return parts;
     }
     parts[0] = items;
-    for spare in 1..4 {
-        let dearness = |part: &[Item]| (part.len() > 1, Extent::of(part).cost().to_bits());
-        let dearest = (0..spare).max_by_key(|&part| dearness(parts[part])).unwrap_or(0);
+    // Positive floats sort as their bits do.
+    let dearness = |part: &[Item]| (part.len() > 1, Extent::of(part).cost().to_bits());
+    let mut costs = [(true, 0); WIDTH];
+    for spare in 1..WIDTH {
+        let dearest = (0..spare).max_by_key(|&part| costs[part]).unwrap_or(0);
         (parts[dearest], parts[spare]) = halve(std::mem::take(&mut parts[dearest]));
+        (costs[dearest], costs[spare]) = (dearness(parts[dearest]), dearness(parts[spare]));
     }
     parts
 }

@@ -1,7 +1,7 @@
 //! Sweeps a shape against a convex hull, four sides at a time.
 
 use fragbox_assets::bsp::Plane;
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use crate::Bounds;
 use crate::sweep::{Capsule, GAP, Motion};
@@ -33,14 +33,14 @@ impl Sides {
     ///
     /// Here and below, the terms are added in the order that ioquake3's Linux build adds them, to get the same bits.
     #[inline]
-    fn distance(&self, point: Vec3, dist: Vec4) -> Vec4 {
+    fn distance(&self, point: Vec3A, dist: Vec4) -> Vec4 {
         (self.x * point.x + self.y * point.y) + (self.z * point.z - dist)
     }
 
     /// How far out the planes stand for a moving point that stands in for the shape.
     #[inline]
     fn pushed_out(&self, motion: &Motion) -> Vec4 {
-        let Vec3 { x, y, z } = motion.half;
+        let [x, y, z] = motion.half.to_array();
         match motion.capsule {
             None => (self.x.abs() * x + self.y.abs() * y) + (self.z.abs() * z + self.dist),
             Some(capsule) => self.dist + capsule.radius,
@@ -103,10 +103,10 @@ impl Hull<'_> {
 
     #[inline]
     pub fn contains(self, point: Vec3) -> bool {
-        self.0.iter().all(|sides| sides.distance(point, sides.dist).cmple(Vec4::ZERO).all())
+        self.0.iter().all(|sides| sides.distance(point.into(), sides.dist).cmple(Vec4::ZERO).all())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sweep(self, motion: &Motion) -> Option<Meeting> {
         let gap = Vec4::splat(GAP);
         let mut side_numbers = Vec4::new(0.0, 1.0, 2.0, 3.0);

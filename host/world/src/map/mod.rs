@@ -121,6 +121,7 @@ impl Map {
     }
 
     /// Traces against the world alone.
+    #[inline(always)]
     pub fn trace(&self, sweep: &Sweep) -> Trace {
         let mut trace = self.trace_motion(ModelId::WORLD, &Motion::new(sweep));
         (trace.end_pos, trace.entity) = if trace.fraction < 1.0 {

@@ -1,7 +1,7 @@
 //! Queries against models and boxes that have been moved or turned.
 
 use fragbox_abi::{Contents, Trace};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::hull::Hull;
 use super::solids::{record, reported_plane};
@@ -39,8 +39,8 @@ impl Axes {
         })
     }
 
-    fn to_model(self, vector: Vec3) -> Vec3 {
-        self.0.map(|axis| axis.dot(vector)).into()
+    fn to_model(self, vector: Vec3A) -> Vec3A {
+        self.0.map(|axis| axis.dot(vector.into())).into()
     }
 
     fn to_world(self, vector: Vec3) -> Vec3 {
@@ -50,7 +50,7 @@ impl Axes {
 
 #[inline]
 fn motion_from(origin: Vec3, sweep: &Sweep) -> Motion {
-    let motion = Motion::new(sweep);
+    let (motion, origin) = (Motion::new(sweep), Vec3A::from(origin));
     Motion { start: motion.start - origin, end: motion.end - origin, ..motion }
 }
 
@@ -65,7 +65,7 @@ impl Map {
             (motion.start, motion.end) = (axes.to_model(motion.start), axes.to_model(motion.end));
             if let Some(capsule) = &mut motion.capsule {
                 // The sign of y is a mistake that every client makes.
-                capsule.arm = axes.to_model(capsule.arm) * Vec3::new(1.0, -1.0, 1.0);
+                capsule.arm = axes.to_model(capsule.arm) * Vec3A::new(1.0, -1.0, 1.0);
             }
         }
         let mut trace = self.trace_motion(model, &motion);
@@ -78,7 +78,7 @@ impl Map {
     /// The contents of one model, where it stands, at a point.
     pub fn model_contents(&self, model: ModelId, placement: Placement, point: Vec3) -> Contents {
         let point = point - placement.origin;
-        let point = Axes::new(placement.angles).map_or(point, |axes| axes.to_model(point));
+        let point = Axes::new(placement.angles).map_or(point, |axes| axes.to_model(point.into()).into());
         if model == ModelId::WORLD {
             return self.contents(point);
         }

@@ -25,14 +25,17 @@ struct Solid {
 #[derive(Debug)]
 enum Kind {
     Brush,
-    /// Side 0 is the surface.
-    Facet {
-        back: u8,
-        /// As [`Hull::pierce`] takes it.
-        reversed: u32,
-        /// In [`Solids::patch_bounds`].
-        patch: u32,
-    },
+    Facet(FacetInfo),
+}
+
+/// Side 0 of a facet is its surface.
+#[derive(Debug)]
+struct FacetInfo {
+    back: u8,
+    /// As [`Hull::pierce`] takes it.
+    reversed: u32,
+    /// In [`Solids::patch_bounds`].
+    patch: u32,
 }
 
 /// The solids of all models. Brushes keep their numbers, and facets follow in the order of their surfaces.
@@ -97,7 +100,12 @@ impl Solids {
         self.side_flags.extend(facet.sides.iter().map(|_| flags));
         let (back, patch) = (facet.sides.len() as u8 - 1, self.patch_bounds.len() as u32);
         // A facet's bevels may be merged with planes that are slightly off its outline.
-        self.add(&facet.sides, facet.bounds.grown(1.0), contents, Kind::Facet { back, reversed: facet.reversed, patch })
+        self.add(
+            &facet.sides,
+            facet.bounds.grown(1.0),
+            contents,
+            Kind::Facet(FacetInfo { back, reversed: facet.reversed, patch }),
+        )
     }
 
     fn add(&mut self, planes: &[Plane], bounds: Bounds, contents: Contents, kind: Kind) -> Item {
@@ -128,8 +136,20 @@ impl Solids {
     #[inline]
     pub fn meet(&self, solid: u32, motion: &Motion) -> Option<Meeting> {
         let solid = &self.solids[solid as usize];
-        let hull = self.hull(solid);
-        let Kind::Facet { back, reversed, patch } = solid.kind else { return hull.sweep(motion) };
+        match &solid.kind {
+            Kind::Brush => self.hull(solid).sweep(motion),
+            Kind::Facet(facet) => self.meet_facet(self.hull(solid), facet, motion),
+        }
+    }
+
+    // Inlined, its set-up would be hoisted into every trace.
+    #[inline(never)]
+    fn meet_facet(
+        &self,
+        hull: Hull,
+        &FacetInfo { back, reversed, patch }: &FacetInfo,
+        motion: &Motion,
+    ) -> Option<Meeting> {
         let is_ray = motion.is_point() && !motion.is_still();
         let meeting = if is_ray { hull.pierce(motion, reversed) } else { hull.sweep(motion) }?;
         // A facet has one face: a shape that moves from behind it or within it passes through.
@@ -142,21 +162,21 @@ impl Solids {
     }
 
     /// Adds a meeting to the result so far.
-    #[inline]
+    #[inline(always)]
     pub fn record(&self, solid: u32, meeting: Meeting, motion: &Motion, trace: &mut Trace) {
         let solid = &self.solids[solid as usize];
         let Some(side) = record(meeting, solid.contents, trace) else { return };
         let hull = self.hull(solid);
         trace.surface_flags = self.side_flags[4 * solid.groups.first as usize + side as usize];
         trace.plane = reported_plane(hull.side(side));
-        if let Kind::Facet { .. } = solid.kind {
+        if let Kind::Facet(_) = solid.kind {
             trace.plane.dist = hull.pushed_out_dist(side, motion);
         }
     }
 }
 
 /// Adds all of a meeting to the result but its face. Gives the side that was hit, if that is now the nearest.
-#[inline]
+#[inline(always)]
 pub(super) fn record(meeting: Meeting, contents: Contents, trace: &mut Trace) -> Option<u32> {
     match meeting {
         Meeting::Enters { side, fraction, crossing } if fraction < trace.fraction && crossing <= trace.fraction => {

@@ -39,7 +39,8 @@ enum Gather {
 
 impl Map {
     /// Leaves `end_pos` and `entity` unset.
-    #[inline]
+    // Inlined, the result is built in registers and written once.
+    #[inline(always)]
     pub(super) fn trace_motion(&self, model: ModelId, motion: &Motion) -> Trace {
         // A client's walk goes by the box, so it may pass by what a capsule that sticks out of the box would touch.
         if model == ModelId::WORLD && motion.capsule.is_some() && motion.reach().cmpgt(motion.half).any() {
@@ -47,10 +48,13 @@ impl Map {
         }
         let mut rivals = Rivals::new();
         self.gather(model, motion, Gather::Nearest, &mut rivals);
-        if rivals.len() > 1 && self.does_order_matter(&rivals, motion) {
-            return self.settle(model, &mut rivals, motion);
+        let mut trace = clear_trace();
+        match rivals[..] {
+            [] => {}
+            [only] => self.solids.record(only.solid, only.meeting, motion, &mut trace),
+            _ => trace = self.settle(model, &mut rivals, motion),
         }
-        self.record_all(&rivals, motion)
+        trace
     }
 
     fn gather(&self, model: ModelId, motion: &Motion, gather: Gather, rivals: &mut Rivals) {
@@ -98,6 +102,9 @@ impl Map {
     }
 
     fn settle(&self, model: ModelId, rivals: &mut [Rival], motion: &Motion) -> Trace {
+        if !self.does_order_matter(rivals, motion) {
+            return self.record_all(rivals, motion);
+        }
         if model != ModelId::WORLD {
             rivals.sort_unstable_by_key(|rival| rival.solid);
             return self.record_all(rivals, motion);

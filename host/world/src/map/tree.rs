@@ -137,7 +137,7 @@ impl Tree {
     /// Visits the brushes and patches along a move in the order that a client does, leaving out leaves that are not
     /// in `leaves`. `visit` answers with the best fraction so far.
     pub fn walk(&self, motion: &Motion, leaves: RangeInclusive<u32>, visit: impl FnMut(Span) -> f32) {
-        let piece = Piece { fractions: [0.0, 1.0], points: [motion.start, motion.end] };
+        let piece = Piece { fractions: [0.0, 1.0], points: [motion.start.into(), motion.end.into()] };
         Walk { tree: self, motion, leaves, best: 1.0, visit }.descend(Child::Node(0), piece);
     }
 }
@@ -211,6 +211,6 @@ impl<Visit: FnMut(Span) -> f32> Walk<'_, Visit> {
 
     fn reach(&self, node: &Node) -> f32 {
         let is_exact = node.axis.is_some() || self.motion.is_point() || self.motion.is_still();
-        if is_exact { node.plane.normal.abs().dot(self.motion.half) } else { OBLIQUE_REACH }
+        if is_exact { node.plane.normal.abs().dot(self.motion.half.into()) } else { OBLIQUE_REACH }
     }
 }
