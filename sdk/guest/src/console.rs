@@ -1,4 +1,4 @@
-//! The server's console.
+//! The console.
 
 use fragbox_abi::game::ExecWhen;
 
@@ -21,12 +21,14 @@ pub fn error(message: &str) -> ! {
 
 /// Runs a line, with the module's rights, after all that is queued. `;` separates commands in it.
 pub fn run(line: &str) {
-    queue(ExecWhen::Append, &format!("{line}\n"));
+    // SAFETY: it is a text.
+    unsafe { sys::queue_command(CText::new(&format!("{line}\n")).as_ptr()) }
 }
 
 /// As [`run`], before all that is queued.
 pub fn run_next(line: &str) {
-    queue(ExecWhen::Insert, line);
+    // SAFETY: it is a text.
+    unsafe { sys::send_console_command(ExecWhen::Insert as i32, CText::new(line).as_ptr()) }
 }
 
 /// Runs one command as soon as the present handler has returned.
@@ -34,12 +36,7 @@ pub fn run_now(command: &str) {
     deferred::push(Request::RunNow(CText::new(command)));
 }
 
-fn queue(when: ExecWhen, text: &str) {
-    // SAFETY: it is a text.
-    unsafe { sys::send_console_command(when as i32, CText::new(text).as_ptr()) }
-}
-
-/// Writes a line to the server's console, with the arguments of `println!`.
+/// Writes a line to the console, with the arguments of `println!`.
 #[macro_export]
 macro_rules! log {
     ($($format:tt)*) => {

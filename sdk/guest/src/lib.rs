@@ -1,4 +1,4 @@
-//! The safe Rust API for game modules.
+//! The safe Rust API for game modules, and in [`cgame`] for what their players see.
 //!
 //! Implement [`GameModule`] and name the type in [`export!`]. Built for `wasm32-unknown-unknown`, the crate is then
 //! a module that fragbox runs; built for the host, it runs inside its own tests.
@@ -14,6 +14,7 @@
 #![allow(unsafe_code, reason = "this crate is the guest's side of the wasm boundary")]
 
 pub mod bot;
+pub mod cgame;
 pub mod client;
 pub mod clock;
 pub mod configstring;
@@ -34,7 +35,8 @@ pub use cvar::Cvar;
 pub use files::File;
 pub use fragbox_abi::{
     CalendarTime, ClientNum, Contents, CvarFlags, EntityNum, EntityShared, EntityState, MAX_CLIENTS, MAX_CONFIGSTRINGS,
-    MAX_ENTITIES, Plane, PlayerState, SharedEntity, SurfaceFlags, SvFlags, Trace, Trajectory, UserCmd, Vec3,
+    MAX_ENTITIES, Plane, PlayerState, SharedEntity, StaticEntity, SurfaceFlags, SvFlags, Trace, Trajectory, UserCmd,
+    Vec3,
 };
 pub use info::Info;
 pub use module::{GameModule, LevelStart};
@@ -46,6 +48,7 @@ pub use words::Words;
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod private {
+    pub use crate::cgame::module::Slot as CgameSlot;
     pub use crate::module::Slot;
     #[cfg(target_arch = "wasm32")]
     pub use crate::sys::wasm::ReportingAllocator;

@@ -95,6 +95,7 @@ impl<G: GameModule> Slot<G> {
     }
 
     fn fill(&self, make: impl FnOnce() -> Result<G, String>) -> Result<i32, String> {
+        sys::GAME.select();
         sys::start();
         self.0.replace(Some(make()?));
         self.with(|game| game.tables().locate());
@@ -103,6 +104,7 @@ impl<G: GameModule> Slot<G> {
 
     /// Lends the module out, then does what had to wait for that borrow to end.
     pub(crate) fn with<R>(&self, handler: impl FnOnce(&mut G) -> R) -> R {
+        sys::GAME.select();
         let result = handler(self.0.borrow_mut().as_mut().expect("the host called a module that has no level"));
         deferred::run();
         result
@@ -141,14 +143,23 @@ fn handle(game: &mut impl GameModule, call: GameCall) -> Result<i32, String> {
 /// ```
 #[macro_export]
 macro_rules! export {
-    ($game:ty $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
-        $crate::export!($game, name = env!("CARGO_PKG_NAME") $(, rights = [$($right),*])?);
+    ($game:ty $(, $($manifest:tt)*)?) => {
+        $crate::export_as!($crate::private::Slot<$game>, $crate::native::Module<$game>, $($($manifest)*)?);
     };
-    ($game:ty, name = $name:expr $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
+}
+
+/// What [`export!`] and [`export_cgame!`](crate::export_cgame) share.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_as {
+    ($slot:ty, $native:ty, $(rights = [$($right:literal),* $(,)?] $(,)?)?) => {
+        $crate::export_as!($slot, $native, name = env!("CARGO_PKG_NAME") $(, rights = [$($right),*])?);
+    };
+    ($slot:ty, $native:ty, name = $name:expr $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
         /// This crate's module, for the testkit.
         #[cfg(not(target_arch = "wasm32"))]
-        pub fn module() -> $crate::native::Module<$game> {
-            $crate::native::Module::new($name, env!("CARGO_PKG_VERSION"), &[$($($right),*)?])
+        pub fn module() -> $native {
+            <$native>::new($name, env!("CARGO_PKG_VERSION"), &[$($($right),*)?])
         }
 
         #[cfg(target_arch = "wasm32")]
@@ -164,7 +175,7 @@ macro_rules! export {
             static ALLOCATOR: $crate::private::ReportingAllocator = $crate::private::ReportingAllocator;
 
             ::std::thread_local! {
-                static SLOT: $crate::private::Slot<$game> = const { $crate::private::Slot::empty() };
+                static SLOT: $slot = const { <$slot>::empty() };
             }
 
             #[unsafe(export_name = "vmMain")]

@@ -5,6 +5,7 @@
 //! Each pointer must be valid for what the trap's declaration says of it: a text ends in a NUL, and an array has as
 //! many elements as the next argument says.
 
+mod common;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
 #[cfg(target_arch = "wasm32")]
@@ -13,9 +14,12 @@ pub mod wasm;
 use std::cell::UnsafeCell;
 use std::rc::Rc;
 
-use fragbox_abi::game::types::*;
-use fragbox_abi::param::Param;
-use fragbox_abi::{MAX_CLIENTS, MAX_ENTITIES};
+pub(crate) use common::{
+    CGAME, GAME, argc, argv, cvar_register, cvar_set, cvar_string, cvar_update, error, file_close, file_open,
+    file_read, file_write, load_state, milliseconds, print, queue_command, real_time, save_state,
+};
+use fragbox_abi::{MAX_CLIENTS, MAX_ENTITIES, PlayerState, SharedEntity};
+pub(crate) use game::*;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use native::{pin, reply, start};
 #[cfg(target_arch = "wasm32")]
@@ -41,28 +45,48 @@ pub(crate) fn new_arena() -> SharedArena {
 
 #[cfg(target_arch = "wasm32")]
 macro_rules! declare {
-    ($($(#[doc = $doc:literal])* $number:literal $import:ident
+    ($module:literal $($(#[doc = $doc:literal])* $number:literal $import:ident
         fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
-        #[link(wasm_import_module = "game_v1")]
+        #[link(wasm_import_module = $module)]
         #[allow(dead_code, reason = "some traps serve only C modules")]
         unsafe extern "C" {$(
             #[link_name = stringify!($import)]
-            pub(crate) fn $name($($param: <$kind as Param>::Raw),*) $(-> $result)?;
+            pub(crate) fn $name($($param: <$kind as fragbox_abi::param::Param>::Raw),*) $(-> $result)?;
         )*}
     };
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 macro_rules! declare {
-    ($($(#[doc = $doc:literal])* $number:literal $import:ident
+    ($module:literal $($(#[doc = $doc:literal])* $number:literal $import:ident
         fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {$(
         #[allow(dead_code, reason = "some traps serve only C modules")]
-        pub(crate) unsafe fn $name($($param: <$kind as Param>::Raw),*) $(-> $result)? {
+        pub(crate) unsafe fn $name($($param: <$kind as fragbox_abi::param::Param>::Raw),*) $(-> $result)? {
             // SAFETY: the caller vouches for the pointers.
-            let _result = unsafe { native::trap($number, &[$((<$kind as Param>::KIND, $param as usize)),*]) };
+            let _result = unsafe { super::native::trap($number, &[$((<$kind as fragbox_abi::param::Param>::KIND, super::native::Word::word($param))),*]) };
             $(_result as $result)?
         }
     )*};
 }
 
-fragbox_abi::game_traps!(declare);
+macro_rules! declare_game {
+    ($($traps:tt)*) => { declare! { "game_v1" $($traps)* } };
+}
+
+macro_rules! declare_cgame {
+    ($($traps:tt)*) => { declare! { "cgame_v1" $($traps)* } };
+}
+
+mod game {
+    use fragbox_abi::game::types::*;
+
+    fragbox_abi::game_traps!(declare_game);
+}
+
+#[allow(clashing_extern_declarations, reason = "the two halves import the same names from different modules")]
+#[allow(clippy::too_many_arguments, reason = "the traps are Quake III's")]
+pub(crate) mod cgame {
+    use fragbox_abi::cgame::types::*;
+
+    fragbox_abi::cgame_traps!(declare_cgame);
+}

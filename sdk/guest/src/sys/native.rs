@@ -13,10 +13,11 @@ use std::{ffi, mem, slice};
 
 use fragbox_abi::CallWords;
 use fragbox_abi::game::{GameCall, TRAPS};
-use fragbox_abi::param::Kind;
+use fragbox_abi::param::{Kind, TrapInfo};
 use fragbox_module::{Caller, Fault, Image, Instance, Manifest, Memory, ModuleHash, ModuleInfo, Program, Traps};
 
 use super::{Arena, SharedArena, new_arena};
+use crate::cgame::{self, CgameModule};
 use crate::module::Slot;
 use crate::text::CText;
 use crate::{GameModule, deferred};
@@ -37,11 +38,15 @@ pub struct Module<G> {
 impl<G: GameModule> Module<G> {
     /// A module with this manifest.
     pub fn new(name: &str, version: &str, rights: &[&str]) -> Self {
-        let rights = rights.iter().map(|&right| right.to_owned()).collect();
-        let manifest = Manifest { name: name.to_owned(), version: version.to_owned(), rights };
-        let imports = TRAPS.iter().map(|trap| trap.name.to_owned()).collect();
-        Self { info: ModuleInfo { hash: ModuleHash::default(), manifest: Some(manifest), imports }, game: PhantomData }
+        Self { info: describe(name, version, rights, TRAPS), game: PhantomData }
     }
+}
+
+fn describe(name: &str, version: &str, rights: &[&str], traps: &[TrapInfo]) -> ModuleInfo {
+    let rights = rights.iter().map(|&right| right.to_owned()).collect();
+    let manifest = Manifest { name: name.to_owned(), version: version.to_owned(), rights };
+    let imports = traps.iter().map(|trap| trap.name.to_owned()).collect();
+    ModuleInfo { hash: ModuleHash::default(), manifest: Some(manifest), imports }
 }
 
 impl<G: GameModule> Program for Module<G> {
@@ -63,8 +68,32 @@ impl<G: GameModule> Program for Module<G> {
             }
             None => slot.enter(words),
         };
-        let arena = RefCell::new(new_arena());
-        Ok(Box::new(NativeInstance { vm_main: Box::new(vm_main), arena, scratch_top: Cell::new(FIRST_ADDRESS) }))
+        Ok(NativeInstance::boxed(vm_main))
+    }
+}
+
+/// As [`Module`], for a [`CgameModule`]. [`export_cgame!`](crate::export_cgame) makes one.
+pub struct Cgame<C>(ModuleInfo, PhantomData<fn() -> C>);
+
+impl<C: CgameModule> Cgame<C> {
+    /// A module with this manifest.
+    pub fn new(name: &str, version: &str, rights: &[&str]) -> Self {
+        Self(describe(name, version, rights, fragbox_abi::cgame::TRAPS), PhantomData)
+    }
+}
+
+impl<C: CgameModule> Program for Cgame<C> {
+    fn info(&self) -> &ModuleInfo {
+        &self.0
+    }
+
+    fn source(&self) -> &[u8] {
+        &[]
+    }
+
+    fn instantiate(&self, _memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
+        let slot = cgame::module::Slot::<C>::empty();
+        Ok(NativeInstance::boxed(move |words| slot.enter(words)))
     }
 }
 
@@ -105,6 +134,11 @@ struct NativeInstance {
 }
 
 impl NativeInstance {
+    fn boxed(vm_main: impl Fn(&CallWords) -> i32 + 'static) -> Box<dyn Instance> {
+        let arena = RefCell::new(new_arena());
+        Box::new(Self { vm_main: Box::new(vm_main), arena, scratch_top: Cell::new(FIRST_ADDRESS) })
+    }
+
     fn base(&self) -> *mut u8 {
         self.arena.borrow().get().cast()
     }
@@ -188,6 +222,29 @@ pub(crate) fn reply(text: &str) -> i32 {
     let text = CText::new(text);
     // SAFETY: it is a text.
     with_call(|instance, _| unsafe { copy_in(instance, Kind::Text, text.as_ptr() as usize, 0) }.word)
+}
+
+/// A trap's argument as one word.
+pub(super) trait Word {
+    fn word(self) -> usize;
+}
+
+macro_rules! words {
+    ($($(<$generic:ident> for)? ($raw:ty) $convert:expr;)*) => {$(
+        impl$(<$generic>)? Word for $raw {
+            fn word(self) -> usize {
+                $convert(self) as usize
+            }
+        }
+    )*};
+}
+
+words! {
+    (i32) i32::cast_unsigned;
+    (u32) u32::from;
+    (f32) f32::to_bits;
+    <T> for (*const T) <*const T>::expose_provenance;
+    <T> for (*mut T) <*mut T>::expose_provenance;
 }
 
 /// One argument as the host sees it.
