@@ -1,1 +1,83 @@
 //! The server side of baseq3, as a library with hooks.
+//!
+//! A mod implements [`Mod`] and names itself in [`export!`]. All that it can read or change is in [`Game`].
+//!
+//! ```ignore
+//! use baseq3::prelude::*;
+//!
+//! #[derive(Default, Serialize, Deserialize)]
+//! pub struct Vampire {
+//!     drained: i32,
+//! }
+//!
+//! impl Mod for Vampire {
+//!     fn after_damage(&mut self, game: &mut Game, hit: &Hit) {
+//!         if let Some(mut attacker) = game.player_mut(hit.attacker) {
+//!             attacker.heal(hit.damage / 2);
+//!             self.drained += hit.damage / 2;
+//!         }
+//!     }
+//! }
+//!
+//! baseq3::export!(Vampire);
+//! ```
+//!
+//! To learn the game, start at `level.rs` (a level's start and its frames) and `client/think.rs` (a player's input).
+//!
+//! | Folder | Subject |
+//! |---|---|
+//! | `entity` | slots and handles, events, spawning from the map, falling |
+//! | `client` | joining, spawning, moving and spectating |
+//! | `weapons`, `combat` | shots; damage, death and awards |
+//! | `items` | placing, taking and dropping them |
+//! | `modes` | scores, limits, teams, tournaments and flags |
+//! | `commands` | what players and the operator can type |
+//! | `map` | doors, lifts, triggers and the rest of a map's machinery |
+//! | `team_arena` | the weapons, items and modes that only baseoa has |
+//! | `bots` | the seats of the players that the game plays itself |
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod bots;
+pub mod client;
+pub mod combat;
+pub mod commands;
+pub mod entity;
+mod game;
+mod hooks;
+pub mod items;
+mod level;
+mod log;
+pub mod map;
+mod messages;
+pub mod modes;
+mod module;
+mod resources;
+mod saved;
+pub mod settings;
+pub mod team_arena;
+pub mod text;
+pub mod weapons;
+
+pub use baseq3_rules as rules;
+pub use fragbox_guest as guest;
+pub use game::Game;
+pub use hooks::{Mod, Previous, Verdict};
+pub use module::{Exported, Module};
+pub use saved::OldState;
+
+/// What a mod, and each file of the game, usually needs.
+pub mod prelude {
+    pub use baseq3_rules::prelude::*;
+    pub use baseq3_rules::{
+        Buttons, Dialect, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, MeansOfDeath, Persistent,
+        Powerup, Stat, Team, TrajectoryKind, Weapon,
+    };
+    pub use fragbox_guest::{ClientNum, Contents, EntityNum, SvFlags, Vec3, Words};
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::combat::{DamageFlags, Hit};
+    pub use crate::entity::{Handle, Kind};
+    pub use crate::weapons::Shot;
+    pub use crate::{Game, Mod, OldState, Previous, Verdict};
+}

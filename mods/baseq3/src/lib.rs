@@ -1,1 +1,10 @@
-//! The stock game, with no hook changed.
+//! The stock game: a mod that changes no hook.
+
+use baseq3::prelude::*;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Stock;
+
+impl Mod for Stock {}
+
+baseq3::export!(Stock, name = "baseq3");

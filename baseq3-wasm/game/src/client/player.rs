@@ -1,0 +1,68 @@
+//! The usual ways in which a mod changes a player.
+
+use baseq3_rules::WeaponState;
+use fragbox_guest::PlayerState;
+
+use crate::prelude::*;
+
+/// A living player, to change.
+pub struct PlayerMut<'a> {
+    /// All that the player's client is sent.
+    pub state: &'a mut PlayerState,
+    dialect: Dialect,
+}
+
+impl Game {
+    /// A client's player, if it is alive. It takes a [`ClientNum`] or a [`Hit::attacker`].
+    pub fn player_mut(&mut self, client: impl Into<Option<ClientNum>>) -> Option<PlayerMut<'_>> {
+        let client = client.into().filter(|&client| self.is_alive(client))?;
+        Some(PlayerMut { state: &mut self.tables[client], dialect: self.dialect })
+    }
+}
+
+impl PlayerMut<'_> {
+    /// Adds health, up to twice the maximum.
+    pub fn heal(&mut self, points: i32) {
+        let (health, limit) = (self.state.health(), self.state.max_health(self.dialect) * 2);
+        self.state.set_health(health.saturating_add(points).min(limit).max(health));
+    }
+
+    /// Sets the armor.
+    pub fn set_armor(&mut self, points: i32) {
+        *self.state.stat_mut(self.dialect, Stat::Armor) = points;
+    }
+
+    /// Gives a weapon, if the dialect has it, and sets its ammunition; -1 never runs out.
+    pub fn give_weapon(&mut self, weapon: Weapon, ammo: i32) {
+        if weapon.exists_in(self.dialect) {
+            self.state.give_weapon(self.dialect, weapon);
+            *self.state.ammo_mut(weapon) = ammo;
+        }
+    }
+
+    /// Takes every weapon and all ammunition away.
+    pub fn disarm(&mut self) {
+        *self.state.stat_mut(self.dialect, Stat::Weapons) = 0;
+        self.state.ammo.fill(0);
+    }
+
+    /// Takes away armor, the holdable and timed powerups.
+    pub fn strip_items(&mut self) {
+        self.set_armor(0);
+        self.state.set_holdable(None);
+        self.state.set_entity_flag(EntityFlags::KAMIKAZE, false);
+        for item in Item::all(self.dialect) {
+            if let ItemKind::Powerup(powerup) = item.kind() {
+                self.state.set_powerup_end(powerup, 0);
+            }
+        }
+    }
+
+    /// Puts the best weapon that the player owns in hand, at once.
+    pub fn raise_best_weapon(&mut self) {
+        let mut owned = Weapon::all(self.dialect).filter(|&weapon| self.state.has_weapon(self.dialect, weapon));
+        let best = owned.rfind(|&weapon| weapon != Weapon::GrapplingHook);
+        self.state.set_weapon(best.unwrap_or_default());
+        self.state.set_weapon_state(WeaponState::Ready);
+    }
+}

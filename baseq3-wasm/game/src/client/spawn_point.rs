@@ -1,0 +1,129 @@
+//! Choosing where a player appears.
+
+use baseq3_rules::math;
+use baseq3_rules::movement::{MAXS, MINS};
+
+use crate::entity::SpawnArgs;
+use crate::prelude::*;
+
+/// A player appears this far over the point, and drops.
+const LIFT: Vec3 = Vec3::new(0.0, 0.0, 9.0);
+
+/// Whom a spawn point is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SpawnRole {
+    /// Anybody, in a game without bases.
+    #[default]
+    Deathmatch,
+    /// Members of a team who have just entered.
+    Entry(Team),
+    /// Members of a team who have died.
+    Respawn(Team),
+}
+
+/// A place where players appear, at its entity's `origin` and `angles`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SpawnPoint {
+    /// Whom it is for.
+    pub role: SpawnRole,
+    /// The map's choice for a local player's first view.
+    initial: bool,
+    no_bots: bool,
+    no_humans: bool,
+}
+
+impl SpawnPoint {
+    pub(crate) fn from_map(args: &SpawnArgs) -> Option<Self> {
+        let role = match args.classname() {
+            "info_player_deathmatch" | "info_player_start" => SpawnRole::Deathmatch,
+            "team_CTF_redplayer" => SpawnRole::Entry(Team::Red),
+            "team_CTF_blueplayer" => SpawnRole::Entry(Team::Blue),
+            "team_CTF_redspawn" => SpawnRole::Respawn(Team::Red),
+            "team_CTF_bluespawn" => SpawnRole::Respawn(Team::Blue),
+            _ => return None,
+        };
+        Some(Self { role, initial: args.has_flag(1), no_bots: args.is_set("nobots"), no_humans: args.is_set("nohumans") })
+    }
+}
+
+/// Where somebody is put, and which way they face.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Placement {
+    pub origin: Vec3,
+    pub angles: Vec3,
+    /// The spawn point, whose targets are set off.
+    pub point: Option<EntityNum>,
+}
+
+impl Game {
+    fn spawn_points(&self, test: impl Fn(&SpawnPoint) -> bool) -> Vec<EntityNum> {
+        self.entities.matching(|entity| matches!(&entity.kind, Kind::SpawnPoint(point) if test(point)))
+    }
+
+    fn is_occupied(&self, point: EntityNum) -> bool {
+        let origin = self.origin(point);
+        self.tables.entities_in_box(origin + MINS, origin + MAXS).iter().any(|entity| entity.client().is_some())
+    }
+
+    /// Those of `points` where nobody stands; all of them if that leaves none.
+    fn prefer_vacant(&self, points: Vec<EntityNum>) -> Vec<EntityNum> {
+        let vacant: Vec<_> = points.iter().copied().filter(|&point| !self.is_occupied(point)).collect();
+        if vacant.is_empty() { points } else { vacant }
+    }
+
+    /// A map with no spawn point at all gets its players at its origin.
+    fn placement_at(&self, point: Option<EntityNum>) -> Placement {
+        point.map_or_else(Placement::default, |point| {
+            Placement { origin: self.origin(point) + LIFT, angles: self.tables[point].state.angles, point: Some(point) }
+        })
+    }
+
+    pub(super) fn choose_spawn_point(&mut self, client: ClientNum) -> Placement {
+        let (record, team) = (&self.clients[client], self.team(client));
+        let preferred = if self.game_type.has_bases() {
+            let role = if record.has_spawned { SpawnRole::Respawn(team) } else { SpawnRole::Entry(team) };
+            let mut points = self.spawn_points(|point| point.role == role);
+            if points.is_empty() {
+                points = self.spawn_points(|point| point.role == SpawnRole::Respawn(team));
+            }
+            self.prefer_vacant(points)
+        } else if record.profile.is_local && !record.has_spawned {
+            let mut points = self.spawn_points(|point| point.role == SpawnRole::Deathmatch && point.initial);
+            points.retain(|&point| !self.is_occupied(point));
+            points
+        } else {
+            Vec::new()
+        };
+        match self.rng.pick(&preferred) {
+            Some(&point) => self.placement_at(Some(point)),
+            None => self.far_spawn_point(client),
+        }
+    }
+
+    /// At random, one of the half of the deathmatch points that are farthest from where the client is.
+    pub(crate) fn far_spawn_point(&mut self, client: ClientNum) -> Placement {
+        let is_bot = self.clients[client].is_bot;
+        let suits = |point: &SpawnPoint| !if is_bot { point.no_bots } else { point.no_humans };
+        let mut points = self.spawn_points(|point| point.role == SpawnRole::Deathmatch && suits(point));
+        if points.is_empty() {
+            points = self.spawn_points(|_| true);
+        }
+        let mut points = self.prefer_vacant(points);
+        let distance = |point| self.origin(point).distance(self.tables[client].origin);
+        points.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
+        let point = self.rng.pick(&points[..points.len().div_ceil(2)]).copied();
+        self.placement_at(point)
+    }
+
+    /// Where spectators start, and where everybody looks from during the intermission.
+    pub(crate) fn viewpoint(&self) -> Placement {
+        let cameras = self.entities.matching(|entity| entity.classname == "info_player_intermission");
+        let Some(&camera) = cameras.first() else {
+            return Placement { point: None, ..self.placement_at(self.spawn_points(|_| true).first().copied()) };
+        };
+        let origin = self.origin(camera);
+        let aimed = self.entities.targets_of(camera).first().map(|&target| math::angles_of(self.origin(target) - origin));
+        Placement { origin, angles: aimed.unwrap_or(self.tables[camera].state.angles), point: None }
+    }
+}

@@ -1,0 +1,148 @@
+//! What a hit does, in the order in which it is worked out.
+
+use baseq3_rules::{DmFlags, MoveFlags, math};
+
+use crate::prelude::*;
+use crate::{map, team_arena};
+
+const MASS: f32 = 200.0;
+/// More damage than this pushes no harder.
+const MAX_KNOCKBACK: i32 = 200;
+/// The share of damage that armor takes.
+const ARMOR_SHARE: f64 = 0.66;
+/// For how long a push can be to blame for a death.
+const PUSH_MEMORY: i32 = 5000;
+/// More than anything survives, and far from overflowing.
+const MAX_DAMAGE: i32 = 1_000_000;
+
+impl Game {
+    /// Deals a blow to a player, a corpse or anything else that takes damage.
+    pub fn damage(&mut self, hit: Hit) {
+        let mut hit = self.blame_push(hit);
+        let can_hurt = |game: &Game, hit: &Hit| game.entities[hit.target].takes_damage && !game.phase.is_over();
+        if !can_hurt(self, &hit) || !self.mod_allows(|running, game| running.before_damage(game, &mut hit)) {
+            return;
+        }
+        hit.damage = hit.damage.clamp(0, MAX_DAMAGE);
+        if let Some(attacker) = hit.attacker.filter(|attacker| attacker.entity() != hit.target) {
+            hit.damage = hit.damage * self.clients[attacker].profile.handicap / 100;
+        }
+        match (&self.entities[hit.target].kind, hit.target.client()) {
+            _ if !can_hurt(self, &hit) => {}
+            (_, Some(victim)) => self.damage_player(victim, hit),
+            (Kind::Corpse(_), _) => self.damage_corpse(&hit),
+            (Kind::Map(_), _) => map::damaged(self, &hit),
+            (Kind::TeamArena(_), _) => team_arena::damaged(self, &hit),
+            _ => {}
+        }
+    }
+
+    /// In baseoa, the enemy who knocked a player into harm is to blame for it.
+    pub(crate) fn blame_push(&self, hit: Hit) -> Hit {
+        use MeansOfDeath::{Falling, Lava, Slime, Suicide, TriggerHurt};
+        let is_accident = hit.attacker.is_none() && matches!(hit.means, Falling | Lava | Slime | TriggerHurt | Suicide);
+        match hit.target.client().and_then(|victim| self.clients[victim].life.pushed_by) {
+            Some((enemy, time)) if is_accident && self.within(PUSH_MEMORY, Some(time)) => {
+                Hit { attacker: Some(enemy), means: if hit.means == Suicide { Falling } else { hit.means }, ..hit }
+            }
+            _ => hit,
+        }
+    }
+
+    fn damage_player(&mut self, victim: ClientNum, mut hit: Hit) {
+        if self.clients[victim].life.noclip {
+            return;
+        }
+        hit.direction = hit.direction.map(math::normalize);
+        let was_alive = self.is_alive(victim);
+        self.knock_back(victim, &hit);
+        let Some(damage) = self.after_protection(victim, &hit) else { return };
+        if let Some(attacker) = hit.attacker.filter(|&attacker| attacker != victim && was_alive) {
+            self.confirm_hit(attacker, victim);
+        }
+
+        let player = &mut self.tables[victim];
+        let armor = player.stat_mut(self.dialect, Stat::Armor);
+        let share = if hit.flags.contains(DamageFlags::IGNORES_ARMOR) { 0.0 } else { ARMOR_SHARE };
+        let absorbed = ((f64::from(damage) * share).ceil() as i32).min(*armor);
+        *armor -= absorbed;
+        hit.damage = damage - absorbed;
+        let health = player.health();
+        player.set_health((health - hit.damage).max(-999));
+        let source = hit.attacker.map(ClientNum::entity).or(hit.inflictor).unwrap_or(EntityNum::WORLD);
+        *player.persistent_mut(Persistent::Attacker) = source.raw();
+
+        let life = &mut self.clients[victim].life;
+        let wounds = life.wounds.get_or_insert_default();
+        (wounds.points, wounds.direction) = (wounds.points.saturating_add(damage), hit.direction);
+        life.last_hurt_by = hit.attacker.map(|attacker| (attacker, self.time)).or(life.last_hurt_by);
+        if !was_alive {
+            return self.burst_if_broken(victim.entity(), self.tables[victim].health(), &hit);
+        }
+        self.note_carrier_hurt(victim, &hit);
+        if hit.damage >= health {
+            self.die(victim, &hit);
+        }
+        hit.damage = hit.damage.min(health);
+        self.tell_mod(move |running, game| running.after_damage(game, &hit));
+    }
+
+    /// Even those whom a hit does not hurt are pushed by it.
+    fn knock_back(&mut self, victim: ClientNum, hit: &Hit) {
+        let force = hit.damage.min(MAX_KNOCKBACK);
+        let Some(direction) = hit.direction.filter(|_| force > 0 && self.is_alive(victim)) else { return };
+        let push = direction * (self.settings.knockback.get() * force as f32 / MASS);
+        let player = &mut self.tables[victim];
+        if (player.velocity + push).length_squared().is_finite() {
+            player.velocity += push;
+        }
+        if player.pm_time == 0 {
+            player.start_move_timer(MoveFlags::TIME_KNOCKBACK, (force * 2).clamp(50, 200));
+        }
+        let enemy = hit.attacker.filter(|&attacker| attacker != victim && !self.same_team(attacker, victim));
+        let to_blame = enemy.filter(|_| self.openarena.award_pushing.get());
+        self.clients[victim].life.pushed_by = to_blame.map(|enemy| (enemy, self.time));
+    }
+
+    /// The damage that gets through to the armor; `None` if the victim is immune.
+    fn after_protection(&mut self, victim: ClientNum, hit: &Hit) -> Option<i32> {
+        if !hit.flags.contains(DamageFlags::IGNORES_PROTECTION) && self.is_protected(victim, hit) {
+            return None;
+        }
+        let mut damage = hit.damage;
+        if self.tables[victim].has_powerup(Powerup::BattleSuit) {
+            self.add_event(victim.entity(), Event::PowerupBattleSuit, 0);
+            if hit.flags.contains(DamageFlags::SPLASH) || hit.means == MeansOfDeath::Falling {
+                return None;
+            }
+            damage /= 2;
+        }
+        if hit.attacker == Some(victim) {
+            if self.dm_flags().contains(DmFlags::NO_SELF_DAMAGE) && !hit.flags.contains(DamageFlags::IGNORES_PROTECTION) {
+                return None;
+            }
+            damage /= 2;
+        }
+        Some(damage.max(1))
+    }
+
+    fn is_protected(&self, victim: ClientNum, hit: &Hit) -> bool {
+        use MeansOfDeath::{Crush, Falling, Lava, Slime, Suicide, TargetLaser, TriggerHurt, Unknown, Water};
+        let life = &self.clients[victim].life;
+        let by_team_mate = hit.attacker.is_some_and(|attacker| attacker != victim && self.same_team(attacker, victim));
+        let team_mates_harmless = !self.settings.friendly_fire.get() && !hit.flags.contains(DamageFlags::IGNORES_TEAM);
+        let by_weapon =
+            !matches!(hit.means, Unknown | Water | Slime | Lava | Crush | Falling | Suicide | TargetLaser | TriggerHurt);
+        let newly_spawned = life.protected_until.is_some_and(|until| self.time <= until);
+        life.god || (by_team_mate && team_mates_harmless) || (by_weapon && newly_spawned)
+    }
+
+    /// Plays the attacker the sound of a hit.
+    fn confirm_hit(&mut self, attacker: ClientNum, victim: ClientNum) {
+        let step = if self.same_team(attacker, victim) { -1 } else { 1 };
+        let condition = self.tables[victim].health() << 8 | self.tables[victim].armor(self.dialect);
+        let player = &mut self.tables[attacker];
+        *player.persistent_mut(Persistent::Hits) += step;
+        *player.persistent_mut(Persistent::VictimArmor) = condition;
+    }
+}

@@ -1,0 +1,115 @@
+//! A player's death.
+
+use baseq3_rules::movement::DEAD_TOP;
+use baseq3_rules::{Animation, GIB_HEALTH, MoveType, PlayerEvents, math};
+
+use super::Award;
+use crate::prelude::*;
+
+/// How long the dead must wait to respawn.
+const RESPAWN_DELAY: i32 = 1700;
+/// Two frags this close together are excellent.
+const EXCELLENT_WITHIN: i32 = 3000;
+
+const DEATHS: [(Animation, Event); 3] =
+    [(Animation::Death1, Event::Death1), (Animation::Death2, Event::Death2), (Animation::Death3, Event::Death3)];
+
+impl Game {
+    /// Kills a living player outright, whatever protects them.
+    pub fn kill(&mut self, victim: ClientNum, hit: Hit) {
+        if self.is_alive(victim) && !self.phase.is_intermission() {
+            self.tables[victim].set_health(-999);
+            self.die(victim, &hit);
+        }
+    }
+
+    /// The end of a player whose health has just run out.
+    pub(super) fn die(&mut self, victim: ClientNum, hit: &Hit) {
+        self.tables[victim].set_move_type(MoveType::Dead);
+        self.release_hook(victim);
+        self.report_death(victim, hit);
+        self.score_death(victim, hit);
+
+        let in_pit = self.is_no_drop(self.origin(victim.entity()));
+        if in_pit || hit.means == MeansOfDeath::Suicide {
+            self.return_carried_flag(victim);
+        }
+        if !in_pit {
+            self.drop_belongings(victim);
+        }
+        for watcher in std::iter::once(victim).chain(self.followers_of(victim)) {
+            self.send_scores(watcher);
+        }
+        let respawn_at = self.time + RESPAWN_DELAY;
+        self.clients[victim].life.respawn_at = respawn_at;
+        if self.is_openarena() {
+            self.send(victim, &format!("respawn {respawn_at}"));
+        }
+        self.collapse(victim, hit, in_pit);
+        let hit = *hit;
+        self.tell_mod(move |running, game| running.after_death(game, victim, &hit));
+    }
+
+    fn report_death(&mut self, victim: ClientNum, hit: &Hit) {
+        let (killer, means) = (killer_number(hit), hit.means.raw(self.dialect));
+        let (killer_name, victim_name) = (hit.attacker.map_or("<world>", |killer| self.name(killer)), self.name(victim));
+        let cause = hit.means.log_name();
+        self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
+        self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {
+            (entity.state.other_entity, entity.state.other_entity2) = (victim.raw(), killer);
+            entity.state.event_parm = means;
+            entity.shared.sv_flags |= SvFlags::BROADCAST;
+        });
+    }
+
+    fn score_death(&mut self, victim: ClientNum, hit: &Hit) {
+        *self.tables[victim].persistent_mut(Persistent::Deaths) += 1;
+        let origin = self.origin(victim.entity());
+        self.lament_near_capture(victim, hit.attacker);
+        let killer = hit.attacker.unwrap_or(victim);
+        if killer == victim || self.same_team(killer, victim) {
+            return self.add_score(killer, origin, -1);
+        }
+
+        self.add_score(killer, origin, 1);
+        if hit.means == MeansOfDeath::Gauntlet {
+            self.award(killer, Award::Gauntlet);
+            self.signal(victim, PlayerEvents::GAUNTLET);
+        }
+        self.credit_frag_challenges(killer, victim, hit.means);
+        let kill_before = self.clients[killer].life.last_kill_at.replace(self.time);
+        if self.within(EXCELLENT_WITHIN, kill_before) {
+            self.award(killer, Award::Excellent);
+        }
+        self.add_frag_bonuses(killer, victim);
+    }
+
+    /// Turns the player into a body that faces its killer, or into pieces.
+    fn collapse(&mut self, victim: ClientNum, hit: &Hit, in_pit: bool) {
+        let number = victim.entity();
+        let culprit = hit.attacker.map(ClientNum::entity).filter(|&killer| killer != number).or(hit.inflictor);
+        let facing = culprit.map(|culprit| math::angles_of(self.origin(culprit) - self.origin(number)));
+        let (entity, player) = self.tables.client_mut(victim);
+        *player.stat_mut(self.dialect, Stat::DeadYaw) = facing.unwrap_or(player.view_angles).y as i32;
+        player.view_angles = Vec3::Y * player.view_angles.y;
+        player.powerups.fill(0);
+        (entity.state.weapon, entity.state.powerups, entity.state.loop_sound) = (Weapon::None.raw(), 0, 0);
+        (entity.shared.contents, entity.shared.maxs.z) = (Contents::CORPSE, DEAD_TOP);
+
+        let is_broken = player.health() <= GIB_HEALTH && !in_pit && self.settings.blood.get();
+        if is_broken || hit.means == MeansOfDeath::Suicide {
+            self.burst(number, hit);
+        } else {
+            let (animation, event) = DEATHS[self.rng.below(DEATHS.len())];
+            player.set_health(player.health().max(GIB_HEALTH + 1));
+            player.restart_legs(animation);
+            player.restart_torso(animation);
+            self.add_event(number, event, killer_number(hit));
+        }
+        self.tables.link(number);
+    }
+}
+
+pub(super) fn killer_number(hit: &Hit) -> i32 {
+    hit.attacker.map_or(EntityNum::WORLD, ClientNum::entity).raw()
+}

@@ -1,0 +1,52 @@
+//! Explosions.
+
+use baseq3_rules::mask;
+
+use super::Blast;
+use crate::entity::struck;
+use crate::prelude::*;
+
+/// A blast lifts as if it came from this much lower.
+const LIFT: f32 = 24.0;
+
+impl Game {
+    /// Hurts all that an explosion reaches. Returns whether that included an enemy of the attacker.
+    pub fn blast(&mut self, blast: Blast) -> bool {
+        let radius = blast.radius.max(1.0);
+        let mut hit_enemy = false;
+        for target in self.tables.entities_in_box(blast.origin - radius, blast.origin + radius) {
+            if Some(target) == blast.spared || !self.entities[target].takes_damage {
+                continue;
+            }
+            let shared = &self.tables[target].shared;
+            let distance = blast.origin.distance(blast.origin.max(shared.abs_min).min(shared.abs_max));
+            if distance >= radius || !self.is_exposed(target, blast.origin) {
+                continue;
+            }
+            hit_enemy |= blast.attacker.is_some_and(|attacker| self.is_living_enemy(target, attacker));
+            self.damage(Hit {
+                attacker: blast.attacker,
+                direction: Some(self.origin(target) - blast.origin + Vec3::Z * LIFT),
+                flags: DamageFlags::SPLASH,
+                ..Hit::new(target, (blast.damage as f32 * (1.0 - distance / radius)) as i32, blast.means)
+            });
+        }
+        hit_enemy
+    }
+
+    /// Whether a line from `origin` reaches the middle of the target, or a corner of a box about that.
+    pub fn is_exposed(&self, target: EntityNum, origin: Vec3) -> bool {
+        let centre = self.centre(target);
+        let reaches = |point| {
+            let trace = self.tables.trace_line(origin, point, EntityNum::NONE, mask::SOLID);
+            trace.fraction == 1.0 || struck(&trace) == target
+        };
+        let corner = |bits: usize| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { 15.0 } else { -15.0 }));
+        reaches(centre) || (0..8).any(|bits| reaches(centre + corner(bits)))
+    }
+
+    /// Whether a hit on `target` counts towards the attacker's accuracy.
+    pub fn is_living_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
+        target.client().is_some_and(|other| other != attacker && self.is_alive(other) && !self.same_team(other, attacker))
+    }
+}

@@ -1,0 +1,71 @@
+//! Keeping addresses out. The list is the cvar `g_banIPs`, so that it is archived and can be set in a cfg.
+
+use std::fmt;
+
+use fragbox_guest::cvar;
+
+use super::Outcome;
+use crate::prelude::*;
+
+/// An IPv4 address of which any part may be `*` or left off.
+#[derive(Clone, Copy, PartialEq)]
+struct Mask([Option<u8>; 4]);
+
+impl Mask {
+    fn parse(text: &str) -> Result<Self, String> {
+        let bad = || format!("Bad filter address: {text}");
+        let mut parts = [None; 4];
+        for (index, part) in text.split('.').enumerate() {
+            *parts.get_mut(index).ok_or_else(bad)? = if part == "*" { None } else { Some(part.parse().map_err(|_| bad())?) };
+        }
+        Ok(Self(parts))
+    }
+
+    fn covers(self, address: Self) -> bool {
+        self.0.iter().zip(address.0).all(|(wanted, part)| wanted.is_none() || *wanted == part)
+    }
+}
+
+impl fmt::Display for Mask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.map(|part| part.map_or("*".to_owned(), |part| part.to_string())).join("."))
+    }
+}
+
+fn listed() -> Vec<Mask> {
+    cvar::text("g_banIPs").split_ascii_whitespace().filter_map(|mask| Mask::parse(mask).ok()).collect()
+}
+
+fn store(masks: &[Mask]) {
+    cvar::set("g_banIPs", masks.iter().map(|mask| format!("{mask} ")).collect::<String>());
+}
+
+impl Game {
+    /// Whether the list keeps out the `ip` of a userinfo.
+    pub(crate) fn is_banned(&self, ip: &str) -> bool {
+        let address = Mask::parse(ip.split(':').next().unwrap_or_default());
+        let is_listed = address.is_ok_and(|address| listed().iter().any(|mask| mask.covers(address)));
+        ip != "localhost" && is_listed == self.settings.filter_bans.get()
+    }
+}
+
+pub(super) fn add(words: &Words) -> Outcome {
+    let (mask, mut masks) = (Mask::parse(words.get(1).ok_or("Usage: addip <ip-mask>")?)?, listed());
+    if !masks.contains(&mask) {
+        masks.push(mask);
+        store(&masks);
+    }
+    Ok(())
+}
+
+pub(super) fn remove(words: &Words) -> Outcome {
+    let (mask, mut masks) = (Mask::parse(words.get(1).ok_or("Usage: removeip <ip-mask>")?)?, listed());
+    masks.remove(masks.iter().position(|&other| other == mask).ok_or(format!("Didn't find {}.", words.word(1)))?);
+    store(&masks);
+    fragbox_guest::log!("Removed.");
+    Ok(())
+}
+
+pub(super) fn list() {
+    listed().iter().for_each(|mask| fragbox_guest::log!("{mask}"));
+}

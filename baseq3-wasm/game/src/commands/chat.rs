@@ -1,0 +1,127 @@
+//! Talking.
+
+use super::Outcome;
+use crate::client::ClientSet;
+use crate::prelude::*;
+use crate::text;
+
+const MAX_MESSAGE: usize = 149;
+/// Marks the end of a name, for the stock bots. Clients do not show it.
+const MARK: char = '\x19';
+
+const ORDERS: [&str; 7] =
+    ["hold your position", "hold this position", "come here", "cover me", "guard location", "search and destroy", "report"];
+
+/// Whom a message is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// All on the server.
+    Everybody,
+    /// The speaker's team; everybody, in a game without teams.
+    Team,
+    /// One client.
+    Private(ClientNum),
+}
+
+impl Audience {
+    fn colour(self) -> char {
+        match self {
+            Self::Everybody => '2',
+            Self::Team => '5',
+            Self::Private(_) => '6',
+        }
+    }
+}
+
+impl Game {
+    fn audience_in_this_mode(&self, audience: Audience) -> Audience {
+        if audience == Audience::Team && !self.game_type.has_teams() { Audience::Everybody } else { audience }
+    }
+
+    fn listeners(&self, speaker: ClientNum, audience: Audience) -> ClientSet {
+        let hears = |&listener: &ClientNum| {
+            let is_addressed = match audience {
+                Audience::Everybody => true,
+                Audience::Team => self.team(listener) == self.team(speaker),
+                Audience::Private(addressee) => listener == addressee || listener == speaker,
+            };
+            // Spectators could tell a duellist where the other is.
+            let is_duel = self.game_type == GameType::Tournament && !self.phase.is_intermission();
+            is_addressed && !(is_duel && self.is_spectator(speaker) && !self.is_spectator(listener))
+        };
+        self.clients.in_game().filter(hears).collect()
+    }
+
+    /// Has a client say something.
+    pub fn say(&self, speaker: ClientNum, audience: Audience, message: &str) {
+        let (name, audience) = (self.name(speaker), self.audience_in_this_mode(audience));
+        let message = format!("{:.MAX_MESSAGE$}", text::plain(message));
+        if message.is_empty() {
+            return;
+        }
+        let place = || self.location_name(speaker).map_or(String::new(), |place| format!(" ({place})"));
+        let (command, heading) = match audience {
+            Audience::Everybody => {
+                self.log(format_args!("say: {name}: {message}"));
+                ("chat", format!("{name}^7"))
+            }
+            Audience::Team => {
+                self.log(format_args!("sayteam: {name}: {message}"));
+                ("tchat", format!("{MARK}({name}^7{MARK}){}", place()))
+            }
+            Audience::Private(addressee) => {
+                self.log(format_args!("tell: {name} to {}: {message}", self.name(addressee)));
+                let place = if self.same_team(speaker, addressee) { place() } else { String::new() };
+                ("chat", format!("{MARK}[{name}^7{MARK}]{place}"))
+            }
+        };
+        let command = format!("{command} \"{heading}{MARK}: ^{}{message}\"", audience.colour());
+        self.listeners(speaker, audience).for_each(|listener| self.send(listener, &command));
+    }
+
+    pub(super) fn tell(&self, speaker: ClientNum, words: &Words) -> Outcome {
+        if words.len() < 3 {
+            return Err("Usage: tell <player id> <message>".to_owned());
+        }
+        self.say(speaker, Audience::Private(self.find_client(words.word(1))?), &words.rest(2));
+        Ok(())
+    }
+
+    pub(super) fn give_order(&self, speaker: ClientNum, words: &Words) -> Outcome {
+        if words.len() != 3 {
+            return Err(format!("Usage: gc <player id> <order 0-{}>", ORDERS.len() - 1));
+        }
+        let number = text::integer(words.word(2));
+        let order = ORDERS.get(number as usize).ok_or(format!("Bad order: {number}"))?;
+        self.say(speaker, Audience::Private(self.find_client(words.word(1))?), order);
+        Ok(())
+    }
+
+    /// The `vsay` family: a recorded phrase, named by one word. Those that begin `vo` are heard and not shown.
+    pub(super) fn voice_command(&self, speaker: ClientNum, name: &str, words: &Words) -> Outcome {
+        let killer = self.clients[speaker].life.last_hurt_by.filter(|_| !self.is_alive(speaker));
+        let (audience, phrase) = match (name, killer) {
+            ("vtaunt", Some((killer, _))) => (Audience::Private(killer), "death_insult"),
+            ("vtaunt", None) => (Audience::Everybody, "taunt"),
+            ("vtell" | "votell", _) => (Audience::Private(self.find_client(words.word(1))?), words.word(2)),
+            ("vsay_team" | "vosay_team", _) => (self.audience_in_this_mode(Audience::Team), words.word(1)),
+            _ => (Audience::Everybody, words.word(1)),
+        };
+        let phrase: String = phrase.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(63).collect();
+        if phrase.is_empty() {
+            return Ok(());
+        }
+        let command = match audience {
+            Audience::Everybody => "vchat",
+            Audience::Team => "vtchat",
+            Audience::Private(addressee) => {
+                self.log(format_args!("vtell: {} to {}: {phrase}", self.name(speaker), self.name(addressee)));
+                "vtell"
+            }
+        };
+        let (voice_only, colour) = (i32::from(name.starts_with("vo")), u32::from(audience.colour()));
+        let command = format!("{command} {voice_only} {speaker} {colour} {phrase}");
+        self.listeners(speaker, audience).for_each(|listener| self.send(listener, &command));
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! What can be voted on. A proposal is a value, not text, so nothing that a player types reaches the console.
+
+use fragbox_guest::{client, console, cvar, files};
+
+use crate::prelude::*;
+use crate::{settings, text};
+
+/// Each vote's word, and its bit in OpenArena's `voteflags`.
+const MENU: [(&str, i32); 9] = [
+    ("map_restart", 1),
+    ("nextmap", 2),
+    ("map", 4),
+    ("g_gametype", 8),
+    ("clientkick", 16),
+    ("g_doWarmup", 32),
+    ("timelimit", 64),
+    ("fraglimit", 128),
+    ("shuffle", 512),
+];
+
+const USAGE: &str = "Invalid vote string.\nVote commands are: map_restart, nextmap, map <mapname>, g_gametype <n>, \
+                     kick <player>, clientkick <clientnum>, g_doWarmup, timelimit <time>, fraglimit <frags>.";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Proposal {
+    Restart,
+    NextMap,
+    Map(String),
+    GameType(GameType),
+    Kick(ClientNum),
+    Warmup(bool),
+    TimeLimit(i32),
+    FragLimit(i32),
+    Shuffle,
+    Leader(ClientNum),
+}
+
+impl Proposal {
+    /// Whether it is about this client, and so means nothing once the client has gone.
+    pub fn is_about(&self, client: ClientNum) -> bool {
+        matches!(*self, Self::Kick(subject) | Self::Leader(subject) if subject == client)
+    }
+}
+
+/// Whether a name is one word to the console.
+pub(super) fn is_map_name(name: &str) -> bool {
+    (1..64).contains(&name.len()) && name.chars().all(|char| char.is_ascii_alphanumeric() || "_-.!#+[]()".contains(char))
+}
+
+/// Whether a list such as `/one/two/` has a word, or is `*`.
+fn lists(list: &str, word: &str) -> bool {
+    list == "*" || list.split('/').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// A limit of 0 is none at all, which only a maximum of 0 allows.
+fn limit_within(word: &str, least: i32, most: i32) -> Option<i32> {
+    let limit = text::integer(word);
+    Some(limit).filter(|_| if limit == 0 { most <= 0 } else { limit >= least.max(1) && (most <= 0 || limit <= most) })
+}
+
+impl Game {
+    fn allows_vote_on(&self, word: &str) -> bool {
+        !self.is_openarena() || lists(self.openarena.vote_names.get(), word)
+    }
+
+    pub(crate) fn vote_menu_flags(&self) -> i32 {
+        MENU.iter().filter(|(word, _)| self.allows_vote_on(word)).map(|(_, bit)| bit).sum()
+    }
+
+    /// Reads the words after `callvote`. The error is for the caller.
+    pub(super) fn read_proposal(&self, subject: &str, argument: &str) -> Result<Proposal, String> {
+        let limits = &self.openarena;
+        let proposal = match subject.to_ascii_lowercase().as_str() {
+            "map_restart" => Ok(Proposal::Restart),
+            "nextmap" if cvar::text("nextmap").is_empty() => Err("nextmap not set."),
+            "nextmap" => Ok(Proposal::NextMap),
+            "map" if is_map_name(argument) && files::exists(&format!("maps/{argument}.bsp")) => {
+                Ok(Proposal::Map(argument.to_owned()))
+            }
+            "map" => Err("Map is not available."),
+            "g_gametype" => self.votable_game_type(argument).map(Proposal::GameType).ok_or("Invalid gametype."),
+            "kick" | "clientkick" => match self.find_client(argument)? {
+                host if self.clients[host].profile.is_local && !self.clients[host].is_bot => Err("Cannot kick host player."),
+                guest => Ok(Proposal::Kick(guest)),
+            },
+            "g_dowarmup" => Ok(Proposal::Warmup(text::integer(argument) != 0)),
+            "timelimit" => limit_within(argument, limits.vote_min_time.get(), limits.vote_max_time.get())
+                .map(Proposal::TimeLimit)
+                .ok_or("Cannot set timelimit."),
+            "fraglimit" => limit_within(argument, limits.vote_min_frags.get(), limits.vote_max_frags.get())
+                .map(Proposal::FragLimit)
+                .ok_or("Cannot set fraglimit."),
+            "shuffle" if self.is_openarena() && self.game_type.has_teams() => Ok(Proposal::Shuffle),
+            _ => Err(USAGE),
+        }?;
+        if self.allows_vote_on(subject) { Ok(proposal) } else { Err("Not allowed here.".to_owned()) }
+    }
+
+    fn votable_game_type(&self, number: &str) -> Option<GameType> {
+        let is_listed = !self.is_openarena() || lists(self.openarena.vote_game_types.get(), number);
+        let game_type = GameType::from_raw(number.parse().ok()?)?;
+        Some(game_type).filter(|_| is_listed && game_type.exists_in(self.dialect) && game_type != GameType::SinglePlayer)
+    }
+
+    /// A proposal as the voters see it.
+    pub(super) fn describe_proposal(&self, proposal: &Proposal) -> String {
+        match proposal {
+            Proposal::Restart => "map_restart".to_owned(),
+            Proposal::NextMap => "nextmap".to_owned(),
+            Proposal::Map(name) => format!("map {name}"),
+            Proposal::GameType(game_type) => format!("g_gametype {}", settings::game_type_name(game_type.raw())),
+            Proposal::Kick(client) => format!("kick {}", self.name(*client)),
+            Proposal::Warmup(wanted) => format!("g_doWarmup {}", i32::from(*wanted)),
+            Proposal::TimeLimit(minutes) => format!("timelimit {minutes}"),
+            Proposal::FragLimit(frags) => format!("fraglimit {frags}"),
+            Proposal::Shuffle => "shuffle".to_owned(),
+            Proposal::Leader(client) => format!("leader {}", self.name(*client)),
+        }
+    }
+
+    pub(super) fn enact(&mut self, proposal: Proposal) {
+        match proposal {
+            Proposal::Restart => console::run("map_restart"),
+            Proposal::NextMap => console::run("vstr nextmap"),
+            Proposal::Map(name) => load_keeping_rotation(&format!("map {name}")),
+            Proposal::GameType(game_type) => {
+                load_keeping_rotation(&format!("set g_gametype {}; map_restart 0", game_type.raw()));
+            }
+            Proposal::Kick(client) => client::drop(client, "was kicked"),
+            Proposal::Warmup(wanted) => cvar::set("g_doWarmup", i32::from(wanted)),
+            Proposal::TimeLimit(minutes) => cvar::set("timelimit", minutes),
+            Proposal::FragLimit(frags) => cvar::set("fraglimit", frags),
+            Proposal::Shuffle => self.shuffle_teams(),
+            Proposal::Leader(client) => self.set_leader(client),
+        }
+    }
+}
+
+/// Loading a map resets `nextmap`, so it is set again afterwards.
+fn load_keeping_rotation(commands: &str) {
+    console::run(&format!("{commands}; set nextmap \"{}\"", text::plain(&cvar::text("nextmap"))));
+}

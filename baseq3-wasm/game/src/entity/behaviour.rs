@@ -1,0 +1,88 @@
+//! What each kind of entity does in a frame, when its time comes, when touched and when set off.
+
+use crate::prelude::*;
+use crate::{map, team_arena};
+
+/// A map whose entities set each other off in a ring is cut short here.
+const MAX_CHAIN: u32 = 12;
+
+impl Game {
+    pub(crate) fn run_entities(&mut self) {
+        // Those that are spawned on the way get their turn too.
+        for number in EntityNum::all() {
+            if number.index() >= self.entities.opened() {
+                break;
+            }
+            self.expire_event(number);
+            self.run_entity(number);
+            let now = self.time;
+            if self.entities[number].think_at.take_if(|&mut due| due <= now).is_some() {
+                self.think(number);
+            }
+        }
+    }
+
+    fn run_entity(&mut self, number: EntityNum) {
+        match self.entities[number].kind {
+            Kind::Player => self.run_synchronous_input(number),
+            Kind::Item(_) | Kind::Corpse(_) => self.fall(number),
+            Kind::Missile(missile) => self.run_missile(number, missile),
+            Kind::Hook(hook) => self.run_hook(number, hook),
+            Kind::Map(_) => map::run(self, number),
+            Kind::TeamArena(_) => team_arena::run(self, number),
+            _ => {}
+        }
+    }
+
+    fn think(&mut self, number: EntityNum) {
+        match self.entities[number].kind {
+            Kind::Item(item) => self.item_think(number, item),
+            Kind::Missile(missile) => self.explode_in_flight(number, missile),
+            Kind::Hook(hook) => self.release_hook(hook.owner),
+            Kind::Corpse(_) => self.sink_corpse(number),
+            Kind::Figure(figure) => self.animate_figure(number, figure),
+            Kind::Map(_) => map::think(self, number),
+            Kind::TeamArena(_) => team_arena::think(self, number),
+            _ => {}
+        }
+    }
+
+    /// A player or a spectator is inside a trigger, or has run into something solid.
+    pub(crate) fn touch(&mut self, number: EntityNum, client: ClientNum) {
+        match self.entities[number].kind {
+            Kind::Item(_) => self.touch_item(number, client),
+            Kind::Map(_) => map::touch(self, number, client),
+            Kind::TeamArena(_) => team_arena::touch(self, number, client),
+            _ => {}
+        }
+    }
+
+    /// Sets an entity off, as a button does a door. `activator` is the entity that began it all, usually a player.
+    pub fn activate(&mut self, number: EntityNum, activator: EntityNum) {
+        match self.entities[number].kind {
+            Kind::Item(_) => self.respawn_item(number),
+            Kind::Map(_) => map::activate(self, number, activator),
+            _ => {}
+        }
+    }
+
+    /// Sets off all that an entity targets.
+    pub fn activate_targets(&mut self, number: EntityNum, activator: EntityNum) {
+        if let Some(remap) = self.entities[number].shader_remap.clone() {
+            self.remap_shader(&remap.0, &remap.1);
+        }
+        if self.entities[number].target.is_empty() || self.entities.chain_length >= MAX_CHAIN {
+            return;
+        }
+        self.entities.chain_length += 1;
+        for target in self.entities.targets_of(number).into_iter().filter(|&target| target != number) {
+            self.activate(target, activator);
+        }
+        self.entities.chain_length -= 1;
+    }
+
+    /// One of an entity's targets, at random.
+    pub fn pick_target(&mut self, number: EntityNum) -> Option<EntityNum> {
+        self.rng.pick(&self.entities.targets_of(number)).copied()
+    }
+}

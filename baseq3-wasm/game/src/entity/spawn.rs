@@ -1,0 +1,101 @@
+//! Turning the map's list of entities into the level.
+
+use baseq3_rules::cs;
+use fragbox_guest::{configstring, cvar, log};
+
+use super::SpawnArgs;
+use crate::client::SpawnPoint;
+use crate::prelude::*;
+use crate::{map, team_arena, text};
+
+/// What came of offering an entity of the map to a part of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spawned {
+    /// It is in the level.
+    Kept,
+    /// Its class is known, but it has no part in this level.
+    Removed,
+    /// Its class is for another part of the game.
+    Unknown,
+}
+
+/// Each is given a [`Kind::Marker`] that has its names, origin and angles, and makes of it what the class calls for.
+type Spawner = fn(&mut Game, EntityNum, &SpawnArgs) -> Spawned;
+
+const SPAWNERS: [Spawner; 4] = [Game::spawn_place, Game::spawn_item, map::spawn, team_arena::spawn];
+
+impl Game {
+    /// The error says why the map cannot be played.
+    pub(crate) fn spawn_map(&mut self) -> Result<(), String> {
+        let mut entities = fragbox_guest::map::entities()?.into_iter().map(SpawnArgs);
+        let world = entities.next().filter(|args| args.classname().eq_ignore_ascii_case("worldspawn"));
+        self.spawn_world(&world.ok_or("the map's first entity is not worldspawn")?);
+
+        let (dialect, game_type) = (self.dialect, self.game_type);
+        for args in entities.filter(|args| args.applies_to(dialect, game_type)) {
+            let Some(number) = self.spawn_entity(Kind::Marker, args.origin()) else {
+                log!("WARNING: the map has more entities than fit, and the rest are left out");
+                break;
+            };
+            self.spawn_from(number, &args);
+        }
+        self.name_group_leaders();
+        map::level_started(self);
+        Ok(())
+    }
+
+    fn spawn_world(&mut self, args: &SpawnArgs) {
+        configstring::set(cs::MUSIC, &text::plain(&args.text("music")));
+        configstring::set(cs::MESSAGE, &text::plain(&args.text("message")));
+        configstring::set(cs::LOCATIONS, "unknown");
+        self.settings.gravity.set(args.number("gravity").unwrap_or(800.0));
+        cvar::set("g_enableDust", i32::from(args.is_set("enableDust")));
+        cvar::set("g_enableBreath", i32::from(args.is_set("enableBreath")));
+        self.tables[EntityNum::WORLD].shared.owner = EntityNum::NONE.raw();
+        self.tables[EntityNum::NONE].shared.owner = EntityNum::NONE.raw();
+    }
+
+    fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) {
+        let entity = &mut self.entities[number];
+        entity.classname = args.classname().to_owned();
+        (entity.name, entity.target, entity.group) = (args.text("targetname"), args.text("target"), args.text("team"));
+        let remap = args.get("targetShaderName").zip(args.get("targetShaderNewName"));
+        entity.shader_remap = remap.map(|(old, new)| Box::new((old.to_owned(), new.to_owned())));
+        let state = &mut self.tables[number].state;
+        (state.origin, state.angles) = (args.origin(), args.angles());
+
+        let outcome = SPAWNERS.iter().map(|spawn| spawn(self, number, args)).find(|&made| made != Spawned::Unknown);
+        if outcome.is_none() {
+            log!("{} doesn't have a spawn function", text::plain(args.classname()));
+        }
+        if outcome != Some(Spawned::Kept) {
+            self.free_entity(number);
+        }
+    }
+
+    /// The classes that only mark a place.
+    fn spawn_place(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
+        if let Some(point) = SpawnPoint::from_map(args) {
+            self.entities[number].kind = Kind::SpawnPoint(point);
+            return Spawned::Kept;
+        }
+        match args.classname() {
+            "target_location" => self.spawn_location(number, args),
+            "info_player_intermission" | "info_notnull" | "info_camp" | "item_botroam" | "target_position"
+            | "misc_teleporter_dest" => Spawned::Kept,
+            "info_null" | "light" | "misc_model" | "func_group" => Spawned::Removed,
+            "domination_point" | "info_player_dd" | "info_player_dd_red" | "info_player_dd_blue" if self.is_openarena() => {
+                Spawned::Removed
+            }
+            _ => Spawned::Unknown,
+        }
+    }
+
+    /// Setting off any member of a group sets off its leader.
+    fn name_group_leaders(&mut self) {
+        for member in self.entities.matching(|entity| !entity.group.is_empty() && !entity.name.is_empty()) {
+            let leader = self.entities.group_of(member)[0];
+            self.entities[leader].name = std::mem::take(&mut self.entities[member].name);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The whole state of a level.
+
+use baseq3_rules::{DmFlags, Rng};
+use fragbox_guest::Tables;
+
+use crate::bots::Bots;
+use crate::client::{Clients, Departed};
+use crate::combat::Corpses;
+use crate::commands::Votes;
+use crate::entity::Entities;
+use crate::hooks::Hooks;
+use crate::log::Log;
+use crate::modes::{Flags, Phase, Standings};
+use crate::prelude::*;
+use crate::resources::Resources;
+use crate::settings::{OpenArenaSettings, Settings};
+use crate::team_arena::TeamArena;
+
+/// One level of baseq3. Saving this struct saves the match, so nothing that matters may live outside it.
+///
+/// Times are milliseconds on the level's clock.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Game {
+    /// Which stock cgame the clients run.
+    pub dialect: Dialect,
+    /// The mode, which is fixed for the level.
+    pub game_type: GameType,
+    /// The end of the present frame.
+    pub time: i32,
+    /// The end of the frame before.
+    pub previous_time: i32,
+    /// When the level began.
+    pub start_time: i32,
+    /// The only source of randomness.
+    pub rng: Rng,
+    /// The cvars of both dialects.
+    pub settings: Settings,
+    /// The cvars that only baseoa has. In baseq3 they all read as zero.
+    pub openarena: OpenArenaSettings,
+    /// What the host sees: the shape and look of each entity, and the state of each player.
+    pub tables: Tables,
+    /// What each entity is and does next.
+    pub entities: Entities,
+    /// Who is connected.
+    pub clients: Clients,
+    /// How far the match has come.
+    pub phase: Phase,
+    /// Who leads.
+    pub standings: Standings,
+    /// Where the flags are.
+    pub flags: Flags,
+    /// What Team Arena's modes and items keep.
+    pub team_arena: TeamArena,
+    /// The minds of the bots, and their knowledge of the map.
+    pub bots: Bots,
+    pub(crate) corpses: Corpses,
+    pub(crate) departed: Departed,
+    pub(crate) had_bots: bool,
+    pub(crate) log: Log,
+    pub(crate) overlay_sent_at: i32,
+    pub(crate) resources: Resources,
+    pub(crate) votes: Votes,
+    #[serde(skip)]
+    pub(crate) hooks: Hooks,
+}
+
+impl Game {
+    /// The time at which `seconds` will have passed.
+    pub fn after(&self, seconds: f32) -> i32 {
+        self.time.saturating_add((seconds * 1000.0) as i32)
+    }
+
+    /// Whether `then` was less than `millis` ago.
+    pub fn within(&self, millis: i32, then: Option<i32>) -> bool {
+        then.is_some_and(|then| self.time - then < millis)
+    }
+
+    /// Whether the clients run OpenArena's cgame.
+    pub fn is_openarena(&self) -> bool {
+        self.dialect == Dialect::Baseoa
+    }
+
+    /// The cvar `dmflags`, less those that the dialect lacks.
+    pub fn dm_flags(&self) -> DmFlags {
+        let flags = DmFlags::from_bits_retain(self.settings.dm_flags.get());
+        if self.is_openarena() {
+            flags
+        } else {
+            flags & (DmFlags::NO_FALLING | DmFlags::FIXED_FOV | DmFlags::NO_FOOTSTEPS)
+        }
+    }
+}

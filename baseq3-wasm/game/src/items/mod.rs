@@ -1,0 +1,225 @@
+//! Things to pick up: placing them, and their coming back.
+
+mod dropping;
+mod pickup;
+
+use baseq3_rules::mask;
+use fragbox_guest::{cvar, log};
+
+use crate::entity::{SpawnArgs, Spawned};
+use crate::prelude::*;
+
+/// Half the side of an item's box.
+const RADIUS: f32 = 15.0;
+/// Items drop to the floor this long after the level starts, when the movers that they may lie on are in place.
+const SETTLING_TIME: i32 = 200;
+
+/// Where an item is in its round of being taken and coming back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Stage {
+    /// Not yet on the floor.
+    #[default]
+    Settling,
+    Present,
+    /// Its entity's `think_at` says when it is back, if ever.
+    Away,
+}
+
+/// An item in the world.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LooseItem {
+    /// What the map or a player put here.
+    pub placed: Item,
+    /// What the mod makes of that. The item's timers run whatever this is, so that another mod finds them right.
+    pub offered: Option<Item>,
+    /// Whether a player dropped it.
+    pub dropped: bool,
+    stage: Stage,
+    #[serde(skip_serializing_if = "Tuning::is_plain")]
+    tuning: Tuning,
+}
+
+/// What the map, or whoever dropped it, has changed about an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Tuning {
+    /// Replaces the quantity.
+    count: Option<i32>,
+    /// Replaces the seconds until it is back; below zero, it never is.
+    wait: Option<f32>,
+    /// That time is up to this much more or less.
+    random: f32,
+    hangs_in_air: bool,
+    /// A powerup that is heard only nearby.
+    quiet: bool,
+}
+
+impl Tuning {
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl LooseItem {
+    /// What a player who touched it now would find.
+    pub fn available(&self) -> Option<Item> {
+        self.offered.filter(|_| self.stage == Stage::Present)
+    }
+}
+
+impl Game {
+    pub(crate) fn spawn_item(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
+        let Some(item) = Item::from_classname(args.classname(), self.dialect) else { return Spawned::Unknown };
+        if cvar::integer(&format!("disable_{}", item.classname())) != 0 || !self.has_use_for(item) {
+            return Spawned::Removed;
+        }
+        let tuning = Tuning {
+            count: args.integer("count").filter(|&count| count != 0).map(|count| count.min(1_000_000)),
+            wait: args.number("wait").filter(|&wait| wait != 0.0),
+            random: args.number("random").unwrap_or_default(),
+            hangs_in_air: args.has_flag(1),
+            quiet: args.is_set("noglobalsound"),
+        };
+        if let ItemKind::Rune(_) = item.kind() {
+            self.tables[number].state.generic1 = args.integer("spawnflags").unwrap_or_default();
+        }
+        self.make_item(number, LooseItem { placed: item, tuning, ..LooseItem::default() });
+        self.entities[number].think_at = Some(self.time + SETTLING_TIME);
+        Spawned::Kept
+    }
+
+    /// baseq3 shows flags in any mode, and baseoa only where they count.
+    fn has_use_for(&self, item: Item) -> bool {
+        match item.kind() {
+            ItemKind::Flag(Team::Free) => self.game_type == GameType::OneFlag,
+            ItemKind::Flag(_) => !self.is_openarena() || self.plays_for_flags(),
+            _ => true,
+        }
+    }
+
+    fn make_item(&mut self, number: EntityNum, item: LooseItem) {
+        let entity = &mut self.tables[number];
+        entity.state.set_kind(EntityKind::Item);
+        entity.state.model_index2 = item.dropped.into();
+        (entity.shared.mins, entity.shared.maxs) = (Vec3::splat(-RADIUS), Vec3::splat(RADIUS));
+        self.preload_item(item.placed);
+        if self.hooks.running.is_none() {
+            self.hooks.review_items_later();
+        }
+        self.show_item(number, LooseItem { offered: self.offer_for(item.placed), ..item });
+    }
+
+    /// A mode's objectives are not the mod's to replace.
+    fn offer_for(&self, placed: Item) -> Option<Item> {
+        match placed.kind() {
+            ItemKind::Flag(_) | ItemKind::Cube(_) => Some(placed),
+            _ => self.mod_item(placed),
+        }
+    }
+
+    /// Stores an item, and makes its entity look and feel the way that it should.
+    fn show_item(&mut self, number: EntityNum, item: LooseItem) {
+        self.entities[number].kind = Kind::Item(item);
+        let (shown, is_there) = (item.offered.unwrap_or(item.placed), item.available().is_some());
+        self.preload_item(shown);
+        let entity = &mut self.tables[number];
+        entity.state.model_index = shown.raw();
+        entity.state.set_flag(EntityFlags::NO_DRAW, !is_there);
+        entity.shared.sv_flags.set(SvFlags::NO_CLIENT, !is_there);
+        entity.shared.contents = if is_there { Contents::TRIGGER } else { Contents::empty() };
+        if item.stage != Stage::Settling {
+            self.tables.link(number);
+        }
+    }
+
+    /// The item that an entity is, if it is one.
+    pub fn item_at(&self, number: EntityNum) -> Option<LooseItem> {
+        match self.entities[number].kind {
+            Kind::Item(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// Asks the mod again what lies in each item's place. A swap does; a mod may, when its answers have changed.
+    pub fn review_items(&mut self) {
+        if self.hooks.running.is_none() {
+            return self.hooks.review_items_later();
+        }
+        for number in self.entities.matching(|entity| matches!(entity.kind, Kind::Item(_))) {
+            let Some(item) = self.item_at(number) else { continue };
+            let offered = self.offer_for(item.placed);
+            if offered != item.offered {
+                self.show_item(number, LooseItem { offered, ..item });
+            }
+        }
+    }
+
+    pub(crate) fn item_think(&mut self, number: EntityNum, item: LooseItem) {
+        match item.stage {
+            _ if item.dropped => self.discard_item(number, item),
+            Stage::Settling => self.settle_item(number, item),
+            Stage::Present | Stage::Away => self.respawn_item(number),
+        }
+    }
+
+    fn settle_item(&mut self, number: EntityNum, item: LooseItem) {
+        let (origin, half) = (self.origin(number), Vec3::splat(RADIUS));
+        self.tables[number].state.ground_entity = EntityNum::WORLD.raw();
+        if !item.tuning.hangs_in_air {
+            let trace = self.tables.trace(origin, -half, half, origin - Vec3::Z * 4096.0, number, mask::SOLID);
+            if trace.start_solid != 0 {
+                log!("{} at {} starts inside a wall, and is removed", item.placed.classname(), origin.as_ivec3());
+                return self.free_entity(number);
+            }
+            self.tables[number].state.ground_entity = trace.entity;
+            self.set_origin(number, trace.end_pos);
+        }
+
+        let waits_for_a_cue = !self.entities[number].name.is_empty() || self.entities.group_of(number)[0] != number;
+        let comes_later = !waits_for_a_cue && matches!(item.placed.kind(), ItemKind::Powerup(_));
+        if comes_later {
+            let delay = 45.0 + self.rng.signed() * 15.0;
+            self.entities[number].think_at = Some(self.after(delay));
+        }
+        let stage = if waits_for_a_cue || comes_later { Stage::Away } else { Stage::Present };
+        self.show_item(number, LooseItem { stage, ..item });
+    }
+
+    /// Brings an item back now; of a group, any one of its members.
+    pub fn respawn_item(&mut self, number: EntityNum) {
+        let mut group = self.entities.group_of(number);
+        group.retain(|&member| self.item_at(member).is_some_and(|item| item.stage != Stage::Settling && !item.dropped));
+        let Some(&chosen) = self.rng.pick(&group) else { return };
+        let Some(item) = self.item_at(chosen) else { return };
+        (self.entities[number].think_at, self.entities[chosen].think_at) = (None, None);
+        self.show_item(chosen, LooseItem { stage: Stage::Present, ..item });
+        self.add_event(chosen, Event::ItemRespawn, 0);
+
+        let sound = match item.offered.map(Item::kind) {
+            Some(ItemKind::Powerup(_)) => "sound/items/poweruprespawn.wav",
+            Some(ItemKind::Holdable(Holdable::Kamikaze)) => "sound/items/kamikazerespawn.wav",
+            _ => return,
+        };
+        let event = if item.tuning.quiet { Event::GeneralSound } else { Event::GlobalSound };
+        let sound = self.sound_index(sound);
+        self.global_event(self.origin(chosen), event, sound);
+    }
+
+    /// Takes an item away until it is respawned.
+    pub fn hide_item(&mut self, number: EntityNum) {
+        if let Some(item) = self.item_at(number).filter(|item| item.stage != Stage::Settling) {
+            self.entities[number].think_at = None;
+            self.show_item(number, LooseItem { stage: Stage::Away, ..item });
+        }
+    }
+
+    pub(crate) fn discard_item(&mut self, number: EntityNum, item: LooseItem) {
+        match item.placed.kind() {
+            ItemKind::Flag(owner) if item.dropped => self.return_lost_flag(owner),
+            // The game cannot go on without a flag, so one at its base stays wherever it has got to.
+            ItemKind::Flag(_) => self.tables[number].state.ground_entity = EntityNum::WORLD.raw(),
+            _ => self.free_entity(number),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What ends a match.
+
+use baseq3_rules::cs;
+use fragbox_guest::configstring;
+
+use super::Phase;
+use crate::prelude::*;
+
+impl Game {
+    /// Ends the match if a limit has been hit. A tie plays on.
+    pub(super) fn check_limits(&mut self) {
+        if self.phase != Phase::Playing || self.is_tied() {
+            return;
+        }
+        let minutes = self.settings.time_limit.get();
+        if minutes > 0 && (self.time - self.start_time) / 60_000 >= minutes {
+            self.print_all("Timelimit hit.");
+            return self.end_match("Timelimit hit.");
+        }
+        let (limit, name, reason) = match self.game_type.has_bases() {
+            true => (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit."),
+            false => (self.settings.frag_limit.get(), "fraglimit", "Fraglimit hit."),
+        };
+        if let Some(winner) = self.leader_with(limit).filter(|_| limit > 0) {
+            self.print_all(&format!("{winner} hit the {name}."));
+            self.end_match(reason);
+        }
+    }
+
+    /// The name of the leading team or player, if it has this score or more.
+    fn leader_with(&self, score: i32) -> Option<String> {
+        if self.game_type.has_teams() {
+            let team = self.standings.leading_team().filter(|&team| self.standings.of(team) >= score)?;
+            return Some(if team == Team::Red { "Red" } else { "Blue" }.to_owned());
+        }
+        let leader = self.ranking().next().filter(|&leader| self.score(leader) >= score)?;
+        Some(format!("{}^7", self.name(leader)))
+    }
+
+    fn is_tied(&self) -> bool {
+        let mut best = self.ranking().map(|client| self.score(client));
+        match (best.next(), best.next()) {
+            (Some(_), Some(_)) if self.game_type.has_teams() => self.standings.leading_team().is_none(),
+            (Some(first), Some(second)) => first == second,
+            _ => false,
+        }
+    }
+
+    /// Ends the match as it stands. `reason` goes into the log.
+    pub fn end_match(&mut self, reason: &str) {
+        if self.phase.is_over() {
+            return;
+        }
+        self.phase = Phase::Decided { at: self.time };
+        configstring::set(cs::INTERMISSION, "1");
+        self.log(format_args!("Exit: {reason}"));
+        if self.game_type.has_teams() {
+            self.log(format_args!("red:{}  blue:{}", self.standings.red, self.standings.blue));
+        }
+        for client in self.ranking() {
+            let (score, ping, name) = (self.score(client), self.tables[client].ping.min(999), self.name(client));
+            self.log(format_args!("score: {score}  ping: {ping}  client: {client} {name}"));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The weapons that hit at once.
+
+use std::f32::consts::TAU;
+
+use baseq3_rules::{direction, mask, math, shotgun};
+use fragbox_guest::{SurfaceFlags, Trace};
+
+use crate::combat::Award;
+use crate::entity::struck;
+use crate::prelude::*;
+
+const BULLET_RANGE: f32 = 131_072.0;
+const RAIL_VICTIMS: usize = 4;
+
+/// Whether a trace ended on something that shows an impact, and not in the air or the sky.
+fn leaves_mark(trace: &Trace) -> bool {
+    trace.fraction < 1.0 && !trace.surface_flags.contains(SurfaceFlags::NO_IMPACT)
+}
+
+impl Game {
+    fn trace_shot(&self, shot: &Shot, end: Vec3) -> Trace {
+        self.tables.trace_line(shot.muzzle, end, shot.shooter.entity(), mask::SHOT)
+    }
+
+    fn trace_ahead(&self, shot: &Shot, range: f32) -> Trace {
+        self.trace_shot(shot, shot.muzzle + shot.aim.forward * range)
+    }
+
+    /// Whether hitting this draws blood.
+    pub(super) fn is_flesh(&self, target: EntityNum) -> bool {
+        target.client().is_some() && self.entities[target].takes_damage
+    }
+
+    /// Deals a shot's damage. Returns whether it hit an enemy.
+    fn strike(&mut self, shot: &Shot, target: EntityNum, damage: i32, means: MeansOfDeath) -> bool {
+        let is_enemy = self.is_living_enemy(target, shot.shooter);
+        self.damage(shot.hit(target, damage, means));
+        is_enemy
+    }
+
+    fn count_hit_if(&mut self, hit_enemy: bool, shot: &Shot) {
+        if hit_enemy {
+            self.clients[shot.shooter].accuracy.count_hit(shot.weapon);
+        }
+    }
+
+    fn spray_blood(&mut self, shot: &Shot, trace: &Trace) {
+        self.event_at(trace.end_pos, Event::MissileHit, |entity| {
+            (entity.state.other_entity, entity.state.weapon) = (trace.entity, shot.weapon.raw());
+            entity.state.event_parm = direction::encode(trace.plane.normal);
+        });
+    }
+
+    /// The gauntlet fires only when it hits, so this comes before the move. Returns whether it did.
+    pub(crate) fn swing_gauntlet(&mut self, client: ClientNum) -> bool {
+        let (record, player) = (&self.clients[client], &self.tables[client]);
+        let attacks = record.input.buttons() & (Buttons::ATTACK | Buttons::TALK) == Buttons::ATTACK;
+        let is_ready = player.weapon() == Weapon::Gauntlet && player.weapon_time <= 0;
+        if !attacks || !is_ready || record.life.noclip || !self.is_alive(client) {
+            return false;
+        }
+        let shot = self.aim(client);
+        let trace = self.trace_ahead(&shot, 32.0);
+        let target = struck(&trace);
+        if !leaves_mark(&trace) || !self.entities[target].takes_damage {
+            return false;
+        }
+        if self.is_flesh(target) {
+            self.spray_blood(&shot, &trace);
+        }
+        if self.tables[client].has_powerup(Powerup::Quad) {
+            self.add_event(client.entity(), Event::PowerupQuad, 0);
+        }
+        self.strike(&shot, target, 50, MeansOfDeath::Gauntlet);
+        true
+    }
+
+    pub(super) fn fire_bullet(&mut self, shot: &Shot, spread: f32, damage: i32, means: MeansOfDeath) {
+        let (sin, cos) = libm::sincosf(self.rng.unit() * TAU);
+        let stray = shot.aim.up * sin * self.rng.signed() + shot.aim.right * cos * self.rng.signed();
+        let trace = self.trace_shot(shot, shot.muzzle + shot.aim.forward * BULLET_RANGE + stray * spread * 16.0);
+        if !leaves_mark(&trace) {
+            return;
+        }
+        let target = struck(&trace);
+        let (event, parm) = match self.is_flesh(target) {
+            true => (Event::BulletHitFlesh, target.raw()),
+            false => (Event::BulletHitWall, direction::encode(trace.plane.normal)),
+        };
+        self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), event, |entity| {
+            (entity.state.event_parm, entity.state.other_entity) = (parm, shot.shooter.raw());
+        });
+        let hit_enemy = self.strike(shot, target, damage, means);
+        self.count_hit_if(hit_enemy, shot);
+    }
+
+    /// Clients are sent only the aim and a seed, and work the pellets out for themselves.
+    pub(super) fn fire_shotgun(&mut self, shot: &Shot) {
+        let (aim, seed) = (math::snap(shot.aim.forward * 4096.0), self.rng.below(256) as i32);
+        self.event_at(shot.muzzle, Event::Shotgun, |entity| {
+            (entity.state.origin2, entity.state.event_parm, entity.state.other_entity) = (aim, seed, shot.shooter.raw());
+        });
+        let mut hit_enemy = false;
+        for end in shotgun::pellet_ends(shot.muzzle, aim, seed) {
+            let trace = self.trace_shot(shot, end);
+            hit_enemy |= leaves_mark(&trace) && self.strike(shot, struck(&trace), 10, MeansOfDeath::Shotgun);
+        }
+        self.count_hit_if(hit_enemy, shot);
+    }
+
+    pub(super) fn fire_lightning(&mut self, shot: &Shot) {
+        let trace = self.trace_ahead(shot, 768.0);
+        let target = struck(&trace);
+        if self.is_flesh(target) {
+            self.spray_blood(shot, &trace);
+        } else if leaves_mark(&trace) {
+            let facing = direction::encode(trace.plane.normal);
+            self.event_at(trace.end_pos, Event::MissileMiss, |entity| entity.state.event_parm = facing);
+        }
+        let hit_enemy = self.strike(shot, target, 8, MeansOfDeath::Lightning);
+        self.count_hit_if(hit_enemy, shot);
+    }
+
+    pub(super) fn fire_rail(&mut self, shot: &Shot) {
+        let (targets, trace) = self.trace_rail(shot);
+        let enemies = targets.into_iter().filter(|&target| self.strike(shot, target, 100, MeansOfDeath::Railgun)).count();
+        self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), Event::RailTrail, |entity| {
+            // The trail starts at the drawn gun, not at the eye.
+            entity.state.origin2 = shot.muzzle + shot.aim.right * 4.0 - shot.aim.up;
+            entity.state.client_num = shot.shooter.raw();
+            entity.state.event_parm = if leaves_mark(&trace) { direction::encode(trace.plane.normal) } else { direction::NONE };
+        });
+
+        self.count_hit_if(enemies > 0, shot);
+        let streak = &mut self.clients[shot.shooter].life.rail_streak;
+        *streak = if enemies == 0 { 0 } else { *streak + enemies as i32 };
+        if *streak >= 2 {
+            *streak -= 2;
+            self.award(shot.shooter, Award::Impressive);
+        }
+    }
+
+    /// All that a slug goes through or into, and the trace that ends it.
+    fn trace_rail(&mut self, shot: &Shot) -> (Vec<EntityNum>, Trace) {
+        let mut pierced = Vec::new();
+        let last = loop {
+            let trace = self.trace_ahead(shot, 8192.0);
+            let is_body = struck(&trace) < EntityNum::WORLD && !trace.contents.contains(Contents::SOLID);
+            if !is_body || pierced.len() + 1 == RAIL_VICTIMS {
+                break trace;
+            }
+            self.tables.unlink(struck(&trace));
+            pierced.push(struck(&trace));
+        };
+        pierced.iter().for_each(|&body| self.tables.link(body));
+        pierced.push(struck(&last));
+        (pierced, last)
+    }
+}

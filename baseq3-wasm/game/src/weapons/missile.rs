@@ -1,0 +1,211 @@
+//! Grenades, rockets, plasma and the BFG.
+
+use baseq3_rules::{direction, mask, math};
+use fragbox_guest::{SurfaceFlags, Trace};
+
+use crate::combat::Blast;
+use crate::entity::struck;
+use crate::prelude::*;
+
+/// A missile starts this far into its flight, so that it is seen to move at once.
+const HEAD_START: i32 = 50;
+const GRENADE_ELASTICITY: f32 = 0.65;
+
+/// How a kind of missile flies and hurts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ballistics {
+    /// Whose missile clients draw.
+    pub weapon: Weapon,
+    /// In units a second.
+    pub speed: f32,
+    /// Whether it falls, and bounces off what it cannot hurt.
+    pub is_thrown: bool,
+    /// Milliseconds after which it explodes by itself.
+    pub fuse: i32,
+    /// Of a direct hit.
+    pub damage: i32,
+    /// What the obituary blames for that.
+    pub means: MeansOfDeath,
+    /// At the centre of its blast; 0 for no blast.
+    pub splash_damage: i32,
+    /// How far that reaches.
+    pub splash_radius: f32,
+    /// What the obituary blames for it.
+    pub splash_means: MeansOfDeath,
+}
+
+impl Ballistics {
+    /// A rocket.
+    pub const ROCKET: Self = Self {
+        weapon: Weapon::RocketLauncher,
+        speed: 900.0,
+        is_thrown: false,
+        fuse: 15_000,
+        damage: 100,
+        means: MeansOfDeath::Rocket,
+        splash_damage: 100,
+        splash_radius: 120.0,
+        splash_means: MeansOfDeath::RocketSplash,
+    };
+    /// A grenade.
+    pub const GRENADE: Self = Self {
+        weapon: Weapon::GrenadeLauncher,
+        speed: 700.0,
+        is_thrown: true,
+        fuse: 2500,
+        means: MeansOfDeath::Grenade,
+        splash_radius: 150.0,
+        splash_means: MeansOfDeath::GrenadeSplash,
+        ..Self::ROCKET
+    };
+    /// A ball of plasma.
+    pub const PLASMA: Self = Self {
+        weapon: Weapon::Plasmagun,
+        damage: 20,
+        means: MeansOfDeath::Plasma,
+        splash_damage: 15,
+        splash_radius: 20.0,
+        splash_means: MeansOfDeath::PlasmaSplash,
+        ..Self::BFG
+    };
+    /// The BFG's shot.
+    pub const BFG: Self = Self {
+        weapon: Weapon::Bfg,
+        speed: 2000.0,
+        fuse: 10_000,
+        means: MeansOfDeath::Bfg,
+        splash_means: MeansOfDeath::BfgSplash,
+        ..Self::ROCKET
+    };
+}
+
+/// A missile in flight.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Missile {
+    /// The player or the shooter that it came from.
+    pub owner: Handle,
+    /// Its damage already has the quad in it.
+    pub ballistics: Ballistics,
+}
+
+impl Game {
+    /// Sends a missile from `start` along the unit vector `direction`, with its damage multiplied by `strength`.
+    pub fn launch(
+        &mut self,
+        ballistics: &Ballistics,
+        owner: EntityNum,
+        start: Vec3,
+        direction: Vec3,
+        strength: f32,
+    ) -> Option<EntityNum> {
+        let scaled = |damage: i32| (damage as f32 * strength) as i32;
+        let ballistics =
+            Ballistics { damage: scaled(ballistics.damage), splash_damage: scaled(ballistics.splash_damage), ..*ballistics };
+        let kind = Kind::Missile(Missile { owner: self.entities.handle(owner), ballistics });
+        let number = self.spawn_projectile(kind, ballistics.weapon, owner, start, direction * ballistics.speed)?;
+        if ballistics.is_thrown {
+            let state = &mut self.tables[number].state;
+            state.pos.set_kind(TrajectoryKind::Gravity);
+            state.set_flag(EntityFlags::BOUNCE_HALF, true);
+        }
+        self.entities[number].think_at = Some(self.time + ballistics.fuse);
+        Some(number)
+    }
+
+    /// An entity of any kind that looks like a weapon's missile and flies straight, through its owner.
+    pub fn spawn_projectile(
+        &mut self,
+        kind: Kind,
+        weapon: Weapon,
+        owner: EntityNum,
+        start: Vec3,
+        velocity: Vec3,
+    ) -> Option<EntityNum> {
+        let number = self.spawn_entity(kind, start)?;
+        let entity = &mut self.tables[number];
+        entity.state.set_kind(EntityKind::Missile);
+        entity.state.weapon = weapon.raw();
+        entity.state.pos = TrajectoryKind::Linear.starting(self.time - HEAD_START, start, math::snap(velocity));
+        entity.shared.owner = owner.raw();
+        Some(number)
+    }
+
+    /// Moves a projectile to where it is now. Gives the trace if something is in the way.
+    pub fn fly(&mut self, number: EntityNum) -> Option<Trace> {
+        let (shared, end) = (self.tables[number].shared, self.tables[number].state.pos.position_at(self.time));
+        let owner = EntityNum::new(shared.owner).unwrap_or(EntityNum::NONE);
+        let sweep = |end| self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, owner, mask::SHOT);
+        let mut trace = sweep(end);
+        if trace.start_solid != 0 || trace.all_solid != 0 {
+            // Only a trace that goes nowhere names what it is inside.
+            trace = Trace { fraction: 0.0, ..sweep(shared.current_origin) };
+        }
+        self.tables[number].shared.current_origin = trace.end_pos;
+        self.tables.link(number);
+        Some(trace).filter(|trace| trace.fraction < 1.0)
+    }
+
+    pub(crate) fn run_missile(&mut self, number: EntityNum, missile: Missile) {
+        let Some(trace) = self.fly(number) else { return };
+        if trace.surface_flags.contains(SurfaceFlags::NO_IMPACT) {
+            self.free_entity(number);
+        } else if missile.ballistics.is_thrown && !self.entities[struck(&trace)].takes_damage {
+            if self.bounce(number, &trace, GRENADE_ELASTICITY) {
+                self.set_origin(number, trace.end_pos);
+                // Clients stop its spin at this time.
+                self.tables[number].state.time = self.time / 4;
+            }
+            self.add_event(number, Event::GrenadeBounce, 0);
+        } else {
+            self.impact(number, missile, &trace);
+        }
+    }
+
+    fn attacker_behind(&self, missile: Missile) -> Option<ClientNum> {
+        self.entities.resolve(missile.owner)?.client().filter(|&owner| self.clients[owner].is_playing())
+    }
+
+    fn impact(&mut self, number: EntityNum, missile: Missile, trace: &Trace) {
+        let (target, attacker, flight) = (struck(trace), self.attacker_behind(missile), self.tables[number].state.pos);
+        let hit_enemy = attacker.is_some_and(|attacker| self.is_living_enemy(target, attacker));
+        let event = self.impact_event(trace);
+        let velocity = flight.velocity_at(self.time);
+        self.damage(Hit {
+            attacker,
+            inflictor: Some(number),
+            direction: Some(if velocity == Vec3::ZERO { Vec3::Z } else { velocity }),
+            ..Hit::new(target, missile.ballistics.damage, missile.ballistics.means)
+        });
+        self.tables[number].state.other_entity = target.raw();
+        self.set_origin(number, math::snap_towards(trace.end_pos, flight.base));
+        self.end_with_event(number, event, direction::encode(trace.plane.normal));
+        self.spread_blast(number, missile, Some(target), hit_enemy);
+    }
+
+    /// How clients are to show a projectile's hitting something.
+    pub(super) fn impact_event(&self, trace: &Trace) -> Event {
+        if self.is_flesh(struck(trace)) {
+            Event::MissileHit
+        } else if trace.surface_flags.contains(SurfaceFlags::METAL_STEPS) {
+            Event::MissileMissMetal
+        } else {
+            Event::MissileMiss
+        }
+    }
+
+    /// Sets a missile off where it is, as when its fuse has run out.
+    pub fn explode_in_flight(&mut self, number: EntityNum, missile: Missile) {
+        self.set_origin(number, math::snap(self.tables[number].state.pos.position_at(self.time)));
+        self.end_with_event(number, Event::MissileMiss, direction::encode(Vec3::Z));
+        self.spread_blast(number, missile, None, false);
+    }
+
+    fn spread_blast(&mut self, number: EntityNum, missile: Missile, spared: Option<EntityNum>, hit_enemy: bool) {
+        let Ballistics { weapon, splash_damage: damage, splash_radius: radius, splash_means: means, .. } = missile.ballistics;
+        let (origin, attacker) = (self.origin(number), self.attacker_behind(missile));
+        let splashed_enemy = damage > 0 && self.blast(Blast { origin, attacker, damage, radius, spared, means });
+        if let Some(attacker) = attacker.filter(|_| hit_enemy || splashed_enemy) {
+            self.clients[attacker].accuracy.count_hit(weapon);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Railguns that kill in one hit and never run dry, and nothing to pick up.
+
+use baseq3::prelude::*;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Instagib;
+
+impl Mod for Instagib {
+    fn item(&self, _: &Game, _: Item) -> Option<Item> {
+        None
+    }
+
+    fn load_out(&mut self, game: &mut Game, client: ClientNum) {
+        let Some(mut player) = game.player_mut(client) else { return };
+        player.disarm();
+        player.strip_items();
+        player.give_weapon(Weapon::Gauntlet, -1);
+        player.give_weapon(Weapon::Railgun, 10);
+        player.raise_best_weapon();
+    }
+
+    fn before_fire(&mut self, game: &mut Game, shot: &mut Shot) -> Verdict {
+        *game.tables[shot.shooter].ammo_mut(Weapon::Railgun) = 10;
+        shot.strength = 1000.0;
+        Verdict::Allow
+    }
+
+    fn swapped_in(&mut self, game: &mut Game, previous: Previous) {
+        if previous == Previous::OtherMod {
+            game.living().for_each(|client| self.load_out(game, client));
+        }
+    }
+}
+
+baseq3::export!(Instagib, name = "instagib");
