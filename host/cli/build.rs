@@ -4,5 +4,5 @@
 mod guests;
 
 fn main() -> std::process::ExitCode {
-    guests::provide(&[("mod-baseq3", "FRAGBOX_BASEQ3_WASM"), ("mod-baseq3", "FRAGBOX_INSTAGIB_WASM")])
+    guests::provide(&[("mod-baseq3", "FRAGBOX_BASEQ3_WASM"), ("mod-instagib", "FRAGBOX_INSTAGIB_WASM")])
 }

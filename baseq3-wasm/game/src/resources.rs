@@ -63,7 +63,8 @@ impl Game {
         if remaps.len() < MAX_SHADER_REMAPS || remaps.contains_key(old) {
             remaps.insert(old.to_owned(), (new.to_owned(), self.time));
         }
-        let entries = remaps.iter().map(|(old, (new, time))| format!("{old:.63}={new:.63}:{:5.2}@", *time as f32 / 1000.0));
+        let entries =
+            remaps.iter().map(|(old, (new, time))| format!("{old:.63}={new:.63}:{:5.2}@", *time as f32 / 1000.0));
         configstring::set(cs::SHADER_STATE, &entries.collect::<String>());
     }
 }

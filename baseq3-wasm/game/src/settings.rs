@@ -215,8 +215,13 @@ fn keep_at<T>(cvar: &mut Cvar<T>, value: i32) {
 
 /// OpenArena's client, and the tools that read its logs, look for these in the serverinfo.
 fn publish_for_openarena() {
-    let keys =
-        [("g_allowVote", "1"), ("g_doWarmup", "0"), ("g_enableDust", "0"), ("g_enableBreath", "0"), ("videoflags", "7")];
+    let keys = [
+        ("g_allowVote", "1"),
+        ("g_doWarmup", "0"),
+        ("g_enableDust", "0"),
+        ("g_enableBreath", "0"),
+        ("videoflags", "7"),
+    ];
     for (name, default) in keys {
         declare(name, default, CvarFlags::SERVERINFO);
     }

@@ -42,7 +42,9 @@ pub fn uncoloured(text: &str) -> String {
 /// What a player who asks for `wanted` is called: something short and visible that cannot end a key or a command.
 pub(crate) fn player_name(wanted: &str) -> String {
     let mut name = String::new();
-    for char in wanted.trim_start_matches(' ').chars().filter(|&char| !char.is_ascii_control() && !"\\\";".contains(char)) {
+    for char in
+        wanted.trim_start_matches(' ').chars().filter(|&char| !char.is_ascii_control() && !"\\\";".contains(char))
+    {
         let is_black = name.ends_with('^') && matches!(char, '0' | '8');
         if is_black {
             name.pop();
@@ -60,7 +62,9 @@ mod tests {
 
     #[test]
     fn numbers_are_read_up_to_the_first_thing_that_is_not_one() {
-        for (text, expected) in [("12", 12), (" -3x", -3), ("1.9", 1), ("banana", 0), ("", 0), ("99999999999", i32::MAX)] {
+        for (text, expected) in
+            [("12", 12), (" -3x", -3), ("1.9", 1), ("banana", 0), ("", 0), ("99999999999", i32::MAX)]
+        {
             assert_eq!(integer(text), expected, "{text}");
         }
         for (text, expected) in [("-1.5e1 2", -15.0), ("2e", 2.0), ("nan", 0.0), ("1e99", 1e7), (".5s", 0.5)] {

@@ -14,7 +14,6 @@ impl Mod for Instagib {
         let Some(mut player) = game.player_mut(client) else { return };
         player.disarm();
         player.strip_items();
-        player.give_weapon(Weapon::Gauntlet, -1);
         player.give_weapon(Weapon::Railgun, 10);
         player.raise_best_weapon();
     }

@@ -55,7 +55,8 @@ impl Game {
     /// The sound that a player makes all the time; 0 for none.
     pub(super) fn loop_sound(&self, client: ClientNum) -> i32 {
         let life = &self.clients[client].life;
-        let is_frying = life.water_level > WaterLevel::Dry && life.water_type.intersects(Contents::LAVA | Contents::SLIME);
+        let is_frying =
+            life.water_level > WaterLevel::Dry && life.water_type.intersects(Contents::LAVA | Contents::SLIME);
         if is_frying { self.resources.frying_sound } else { 0 }
     }
 }

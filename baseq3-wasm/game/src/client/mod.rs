@@ -25,8 +25,8 @@ pub use player::PlayerMut;
 pub use profile::Profile;
 pub use session::{Session, View};
 pub use slots::{ClientSet, Clients};
-pub use think::World;
 pub use spawn_point::{SpawnPoint, SpawnRole};
+pub use think::World;
 
 use crate::modes::FlagDeeds;
 use crate::prelude::*;

@@ -43,7 +43,12 @@ impl SpawnPoint {
             "team_CTF_bluespawn" => SpawnRole::Respawn(Team::Blue),
             _ => return None,
         };
-        Some(Self { role, initial: args.has_flag(1), no_bots: args.is_set("nobots"), no_humans: args.is_set("nohumans") })
+        Some(Self {
+            role,
+            initial: args.has_flag(1),
+            no_bots: args.is_set("nobots"),
+            no_humans: args.is_set("nohumans"),
+        })
     }
 }
 
@@ -74,8 +79,10 @@ impl Game {
 
     /// A map with no spawn point at all gets its players at its origin.
     fn placement_at(&self, point: Option<EntityNum>) -> Placement {
-        point.map_or_else(Placement::default, |point| {
-            Placement { origin: self.origin(point) + LIFT, angles: self.tables[point].state.angles, point: Some(point) }
+        point.map_or_else(Placement::default, |point| Placement {
+            origin: self.origin(point) + LIFT,
+            angles: self.tables[point].state.angles,
+            point: Some(point),
         })
     }
 
@@ -123,7 +130,8 @@ impl Game {
             return Placement { point: None, ..self.placement_at(self.spawn_points(|_| true).first().copied()) };
         };
         let origin = self.origin(camera);
-        let aimed = self.entities.targets_of(camera).first().map(|&target| math::angles_of(self.origin(target) - origin));
+        let aimed =
+            self.entities.targets_of(camera).first().map(|&target| math::angles_of(self.origin(target) - origin));
         Placement { origin, angles: aimed.unwrap_or(self.tables[camera].state.angles), point: None }
     }
 }

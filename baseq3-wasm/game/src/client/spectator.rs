@@ -27,7 +27,8 @@ impl Game {
 
     /// The spectators who have chosen to follow a player.
     pub(crate) fn followers_of(&self, player: ClientNum) -> ClientSet {
-        self.clients.matching(|other| other.session.team == Team::Spectator && other.session.view == View::Player(player))
+        self.clients
+            .matching(|other| other.session.team == Team::Spectator && other.session.view == View::Player(player))
     }
 
     pub(super) fn run_spectator_input(&mut self, client: ClientNum) {

@@ -118,7 +118,8 @@ impl Game {
             damage /= 2;
         }
         if hit.attacker == Some(victim) {
-            if self.dm_flags().contains(DmFlags::NO_SELF_DAMAGE) && !hit.flags.contains(DamageFlags::IGNORES_PROTECTION) {
+            if self.dm_flags().contains(DmFlags::NO_SELF_DAMAGE) && !hit.flags.contains(DamageFlags::IGNORES_PROTECTION)
+            {
                 return None;
             }
             damage /= 2;
@@ -131,8 +132,10 @@ impl Game {
         let life = &self.clients[victim].life;
         let by_team_mate = hit.attacker.is_some_and(|attacker| attacker != victim && self.same_team(attacker, victim));
         let team_mates_harmless = !self.settings.friendly_fire.get() && !hit.flags.contains(DamageFlags::IGNORES_TEAM);
-        let by_weapon =
-            !matches!(hit.means, Unknown | Water | Slime | Lava | Crush | Falling | Suicide | TargetLaser | TriggerHurt);
+        let by_weapon = !matches!(
+            hit.means,
+            Unknown | Water | Slime | Lava | Crush | Falling | Suicide | TargetLaser | TriggerHurt
+        );
         let newly_spawned = life.protected_until.is_some_and(|until| self.time <= until);
         life.god || (by_team_mate && team_mates_harmless) || (by_weapon && newly_spawned)
     }

@@ -52,7 +52,8 @@ impl Game {
 
     fn report_death(&mut self, victim: ClientNum, hit: &Hit) {
         let (killer, means) = (killer_number(hit), hit.means.raw(self.dialect));
-        let (killer_name, victim_name) = (hit.attacker.map_or("<world>", |killer| self.name(killer)), self.name(victim));
+        let (killer_name, victim_name) =
+            (hit.attacker.map_or("<world>", |killer| self.name(killer)), self.name(victim));
         let cause = hit.means.log_name();
         self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
         self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {

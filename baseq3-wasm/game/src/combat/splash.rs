@@ -47,6 +47,8 @@ impl Game {
 
     /// Whether a hit on `target` counts towards the attacker's accuracy.
     pub fn is_living_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
-        target.client().is_some_and(|other| other != attacker && self.is_alive(other) && !self.same_team(other, attacker))
+        target
+            .client()
+            .is_some_and(|other| other != attacker && self.is_alive(other) && !self.same_team(other, attacker))
     }
 }

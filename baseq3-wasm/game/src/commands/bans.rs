@@ -16,7 +16,8 @@ impl Mask {
         let bad = || format!("Bad filter address: {text}");
         let mut parts = [None; 4];
         for (index, part) in text.split('.').enumerate() {
-            *parts.get_mut(index).ok_or_else(bad)? = if part == "*" { None } else { Some(part.parse().map_err(|_| bad())?) };
+            *parts.get_mut(index).ok_or_else(bad)? =
+                if part == "*" { None } else { Some(part.parse().map_err(|_| bad())?) };
         }
         Ok(Self(parts))
     }

@@ -9,8 +9,15 @@ const MAX_MESSAGE: usize = 149;
 /// Marks the end of a name, for the stock bots. Clients do not show it.
 const MARK: char = '\x19';
 
-const ORDERS: [&str; 7] =
-    ["hold your position", "hold this position", "come here", "cover me", "guard location", "search and destroy", "report"];
+const ORDERS: [&str; 7] = [
+    "hold your position",
+    "hold this position",
+    "come here",
+    "cover me",
+    "guard location",
+    "search and destroy",
+    "report",
+];
 
 /// Whom a message is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +114,8 @@ impl Game {
             ("vsay_team" | "vosay_team", _) => (self.audience_in_this_mode(Audience::Team), words.word(1)),
             _ => (Audience::Everybody, words.word(1)),
         };
-        let phrase: String = phrase.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(63).collect();
+        let phrase: String =
+            phrase.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(63).collect();
         if phrase.is_empty() {
             return Ok(());
         }

@@ -50,7 +50,9 @@ impl Game {
         let dialect = self.dialect;
         let Some(player) = self.player_mut(client).map(|player| player.state) else { return Ok(()) };
         match wanted {
-            "all" => return ["health", "weapons", "ammo", "armor"].into_iter().try_for_each(|part| self.give(client, part)),
+            "all" => {
+                return ["health", "weapons", "ammo", "armor"].into_iter().try_for_each(|part| self.give(client, part));
+            }
             "health" => player.set_health(player.max_health(dialect)),
             "weapons" => {
                 let weapons = Weapon::all(dialect).filter(|&weapon| weapon != Weapon::GrapplingHook);
@@ -63,7 +65,8 @@ impl Game {
             "gauntletaward" => *player.persistent_mut(Persistent::GauntletFrags) += 1,
             "defend" => *player.persistent_mut(Persistent::Defends) += 1,
             "assist" => *player.persistent_mut(Persistent::Assists) += 1,
-            name => self.give_item(client, Item::from_name(name, dialect).ok_or(format!("There is no item called {name}."))?),
+            name => self
+                .give_item(client, Item::from_name(name, dialect).ok_or(format!("There is no item called {name}."))?),
         }
         Ok(())
     }

@@ -121,7 +121,10 @@ impl Game {
     fn send_accuracy(&self, client: ClientNum) {
         let accuracy = &self.clients[self.followed_by(client).unwrap_or(client)].accuracy;
         let weapons = Weapon::all(self.dialect).filter(|&weapon| weapon >= Weapon::Machinegun);
-        self.send(client, &format!("accs{}", spaced(weapons.flat_map(|weapon| <[i32; 2]>::from(accuracy.with(weapon))))));
+        self.send(
+            client,
+            &format!("accs{}", spaced(weapons.flat_map(|weapon| <[i32; 2]>::from(accuracy.with(weapon))))),
+        );
     }
 
     /// One page of the maps, for the menu in which OpenArena's players call votes. Past the last comes the first.

@@ -44,7 +44,8 @@ impl Proposal {
 
 /// Whether a name is one word to the console.
 pub(super) fn is_map_name(name: &str) -> bool {
-    (1..64).contains(&name.len()) && name.chars().all(|char| char.is_ascii_alphanumeric() || "_-.!#+[]()".contains(char))
+    (1..64).contains(&name.len())
+        && name.chars().all(|char| char.is_ascii_alphanumeric() || "_-.!#+[]()".contains(char))
 }
 
 /// Whether a list such as `/one/two/` has a word, or is `*`.
@@ -80,7 +81,9 @@ impl Game {
             "map" => Err("Map is not available."),
             "g_gametype" => self.votable_game_type(argument).map(Proposal::GameType).ok_or("Invalid gametype."),
             "kick" | "clientkick" => match self.find_client(argument)? {
-                host if self.clients[host].profile.is_local && !self.clients[host].is_bot => Err("Cannot kick host player."),
+                host if self.clients[host].profile.is_local && !self.clients[host].is_bot => {
+                    Err("Cannot kick host player.")
+                }
                 guest => Ok(Proposal::Kick(guest)),
             },
             "g_dowarmup" => Ok(Proposal::Warmup(text::integer(argument) != 0)),
@@ -99,7 +102,8 @@ impl Game {
     fn votable_game_type(&self, number: &str) -> Option<GameType> {
         let is_listed = !self.is_openarena() || lists(self.openarena.vote_game_types.get(), number);
         let game_type = GameType::from_raw(number.parse().ok()?)?;
-        Some(game_type).filter(|_| is_listed && game_type.exists_in(self.dialect) && game_type != GameType::SinglePlayer)
+        Some(game_type)
+            .filter(|_| is_listed && game_type.exists_in(self.dialect) && game_type != GameType::SinglePlayer)
     }
 
     /// A proposal as the voters see it.

@@ -105,7 +105,8 @@ impl Game {
         let [time, text, ..] = configstrings(electorate);
         configstring::set(time, &self.time.to_string());
         configstring::set(text, &self.describe_proposal(&proposal));
-        let vote = Vote { proposal, called_at: self.time, yes: [caller].into_iter().collect(), no: ClientSet::default() };
+        let vote =
+            Vote { proposal, called_at: self.time, yes: [caller].into_iter().collect(), no: ClientSet::default() };
         self.votes.open.insert(electorate, vote);
         self.publish_counts();
     }
@@ -172,7 +173,8 @@ impl Game {
 
     /// Whether a vote has passed; `None` while it could go either way.
     fn result_of(&self, vote: &Vote, electorate: Team) -> Option<bool> {
-        let may_vote = |&voter: &ClientNum| !self.clients[voter].is_bot && [Team::Free, self.team(voter)].contains(&electorate);
+        let may_vote =
+            |&voter: &ClientNum| !self.clients[voter].is_bot && [Team::Free, self.team(voter)].contains(&electorate);
         let (voters, yes, no) = (self.clients.playing().filter(may_vote).count(), vote.yes.len(), vote.no.len());
         if yes * 2 > voters {
             Some(true)

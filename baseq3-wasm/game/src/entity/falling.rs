@@ -23,7 +23,8 @@ impl Game {
             return;
         }
         let (shared, end) = (entity.shared, entity.state.pos.position_at(self.time));
-        let mut trace = self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, number, self.clip_mask(number));
+        let mut trace =
+            self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, number, self.clip_mask(number));
         if trace.start_solid != 0 {
             trace.fraction = 0.0;
         }

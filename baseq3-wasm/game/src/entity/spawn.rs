@@ -81,10 +81,16 @@ impl Game {
         }
         match args.classname() {
             "target_location" => self.spawn_location(number, args),
-            "info_player_intermission" | "info_notnull" | "info_camp" | "item_botroam" | "target_position"
+            "info_player_intermission"
+            | "info_notnull"
+            | "info_camp"
+            | "item_botroam"
+            | "target_position"
             | "misc_teleporter_dest" => Spawned::Kept,
             "info_null" | "light" | "misc_model" | "func_group" => Spawned::Removed,
-            "domination_point" | "info_player_dd" | "info_player_dd_red" | "info_player_dd_blue" if self.is_openarena() => {
+            "domination_point" | "info_player_dd" | "info_player_dd_red" | "info_player_dd_blue"
+                if self.is_openarena() =>
+            {
                 Spawned::Removed
             }
             _ => Spawned::Unknown,

@@ -119,7 +119,9 @@ impl Game {
     /// The seconds until a taken item is back; `None` if it waits to be brought back.
     fn respawn_delay(&mut self, item: Item, tuning: Tuning) -> Option<f32> {
         let usual = match item.kind() {
-            ItemKind::Weapon(_) if self.game_type == GameType::TeamDeathmatch => self.settings.team_weapon_respawn.get(),
+            ItemKind::Weapon(_) if self.game_type == GameType::TeamDeathmatch => {
+                self.settings.team_weapon_respawn.get()
+            }
             ItemKind::Weapon(_) => self.settings.weapon_respawn.get(),
             ItemKind::Armor => 25,
             ItemKind::Health => 35,

@@ -48,7 +48,7 @@ impl Game {
         let carrier = self.carrier_of(team);
         let escorted = carrier.filter(|&carrier| carrier != killer).map(ClientNum::entity);
         let is_defended = |charge: EntityNum| {
-            let is_near = |client| {
+            let is_near = |client: ClientNum| {
                 let (charge, player) = (self.origin(charge), self.tables[client].origin);
                 charge.distance(player) < DEFENCE_RANGE && map::in_pvs(charge, player)
             };
@@ -109,7 +109,8 @@ impl Game {
     pub(crate) fn lament_near_capture(&mut self, victim: ClientNum, killer: Option<ClientNum>) {
         let (player, team) = (&self.tables[victim], self.team(victim));
         let goal = if self.game_type == GameType::OneFlag { team.opponent() } else { Some(team) };
-        let open_goal = goal.filter(|&goal| player.carried_flag().is_some() && self.flags.status(goal) == FlagStatus::Home);
+        let open_goal =
+            goal.filter(|&goal| player.carried_flag().is_some() && self.flags.status(goal) == FlagStatus::Home);
         let base = open_goal.and_then(|goal| self.flag_base(goal));
         if base.is_some_and(|base| self.origin(base).distance(player.origin) < NEAR_CAPTURE_RANGE) {
             for witness in std::iter::once(victim).chain(killer.filter(|&killer| killer != victim)) {

@@ -118,7 +118,8 @@ impl Game {
 
     /// A player has reached a flag that reacts to them. Returns whether they have picked it up.
     pub(crate) fn touch_flag(&mut self, client: ClientNum, owner: Team, dropped: bool) -> bool {
-        let is_goal = if self.game_type == GameType::OneFlag { owner != Team::Free } else { owner == self.team(client) };
+        let is_goal =
+            if self.game_type == GameType::OneFlag { owner != Team::Free } else { owner == self.team(client) };
         match (is_goal, dropped) {
             (false, _) => self.take_flag(client, owner),
             (true, true) => self.recover_flag(client, owner),
@@ -223,7 +224,8 @@ impl Game {
             _ => "CTF",
         };
         let team = if team == Team::Free { -1 } else { team.raw() };
-        let (number, name) = client.map_or((-1, String::new()), |client| (client.raw(), format!("{} ", self.name(client))));
+        let (number, name) =
+            client.map_or((-1, String::new()), |client| (client.raw(), format!("{} ", self.name(client))));
         self.log_openarena(format_args!("{mode}: {number} {team} {}: {name}{news}", event as i32));
     }
 

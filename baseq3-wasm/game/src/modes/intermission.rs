@@ -58,7 +58,8 @@ impl Game {
     pub(super) fn run_intermission(&mut self, since: i32, ready_since: Option<i32>) {
         let people: Vec<ClientNum> = self.clients.in_game().filter(|&client| !self.clients[client].is_bot).collect();
         let ready = self.clients.matching(|client| client.ready && !client.is_bot);
-        let shown = ready.clone().filter(|client| client.index() < 16).fold(0, |mask, client| mask | 1 << client.index());
+        let shown =
+            ready.clone().filter(|client| client.index() < 16).fold(0, |mask, client| mask | 1 << client.index());
         for client in self.clients.in_game() {
             *self.tables[client].stat_mut(self.dialect, Stat::ClientsReady) = shown;
         }
@@ -79,7 +80,8 @@ impl Game {
             return console::run("map_restart 0");
         }
         // Loading a map by hand ends a rotation. By custom it starts at `d1`, so it can be picked up again.
-        let has_lost_rotation = cvar::text("nextmap").eq_ignore_ascii_case("map_restart 0") && !cvar::text("d1").is_empty();
+        let has_lost_rotation =
+            cvar::text("nextmap").eq_ignore_ascii_case("map_restart 0") && !cvar::text("d1").is_empty();
         console::run(if has_lost_rotation { "vstr d1" } else { "vstr nextmap" });
     }
 

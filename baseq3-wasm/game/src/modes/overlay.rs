@@ -66,7 +66,9 @@ impl Game {
         for team in Team::SIDES {
             let wants_it = |&client: &ClientNum| {
                 let record = &self.clients[client];
-                record.profile.wants_overlay && !record.is_bot && self.team(self.followed_by(client).unwrap_or(client)) == team
+                record.profile.wants_overlay
+                    && !record.is_bot
+                    && self.team(self.followed_by(client).unwrap_or(client)) == team
             };
             let mut command = None;
             for client in self.clients.in_game().filter(wants_it) {
@@ -78,7 +80,8 @@ impl Game {
     fn overlay_command(&self, team: Team) -> String {
         let members = self.clients.playing().filter(|&member| self.team(member) == team);
         let (count, entries) = fitting(members.take(MAX_ENTRIES).map(|member| {
-            let (player, place) = (&self.tables[member], self.location_of(member).map_or(0, |location| location.number));
+            let (player, place) =
+                (&self.tables[member], self.location_of(member).map_or(0, |location| location.number));
             let (health, armor) = (player.health().max(0), player.armor(self.dialect).max(0));
             spaced([member.raw(), place, health, armor, player.weapon, player.powerup_mask()])
         }));

@@ -45,7 +45,8 @@ impl Game {
 
     fn place_figure(&mut self, client: ClientNum, origin: Vec3, facing: Vec3) -> Option<EntityNum> {
         let number = self.spawn_entity(Kind::Figure(Figure::default()), origin)?;
-        let weapon = Some(self.tables[client].weapon()).filter(|&held| held != Weapon::None).unwrap_or(Weapon::Machinegun);
+        let weapon =
+            Some(self.tables[client].weapon()).filter(|&held| held != Weapon::None).unwrap_or(Weapon::Machinegun);
         let state = &mut self.tables[number].state;
         *state = EntityState {
             kind: EntityKind::Player.raw(),
@@ -75,7 +76,9 @@ impl Game {
 
     /// Cuts the winner's celebration short.
     pub(crate) fn abort_podium(&mut self) {
-        for number in self.entities.matching(|entity| matches!(entity.kind, Kind::Figure(_)) && entity.think_at.is_some()) {
+        for number in
+            self.entities.matching(|entity| matches!(entity.kind, Kind::Figure(_)) && entity.think_at.is_some())
+        {
             self.entities[number].kind = Kind::Figure(Figure { has_celebrated: true });
             self.entities[number].think_at = Some(self.time);
         }

@@ -126,7 +126,8 @@ impl Game {
         let mut order: Vec<ClientNum> = self.clients.present().collect();
         order.sort_by_key(|&client| {
             let record = &self.clients[client];
-            let is_bystander = self.is_spectator(client) && !matches!(record.session.view, View::Free | View::Player(_));
+            let is_bystander =
+                self.is_spectator(client) && !matches!(record.session.view, View::Free | View::Player(_));
             let ticket = self.is_spectator(client).then_some(record.session.ticket);
             (is_bystander, record.presence == Presence::Connecting, ticket, Reverse(self.score(client)))
         });
@@ -152,7 +153,8 @@ impl Game {
         for equals in ranking.chunk_by(|a, b| a.1 == b.1) {
             let is_shared = equals.len() > 1 || (self.game_type == GameType::SinglePlayer && ranking.len() == 1);
             for &(client, _) in equals {
-                *self.tables[client].persistent_mut(Persistent::Rank) = if is_shared { place | RANK_TIED } else { place };
+                *self.tables[client].persistent_mut(Persistent::Rank) =
+                    if is_shared { place | RANK_TIED } else { place };
             }
             place += equals.len() as i32;
         }

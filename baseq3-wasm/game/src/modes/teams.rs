@@ -113,7 +113,8 @@ impl Game {
     /// Deals the people who play to the two sides by their scores, so that the sides are of a strength.
     pub(crate) fn shuffle_teams(&mut self) {
         let people: Vec<ClientNum> = self.ranking().filter(|&client| !self.clients[client].is_bot).collect();
-        for (client, team) in people.into_iter().zip([Team::Red, Team::Blue, Team::Blue, Team::Red].into_iter().cycle()) {
+        for (client, team) in people.into_iter().zip([Team::Red, Team::Blue, Team::Blue, Team::Red].into_iter().cycle())
+        {
             self.set_team(client, team, View::Free);
         }
         fragbox_guest::console::run("map_restart 0");

@@ -43,7 +43,9 @@ impl Game {
 
     /// A duellist who disconnects while behind has lost.
     pub(crate) fn forfeit_duel(&mut self, leaver: ClientNum) {
-        if let Some((winner, _)) = self.duellists().filter(|&(_, loser)| loser == leaver && self.phase == Phase::Playing) {
+        if let Some((winner, _)) =
+            self.duellists().filter(|&(_, loser)| loser == leaver && self.phase == Phase::Playing)
+        {
             self.clients[winner].session.wins += 1;
             self.read_userinfo(winner);
         }

@@ -64,7 +64,9 @@ impl Game {
                 None => {}
             },
             Grip::Wall => {}
-            Grip::Player(caught) if self.is_alive(caught) => self.anchor(number, hook.owner, self.centre(caught.entity())),
+            Grip::Player(caught) if self.is_alive(caught) => {
+                self.anchor(number, hook.owner, self.centre(caught.entity()))
+            }
             Grip::Player(_) => self.release_hook(hook.owner),
         }
     }
@@ -72,7 +74,8 @@ impl Game {
     fn bite(&mut self, number: EntityNum, owner: ClientNum, trace: &Trace) {
         let point = math::snap_towards(trace.end_pos, self.tables[number].state.pos.base);
         self.event_at(point, self.impact_event(trace), |entity| {
-            (entity.state.other_entity, entity.state.event_parm) = (trace.entity, direction::encode(trace.plane.normal));
+            (entity.state.other_entity, entity.state.event_parm) =
+                (trace.entity, direction::encode(trace.plane.normal));
         });
         let grip = struck(trace).client().map_or(Grip::Wall, Grip::Player);
         (self.entities[number].kind, self.entities[number].think_at) = (Kind::Hook(Hook { owner, grip }), None);

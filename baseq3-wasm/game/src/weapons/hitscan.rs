@@ -98,7 +98,8 @@ impl Game {
     pub(super) fn fire_shotgun(&mut self, shot: &Shot) {
         let (aim, seed) = (math::snap(shot.aim.forward * 4096.0), self.rng.below(256) as i32);
         self.event_at(shot.muzzle, Event::Shotgun, |entity| {
-            (entity.state.origin2, entity.state.event_parm, entity.state.other_entity) = (aim, seed, shot.shooter.raw());
+            (entity.state.origin2, entity.state.event_parm, entity.state.other_entity) =
+                (aim, seed, shot.shooter.raw());
         });
         let mut hit_enemy = false;
         for end in shotgun::pellet_ends(shot.muzzle, aim, seed) {
@@ -123,12 +124,14 @@ impl Game {
 
     pub(super) fn fire_rail(&mut self, shot: &Shot) {
         let (targets, trace) = self.trace_rail(shot);
-        let enemies = targets.into_iter().filter(|&target| self.strike(shot, target, 100, MeansOfDeath::Railgun)).count();
+        let enemies =
+            targets.into_iter().filter(|&target| self.strike(shot, target, 100, MeansOfDeath::Railgun)).count();
         self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), Event::RailTrail, |entity| {
             // The trail starts at the drawn gun, not at the eye.
             entity.state.origin2 = shot.muzzle + shot.aim.right * 4.0 - shot.aim.up;
             entity.state.client_num = shot.shooter.raw();
-            entity.state.event_parm = if leaves_mark(&trace) { direction::encode(trace.plane.normal) } else { direction::NONE };
+            entity.state.event_parm =
+                if leaves_mark(&trace) { direction::encode(trace.plane.normal) } else { direction::NONE };
         });
 
         self.count_hit_if(enemies > 0, shot);

@@ -99,8 +99,11 @@ impl Game {
         strength: f32,
     ) -> Option<EntityNum> {
         let scaled = |damage: i32| (damage as f32 * strength) as i32;
-        let ballistics =
-            Ballistics { damage: scaled(ballistics.damage), splash_damage: scaled(ballistics.splash_damage), ..*ballistics };
+        let ballistics = Ballistics {
+            damage: scaled(ballistics.damage),
+            splash_damage: scaled(ballistics.splash_damage),
+            ..*ballistics
+        };
         let kind = Kind::Missile(Missile { owner: self.entities.handle(owner), ballistics });
         let number = self.spawn_projectile(kind, ballistics.weapon, owner, start, direction * ballistics.speed)?;
         if ballistics.is_thrown {
@@ -201,7 +204,8 @@ impl Game {
     }
 
     fn spread_blast(&mut self, number: EntityNum, missile: Missile, spared: Option<EntityNum>, hit_enemy: bool) {
-        let Ballistics { weapon, splash_damage: damage, splash_radius: radius, splash_means: means, .. } = missile.ballistics;
+        let Ballistics { weapon, splash_damage: damage, splash_radius: radius, splash_means: means, .. } =
+            missile.ballistics;
         let (origin, attacker) = (self.origin(number), self.attacker_behind(missile));
         let splashed_enemy = damage > 0 && self.blast(Blast { origin, attacker, damage, radius, spared, means });
         if let Some(attacker) = attacker.filter(|_| hit_enemy || splashed_enemy) {
