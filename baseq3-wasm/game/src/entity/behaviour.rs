@@ -5,6 +5,8 @@ use crate::{map, team_arena};
 
 /// A map whose entities set each other off in a ring is cut short here.
 const MAX_CHAIN: u32 = 12;
+/// So is a ring that branches, which would otherwise grow as a power of its length.
+const MAX_CHAIN_SIZE: u32 = 1024;
 
 impl Game {
     pub(crate) fn run_entities(&mut self) {
@@ -71,11 +73,25 @@ impl Game {
         if let Some(remap) = self.entities[number].shader_remap.clone() {
             self.remap_shader(&remap.0, &remap.1);
         }
-        if self.entities[number].target.is_empty() || self.entities.chain_length >= MAX_CHAIN {
-            return;
+        if !self.entities[number].target.is_empty() {
+            self.activate_each(
+                self.entities.targets_of(number).into_iter().filter(|&target| target != number),
+                activator,
+            );
+        }
+    }
+
+    /// Sets entities off as one link in a chain of them.
+    pub(crate) fn activate_each(&mut self, targets: impl IntoIterator<Item = EntityNum>, activator: EntityNum) {
+        if self.entities.chain_length == 0 {
+            self.entities.chain_size = 0;
         }
         self.entities.chain_length += 1;
-        for target in self.entities.targets_of(number).into_iter().filter(|&target| target != number) {
+        for target in targets {
+            if self.entities.chain_length > MAX_CHAIN || self.entities.chain_size >= MAX_CHAIN_SIZE {
+                break;
+            }
+            self.entities.chain_size += 1;
             self.activate(target, activator);
         }
         self.entities.chain_length -= 1;

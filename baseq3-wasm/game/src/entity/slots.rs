@@ -23,6 +23,9 @@ pub struct Entities {
     /// How many entities are in the middle of setting their targets off.
     #[serde(skip)]
     pub(super) chain_length: u32,
+    /// How many the first of those has set off so far, directly or not.
+    #[serde(skip)]
+    pub(super) chain_size: u32,
 }
 
 /// Every slot, of which the first `opened` have ever been used. Only those are saved.

@@ -35,6 +35,11 @@ impl SpawnArgs {
         self.get(key).map(text::number)
     }
 
+    /// A key's value as a number, where 0 stands for the default as well.
+    pub fn number_or(&self, key: &str, default: f32) -> f32 {
+        self.number(key).filter(|&number| number != 0.0).unwrap_or(default)
+    }
+
     /// A key's value as three numbers.
     pub fn vector(&self, key: &str) -> Option<Vec3> {
         let mut numbers = self.get(key)?.split_ascii_whitespace().map(text::number);
