@@ -45,6 +45,7 @@ impl Game {
         self.previous_time = std::mem::replace(&mut self.time, time);
         self.update_settings();
         self.run_entities();
+        team_arena::frame(self);
         self.tell_mod(|running, game| running.frame(game));
         for client in self.clients.in_game() {
             self.end_frame(client);

@@ -197,6 +197,7 @@ impl Game {
         keep_at(&mut self.settings.move_msec, move_msec);
         if self.is_openarena() {
             self.openarena.update();
+            self.team_arena.settings.update();
             let vote_flags = self.vote_menu_flags();
             keep_at(&mut self.openarena.vote_flags, vote_flags);
         }

@@ -78,6 +78,7 @@ impl Game {
         }
         self.log(format_args!("ClientBegin: {client}"));
         self.update_standings();
+        crate::team_arena::greet(self, client);
         self.tell_mod(move |running, game| running.entered(game, client));
     }
 

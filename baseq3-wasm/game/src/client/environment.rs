@@ -3,6 +3,7 @@
 use baseq3_rules::movement::WaterLevel;
 
 use crate::prelude::*;
+use crate::team_arena;
 
 /// How long a player can stay under water unharmed.
 pub(super) const BREATH: i32 = 12_000;
@@ -53,10 +54,13 @@ impl Game {
     }
 
     /// The sound that a player makes all the time; 0 for none.
-    pub(super) fn loop_sound(&self, client: ClientNum) -> i32 {
+    pub(super) fn loop_sound(&mut self, client: ClientNum) -> i32 {
         let life = &self.clients[client].life;
         let is_frying =
             life.water_level > WaterLevel::Dry && life.water_type.intersects(Contents::LAVA | Contents::SLIME);
+        if self.tables[client].entity_flags().contains(EntityFlags::TICKING) {
+            return self.sound_index(team_arena::TICKING_SOUND);
+        }
         if is_frying { self.resources.frying_sound } else { 0 }
     }
 }

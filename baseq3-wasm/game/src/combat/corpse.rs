@@ -6,6 +6,7 @@ use baseq3_rules::{Animation, GIB_HEALTH};
 
 use super::death::killer_number;
 use crate::prelude::*;
+use crate::team_arena;
 
 /// There are never more corpses than this: the oldest makes way.
 const SLOTS: usize = 8;
@@ -64,6 +65,7 @@ impl Game {
         let entity = &mut self.entities[number];
         entity.kind = Kind::Corpse(Corpse { health: player.health(), left_at: self.time });
         (entity.takes_damage, entity.think_at) = (true, Some(self.time + SINKS_AFTER));
+        team_arena::body_moved(self, client, number);
         self.tables.link(number);
     }
 

@@ -50,7 +50,7 @@ impl Game {
     }
 
     fn damage_player(&mut self, victim: ClientNum, mut hit: Hit) {
-        if self.clients[victim].life.noclip {
+        if self.clients[victim].life.noclip || team_arena::repels(self, victim, &hit) {
             return;
         }
         hit.direction = hit.direction.map(math::normalize);

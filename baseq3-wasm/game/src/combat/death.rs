@@ -5,6 +5,7 @@ use baseq3_rules::{Animation, GIB_HEALTH, MoveType, PlayerEvents, math};
 
 use super::Award;
 use crate::prelude::*;
+use crate::team_arena;
 
 /// How long the dead must wait to respawn.
 const RESPAWN_DELAY: i32 = 1700;
@@ -46,6 +47,7 @@ impl Game {
             self.send(victim, &format!("respawn {respawn_at}"));
         }
         self.collapse(victim, hit, in_pit);
+        team_arena::died(self, victim);
         let hit = *hit;
         self.tell_mod(move |running, game| running.after_death(game, victim, &hit));
     }

@@ -18,8 +18,7 @@ impl Game {
             if Some(target) == blast.spared || !self.entities[target].takes_damage {
                 continue;
             }
-            let shared = &self.tables[target].shared;
-            let distance = blast.origin.distance(blast.origin.max(shared.abs_min).min(shared.abs_max));
+            let distance = self.distance_to_bounds(target, blast.origin);
             if distance >= radius || !self.is_exposed(target, blast.origin) {
                 continue;
             }
@@ -32,6 +31,12 @@ impl Game {
             });
         }
         hit_enemy
+    }
+
+    /// How far a point is from the nearest part of a linked entity's box.
+    pub fn distance_to_bounds(&self, target: EntityNum, point: Vec3) -> f32 {
+        let shared = &self.tables[target].shared;
+        point.distance(point.max(shared.abs_min).min(shared.abs_max))
     }
 
     /// Whether a line from `origin` reaches the middle of the target, or a corner of a box about that.

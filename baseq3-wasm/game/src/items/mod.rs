@@ -94,7 +94,7 @@ impl Game {
         match item.kind() {
             ItemKind::Flag(Team::Free) => self.game_type == GameType::OneFlag,
             ItemKind::Flag(_) => !self.is_openarena() || self.plays_for_flags(),
-            _ => true,
+            kind => self.team_arena.allows(kind),
         }
     }
 

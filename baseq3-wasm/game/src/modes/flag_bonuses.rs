@@ -6,6 +6,7 @@ use fragbox_guest::map;
 use super::flags::{FlagEvent, FlagStatus};
 use crate::combat::Award;
 use crate::prelude::*;
+use crate::team_arena;
 
 /// A frag defends a base or a carrier if either player is this near it, and may see it.
 const DEFENCE_RANGE: f32 = 1000.0;
@@ -38,7 +39,7 @@ impl Game {
 
     /// Gives the best bonus that the frag of an enemy has earned, if any.
     pub(crate) fn add_frag_bonuses(&mut self, killer: ClientNum, victim: ClientNum) {
-        if !self.game_type.has_bases() {
+        if !self.game_type.has_bases() || team_arena::reward_carrier_frag(self, killer, victim) {
             return;
         }
         if self.tables[victim].carried_flag().is_some() {
@@ -69,7 +70,7 @@ impl Game {
 
     /// What a team defends.
     pub fn base_of(&self, team: Team) -> Option<EntityNum> {
-        self.flag_base(team)
+        self.flag_base(team).or_else(|| Some(self.obelisk(team)?.0))
     }
 
     fn reward_carrier_frag(&mut self, killer: ClientNum, carrier: ClientNum) {

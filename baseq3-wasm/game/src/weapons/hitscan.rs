@@ -28,7 +28,7 @@ impl Game {
 
     /// Whether hitting this draws blood.
     pub(super) fn is_flesh(&self, target: EntityNum) -> bool {
-        target.client().is_some() && self.entities[target].takes_damage
+        target.client().is_some() && self.entities[target].takes_damage && !self.is_invulnerable(target)
     }
 
     /// Deals a shot's damage. Returns whether it hit an enemy.
@@ -75,10 +75,16 @@ impl Game {
         true
     }
 
-    pub(super) fn fire_bullet(&mut self, shot: &Shot, spread: f32, damage: i32, means: MeansOfDeath) {
+    /// The way from the muzzle to where a shot with this spread would end, if it hit nothing.
+    pub(crate) fn stray(&mut self, shot: &Shot, spread: f32) -> Vec3 {
         let (sin, cos) = libm::sincosf(self.rng.unit() * TAU);
         let stray = shot.aim.up * sin * self.rng.signed() + shot.aim.right * cos * self.rng.signed();
-        let trace = self.trace_shot(shot, shot.muzzle + shot.aim.forward * BULLET_RANGE + stray * spread * 16.0);
+        shot.aim.forward * BULLET_RANGE + stray * spread * 16.0
+    }
+
+    pub(super) fn fire_bullet(&mut self, shot: &Shot, spread: f32, damage: i32, means: MeansOfDeath) {
+        let end = shot.muzzle + self.stray(shot, spread);
+        let trace = self.trace_shot(shot, end);
         if !leaves_mark(&trace) {
             return;
         }
@@ -149,7 +155,7 @@ impl Game {
         let last = loop {
             let trace = self.trace_ahead(shot, 8192.0);
             let is_body = struck(&trace) < EntityNum::WORLD && !trace.contents.contains(Contents::SOLID);
-            if !is_body || pierced.len() + 1 == RAIL_VICTIMS {
+            if !is_body || self.is_invulnerable(struck(&trace)) || pierced.len() + 1 == RAIL_VICTIMS {
                 break trace;
             }
             self.tables.unlink(struck(&trace));

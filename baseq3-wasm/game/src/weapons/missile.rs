@@ -6,6 +6,7 @@ use fragbox_guest::{SurfaceFlags, Trace};
 use crate::combat::Blast;
 use crate::entity::struck;
 use crate::prelude::*;
+use crate::team_arena;
 
 /// A missile starts this far into its flight, so that it is seen to move at once.
 const HEAD_START: i32 = 50;
@@ -150,6 +151,9 @@ impl Game {
 
     pub(crate) fn run_missile(&mut self, number: EntityNum, missile: Missile) {
         let Some(trace) = self.fly(number) else { return };
+        if team_arena::deflects(self, number, &trace) {
+            return;
+        }
         if trace.surface_flags.contains(SurfaceFlags::NO_IMPACT) {
             self.free_entity(number);
         } else if missile.ballistics.is_thrown && !self.entities[struck(&trace)].takes_damage {
