@@ -75,7 +75,10 @@ impl Cvar {
     /// Empties it if it is hidden. A module cannot tell the difference.
     pub fn redact(&mut self) {
         if self.is_hidden() {
-            [&mut self.value, &mut self.default].into_iter().chain(&mut self.latched).for_each(|held| held.text.clear());
+            [&mut self.value, &mut self.default]
+                .into_iter()
+                .chain(&mut self.latched)
+                .for_each(|held| held.text.clear());
         }
     }
 

@@ -7,7 +7,7 @@ use bstr::{BStr, BString, ByteSlice};
 use fragbox_abi::CvarFlags;
 use serde::{Deserialize, Serialize};
 
-use crate::{Author, Authored, Cvar, Guard};
+use crate::{Authored, Cvar, Guard};
 
 /// A cvar's place in the table. Cvars are never removed, so it stays good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,6 +224,7 @@ impl Cvars {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Author;
 
     fn operator(text: &str) -> Authored {
         Authored::new(text, Author::Operator)

@@ -36,6 +36,10 @@ pub struct ModuleInfo {
 impl ModuleInfo {
     /// Whether it can hand a running match over, and take one over.
     pub fn swaps_live(&self) -> bool {
-        ["trap_SaveState", "trap_LoadState"].iter().all(|trap| self.imports.iter().any(|name| name == trap))
+        self.imports_trap("trap_SaveState") && self.imports_trap("trap_LoadState")
+    }
+
+    pub fn imports_trap(&self, trap: &str) -> bool {
+        self.imports.iter().any(|name| name == trap)
     }
 }

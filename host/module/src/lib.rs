@@ -17,6 +17,9 @@ pub use info::{Manifest, ModuleHash, ModuleInfo};
 pub use memory::Memory;
 use serde::{Deserialize, Serialize};
 
+/// How much stack a call may use, with the calls that its traps make.
+pub const STACK_LIMIT: usize = 512 << 10;
+
 /// A module that is ready to run, and can be shared between matches.
 pub trait Program: Send + Sync {
     /// What it is.
@@ -30,7 +33,7 @@ pub trait Program: Send + Sync {
 }
 
 /// Turns a module's file into a [`Program`], which may take seconds.
-pub trait Compiler {
+pub trait Compiler: Send + Sync {
     /// The error is one line that says why the module is refused.
     fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String>;
 }

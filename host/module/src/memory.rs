@@ -22,9 +22,9 @@ impl<'a> Memory<'a> {
         self.0
     }
 
-    /// All of it, for as long as the guest is borrowed.
+    /// All of it, for the world's own checked views of entities.
     #[inline]
-    pub fn into_bytes(self) -> &'a mut [u8] {
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
         self.0
     }
 

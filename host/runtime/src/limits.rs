@@ -23,6 +23,6 @@ pub const COMPILE_TIME: Duration = Duration::from_secs(30);
 /// The memory that compiling it may take.
 pub const COMPILE_MEMORY_BYTES: usize = 2 << 30;
 /// The machine stack of one call, with its traps and the calls that they make.
-pub const STACK_BYTES: usize = 512 << 10;
+pub const STACK_BYTES: usize = fragbox_module::STACK_LIMIT;
 /// How deeply `vmMain` may be entered again from traps.
 pub const MAX_REENTRIES: usize = 32;

@@ -1,1 +1,134 @@
-//! One match: clients, snapshots and the game's traps.
+//! One Quake III match: its clients, its console and its game module.
+//!
+//! A [`Server`] touches no socket and reads no clock. Packets and time go in through `handle_*`; packets,
+//! events and the next deadline come out through `poll_*`. So a long match with packet loss is a fast,
+//! repeatable test, and one process can hold many matches.
+
+mod archive;
+mod commands;
+mod content;
+mod dispatch;
+mod faults;
+mod game;
+pub mod journal;
+mod level;
+mod local;
+mod net;
+mod output;
+mod platform;
+mod sandbox;
+mod settings;
+mod startup;
+mod swap;
+mod text;
+mod tic;
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bstr::{BStr, BString};
+pub use content::{BuiltIn, GameChoice};
+use fragbox_console::{Author, CommandBuffer, Provenance};
+pub use game::Module;
+pub use platform::{Clock, CountingClock};
+pub use startup::{Config, plus_commands};
+pub use swap::{CompileJob, Compiled};
+
+/// What a server asks of whoever runs it.
+pub enum Event {
+    /// Console text. It may hold any bytes, since players and modules write into it.
+    Output(BString),
+    /// Run this off the match's thread, in order, and give the result to [`Server::handle_compiled`].
+    Compile(CompileJob),
+    /// The next records of the journal, if [`Config::record`] asked for one.
+    Journal(Vec<journal::Record>),
+    /// A journal that reproduces a fault, to be kept in a folder under a quota in bytes.
+    Fault { journal: Vec<journal::Record>, folder: PathBuf, quota: u64 },
+    /// The start-up commands have all run, and the server is staying up.
+    Started,
+    /// The server has shut down: on request, or because it could not start. Send the last packets.
+    Exit(Result<(), String>),
+}
+
+/// One match. Times are measured from any fixed moment, and never go back.
+pub struct Server {
+    game: game::Game,
+    /// `None` until a map is loaded.
+    round: Option<level::Round>,
+    modules: swap::Modules,
+    ladder: faults::Ladder,
+    buffer: CommandBuffer,
+    pass: commands::Pass,
+    phase: startup::Phase,
+    net: net::Network,
+    archive: archive::Archive,
+    random: platform::Random,
+    events: VecDeque<Event>,
+    now: Duration,
+    next_tic: Duration,
+}
+
+impl Server {
+    /// Takes one datagram.
+    pub fn handle_packet(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
+        self.now = self.now.max(now);
+        if self.phase != startup::Phase::Ended {
+            self.receive(from, datagram);
+        }
+    }
+
+    /// Takes a line that the operator typed.
+    pub fn handle_console(&mut self, now: Duration, line: &[u8]) {
+        self.now = self.now.max(now);
+        if let Err(error) = self.buffer.append(&[line, b"\n"].concat(), Provenance::OPERATOR) {
+            self.game.outside.output.line(error);
+        }
+        self.run_commands(Some(Author::Operator));
+    }
+
+    /// When [`Server::handle_timeout`] next has work to do.
+    pub fn poll_timeout(&self) -> Duration {
+        self.net.next_fragment_due().map_or(self.next_tic, |due| due.min(self.next_tic))
+    }
+
+    /// The next datagram to send.
+    pub fn poll_transmit(&mut self) -> Option<(SocketAddr, &[u8])> {
+        self.net.outbox.pop()
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        let output = self.game.outside.output.take();
+        if output.is_empty() { self.events.pop_front() } else { Some(Event::Output(output)) }
+    }
+
+    /// Empty if there is no such cvar.
+    pub fn cvar(&self, name: &str) -> &BStr {
+        self.game.state.cvars.text(name)
+    }
+
+    /// The map that is being played.
+    pub fn map_name(&self) -> Option<&str> {
+        self.game.level.as_ref().map(|level| level.map.name.as_str())
+    }
+
+    /// The module that is running.
+    pub fn module(&self) -> Option<&Module> {
+        self.game.level.as_ref().map(|level| &level.module)
+    }
+
+    /// Level time, in milliseconds.
+    pub fn level_time(&self) -> i32 {
+        self.round.as_ref().map_or(0, |round| round.time)
+    }
+
+    /// How many calls into a module have faulted.
+    pub fn fault_count(&self) -> u64 {
+        self.ladder.faults
+    }
+
+    fn say(&mut self, line: impl std::fmt::Display) {
+        self.game.outside.output.line(line);
+    }
+}

@@ -65,6 +65,13 @@ fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
 
+impl Default for World {
+    /// The world of no map.
+    fn default() -> Self {
+        Self::spanning(Bounds::point(glam::Vec3::ZERO))
+    }
+}
+
 impl World {
     /// Nothing linked, and every portal closed.
     pub fn new(map: &Map) -> Self {

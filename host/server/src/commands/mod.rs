@@ -1,0 +1,225 @@
+//! The console: who may run what, and the commands that steer the queue itself.
+
+pub mod cvars;
+mod players;
+mod reports;
+mod session;
+
+use bstr::{BString, ByteSlice};
+use cvars::CvarCommand;
+use fragbox_assets::GamePath;
+use fragbox_console::{Author, Command, Provenance};
+use fragbox_protocol::Words;
+
+use crate::Server;
+use crate::game::step::{Input, Reply};
+use crate::sandbox::{Refusal, rights};
+use crate::startup::Phase;
+use crate::swap::Asker;
+
+const MAX_CFG_BYTES: usize = 8 << 20;
+/// After this many commands in one pass, the rest of that starter's wait for the next.
+const COMMANDS_A_PASS: [usize; 2] = [4096, 200_000];
+
+/// One command being run.
+struct Invocation<'a> {
+    words: &'a Words,
+    from: Provenance,
+    asker: Asker,
+}
+
+type Handler = fn(&mut Server, &Invocation);
+
+/// Each command, and the least rights that may run it.
+const COMMANDS: &[(&str, Author, Handler)] = &[
+    ("asmodule", Author::Module, Server::as_module),
+    ("clientkick", Author::Module, Server::kick_by_number),
+    ("cmdlist", Author::Operator, Server::list_commands),
+    ("cvarlist", Author::Operator, Server::list_cvars),
+    ("devmap", Author::Operator, Server::map_with_cheats),
+    ("dumpuser", Author::Module, Server::dump_user),
+    ("echo", Author::Module, |server, it| server.game.outside.output.parts(&[&it.words.join(1)])),
+    ("exec", Author::Module, Server::exec),
+    ("execq", Author::Module, Server::exec),
+    ("kick", Author::Module, Server::kick_by_name),
+    ("kickall", Author::Module, |server, _| server.kick_all(false)),
+    ("kickbots", Author::Module, |server, _| server.kick_all(true)),
+    ("kicknum", Author::Module, Server::kick_by_number),
+    ("killserver", Author::Operator, |server, _| server.end_match("killserver")),
+    ("map", Author::Module, Server::map),
+    ("map_restart", Author::Module, Server::map_restart),
+    ("mod", Author::Operator, Server::describe_module),
+    ("path", Author::Operator, Server::show_search_path),
+    ("quit", Author::Operator, |server, _| server.quit("Server quit")),
+    ("rollback", Author::Operator, Server::rollback),
+    ("say", Author::Module, Server::say_to_all),
+    ("serverinfo", Author::Module, Server::show_info),
+    ("status", Author::Module, Server::status),
+    ("swap", Author::Operator, Server::swap_command),
+    ("systeminfo", Author::Module, Server::show_info),
+    ("tell", Author::Module, Server::tell),
+    ("vstr", Author::Module, Server::vstr),
+    ("wait", Author::Module, Server::wait),
+];
+
+fn engine_command(name: &[u8]) -> Option<&'static (&'static str, Author, Handler)> {
+    COMMANDS.iter().find(|(known, ..)| name.eq_ignore_ascii_case(known.as_bytes()))
+}
+
+/// Whether a word names a command of the engine's, other than those for cvars.
+pub(crate) fn is_engine_command(name: &[u8]) -> bool {
+    engine_command(name).is_some()
+}
+
+/// What has happened in this pass of the main loop.
+#[derive(Default)]
+pub(crate) struct Pass {
+    commands: [usize; 2],
+    /// A module that asks for a map as it starts must not keep the server loading for ever.
+    module_changed_map: bool,
+    /// The rcon command being run has started something whose outcome will be its reply.
+    pub reply_later: bool,
+}
+
+impl Server {
+    pub(crate) fn start_pass(&mut self) {
+        self.pass = Pass::default();
+        self.buffer.pass();
+    }
+
+    /// Runs the queued commands that are ready: all, or those that one author started.
+    pub(crate) fn run_commands(&mut self, only: Option<Author>) {
+        let started = self.game.outside.clock.milliseconds();
+        while self.phase != Phase::Ended {
+            let spent = self.game.outside.clock.milliseconds().wrapping_sub(started).max(0) as u128;
+            let budget = self.game.settings.call_budget;
+            let held = |starter: Author| {
+                let busy = self.pass.commands[starter as usize] >= COMMANDS_A_PASS[starter as usize];
+                only.is_some_and(|only| only != starter)
+                    || match starter {
+                        Author::Operator => busy || self.modules.holds_console(),
+                        Author::Module => budget.is_some_and(|budget| busy || spent > budget.as_millis()),
+                    }
+            };
+            let Some(Command { line, from }) = self.buffer.pop(held) else { return };
+            self.pass.commands[from.starter as usize] += 1;
+            self.execute(&Words::new(line), from, Asker::Console);
+        }
+    }
+
+    /// Runs one command: the engine's, a cvar's, or else the game's.
+    pub(crate) fn execute(&mut self, words: &Words, from: Provenance, asker: Asker) {
+        if words.is_empty() || (from.starter == Author::Module && !self.spend_module_log_line(words)) {
+            return;
+        }
+        if from.rights == Author::Module {
+            // The operator's latest secrets must be known before a module gets to look.
+            self.game.settle_cvars();
+        }
+        if let Some(&(name, least, handler)) = engine_command(words.word(0)) {
+            let verdict =
+                if from.rights < least { rights::may_run(&self.game.state.cvars, name.as_bytes()) } else { Ok(()) };
+            match verdict {
+                Ok(()) => handler(self, &Invocation { words, from, asker }),
+                Err(refusal) => self.refuse(&refusal),
+            }
+            return;
+        }
+        let words: Vec<BString> = words.iter().map(BString::from).collect();
+        let (cvars, output) = (&mut self.game.state.cvars, &mut self.game.outside.output);
+        match (CvarCommand { cvars, output, rights: from.rights }).run(&words) {
+            Ok(true) => {}
+            Ok(false) => self.run_game_command(words),
+            Err(refusal) => self.refuse(&refusal),
+        }
+    }
+
+    /// Most commands print, so each of a module's counts against its budget for the log.
+    fn spend_module_log_line(&mut self, words: &Words) -> bool {
+        use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
+        let prints = ["echo", "say", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
+        let listed = prints.iter().any(|name| words.word(0).eq_ignore_ascii_case(name.as_bytes()));
+        let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
+        let outside = &mut self.game.outside;
+        !listed
+            || outside.usage.spend(Resource::LogLines, 10 + words.line().len() as u64 / 256, limit, &mut outside.output)
+    }
+
+    fn run_game_command(&mut self, words: Vec<BString>) {
+        if self.phase == Phase::Files && self.round.is_none() {
+            return;
+        }
+        self.start_fallback_map();
+        let name = words[0].clone();
+        if !self.is_playing() {
+            self.say(format_args!("Unknown command {name:?}: no game is running"));
+        } else if let Some(Reply::Refused(_)) = self.step(Input::Console(words)) {
+            self.say(format_args!("Unknown command {name:?}"));
+        }
+    }
+
+    fn insert(&mut self, text: &[u8], from: Provenance) {
+        if let Err(error) = self.buffer.insert(text, from) {
+            self.say(error);
+        }
+    }
+
+    fn exec(&mut self, it: &Invocation) {
+        if it.words.len() != 2 {
+            return self.say("usage: exec FILE");
+        }
+        let name = it.words.word(1);
+        let has_extension = name.rsplit_str("/").next().is_some_and(|last| last.contains(&b'.'));
+        let name =
+            [name, (if has_extension { "" } else { ".cfg" }).into()].map(|part: &bstr::BStr| part.to_vec()).concat();
+        let content = self.game.outside.disk.content.clone();
+        let found = GamePath::new(&name).ok().and_then(|path| Some((content.find(&path)?, path)));
+        let Some((file, path)) = found else { return self.say(format_args!("couldn't exec {}", name.escape_bytes())) };
+        let text = match file.read(MAX_CFG_BYTES) {
+            Ok(text) => text,
+            Err(error) => return self.say(format_args!("couldn't exec {error}")),
+        };
+        let outside = &self.game.outside;
+        let author = outside.disk.author_of(&file);
+        // What the engine does not know goes to the game, so running a file is a way to read it.
+        if it.from.rights.min(author) == Author::Module
+            && let Err(refusal) = outside.disk.vet(&path, &file, &text, &outside.secrets)
+        {
+            return self.refuse(&refusal);
+        }
+        if it.words.word(0).eq_ignore_ascii_case(b"exec") {
+            let note = if author < it.from.rights { ", with a module's rights, since a module wrote it" } else { "" };
+            self.say(format_args!("execing {path}{note}"));
+        }
+        self.insert(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text), it.from.calling(author));
+    }
+
+    fn vstr(&mut self, it: &Invocation) {
+        if it.words.len() != 2 {
+            return self.say("usage: vstr VARIABLE");
+        }
+        let name = it.words.word(1);
+        let Some(value) = self.game.state.cvars.get(name).map(|cvar| cvar.value.clone()) else { return };
+        let mut from = it.from.calling(value.author);
+        if name.eq_ignore_ascii_case(b"nextmap") {
+            // The operator's rotation keeps its rights when the game moves it on.
+            from.rights = value.author;
+        }
+        match rights::may_read_cvar(&self.game.state.cvars, name) {
+            Err(refusal) if from.rights == Author::Module => self.refuse(&refusal),
+            _ => self.insert(&value.text, from),
+        }
+    }
+
+    fn wait(&mut self, it: &Invocation) {
+        let passes = it.words.get(1).map_or(1, |_| u32::try_from(it.words.number(1)).unwrap_or(1));
+        if it.from.rights < it.from.starter && passes > 1 {
+            return self.refuse(&Refusal("make the operator's commands wait; nothing allows that".to_owned()));
+        }
+        self.buffer.wait(it.from.starter, passes);
+    }
+
+    fn as_module(&mut self, it: &Invocation) {
+        self.insert(it.words.rest(1), it.from.calling(Author::Module));
+    }
+}

@@ -1,0 +1,69 @@
+//! The commands that change the map or the module.
+
+use bstr::ByteSlice;
+use fragbox_console::Author;
+
+use super::Invocation;
+use crate::Server;
+use crate::game::configstrings::WARMUP;
+use crate::game::step::Input;
+
+const DEFAULT_RESTART_DELAY_SECONDS: i32 = 5;
+
+impl Server {
+    /// False if a module has had its change of map for this pass. The command then waits for the next.
+    fn take_map_turn(&mut self, it: &Invocation) -> bool {
+        let by_module = it.from.starter == Author::Module || it.from.rights == Author::Module;
+        if by_module && std::mem::replace(&mut self.pass.module_changed_map, true) {
+            self.insert(it.words.line(), it.from);
+            self.buffer.wait(it.from.starter, 1);
+            return false;
+        }
+        true
+    }
+
+    fn map_command(&mut self, it: &Invocation, cheats: bool) {
+        match it.words.get(1) {
+            Some(name) if self.take_map_turn(it) => self.change_map(name, cheats),
+            Some(_) => {}
+            None => self.say("usage: map NAME"),
+        }
+    }
+
+    pub(super) fn map(&mut self, it: &Invocation) {
+        self.map_command(it, false);
+    }
+
+    pub(super) fn map_with_cheats(&mut self, it: &Invocation) {
+        self.map_command(it, true);
+    }
+
+    pub(super) fn map_restart(&mut self, it: &Invocation) {
+        let delay = it.words.get(1).map_or(DEFAULT_RESTART_DELAY_SECONDS, |_| it.words.number(1)).clamp(0, 3600);
+        let Some(round) = &mut self.round else { return self.say("Server is not running.") };
+        if round.restart_at.is_some() {
+            return;
+        }
+        if delay > 0 && !round.stopped && self.game.state.cvars.integer("g_doWarmup") == 0 {
+            let due = *round.restart_at.insert(round.time.wrapping_add(delay * 1000));
+            self.step(Input::Configstring(WARMUP, due.to_string().into()));
+        } else if self.take_map_turn(it) {
+            self.restart_as_asked();
+        }
+    }
+
+    pub(super) fn swap_command(&mut self, it: &Invocation) {
+        match (it.words.len(), it.words.word(2).as_bytes()) {
+            (2, _) | (3, b"restart") => {
+                self.swap_to_named(&it.words.word(1).to_path_lossy(), it.asker, it.words.len() == 3)
+            }
+            _ => self.say("usage: swap FILE [restart]"),
+        }
+    }
+
+    pub(super) fn rollback(&mut self, _: &Invocation) {
+        let previous = self.modules.previous.clone().ok_or_else(|| "there is no previous module".to_owned());
+        let outcome = previous.and_then(|module| self.swap(module, false));
+        self.say(self.swap_report(outcome));
+    }
+}

@@ -1,0 +1,161 @@
+//! Finding a match's map, module and pk3s.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::{BStr, ByteSlice};
+use fragbox_assets::{Bsp, GameFile, GamePath, Origin, Roots, SearchPath};
+use fragbox_console::Cvars;
+use fragbox_module::Program;
+
+use crate::game::LevelMap;
+
+const MAX_MODULE_BYTES: usize = 64 << 20;
+/// How Debian's stand-ins for QVMs begin. The rest names a folder of native libraries.
+const NATIVE_STUB: &[u8] = b"NTVE";
+
+/// Which game module a match starts with.
+#[derive(Clone)]
+pub enum GameChoice {
+    /// The mod's, the base folder's, or else the built-in game.
+    Search,
+    /// A path on disk, a path in the search path, or the name of a built-in module.
+    Named(PathBuf),
+    /// One that is ready to run.
+    Program(Arc<dyn Program>),
+}
+
+/// A module that ships inside the binary.
+#[derive(Clone)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub source: &'static [u8],
+}
+
+/// A module's file.
+pub(crate) struct ModuleFile {
+    pub source: Arc<[u8]>,
+    pub origin: Arc<str>,
+}
+
+impl BuiltIn {
+    fn file(&self) -> ModuleFile {
+        ModuleFile { source: self.source.into(), origin: format!("built-in {}", self.name).into() }
+    }
+}
+
+/// The value that a cvar will have on the next map.
+fn upcoming<'a>(cvars: &'a Cvars, name: &str) -> &'a BStr {
+    cvars.get(name).and_then(|cvar| cvar.latched.as_ref()).map_or(cvars.text(name), |latched| latched.text.as_bstr())
+}
+
+pub(crate) fn roots(cvars: &Cvars) -> Result<Roots, String> {
+    let mut games = Vec::new();
+    for name in ["fs_game", "fs_basegame", "com_basegame"] {
+        let folder = upcoming(cvars, name);
+        if folder.starts_with(b".") || folder.find_byteset(b"/\\:").is_some() {
+            return Err(format!("{name} must be the plain name of a folder, and {folder:?} is not"));
+        }
+        games.extend((!folder.is_empty()).then(|| folder.to_string()));
+    }
+    let path = |name| cvars.text(name).to_path_lossy().into_owned();
+    Ok(Roots { home: path("fs_homepath"), base: path("fs_basepath"), games })
+}
+
+pub(crate) fn find<'a>(content: &'a SearchPath, path: &str) -> Option<GameFile<'a>> {
+    content.find(&GamePath::new(path).ok()?)
+}
+
+pub(crate) fn map_path(name: &[u8]) -> Result<GamePath, String> {
+    GamePath::new([b"maps/", name, b".bsp"].concat())
+        .map_err(|why| format!("{:?} cannot name a map: {why}", name.as_bstr()))
+}
+
+pub(crate) fn read_map(content: &SearchPath, name: &[u8]) -> Result<LevelMap, String> {
+    let path = map_path(name)?;
+    let file = content.find(&path).ok_or_else(|| format!("Can't find map {path}"))?;
+    let bytes = file.read(Bsp::MAX_FILE_SIZE).map_err(|error| format!("Can't read {error}"))?;
+    let packed = matches!(file.origin(), Origin::Pak(_));
+    LevelMap::parse(&name.to_str_lossy(), bytes, packed).map_err(|cause| format!("Can't load {file}: {cause}"))
+}
+
+/// `None` for one of Debian's stubs.
+fn read_module(file: &GameFile) -> Result<Option<ModuleFile>, String> {
+    let source = file.read(MAX_MODULE_BYTES).map_err(|error| error.to_string())?;
+    Ok((!source.starts_with(NATIVE_STUB))
+        .then(|| ModuleFile { source: source.into(), origin: file.to_string().into() }))
+}
+
+fn read_from_disk(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut source = Vec::new();
+    std::fs::File::open(path)?.take(MAX_MODULE_BYTES as u64 + 1).read_to_end(&mut source)?;
+    Ok(source)
+}
+
+/// A module by its path on disk, its path in the search path, or its built-in name.
+pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &Path) -> Result<ModuleFile, String> {
+    if name.is_file() {
+        let source = read_from_disk(name).map_err(|error| format!("{}: {error}", name.display()))?;
+        return Ok(ModuleFile { source: source.into(), origin: name.display().to_string().into() });
+    }
+    let text = name.to_string_lossy();
+    let packed = find(content, &text).map(|file| read_module(&file)).transpose()?.flatten();
+    let found = packed.or_else(|| built_ins.iter().find(|it| it.name == text).map(BuiltIn::file));
+    found.ok_or_else(|| format!("{text}: there is no such module on disk or in the search path"))
+}
+
+fn game_folder<'a>(file: &'a GameFile) -> Option<&'a str> {
+    match file.origin() {
+        Origin::Pak(pak) => Some(pak.game()),
+        Origin::Loose { game, .. } => Some(game),
+        Origin::Memory => None,
+    }
+}
+
+/// The mod's own module, or else the base folder's wasm, or else the built-in game.
+pub(crate) fn searched_module(content: &SearchPath, built_ins: &[BuiltIn]) -> Result<ModuleFile, String> {
+    let Roots { home, base, games } = content.roots();
+    let first_in = |folder: &str, name: &str| -> Result<Option<ModuleFile>, String> {
+        let Ok(path) = GamePath::new(name) else { return Ok(None) };
+        let file =
+            content.find_all(&path).find(|file| game_folder(file).is_some_and(|it| it.eq_ignore_ascii_case(folder)));
+        Ok(file.as_ref().map(read_module).transpose()?.flatten())
+    };
+    for folder in games {
+        let is_base = games.last().is_some_and(|last| last.eq_ignore_ascii_case(folder));
+        let names: &[&str] = if is_base { &["vm/qagame.wasm"] } else { &["vm/qagame.wasm", "vm/qagame.qvm"] };
+        for name in names {
+            if let Some(found) = first_in(folder, name)? {
+                return Ok(found);
+            }
+        }
+        if let Some(library) = [home, base].iter().filter(|_| !is_base).find_map(|root| native_game(&root.join(folder)))
+        {
+            return Err(format!("{} is a native library, and only sandboxed modules run here", library.display()));
+        }
+    }
+    built_ins.first().map(BuiltIn::file).ok_or_else(|| "there is no vm/qagame.wasm, and no built-in game".to_owned())
+}
+
+fn native_game(folder: &Path) -> Option<PathBuf> {
+    let is_game = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"qagame"))
+            && path.extension().is_some_and(|end| ["so", "dll", "dylib"].iter().any(|native| end == *native))
+    };
+    folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_game).min()
+}
+
+/// Which game the clients' own cgame expects, going by the version text that it holds.
+pub(crate) fn dialect(content: &SearchPath, base_folder: &BStr) -> &'static str {
+    let code = || {
+        let file = find(content, "vm/cgame.qvm")?;
+        let qvm = file.read(MAX_MODULE_BYTES).ok()?;
+        let (Some(folder), Origin::Pak(pak)) = (qvm.strip_prefix(NATIVE_STUB), file.origin()) else { return Some(qvm) };
+        let folder = GamePath::new(folder.split(|&byte| byte <= b' ').next()?).ok()?;
+        read_from_disk(&native_game(&pak.path().parent()?.join(folder.as_str()))?).ok()
+    };
+    let named =
+        code().and_then(|code| ["baseoa", "baseq3"].into_iter().find(|name| code.contains_str(format!("{name}-1"))));
+    named.unwrap_or(if base_folder.eq_ignore_ascii_case(b"baseoa") { "baseoa" } else { "baseq3" })
+}

@@ -1,0 +1,166 @@
+//! Clients and bots, and what is sent to them.
+
+use bstr::{BString, ByteSlice};
+use fragbox_abi::ClientNum;
+use fragbox_abi::game::GameCall;
+use fragbox_abi::game::types::*;
+use fragbox_module::Fault;
+use fragbox_protocol::{COMMAND_WINDOW, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
+
+use super::{Call, Guest, Trap};
+use crate::game::configstrings::{Configstrings, SYSTEMINFO};
+use crate::game::state::{Presence, Slot};
+use crate::game::step::Effect;
+use crate::game::view::Scene;
+use crate::sandbox::Refusal;
+use crate::sandbox::budgets::{MODULE_CONFIGSTRING_BYTES, Resource, SERVER_COMMANDS_A_SECOND, Usage};
+
+fn configstring_index(raw: i32) -> Trap<u16> {
+    Configstrings::index(raw).ok_or_else(|| Fault::bad_argument(format!("there is no configstring {raw}")))
+}
+
+impl Call<'_> {
+    fn client(&self, raw: i32) -> Option<ClientNum> {
+        ClientNum::new(raw).filter(|client| client.index() < self.state.max_clients)
+    }
+
+    fn slot(&mut self, raw: i32) -> Trap<&mut Slot> {
+        let client = self.client(raw).ok_or_else(|| Fault::bad_argument(format!("there is no client {raw}")))?;
+        Ok(&mut self.state.slots[client])
+    }
+
+    /// Sends to one client, or to all.
+    pub fn send_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
+        if self.module.program.info().imports_trap("trap_BotGetServerCommand") {
+            let addressed = |client: &ClientNum| to.is_none_or(|to| to == *client);
+            for client in ClientNum::all().filter(addressed) {
+                let slot = &mut self.state.slots[client];
+                if slot.is_bot {
+                    if slot.inbox.len() == COMMAND_WINDOW {
+                        slot.inbox.pop_front();
+                    }
+                    slot.inbox.push_back(text.into());
+                }
+            }
+        }
+        let to_bot = to.is_some_and(|client| self.state.slots[client].is_bot);
+        if !to_bot && self.spend(Resource::ServerCommands, 1, Some(SERVER_COMMANDS_A_SECOND)) {
+            self.effects.push(Effect::Command(to, text.into()));
+            if to.is_none() && text.starts_with(b"print") {
+                self.log(&[b"broadcast: ", &*text.replace("\n", "\\n"), b"\n"].concat());
+            }
+        }
+    }
+
+    pub fn store_configstring(&mut self, index: u16, text: &[u8]) {
+        if self.state.configstrings.get(index) != text {
+            self.state.configstrings.set(index, text);
+            if !self.effects.iter().any(|effect| matches!(*effect, Effect::Configstring(known) if known == index)) {
+                self.effects.push(Effect::Configstring(index));
+            }
+        }
+    }
+
+    pub(super) fn send_server_command(&mut self, guest: Guest, client: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let text = memory.text(text)?;
+        let to = self.client(client);
+        if text.len() <= MAX_COMMAND && (client == -1 || to.is_some()) {
+            self.send_command(to, text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_configstring(&mut self, guest: Guest, index: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let (index, text) = (configstring_index(index)?, memory.text_or_empty(text)?);
+        let old = self.state.configstrings.get(index);
+        if old == text {
+            return Ok(());
+        }
+        let total = self.state.configstrings.bytes_without(index) + text.len() + 1;
+        let limit = MODULE_CONFIGSTRING_BYTES;
+        let verdict = if index == SYSTEMINFO {
+            Err(Refusal("replace the systeminfo; a cvar with the SYSTEMINFO flag adds to it".to_owned()))
+        } else if text.len() > MAX_BIG_STRING || (total > limit && text.len() > old.len()) {
+            Err(Usage::exhausted(Resource::Configstrings))
+        } else {
+            Ok(())
+        };
+        if self.allowed(verdict).is_some() {
+            self.measure(Resource::Configstrings, total as u64, Some(limit as u64));
+            self.store_configstring(index, text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn get_configstring(&mut self, guest: Guest, index: i32, out: OutArray<u8>, size: i32) -> Trap {
+        guest.memory().write_text(out, size, self.state.configstrings.get(configstring_index(index)?))
+    }
+
+    pub(super) fn get_userinfo(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap {
+        guest.memory().write_text(out, size, &self.slot(client)?.userinfo)
+    }
+
+    pub(super) fn set_userinfo(&mut self, guest: Guest, client: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let text = memory.text_or_empty(text)?;
+        self.slot(client)?.userinfo = text[..text.len().min(MAX_STRING)].into();
+        Ok(())
+    }
+
+    pub(super) fn get_usercmd(&mut self, guest: Guest, client: i32, out: Out<UserCmd>) -> Trap {
+        guest.memory().write(out, &self.slot(client)?.usercmd)
+    }
+
+    pub(super) fn drop_client(&mut self, guest: Guest, client: i32, reason: Text) -> Trap {
+        let Some(client) = self.client(client) else { return Ok(()) };
+        let reason = crate::text::quotable(guest.memory().text_or_empty(reason)?, MAX_STRING);
+        self.remove_client(Some(guest), client, &reason)
+    }
+
+    pub(super) fn bot_allocate_client(&mut self, _: Guest) -> Trap<i32> {
+        let Some(client) = self.state.slots.first_free(0..self.state.max_clients) else { return Ok(-1) };
+        self.state.slots[client] = Slot { presence: Presence::Playing, is_bot: true, ..Slot::default() };
+        Ok(client.raw())
+    }
+
+    pub(super) fn bot_free_client(&mut self, guest: Guest, client: i32) -> Trap {
+        let slot = self.slot(client)?;
+        if slot.is_bot {
+            *slot = Slot::default();
+            if let (Some(tables), Some(client)) = (self.state.tables, self.client(client)) {
+                tables.clear_bot_flag(&mut guest.memory(), client);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn bot_server_command(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap<i32> {
+        let command: BString = self.slot(client)?.inbox.pop_front().unwrap_or_default();
+        guest.memory().write_text(out, size, &command)?;
+        Ok((!command.is_empty()).into())
+    }
+
+    pub(super) fn bot_user_command(&mut self, guest: Guest, client: i32, command: In<UserCmd>) -> Trap {
+        let Some(client) = self.client(client) else { return Ok(()) };
+        let slot = &mut self.state.slots[client];
+        slot.usercmd = guest.memory().read(command)?;
+        if slot.presence == Presence::Playing {
+            self.enter(guest, GameCall::ClientThink(client))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn bot_snapshot_entity(&mut self, guest: Guest, client: i32, index: i32) -> Trap<i32> {
+        self.slot(client)?;
+        if let (0, Some(client)) = (index, self.client(client)) {
+            let memory = guest.memory();
+            let scene = Scene::gather(self.state, &memory);
+            let player = self.state.tables.map(|tables| tables.player(&memory, client)).unwrap_or_default();
+            let view = scene.view(&self.map.collision, &mut self.state.world, &player);
+            self.state.slots[client].in_view = view.seen.iter().collect();
+        }
+        Ok(self.slot(client)?.in_view.get(index as usize).map_or(-1, |entity| entity.raw()))
+    }
+}

@@ -1,0 +1,260 @@
+//! Loading and restarting a map.
+
+use std::sync::Arc;
+
+use fragbox_abi::{ClientNum, CvarFlags};
+use fragbox_protocol::configstring::MAX_TOTAL;
+use fragbox_protocol::entity::Baselines;
+use fragbox_protocol::{MAX_BIG_STRING, MAX_STRING};
+
+use crate::Server;
+use crate::content::{self, roots};
+use crate::game::configstrings::{SERVERINFO, SYSTEMINFO};
+use crate::game::step::{Input, Reply, Start, Step};
+use crate::game::{LevelMap, Module};
+use crate::net::paks::PakList;
+use crate::sandbox::disk::Disk;
+use crate::settings::{self, info_string, publish};
+
+/// A game settles for some frames of this length before anyone plays it.
+const SETTLING_MS: i32 = 100;
+/// Baselines only save bytes later. More than this could crowd the configstrings out of a gamestate.
+const MAX_BASELINES: usize = 200;
+
+/// What the clients know of the map being played.
+pub(crate) struct Round {
+    /// The time of the last frame, whether or not it faulted.
+    pub time: i32,
+    /// Rises at each load and each restart.
+    pub server_id: i32,
+    /// The id of the last full load.
+    pub load_id: i32,
+    pub paks: PakList,
+    pub baselines: Arc<Baselines>,
+    /// Flips at each load and restart, so that clients do not interpolate across one.
+    pub flipped: bool,
+    pub bots_enabled: bool,
+    pub restart_at: Option<i32>,
+    /// The game has faulted too often, and is not being run.
+    pub stopped: bool,
+    /// The generation of the cvars from which the info strings were last built.
+    info_generation: Option<u64>,
+}
+
+impl Server {
+    pub(crate) fn change_map(&mut self, name: &[u8], cheats: bool) {
+        if let Err(cause) = self.load_map(name, cheats) {
+            self.report_failed_map(cause);
+        }
+    }
+
+    /// If this fails, the running match is as it was.
+    fn load_map(&mut self, name: &[u8], cheats: bool) -> Result<(), String> {
+        let old_content = self.game.outside.disk.content.clone();
+        let content = Arc::new(old_content.rescan(roots(&self.game.state.cvars)?));
+        let known = |new: &&fragbox_assets::SkippedPak| old_content.skipped().iter().any(|old| old.path == new.path);
+        content.skipped().iter().filter(|new| !known(new)).for_each(|skipped| self.say(skipped));
+        let map = Arc::new(content::read_map(&content, name)?);
+        let same_mod = content.roots().games == old_content.roots().games;
+        let module = self.module_for_map(&content, same_mod)?;
+
+        self.say(format_args!("------ Server Initialization ------\nServer: {}", map.name));
+        let was_running = self.module().map(|old| old.program.info().hash);
+        self.shut_game_down(false);
+        let old_disk = std::mem::replace(&mut self.game.outside.disk, Disk::new(content.clone()));
+        let server_id = self.next_server_id();
+        let feed = self.random.draw();
+        self.prepare_cvars(&map, cheats);
+        let paks = PakList::publish(&content, &content::map_path(name)?, feed, &mut self.game);
+        if let Err(cause) = self.start_game(map, module.clone(), 0, false) {
+            self.game.outside.disk = old_disk;
+            return Err(cause);
+        }
+        if was_running != Some(module.program.info().hash) {
+            self.announce_module(&module);
+        }
+        self.round = Some(Round {
+            time: 0,
+            server_id,
+            load_id: server_id,
+            paks,
+            baselines: Arc::default(),
+            flipped: self.round.as_ref().is_some_and(|old| !old.flipped),
+            bots_enabled: self.game.state.cvars.integer("bot_enable") != 0,
+            restart_at: None,
+            stopped: false,
+            info_generation: None,
+        });
+        self.net.leave_level(self.now);
+        self.deliver_effects();
+        self.settle(3, true);
+        self.take_baselines();
+        self.readmit_clients(false);
+        self.settle(1, true);
+        self.refresh_info_strings();
+        self.say("-----------------------------------");
+        self.look_for_newer_module();
+        Ok(())
+    }
+
+    /// Starts the same map again, with everyone still in it. If this fails, the running match is as it was.
+    pub(crate) fn restart_map(&mut self, module: Module) -> Result<(), String> {
+        let (Some(level), Some(round)) = (&self.game.level, &self.round) else {
+            return Err("no map is running".to_owned());
+        };
+        let (map, time) = (level.map.clone(), round.time);
+        self.shut_game_down(true);
+        let server_id = self.next_server_id();
+        self.start_game(map, module, time, true)?;
+        if let Some(round) = &mut self.round {
+            (round.server_id, round.flipped, round.restart_at, round.stopped) =
+                (server_id, !round.flipped, None, false);
+        }
+        // Until a client hears of the new id, its input is ignored.
+        self.refresh_info_strings();
+        self.deliver_effects();
+        self.settle(3, false);
+        self.readmit_clients(true);
+        self.settle(1, false);
+        Ok(())
+    }
+
+    /// The `map_restart` that players and operators ask for.
+    pub(crate) fn restart_as_asked(&mut self) {
+        let cvars = &self.game.state.cvars;
+        let Some(level) = &self.game.level else { return };
+        let is_pending = |name| cvars.get(name).is_some_and(|cvar| cvar.latched.is_some());
+        if ["g_gametype", "sv_maxclients"].into_iter().any(is_pending) {
+            let (name, cheats) = (level.map.name.clone(), cvars.integer("sv_cheats") != 0);
+            let next_map = cvars.get("nextmap").map(|cvar| cvar.value.clone());
+            self.say("variable change -- restarting.");
+            self.change_map(name.as_bytes(), cheats);
+            // It is a restart to whoever asked, so the rotation keeps its place.
+            next_map.map(|value| self.game.state.cvars.force(b"nextmap", value, CvarFlags::empty()));
+        } else if let Err(cause) = self.restart_map(level.module.clone()) {
+            self.say(cause);
+        }
+    }
+
+    /// What the shutdown asks for is held back, since a load that fails takes it back.
+    fn shut_game_down(&mut self, restart: bool) {
+        if self.game.level.is_some()
+            && let Err(incident) = self.game.apply(Step::Input(Input::Shutdown { restart }))
+        {
+            self.report_fault(*incident, "going on without it");
+        }
+    }
+
+    fn start_game(&mut self, map: Arc<LevelMap>, module: Module, time: i32, restart: bool) -> Result<(), String> {
+        let start = Start { time, seed: self.random.draw() & i32::MAX, restart };
+        let heading = format!("Can't start {} with {}", map.name, module.origin);
+        self.ladder.forget_frames();
+        let Err(incident) = self.game.apply(Step::Load(map, module, start)) else { return Ok(()) };
+        let cause = format!("{heading}: {}", incident.fault);
+        self.report_fault(*incident, "the map does not change");
+        // A waiting value may be the cause, and would then fail every later map too.
+        let cvars = &mut self.game.state.cvars;
+        for handle in cvars.handles().filter(|_| self.round.is_some()) {
+            if cvars[handle].latched.is_some() {
+                cvars.edit(handle, |cvar| cvar.latched = None);
+                self.game.outside.output.line(format_args!("{} keeps its present value.", cvars[handle].name));
+            }
+        }
+        Err(cause)
+    }
+
+    fn next_server_id(&mut self) -> i32 {
+        // A client of an earlier run on this port must not find its old id current.
+        let id = match &self.round {
+            Some(round) => round.server_id + 1,
+            None => self.game.state.cvars.integer("sv_serverid").max(self.random.draw() & 0xFF_FFFF) + 1,
+        };
+        publish(&mut self.game.state.cvars, "sv_serverid", id.to_string());
+        id
+    }
+
+    fn prepare_cvars(&mut self, map: &LevelMap, cheats: bool) {
+        let slots_in_use = self.game.state.slots.taken().last().map_or(0, |(client, _)| client.index() + 1);
+        let cvars = &mut self.game.state.cvars;
+        for handle in cvars.handles() {
+            if !cvars[handle].name.starts_with(b"net_") {
+                cvars.apply_latched(handle);
+            }
+            if !cheats && cvars[handle].flags.contains(CvarFlags::CHEAT) {
+                cvars.reset(handle);
+            }
+        }
+        publish(cvars, "sv_maxclients", settings::max_clients(cvars).max(slots_in_use).to_string());
+        publish(cvars, "sv_cheats", if cheats { "1" } else { "0" });
+        publish(cvars, "mapname", &map.name);
+        publish(cvars, "sv_mapChecksum", map.collision.checksum().to_string());
+        publish(cvars, "nextmap", "map_restart 0");
+        publish(cvars, "sv_running", "1");
+        if cvars.text("g_dialect").is_empty() {
+            publish(cvars, "g_dialect", content::dialect(&self.game.outside.disk.content, cvars.text("com_basegame")));
+        }
+    }
+
+    fn settle(&mut self, frames: usize, with_bots: bool) {
+        for _ in 0..frames {
+            let Some(round) = &mut self.round else { return };
+            let (time, with_bots) = (round.time, with_bots && round.bots_enabled);
+            round.time = time.wrapping_add(SETTLING_MS);
+            self.step(Input::Frame(time));
+            if with_bots {
+                self.step(Input::BotFrame);
+            }
+        }
+    }
+
+    fn take_baselines(&mut self) {
+        let scene = self.game.scene();
+        let states = scene.states().iter().filter(|state| state.number != 0).take(MAX_BASELINES);
+        self.round.iter_mut().for_each(|round| round.baselines = Arc::new(states.clone().copied().collect()));
+    }
+
+    /// Tells a fresh game of the clients that were kept.
+    fn readmit_clients(&mut self, restart: bool) {
+        for client in ClientNum::all() {
+            if !self.game.state.slots[client].is_taken() {
+                continue;
+            }
+            if restart {
+                self.net.announce_restart(client);
+            }
+            match self.step(Input::Reconnect(client)) {
+                Some(Reply::Refused(reason)) => self.drop_client(client, &reason),
+                None => self.drop_client(client, b"could not be taken into the new game"),
+                Some(Reply::Done) if self.net.is_loading(client) => {}
+                Some(Reply::Done) => {
+                    if self.step(Input::Begin(client, self.game.state.slots[client].usercmd)).is_none() {
+                        self.net.retry_entry(client);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Brings configstrings 0 and 1 up to date with the cvars.
+    pub(crate) fn refresh_info_strings(&mut self) {
+        self.game.settle_cvars();
+        let generation = Some(self.game.cvar_generation);
+        let Some(round) = self.round.as_mut().filter(|round| round.info_generation != generation) else { return };
+        round.info_generation = generation;
+        let is_pure = round.paks.is_pure();
+        for (index, flag, limit) in
+            [(SYSTEMINFO, CvarFlags::SYSTEMINFO, MAX_BIG_STRING), (SERVERINFO, CvarFlags::SERVERINFO, MAX_STRING)]
+        {
+            let state = &self.game.state;
+            let room = MAX_TOTAL.saturating_sub(state.configstrings.bytes_without(index) + 1);
+            let mut info = info_string(&state.cvars, flag, limit.min(room));
+            if index == SYSTEMINFO {
+                // A change of sv_pure waits for the next map, as the lists of pk3s do.
+                _ = info.set_display("sv_pure", i32::from(is_pure));
+            }
+            if state.configstrings.get(index) != info.as_bstr() {
+                self.step(Input::Configstring(index, info.into()));
+            }
+        }
+    }
+}

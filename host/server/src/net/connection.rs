@@ -1,0 +1,171 @@
+//! One client's connection.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bstr::BString;
+use fragbox_protocol::entity::Baselines;
+use fragbox_protocol::{Channel, Framing, Info, MESSAGE_WINDOW};
+
+use super::download::Download;
+use super::outbox::Outbox;
+use super::reliable::Reliable;
+use super::snapshot::SentSnapshot;
+use crate::settings::Settings;
+
+pub const MAX_PING: i32 = 999;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// It needs a gamestate.
+    Connected,
+    /// It has been sent one, and is loading.
+    Primed,
+    Active,
+    /// It has been dropped, and is being told so.
+    Zombie,
+}
+
+/// A message that the client may yet acknowledge.
+#[derive(Default)]
+pub struct Sent {
+    pub sequence: i32,
+    pub at: Duration,
+    pub round_trip: Option<Duration>,
+    pub snapshot: Option<SentSnapshot>,
+}
+
+pub struct Connection {
+    pub address: SocketAddr,
+    pub qport: u16,
+    pub challenge: i32,
+    pub channel: Channel,
+    pub stage: Stage,
+    pub reliable: Reliable,
+    pub connected_at: Duration,
+    pub last_heard: Duration,
+    /// The last of its commands that was run: the number, and the text, which scrambling needs.
+    pub last_command: (i32, BString),
+    pub last_command_at: Option<Duration>,
+    /// The message that carried the latest gamestate.
+    pub gamestate_message: Option<i32>,
+    pub baselines: Arc<Baselines>,
+    pub is_pure: bool,
+    pub download: Option<Download>,
+    /// The time of the last usercmd that the game faulted on.
+    pub faulted_usercmd: Option<i32>,
+    /// The message that the next snapshot may be coded against.
+    pub reference: Option<i32>,
+    pub sent: [Sent; MESSAGE_WINDOW],
+    /// In bytes a second, as the client asked.
+    pub rate: i32,
+    pub snapshot_interval: Duration,
+    pub last_snapshot_tic: Duration,
+    /// The time in its last snapshot, since it must not see time go back.
+    pub last_server_time: i32,
+    pub was_rate_delayed: bool,
+    /// When its rate allows another datagram.
+    pub clear_at: Duration,
+}
+
+fn is_lan(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(address) => address.is_loopback() || address.is_private() || address.is_link_local(),
+        IpAddr::V6(address) => address.is_loopback() || address.is_unique_local() || address.is_unicast_link_local(),
+    }
+}
+
+impl Connection {
+    pub fn new(address: SocketAddr, qport: u16, framing: Framing, challenge: i32, now: Duration) -> Self {
+        Self {
+            address,
+            qport,
+            challenge,
+            channel: Channel::server(framing, challenge),
+            stage: Stage::Connected,
+            reliable: Reliable::default(),
+            connected_at: now,
+            last_heard: now,
+            last_command: Default::default(),
+            last_command_at: None,
+            gamestate_message: None,
+            baselines: Arc::default(),
+            is_pure: false,
+            download: None,
+            faulted_usercmd: None,
+            reference: None,
+            sent: Default::default(),
+            rate: 0,
+            snapshot_interval: Duration::ZERO,
+            last_snapshot_tic: Duration::ZERO,
+            last_server_time: 0,
+            was_rate_delayed: false,
+            clear_at: now,
+        }
+    }
+
+    pub fn read_userinfo(&mut self, userinfo: &Info) {
+        self.rate = userinfo.number("rate").map_or(3000, |rate| rate.clamp(1000, 90000));
+        self.snapshot_interval =
+            Duration::from_millis(1000 / userinfo.number("snaps").map_or(20, |snaps| snaps.max(1)) as u64);
+    }
+
+    pub fn leave_level(&mut self, now: Duration) {
+        (self.stage, self.gamestate_message, self.download, self.faulted_usercmd) =
+            (Stage::Connected, None, None, None);
+        self.reliable.leave_level(now);
+        self.forget_snapshots();
+    }
+
+    pub fn forget_snapshots(&mut self) {
+        self.sent.iter_mut().for_each(|sent| sent.snapshot = None);
+    }
+
+    pub fn sent(&self, sequence: i32) -> Option<&Sent> {
+        Some(&self.sent[sequence as usize % MESSAGE_WINDOW]).filter(|sent| sent.sequence == sequence)
+    }
+
+    pub fn note_acknowledged(&mut self, sequence: i32, now: Duration) {
+        let sent = &mut self.sent[sequence as usize % MESSAGE_WINDOW];
+        if sent.sequence == sequence && sent.snapshot.is_some() {
+            sent.round_trip.get_or_insert(now.saturating_sub(sent.at));
+        }
+    }
+
+    pub fn ping(&self) -> i32 {
+        let trips = self.sent.iter().filter_map(|sent| sent.round_trip);
+        let mean = trips.clone().sum::<Duration>().checked_div(trips.count() as u32);
+        mean.filter(|_| self.stage == Stage::Active)
+            .map_or(MAX_PING, |mean| mean.as_millis().min(MAX_PING as u128) as i32)
+    }
+
+    /// Queues a message on the channel.
+    pub fn send(&mut self, payload: &[u8], snapshot: Option<SentSnapshot>, now: Duration) -> i32 {
+        let sequence = self.channel.send(payload, &self.last_command.1);
+        self.sent[sequence as usize % MESSAGE_WINDOW] = Sent { sequence, at: now, round_trip: None, snapshot };
+        sequence
+    }
+
+    /// In bytes a second; `None` for no limit.
+    fn effective_rate(&self, settings: &Settings) -> Option<u32> {
+        let bound = |rate: i32| (rate > 0).then(|| rate.max(1000));
+        let rate =
+            self.rate.min(bound(settings.max_rate).unwrap_or(i32::MAX)).max(bound(settings.min_rate).unwrap_or(0));
+        (!(settings.lan_force_rate && is_lan(self.address.ip()))).then_some(rate as u32)
+    }
+
+    /// Sends what the channel holds, as far as the rate allows. Gives the time at which to send more.
+    pub fn flush(&mut self, outbox: &mut Outbox, settings: Option<&Settings>, now: Duration) -> Option<Duration> {
+        let rate = settings.and_then(|settings| self.effective_rate(settings));
+        while self.channel.has_waiting() {
+            if rate.is_some() && self.clear_at > now {
+                return Some(self.clear_at);
+            }
+            let length = outbox.push_with(self.address, |bytes| self.channel.poll_datagram(bytes))?;
+            let on_wire = length + if self.address.is_ipv4() { 28 } else { 48 };
+            self.clear_at = now + rate.map_or(Duration::ZERO, |rate| Duration::from_secs(on_wire as u64) / rate);
+        }
+        None
+    }
+}

@@ -1,0 +1,128 @@
+//! From a challenge to a slot.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use bstr::BString;
+use fragbox_abi::ClientNum;
+use fragbox_console::Author;
+use fragbox_protocol::{Framing, Info, Words};
+
+use super::Peer;
+use super::connection::{Connection, Stage};
+use crate::Server;
+use crate::game::step::{Input, Reply};
+
+/// A challenge holds for the period in which it was given, and the next.
+const CHALLENGE_PERIOD_SECONDS: u64 = 30;
+
+impl Server {
+    /// A keyed hash of address and time, so that a flood of requests fills no table.
+    fn challenge(&self, address: SocketAddr, periods_ago: u64) -> i32 {
+        let period = (self.now.as_secs() / CHALLENGE_PERIOD_SECONDS).wrapping_sub(periods_ago);
+        self.random.sign(format!("challenge {address} {period}").as_bytes())
+    }
+
+    pub(super) fn send_challenge(&mut self, to: SocketAddr, request: &Words) {
+        let cvars = &self.game.state.cvars;
+        let game = cvars.text("com_gamename");
+        if request.get(2).map_or(cvars.integer("com_legacyprotocol") == 0, |named| named != game) {
+            return self.net.outbox.print(to, format!("Game mismatch: This is a {game} server\n").as_bytes());
+        }
+        let reply = format!(
+            "challengeResponse {} {} {}",
+            self.challenge(to, 0),
+            request.number(1),
+            cvars.integer("com_protocol")
+        );
+        self.net.outbox.reply(to, reply.as_bytes());
+    }
+
+    pub(super) fn accept_connect(&mut self, from: SocketAddr, request: &Words) {
+        let userinfo = Info::parse(request.word(1));
+        let challenge = userinfo.number("challenge").unwrap_or(0);
+        match self.connect(from, userinfo, challenge) {
+            Ok(true) => self.net.outbox.reply(from, format!("connectResponse {challenge}").as_bytes()),
+            Ok(false) => {}
+            Err(reason) => self.net.outbox.print(from, &[&reason, &b"\n"[..]].concat()),
+        }
+    }
+
+    /// False if the request is to be ignored.
+    fn connect(&mut self, from: SocketAddr, mut userinfo: Info, challenge: i32) -> Result<bool, BString> {
+        let cvars = &self.game.state.cvars;
+        let framing = match userinfo.number("protocol").unwrap_or(0) {
+            given if given > 0 && given == cvars.integer("com_legacyprotocol") => Framing::Old,
+            given if given == cvars.integer("com_protocol") => Framing::New,
+            given => {
+                return Err(
+                    format!("Server uses protocol version {} (yours is {given}).", cvars.text("com_protocol")).into()
+                );
+            }
+        };
+        if ![0, 1].iter().any(|&age| self.challenge(from, age) == challenge) {
+            return Err("No or bad challenge for your address.".into());
+        }
+        let qport = userinfo.number("qport").unwrap_or(0) as u16;
+        let patience = Duration::from_secs(cvars.integer("sv_reconnectlimit").max(0) as u64);
+        let same_client = |it: &Connection| it.address.ip() == from.ip() && (it.qport == qport || it.address == from);
+        for client in ClientNum::all() {
+            let Some(old) = self.net.connection(client).filter(|old| same_client(old)) else { continue };
+            let is_repeat = (old.challenge, old.qport, old.stage) == (challenge, qport, Stage::Connected);
+            if is_repeat && old.channel.last_received() == 0 {
+                // The first answer was lost, or the request was duplicated.
+                return Ok(true);
+            } else if self.now < old.connected_at + patience {
+                return Ok(false);
+            }
+            self.drop_client(client, b"reconnected");
+            self.release(client);
+        }
+        userinfo
+            .set_display("ip", from.ip().to_canonical())
+            .map_err(|_| "Userinfo string length exceeded.  Try removing setu cvars from your config.")?;
+        let mut connection = Connection::new(from, qport, framing, challenge, self.now);
+        connection.read_userinfo(&userinfo);
+        let client = self.admit(userinfo, Peer::Remote(Box::new(connection)))?;
+        self.net.routes.insert((from.ip(), qport), client);
+        Ok(true)
+    }
+
+    pub(super) fn private_slots(&self) -> usize {
+        (self.game.state.cvars.integer("sv_privateClients").max(0) as usize).min(self.game.state.max_clients)
+    }
+
+    /// Finds a person a slot, and asks the game.
+    pub(crate) fn admit(&mut self, mut userinfo: Info, peer: Peer) -> Result<ClientNum, BString> {
+        if !self.is_playing() {
+            return Err("The game is not running.".into());
+        }
+        let state = &self.game.state;
+        let is_private = userinfo.get("password").is_some_and(|given| given == state.cvars.text("sv_privatePassword"));
+        let first = if is_private { 0 } else { self.private_slots() };
+        let client = state.slots.first_free(first..state.max_clients).ok_or("Server is full.")?;
+        self.hide_passwords(&mut userinfo);
+        self.ladder.forget_client(client);
+        self.net.peers[client.index()] = Some(peer);
+        let reply = self.step(Input::Connect { client, userinfo: userinfo.into() });
+        if reply != Some(Reply::Done) {
+            self.net.remove(client);
+        }
+        match reply {
+            Some(Reply::Done) => Ok(client),
+            Some(Reply::Refused(reason)) => Err(reason),
+            None => Err("The game faulted on your connect.".into()),
+        }
+    }
+
+    /// Keeps the password of a private slot from the game, unless it is the game's own password too.
+    pub(super) fn hide_passwords(&self, userinfo: &mut Info) {
+        let cvars = &self.game.state.cvars;
+        let Some(given) = userinfo.get("password") else { return };
+        let is_games =
+            cvars.get("g_password").is_some_and(|it| it.value.author == Author::Operator && it.text() == given);
+        if !is_games && ["sv_privatePassword", "rconPassword"].iter().any(|secret| cvars.text(secret) == given) {
+            userinfo.remove("password");
+        }
+    }
+}

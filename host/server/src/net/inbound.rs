@@ -1,0 +1,178 @@
+//! What a connected client sends.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use bstr::{BString, ByteSlice};
+use fragbox_abi::{ClientNum, UserCmd};
+use fragbox_protocol::usercmd::Key;
+use fragbox_protocol::{ClientHeader, ClientOp, ClientReader, Info, Words, info};
+
+use super::connection::Stage;
+use crate::Server;
+use crate::game::step::Input;
+
+const FLOOD_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_ARGUMENT_BYTES: usize = 255;
+
+/// An argument that a game can put in a console command without its becoming two.
+fn defused(word: &[u8]) -> BString {
+    word.iter().take(MAX_ARGUMENT_BYTES).map(|&byte| if b";\r\n".contains(&byte) { b' ' } else { byte }).collect()
+}
+
+impl Server {
+    pub(super) fn receive_message(&mut self, client: ClientNum, from: SocketAddr, datagram: &[u8]) {
+        let mut payload = std::mem::take(&mut self.net.payload);
+        if let Some(connection) = self.net.connection_mut(client)
+            && let Ok(Some(message)) = connection.channel.receive(datagram, |number| connection.reliable.text(number))
+        {
+            payload.clear();
+            payload.extend_from_slice(message.payload);
+            connection.address = from;
+            if let Ok(reader) = ClientReader::new(&payload) {
+                self.read_message(client, reader);
+            }
+        }
+        self.net.payload = payload;
+    }
+
+    fn read_message(&mut self, client: ClientNum, mut reader: ClientReader) {
+        let header = reader.header();
+        let Some(key) = self.accept_header(client, header) else { return };
+        while let Ok(Some(operation)) = reader.next_op(key) {
+            match operation {
+                ClientOp::Command(number, text) => self.receive_command(client, number, text),
+                ClientOp::Move { delta, usercmds } => {
+                    self.receive_move(client, delta.then_some(header.message_ack), usercmds)
+                }
+            }
+            if !self.game.state.slots[client].is_taken() {
+                return;
+            }
+        }
+    }
+
+    /// Gives the key for the message's usercmds, if the rest of it is to be read.
+    fn accept_header(&mut self, client: ClientNum, header: ClientHeader) -> Option<Key> {
+        let (round, connection) = (self.round.as_ref()?, self.net.connection_mut(client)?);
+        let is_honest = (0..connection.channel.next_sequence()).contains(&header.message_ack)
+            && connection.reliable.acknowledge(header.command_ack, self.now);
+        if !is_honest || connection.stage == Stage::Zombie {
+            return None;
+        }
+        connection.last_heard = self.now;
+        connection.note_acknowledged(header.message_ack, self.now);
+        let key = Key::new(round.paks.feed, header.message_ack, connection.reliable.text(header.command_ack));
+        let has_this_map = (round.load_id..=round.server_id).contains(&header.server_id);
+        match connection.stage {
+            // It learns of a restart from a command, which it cannot run before it has entered.
+            Stage::Primed if has_this_map => Some(key),
+            Stage::Active => (header.server_id == round.server_id).then_some(key),
+            _ if connection.download.is_some() || connection.last_command.1.starts_with(b"nextdl") => Some(key),
+            _ => {
+                if connection.gamestate_message.is_none_or(|sent| header.message_ack > sent) {
+                    self.send_gamestate(client);
+                }
+                None
+            }
+        }
+    }
+
+    fn receive_command(&mut self, client: ClientNum, number: i32, text: BString) {
+        let Some(connection) = self.net.connection_mut(client) else { return };
+        if number <= connection.last_command.0 {
+            return;
+        } else if number - 1 > connection.last_command.0 {
+            return self.drop_client(client, b"Lost reliable commands");
+        }
+        let words = Words::new(&text);
+        let is_flood =
+            connection.last_command_at.replace(self.now).is_some_and(|last| self.now < last + FLOOD_INTERVAL);
+        let may_reach_game = match connection.stage {
+            Stage::Active => !(is_flood && self.game.settings.flood_protect),
+            stage => stage == Stage::Primed,
+        };
+        connection.last_command = (number, text);
+        self.run_client_command(client, &words, may_reach_game);
+    }
+
+    pub(crate) fn run_client_command(&mut self, client: ClientNum, words: &Words, may_reach_game: bool) {
+        match words.word(0).as_bytes() {
+            b"userinfo" => self.change_userinfo(client, words.word(1)),
+            b"disconnect" => self.drop_client(client, b"disconnected"),
+            b"cp" => self.judge_purity(client, words),
+            b"vdr" => self.net.update(client, |it| it.is_pure = false),
+            b"download" => self.start_download(client, words.word(1)),
+            b"nextdl" => self.acknowledge_block(client, words.number(1)),
+            b"stopdl" => self.net.update(client, |it| it.download = None),
+            b"donedl" if self.net.is_loading(client) => self.send_gamestate(client),
+            b"donedl" | b"voip" | b"" => {}
+            _ if may_reach_game && self.takes_input() => {
+                _ = self.step(Input::Command(client, words.iter().map(|word| defused(word)).collect()))
+            }
+            _ => {}
+        }
+    }
+
+    fn takes_input(&self) -> bool {
+        self.is_playing() && !self.is_failing()
+    }
+
+    fn change_userinfo(&mut self, client: ClientNum, text: &[u8]) {
+        let mut userinfo = Info::parse(text);
+        let address = match self.net.connection(client) {
+            Some(connection) => connection.address.ip().to_canonical().to_string().into(),
+            None => BString::from(info::get(&self.game.state.slots[client].userinfo, "ip").unwrap_or_default()),
+        };
+        let handicap_is_bad = userinfo.number("handicap").is_some_and(|handicap| !(1..=100).contains(&handicap));
+        if userinfo.set("ip", address).is_err() || (handicap_is_bad && userinfo.set("handicap", "100").is_err()) {
+            return self.drop_client(client, b"userinfo string length exceeded");
+        }
+        self.hide_passwords(&mut userinfo);
+        self.net.update(client, |it| it.read_userinfo(&userinfo));
+        if self.takes_input() {
+            self.step(Input::Userinfo(client, userinfo.into()));
+        }
+    }
+
+    fn judge_purity(&mut self, client: ClientNum, claim: &Words) {
+        let Some(round) = self.round.as_ref().filter(|round| claim.number(1) >= round.load_id) else { return };
+        match round.paks.check(claim) {
+            Ok(()) => self.net.update(client, |it| it.is_pure = true),
+            Err(why) => self.drop_client(client, format!("Unpure client detected: {why}").as_bytes()),
+        }
+    }
+
+    fn receive_move(&mut self, client: ClientNum, reference: Option<i32>, usercmds: &[UserCmd]) {
+        let takes_input = self.takes_input();
+        let (Some(round), Some(connection)) = (&self.round, self.net.connection_mut(client)) else { return };
+        let (Some(first), Some(last)) = (usercmds.first(), usercmds.last()) else { return };
+        connection.reference = reference;
+        match connection.stage {
+            // It has restarted its renderer, and its new claim has not come.
+            Stage::Active if round.paks.is_pure() && !connection.is_pure => return self.send_gamestate(client),
+            Stage::Primed if takes_input && (connection.is_pure || !round.paks.is_pure()) => {
+                connection.stage = Stage::Active;
+                connection.reliable.enter_world(self.now);
+                if self.step(Input::Begin(client, *first)).is_none() {
+                    return self.net.retry_entry(client);
+                }
+            }
+            Stage::Active => {}
+            _ => return,
+        }
+        for usercmd in usercmds.iter().filter(|usercmd| usercmd.server_time <= last.server_time) {
+            self.think(client, *usercmd);
+        }
+    }
+
+    /// Runs a usercmd, unless it has been run or has faulted before: a client repeats each in its next packet.
+    pub(crate) fn think(&mut self, client: ClientNum, usercmd: UserCmd) {
+        let slot = &self.game.state.slots[client];
+        let faulted = self.net.connection(client).and_then(|it| it.faulted_usercmd).unwrap_or(i32::MIN);
+        let is_new = slot.is_taken() && usercmd.server_time > slot.usercmd.server_time.max(faulted);
+        if is_new && self.takes_input() && self.step(Input::Think(client, usercmd)).is_none() {
+            self.net.update(client, |it| it.faulted_usercmd = Some(usercmd.server_time));
+        }
+    }
+}

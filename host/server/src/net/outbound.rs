@@ -1,0 +1,190 @@
+//! What connected clients are sent, and the end of their connections.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fragbox_abi::{ClientNum, MAX_CLIENTS, SvFlags};
+use fragbox_protocol::ServerWriter;
+
+use super::connection::Stage;
+use super::download::Download;
+use super::reliable::MAX_BACKLOG;
+use super::{Network, Peer, remote};
+use crate::Server;
+use crate::game::configstrings::SERVERINFO;
+use crate::game::state::Presence;
+use crate::game::step::Input;
+use crate::sandbox::Refusal;
+use crate::settings::Settings;
+use crate::text::quotable;
+
+impl Network {
+    pub fn next_fragment_due(&self) -> Option<Duration> {
+        self.fragment_due
+    }
+
+    pub fn send_due_fragments(&mut self, settings: &Settings, now: Duration) {
+        if self.fragment_due.is_some_and(|due| due <= now) {
+            let connections = self.peers.iter_mut().filter_map(remote);
+            self.fragment_due = connections.filter_map(|it| it.flush(&mut self.outbox, Some(settings), now)).min();
+        }
+    }
+
+    pub(super) fn flush(&mut self, client: ClientNum, settings: Option<&Settings>, now: Duration) {
+        let due = remote(&mut self.peers[client.index()]).and_then(|it| it.flush(&mut self.outbox, settings, now));
+        self.fragment_due = self.fragment_due.into_iter().chain(due).min();
+    }
+}
+
+impl Server {
+    /// Sends a reliable command to one person, or to all.
+    pub(crate) fn send_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
+        let peers = to.map_or(0..self.net.peers.len(), |client| client.index()..client.index() + 1);
+        let mut all_taken = true;
+        for peer in self.net.peers[peers].iter_mut().flatten() {
+            match peer {
+                Peer::Local(commands) => commands.push(text.into()),
+                Peer::Remote(it) if matches!(it.stage, Stage::Primed | Stage::Active) => {
+                    all_taken &= it.reliable.push(text)
+                }
+                Peer::Remote(_) => {}
+            }
+        }
+        if !all_taken {
+            self.refuse(&Refusal(format!("have over {MAX_BACKLOG} commands waiting for one client, which is fixed")));
+        }
+    }
+
+    pub(crate) fn send_configstring(&mut self, index: u16) {
+        for client in ClientNum::all() {
+            let is_in_level =
+                self.net.connection(client).is_some_and(|it| matches!(it.stage, Stage::Primed | Stage::Active));
+            let mut opted_out = || {
+                self.game.entity(client.entity()).is_some_and(|it| it.shared.sv_flags.contains(SvFlags::NO_SERVERINFO))
+            };
+            if is_in_level && !(index == SERVERINFO && opted_out()) {
+                self.net.update(client, |it| it.reliable.push_configstring(index));
+            }
+        }
+    }
+
+    pub(super) fn send_gamestate(&mut self, client: ClientNum) {
+        let (Some(round), Some(connection)) = (&self.round, remote(&mut self.net.peers[client.index()])) else {
+            return;
+        };
+        // One is still on its way. Another behind it would only let a client fill the server's memory.
+        if connection.channel.has_waiting() {
+            return;
+        }
+        (connection.stage, connection.is_pure, connection.download) = (Stage::Primed, false, None);
+        connection.last_server_time = 0;
+        connection.forget_snapshots();
+        // Baselines only save bytes, so they are what gives way.
+        for baselines in [round.baselines.clone(), Arc::default()] {
+            let mut message = ServerWriter::new(&mut self.net.message, connection.last_command.0);
+            connection.reliable.unacknowledged().for_each(|(number, text)| message.command(number, text));
+            let configstrings = self.game.state.configstrings.all();
+            message.gamestate(connection.reliable.newest(), configstrings, &baselines, client, round.paks.feed);
+            if let Ok(payload) = message.finish() {
+                connection.gamestate_message = Some(connection.send(payload, None, self.now));
+                connection.baselines = baselines;
+                return self.net.flush(client, Some(&self.game.settings), self.now);
+            }
+        }
+        self.drop_client(client, b"the gamestate is too large to send");
+    }
+
+    /// Sends each client what is due at the end of a tic.
+    pub(crate) fn send_snapshots(&mut self, tic: Duration) {
+        self.net.deltas.clear();
+        let mut scene = None;
+        // Downloads share one allowance, so they take turns at being first.
+        let first = (tic.as_millis() / self.game.settings.frame_ms as u128) as usize % MAX_CLIENTS;
+        for client in ClientNum::all().skip(first).chain(ClientNum::all().take(first)) {
+            let Some(connection) = self.net.connection_mut(client) else { continue };
+            if matches!(connection.download, Some(Download::Sending(_))) {
+                self.net.send_blocks(client, self.game.settings.download_rate, self.now);
+            } else if tic < connection.last_snapshot_tic + connection.snapshot_interval {
+                continue;
+            } else if connection.channel.has_waiting() || connection.clear_at > self.now {
+                connection.was_rate_delayed = true;
+            } else {
+                connection.last_snapshot_tic = tic;
+                let scene = scene.get_or_insert_with(|| Arc::new(self.game.scene()));
+                self.send_message(client, scene);
+                self.net.flush(client, Some(&self.game.settings), self.now);
+            }
+        }
+    }
+
+    pub(crate) fn update_pings(&mut self) {
+        for client in ClientNum::all() {
+            let ping = self.net.connection(client).filter(|it| it.stage != Stage::Zombie).map(|it| it.ping());
+            if let Some(ping) = ping.filter(|&ping| ping != self.game.state.slots[client].ping) {
+                self.step(Input::Ping(client, ping));
+            }
+        }
+    }
+
+    /// Tells a client that the game has seen it off.
+    pub(crate) fn close_connection(&mut self, client: ClientNum, reason: &[u8]) {
+        let command = [b"disconnect \"", reason, b"\""].concat();
+        match &mut self.net.peers[client.index()] {
+            Some(Peer::Remote(connection)) => {
+                connection.reliable.say_goodbye(&[&command]);
+                (connection.stage, connection.download, connection.last_heard) = (Stage::Zombie, None, self.now);
+            }
+            Some(Peer::Local(commands)) => commands.push(command.into()),
+            None => {}
+        }
+    }
+
+    /// Frees the slot of a person who has been dropped.
+    pub(super) fn release(&mut self, client: ClientNum) {
+        self.net.remove(client);
+        if self.game.state.slots[client].presence == Presence::Gone {
+            self.step(Input::Release(client));
+        }
+    }
+
+    pub(crate) fn expire_connections(&mut self) {
+        for client in ClientNum::all() {
+            let settings = &self.game.settings;
+            match &self.net.peers[client.index()] {
+                Some(Peer::Remote(it))
+                    if it.stage == Stage::Zombie && self.now > it.last_heard + settings.zombie_time =>
+                {
+                    self.release(client)
+                }
+                Some(Peer::Remote(it)) if it.stage != Stage::Zombie && self.now > it.last_heard + settings.timeout => {
+                    self.drop_client(client, b"timed out");
+                    self.release(client);
+                }
+                Some(Peer::Local(commands)) if commands.is_empty() && !self.game.state.slots[client].is_taken() => {
+                    self.release(client)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Tells everyone that the server is going, twice and whatever their rate, and forgets them.
+    pub(crate) fn dismiss_everyone(&mut self, reason: &str) {
+        let reason = quotable(reason.as_bytes(), 256);
+        let (print, disconnect) =
+            ([b"print \"", &*reason, b"\n\""].concat(), [b"disconnect \"", &*reason, b"\""].concat());
+        self.net.deltas.clear();
+        let scene = Arc::new(self.game.scene());
+        for client in ClientNum::all() {
+            if let Some(connection) = self.net.connection_mut(client).filter(|it| it.stage != Stage::Zombie) {
+                connection.reliable.say_goodbye(&[&print, &disconnect]);
+                (connection.stage, connection.download) = (Stage::Zombie, None);
+            }
+            for _ in 0..2 {
+                self.send_message(client, &scene);
+                self.net.flush(client, None, self.now);
+            }
+            self.net.remove(client);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The commands that a client must receive, in order.
+//!
+//! A stock client keeps 64. It acknowledges one on arrival, but runs it only when its cgame reaches the
+//! snapshot that came with it, and drops out if 64 newer ones have arrived by then. So commands wait here
+//! until it can take them, however many a map change makes at once.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
+
+use bstr::{BStr, BString};
+use fragbox_protocol::configstring::update_commands;
+use fragbox_protocol::{COMMAND_WINDOW, CommandRing, Words};
+
+use crate::game::configstrings::Configstrings;
+
+/// Past this many waiting commands, further ones are discarded. Configstrings are never lost.
+pub const MAX_BACKLOG: usize = 1024;
+/// How many may be sent but not yet run. The rest of the window is kept for saying goodbye.
+const MAX_UNRUN: i32 = COMMAND_WINDOW as i32 - 4;
+const MAX_NEW_IN_A_MESSAGE: usize = 20;
+/// Every message repeats the unacknowledged ones, and must leave room for a snapshot.
+const MAX_UNACKNOWLEDGED_BYTES: usize = 4096;
+/// A client has run a command this long after it acknowledged it.
+const RUN_DELAY: Duration = Duration::from_millis(250);
+
+enum Waiting {
+    Command(BString),
+    /// Whatever its value is when its turn comes.
+    Configstring(u16),
+}
+
+#[derive(Default)]
+pub struct Reliable {
+    ring: CommandRing,
+    acknowledged: i32,
+    run: i32,
+    acknowledgements: VecDeque<(i32, Duration)>,
+    backlog: VecDeque<Waiting>,
+    waiting_configstrings: BTreeSet<u16>,
+}
+
+impl Reliable {
+    pub fn newest(&self) -> i32 {
+        self.ring.newest()
+    }
+
+    pub fn text(&self, number: i32) -> &BStr {
+        self.ring.get(number)
+    }
+
+    pub fn unacknowledged(&self) -> impl Iterator<Item = (i32, &BStr)> {
+        self.ring.after(self.acknowledged)
+    }
+
+    /// False if no honest client could acknowledge this number.
+    pub fn acknowledge(&mut self, number: i32, now: Duration) -> bool {
+        let is_possible = (self.newest() - COMMAND_WINDOW as i32 + 1..=self.newest()).contains(&number) && number >= 0;
+        if is_possible && number > self.acknowledged {
+            self.acknowledged = number;
+            self.acknowledgements.push_back((number, now));
+        }
+        is_possible
+    }
+
+    /// False if the command had to be discarded.
+    pub fn push(&mut self, text: &[u8]) -> bool {
+        let has_room = self.backlog.len() - self.waiting_configstrings.len() < MAX_BACKLOG;
+        self.backlog.extend(has_room.then(|| Waiting::Command(text.into())));
+        has_room
+    }
+
+    /// For the engine's own commands, which are few.
+    pub fn push_vital(&mut self, text: &[u8]) {
+        if !self.push(text) && !self.backlog.iter().any(|it| matches!(it, Waiting::Command(known) if known == text)) {
+            self.backlog.push_back(Waiting::Command(text.into()));
+        }
+    }
+
+    pub fn push_configstring(&mut self, index: u16) {
+        if self.waiting_configstrings.insert(index) {
+            self.backlog.push_back(Waiting::Configstring(index));
+        }
+    }
+
+    /// Goes ahead of the backlog, which is dropped.
+    pub fn say_goodbye(&mut self, commands: &[&[u8]]) {
+        self.clear_backlog();
+        commands.iter().for_each(|command| self.ring.push(command));
+    }
+
+    fn clear_backlog(&mut self) {
+        self.backlog.clear();
+        self.waiting_configstrings.clear();
+    }
+
+    /// Forgets what was meant for the old map. An update that the client has not run will be run on top of
+    /// the new gamestate, so its configstring is sent again after it.
+    pub fn leave_level(&mut self, now: Duration) {
+        self.clear_backlog();
+        self.note_run(now.saturating_sub(RUN_DELAY));
+        let updates = self.ring.after(self.run).map(|(_, text)| Words::new(text));
+        let stale: Vec<_> = updates.filter(|words| words.word(0) == "cs" || words.word(0) == "bcs2").collect();
+        stale
+            .iter()
+            .filter_map(|words| Configstrings::index(words.number(1)))
+            .for_each(|index| self.push_configstring(index));
+    }
+
+    /// A client runs nothing while it loads, so its clock for that starts again as it enters.
+    pub fn enter_world(&mut self, now: Duration) {
+        self.acknowledgements.iter_mut().for_each(|(_, when)| *when = now + RUN_DELAY);
+    }
+
+    fn note_run(&mut self, now: Duration) {
+        while let Some((number, _)) = self.acknowledgements.pop_front_if(|(_, when)| *when + RUN_DELAY <= now) {
+            self.run = number;
+        }
+    }
+
+    /// Moves commands from the backlog into the next message, as far as the client can take them.
+    pub fn promote(&mut self, configstrings: &Configstrings, now: Duration) {
+        self.note_run(now);
+        if self.backlog.is_empty() {
+            return;
+        }
+        let mut bytes: usize = self.unacknowledged().map(|(_, text)| text.len()).sum();
+        let mut room = ((MAX_UNRUN - (self.newest() - self.run)).max(0) as usize).min(MAX_NEW_IN_A_MESSAGE);
+        while room > 0 && bytes < MAX_UNACKNOWLEDGED_BYTES {
+            match self.backlog.pop_front() {
+                None => return,
+                Some(Waiting::Command(text)) => {
+                    self.ring.push(&text);
+                    (room, bytes) = (room - 1, bytes + text.len());
+                }
+                Some(Waiting::Configstring(index)) => {
+                    let text = configstrings.get(index);
+                    let parts = update_commands(index.into(), text);
+                    // The parts of one update go together, so that a change of map cannot fall between them.
+                    if parts.len() > room
+                        || (parts.len() > 1 && bytes > 0 && bytes + text.len() > 2 * MAX_UNACKNOWLEDGED_BYTES)
+                    {
+                        return self.backlog.push_front(Waiting::Configstring(index));
+                    }
+                    (room, bytes) = (room - parts.len(), bytes + text.len());
+                    parts.for_each(|part| self.ring.push(&part));
+                    self.waiting_configstrings.remove(&index);
+                }
+            }
+        }
+    }
+}

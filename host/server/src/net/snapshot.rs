@@ -1,0 +1,155 @@
+//! Writing snapshots. An entity's record is encoded once a tic, and spliced in for every client that needs it.
+
+use std::sync::Arc;
+
+use fragbox_abi::{ClientNum, EntityNum, PlayerState};
+use fragbox_protocol::entity::{self, Baselines, Step};
+use fragbox_protocol::{BitPool, BitRun, BitWriter, MAX_DELTA_DISTANCE, ServerWriter, SnapshotFlags, SnapshotHeader};
+use fragbox_world::EntitySet;
+
+use super::connection::{Connection, Stage};
+use super::download::Download;
+use super::remote;
+use crate::Server;
+use crate::game::view::Scene;
+
+/// What a client was sent, for later snapshots to be coded against.
+pub struct SentSnapshot {
+    scene: Arc<Scene>,
+    seen: EntitySet,
+    player: PlayerState,
+}
+
+/// The records of this tic's entities against one earlier scene, or one set of baselines.
+struct Records {
+    /// The address of what they are coded against. Nothing of either kind is made while a tic is being sent.
+    against: usize,
+    by_place: Vec<Option<BitRun>>,
+}
+
+#[derive(Default)]
+pub struct SharedDeltas {
+    pool: BitPool,
+    tables: Vec<Records>,
+    in_use: usize,
+}
+
+impl SharedDeltas {
+    pub fn clear(&mut self) {
+        self.pool.clear();
+        self.in_use = 0;
+    }
+
+    fn table_for<T>(&mut self, against: &T, scene: &Scene) -> usize {
+        let against = std::ptr::from_ref(against).addr();
+        self.tables[..self.in_use].iter().position(|table| table.against == against).unwrap_or_else(|| {
+            if self.in_use == self.tables.len() {
+                self.tables.push(Records { against, by_place: Vec::new() });
+            }
+            let table = &mut self.tables[self.in_use];
+            table.against = against;
+            table.by_place.clear();
+            table.by_place.resize(scene.states().len(), None);
+            self.in_use += 1;
+            self.in_use - 1
+        })
+    }
+
+    fn write(
+        &mut self,
+        out: &mut BitWriter,
+        old: Option<&SentSnapshot>,
+        baselines: &Baselines,
+        scene: &Scene,
+        seen: &EntitySet,
+    ) {
+        let arrivals = self.table_for(baselines, scene);
+        let changes = old.map(|old| (self.table_for(&*old.scene, scene), &*old.scene));
+        let nothing = EntitySet::default();
+        for step in
+            entity::merge(old.map_or(&nothing, |old| &old.seen).iter(), seen.iter(), |number: &EntityNum| number.raw())
+        {
+            let run = match (step, changes) {
+                (Step::Left(number), _) => {
+                    entity::write_removal(out, number.raw());
+                    continue;
+                }
+                (Step::Stayed(number, _), Some((table, before))) => {
+                    let (from, place) = (before.place(number), scene.place(number));
+                    let encode = |bits: &mut BitWriter| {
+                        entity::write_change(bits, &before.states()[from], &scene.states()[place])
+                    };
+                    *self.tables[table].by_place[place].get_or_insert_with(|| self.pool.record(encode))
+                }
+                (Step::Arrived(number) | Step::Stayed(number, _), _) => {
+                    let place = scene.place(number);
+                    let encode = |bits: &mut BitWriter| {
+                        entity::write_arrival(bits, baselines.get(number.raw()), &scene.states()[place])
+                    };
+                    *self.tables[arrivals].by_place[place].get_or_insert_with(|| self.pool.record(encode))
+                }
+            };
+            if run.bit_len() > 0 {
+                out.splice(&self.pool, run);
+            }
+        }
+    }
+}
+
+impl Connection {
+    /// The snapshot that the next may be coded against, and how many messages back it lies.
+    fn delta_base(&self) -> Option<(u8, &SentSnapshot)> {
+        let sequence = self.reference.filter(|_| self.stage == Stage::Active)?;
+        let distance =
+            u8::try_from(self.channel.next_sequence() - sequence).ok().filter(|&it| it <= MAX_DELTA_DISTANCE)?;
+        Some((distance, self.sent(sequence)?.snapshot.as_ref()?))
+    }
+}
+
+impl Server {
+    /// Queues a client's ordinary message. Until it has loaded the map that holds no snapshot, and only
+    /// gives it something to acknowledge.
+    pub(super) fn send_message(&mut self, client: ClientNum, scene: &Arc<Scene>) {
+        let net = &mut self.net;
+        let (Some(round), Some(connection)) = (&self.round, remote(&mut net.peers[client.index()])) else { return };
+        if connection.stage == Stage::Active {
+            connection.reliable.promote(&self.game.state.configstrings, self.now);
+        }
+        let mut message = ServerWriter::new(&mut net.message, connection.last_command.0);
+        connection.reliable.unacknowledged().for_each(|(number, text)| message.command(number, text));
+        let mut sent = None;
+        if let Some(Download::Refused(reason)) = &connection.download {
+            message.download_refusal(reason);
+        } else if matches!(connection.stage, Stage::Active | Stage::Zombie) {
+            // A dropped client runs its `disconnect` command only on reaching a snapshot, so it gets them too.
+            let player = self.game.player(client);
+            let Some(mut view) = self.game.view(scene, &player) else { return };
+            if connection.stage == Stage::Zombie {
+                view.seen = EntitySet::default();
+            }
+            let mut flags = SnapshotFlags::empty();
+            flags.set(SnapshotFlags::RATE_DELAYED, std::mem::take(&mut connection.was_rate_delayed));
+            flags.set(SnapshotFlags::SERVER_COUNT, round.flipped);
+            connection.last_server_time = round.time.max(connection.last_server_time.saturating_add(1));
+            let (distance, old) = connection.delta_base().unzip();
+            let header =
+                SnapshotHeader { server_time: connection.last_server_time, distance: distance.unwrap_or(0), flags };
+            let start = message.mark();
+            loop {
+                let entities =
+                    |bits: &mut BitWriter| net.deltas.write(bits, old, &connection.baselines, scene, &view.seen);
+                message.snapshot(header, view.area_mask.as_bytes(), old.map(|old| &old.player), &player, entities);
+                if message.fits() || view.seen.is_empty() {
+                    break;
+                }
+                // What is left out now arrives with a later snapshot.
+                message.rewind(start);
+                view.seen = view.seen.iter().take(view.seen.iter().count() / 2).collect();
+            }
+            sent = Some(SentSnapshot { scene: scene.clone(), seen: view.seen, player });
+        }
+        if let Ok(payload) = message.finish() {
+            connection.send(payload, sent, self.now);
+        }
+    }
+}

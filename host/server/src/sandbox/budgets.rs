@@ -1,0 +1,149 @@
+//! How much of each budget a module has used.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use super::Refusal;
+use crate::output::Output;
+
+pub const LOG_LINES_A_SECOND: u64 = 2000;
+pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
+pub const MAX_OPEN_FILES: usize = 63;
+/// What a stock client can hold, less some room for the engine's two configstrings to grow into.
+pub const MODULE_CONFIGSTRING_BYTES: usize = fragbox_protocol::configstring::MAX_TOTAL - 200;
+/// After this many, refusals go unlogged until the next map.
+const MAX_LOGGED_REFUSALS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Time,
+    Memory,
+    Stack,
+    LogLines,
+    ServerCommands,
+    Configstrings,
+    Cvars,
+    FileHandles,
+    Disk,
+}
+
+impl Resource {
+    const ALL: [Self; 9] = [
+        Self::Time,
+        Self::Memory,
+        Self::Stack,
+        Self::LogLines,
+        Self::ServerCommands,
+        Self::Configstrings,
+        Self::Cvars,
+        Self::FileHandles,
+        Self::Disk,
+    ];
+
+    /// Its name, its unit, how many counted units make one of those, and the cvar that raises its limit.
+    fn describe(self) -> (&'static str, &'static str, u64, Option<&'static str>) {
+        match self {
+            Self::Time => ("time", "ms in one call", 1, Some("sv_callBudget")),
+            Self::Memory => ("memory", "KiB", 1 << 10, Some("sv_memoryLimit")),
+            Self::Stack => ("stack", "KiB", 1 << 10, None),
+            Self::LogLines => ("log lines", "a second", 1, Some("sv_callBudget 0")),
+            Self::ServerCommands => ("server commands", "a second", 1, None),
+            Self::Configstrings => ("configstrings", "bytes", 1, None),
+            Self::Cvars => ("cvars", "created", 1, None),
+            Self::FileHandles => ("file handles", "open", 1, None),
+            Self::Disk => ("disk", "KiB", 1 << 10, Some("sv_diskQuota")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Gauge {
+    peak: u64,
+    limit: Option<u64>,
+    this_second: u64,
+    warned: bool,
+}
+
+/// The module's use of each resource since it started, and the refusals that have been logged.
+#[derive(Default)]
+pub struct Usage {
+    gauges: [Gauge; Resource::ALL.len()],
+    logged: HashSet<String>,
+    refusals: u64,
+}
+
+impl Usage {
+    /// Notes how much is in use, and warns the first time that it is 80 % of the limit.
+    #[inline]
+    pub fn note(&mut self, resource: Resource, used: u64, limit: Option<u64>, output: &mut Output) {
+        let gauge = &mut self.gauges[resource as usize];
+        (gauge.peak, gauge.limit) = (gauge.peak.max(used), limit);
+        if !gauge.warned && limit.is_some_and(|limit| used > 0 && used.saturating_mul(5) >= limit * 4) {
+            gauge.warned = true;
+            output.line(format_args!(
+                "sandbox: warning: the module has used 80 % of a budget: {}",
+                Row(resource, *gauge)
+            ));
+        }
+    }
+
+    /// Takes from a budget that is renewed each second. False if there is too little left.
+    pub fn spend(&mut self, resource: Resource, amount: u64, limit: Option<u64>, output: &mut Output) -> bool {
+        let used = self.gauges[resource as usize].this_second + amount;
+        if limit.is_some_and(|limit| used > limit) {
+            self.refuse(&Self::exhausted(resource), output);
+            return false;
+        }
+        self.gauges[resource as usize].this_second = used;
+        self.note(resource, used, limit, output);
+        true
+    }
+
+    pub fn exhausted(resource: Resource) -> Refusal {
+        let (name, _, _, cvar) = resource.describe();
+        Refusal(match cvar {
+            Some(cvar) => format!("go over its budget for {name}; {cvar} would allow more"),
+            None => format!("go over its budget for {name}, which is fixed"),
+        })
+    }
+
+    pub fn start_second(&mut self) {
+        self.gauges.iter_mut().for_each(|gauge| gauge.this_second = 0);
+    }
+
+    /// Logs a refusal, once.
+    pub fn refuse(&mut self, refusal: &Refusal, output: &mut Output) {
+        self.refusals += 1;
+        if self.logged.len() < MAX_LOGGED_REFUSALS && self.logged.insert(refusal.0.clone()) {
+            output.line(format_args!("sandbox: refused: the module may not {refusal}"));
+        }
+    }
+
+    /// Starts afresh for another map or module. What was spent this second stays spent.
+    pub fn reset(&mut self) {
+        let gauges = self.gauges.map(|gauge| Gauge { this_second: gauge.this_second, ..Gauge::default() });
+        *self = Self { gauges, ..Self::default() };
+    }
+}
+
+struct Row(Resource, Gauge);
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, unit, scale, _) = self.0.describe();
+        let peak = self.1.peak.div_ceil(scale);
+        match self.1.limit {
+            Some(limit) => write!(f, "{name}: {peak} of {} {unit}", limit / scale),
+            None => write!(f, "{name}: {peak} {unit}, with no limit"),
+        }
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (resource, gauge) in Resource::ALL.into_iter().zip(self.gauges) {
+            writeln!(f, "  {}", Row(resource, gauge))?;
+        }
+        write!(f, "  refusals: {}", self.refusals)
+    }
+}

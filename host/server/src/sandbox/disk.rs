@@ -1,0 +1,176 @@
+//! The files that a module may read and write.
+
+use std::collections::HashMap;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fragbox_assets::{GameFile, GamePath, Origin, SearchPath};
+use fragbox_console::Author;
+
+use super::Refusal;
+use super::budgets::{Resource, Usage};
+use super::ledger::{Ledger, Mark};
+use super::secrets::Secrets;
+
+/// The folder in `fs_homepath` for what the host keeps. No game folder can have this name.
+pub const HOST_FOLDER: &str = ".fragbox";
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// What a file costs against the quota before it holds anything, for itself and for each of its folders.
+const BYTES_PER_PART: u64 = 4096;
+const MAX_CACHED_WRITERS: usize = 64;
+/// What a host or a client would load as code or content.
+const LOADED_EXTENSIONS: [&str; 9] = ["wasm", "qvm", "pk3", "pk3dir", "bsp", "so", "dll", "dylib", "exe"];
+/// What a host or a client that shares the folder would run at start-up, or holds a player's key.
+const RESERVED_NAMES: [&str; 7] =
+    ["default.cfg", "autoexec.cfg", "q3config.cfg", "q3config_server.cfg", "serverbans.dat", "q3key", "qkey"];
+
+/// The search path as a module sees it, and its own folder.
+pub struct Disk {
+    pub content: Arc<SearchPath>,
+    /// Why not, if modules can write nothing.
+    ledger: Result<Ledger, String>,
+    writers: HashMap<GamePath, File>,
+    used: u64,
+}
+
+impl Disk {
+    pub fn new(content: Arc<SearchPath>) -> Self {
+        let home = &content.roots().home;
+        let file = home.join(HOST_FOLDER).join("module-files.txt");
+        let ledger = match home.as_os_str().is_empty() {
+            true => Err("there is no fs_homepath".to_owned()),
+            false => Ledger::open(file.clone()).map_err(|error| format!("{}: {error}", file.display())),
+        };
+        let cost = |path: &str| Some(fs::metadata(home.join(path)).ok()?.len() + overhead(path));
+        let used = ledger.iter().flat_map(Ledger::paths).filter_map(cost).sum();
+        Self { content, ledger, writers: HashMap::new(), used }
+    }
+
+    pub fn bytes_used(&self) -> u64 {
+        self.used
+    }
+
+    /// `None` for a file that no module has touched.
+    fn mark_of(&self, file: &GameFile) -> Option<Mark> {
+        let Origin::Loose { path, .. } = file.origin() else { return None };
+        let home = &self.content.roots().home;
+        let inside = path.strip_prefix(home).ok().filter(|_| !home.as_os_str().is_empty())?;
+        match &self.ledger {
+            Ok(ledger) => ledger.mark_of(&inside.to_string_lossy()),
+            Err(_) => Some(Mark::Sealed),
+        }
+    }
+
+    pub fn author_of(&self, file: &GameFile) -> Author {
+        self.mark_of(file).map_or(Author::Operator, |_| Author::Module)
+    }
+
+    /// Checks that a module may see what a file holds.
+    pub fn vet(&self, path: &GamePath, file: &GameFile, data: &[u8], secrets: &Secrets) -> Result<(), Refusal> {
+        let is_cfg = path.extension() == Some("cfg");
+        let secret = match (self.mark_of(file), file.origin()) {
+            (Some(Mark::Sealed), _) => true,
+            // Looking for the passwords in a module's own file would let it test guesses.
+            (Some(Mark::Written), _) => is_cfg && secrets.are_named_in(data),
+            (None, Origin::Loose { .. }) => path.key().ends_with("key") || secrets.are_in(data),
+            (None, _) => is_cfg && secrets.are_in(data),
+        };
+        match secret {
+            true => {
+                Err(Refusal(format!("read {path}, which holds a secret; moving that to another file would allow it")))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// Opens a file in the module's own folder, creating it if need be.
+    pub fn create(&mut self, path: &GamePath, append: bool, secrets: &Secrets, quota: u64) -> Result<(), Refusal> {
+        let refuse = |why: &str| Refusal(format!("write {path}: {why}"));
+        let loaded = |part: &str| part.rsplit_once('.').is_some_and(|(_, end)| LOADED_EXTENSIONS.contains(&end));
+        if path.key().split('/').any(|part| loaded(part) || RESERVED_NAMES.contains(&part)) {
+            return Err(refuse("the host loads such files itself; another name would allow it"));
+        }
+        let mut mark = Mark::Written;
+        for file in self.content.find_all(path).filter(|file| matches!(file.origin(), Origin::Loose { .. })) {
+            let holds_secret = || file.read(MAX_FILE_BYTES).map_or(true, |data| secrets.are_in(&data));
+            if self.mark_of(&file).is_some() {
+                continue;
+            } else if path.extension() == Some("cfg") {
+                return Err(refuse("it is the operator's; another name would allow it"));
+            } else if holds_secret() {
+                mark = Mark::Sealed;
+            }
+        }
+        if mark == Mark::Sealed && !append {
+            return Err(refuse("it holds a secret; another name would allow it"));
+        }
+        let in_home = self.path_from_home(path);
+        let target = self.content.roots().home.join(&in_home);
+        if target.ancestors().take(path.parts().count()).any(|part| part.is_symlink()) {
+            return Err(refuse("a link could lead out of its folder; a real file or folder there would allow it"));
+        }
+        let ledger = self.ledger.as_mut().map_err(|why| refuse(why))?;
+        let length = fs::metadata(&target).map(|known| known.len()).ok();
+        if ledger.mark_of(&in_home).is_none() || length.is_none() {
+            if self.used + overhead(&in_home) > quota {
+                return Err(Usage::exhausted(Resource::Disk));
+            }
+            ledger.add(&in_home, mark).map_err(|error| refuse(&format!("it cannot be recorded: {error}")))?;
+            self.used += overhead(&in_home) + length.unwrap_or(0);
+        }
+        self.writers.remove(path);
+        let file = self.writer(path).map_err(|error| refuse(&error.to_string()))?;
+        if !append {
+            file.set_len(0).map_err(|error| refuse(&error.to_string()))?;
+            self.used = self.used.saturating_sub(length.unwrap_or(0));
+        }
+        Ok(())
+    }
+
+    /// Writes to a file that [`Disk::create`] has allowed, at a position or else at its end.
+    pub fn write(&mut self, path: &GamePath, at: Option<u64>, data: &[u8], quota: u64) -> Result<(), Refusal> {
+        let failed = |error: io::Error| Refusal(format!("write {path}: {error}"));
+        if !self.ledger.as_ref().is_ok_and(|ledger| ledger.mark_of(&self.path_from_home(path)).is_some()) {
+            return Err(Refusal(format!("write {path}, which it was not allowed to open")));
+        }
+        let room = quota.saturating_sub(self.used);
+        let file = self.writer(path).map_err(failed)?;
+        let length = file.seek(SeekFrom::End(0)).map_err(failed)?;
+        let growth = (at.unwrap_or(length) + data.len() as u64).saturating_sub(length);
+        if growth > room {
+            return Err(Usage::exhausted(Resource::Disk));
+        }
+        if let Some(position) = at {
+            file.seek(SeekFrom::Start(position)).map_err(failed)?;
+        }
+        let outcome = file.write_all(data).map_err(failed);
+        self.used += growth;
+        outcome
+    }
+
+    fn path_from_home(&self, path: &GamePath) -> String {
+        let own_folder = self.content.roots().games.iter().find(|game| !game.is_empty());
+        let wanted = format!("{}/{path}", own_folder.map_or("baseq3", String::as_str));
+        self.ledger.as_ref().map_or(&*wanted, |ledger| ledger.spelling(&wanted)).to_owned()
+    }
+
+    fn writer(&mut self, path: &GamePath) -> io::Result<&mut File> {
+        if !self.writers.contains_key(path) {
+            if self.writers.len() >= MAX_CACHED_WRITERS {
+                self.writers.clear();
+            }
+            let target: PathBuf = self.content.roots().home.join(self.path_from_home(path));
+            target.parent().map(fs::create_dir_all).transpose()?;
+            let file = OpenOptions::new().write(true).create(true).truncate(false).open(target)?;
+            self.writers.insert(path.clone(), file);
+        }
+        self.writers.get_mut(path).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+fn overhead(path: &str) -> u64 {
+    BYTES_PER_PART * path.matches('/').count() as u64
+}

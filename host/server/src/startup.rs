@@ -1,0 +1,239 @@
+//! From a command line to a running match, and back to nothing.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bstr::{BString, ByteSlice};
+use fragbox_abi::CvarFlags;
+use fragbox_assets::SearchPath;
+use fragbox_console::{Author, Authored, CommandBuffer, Cvars, Provenance};
+use fragbox_module::Compiler;
+use fragbox_protocol::Words;
+
+use crate::content::{BuiltIn, GameChoice, roots};
+use crate::game::Game;
+use crate::game::step::Input;
+use crate::platform::{Clock, CountingClock, Random};
+use crate::settings::{engine_cvars, publish};
+use crate::swap::Modules;
+use crate::{Event, Server};
+
+const START_UP_FILES: [&str; 3] = ["default.cfg", crate::archive::FILE_NAME, "autoexec.cfg"];
+
+/// All that a match starts from. The default has no module, no files and no folder to write in.
+pub struct Config {
+    /// Console commands, as [`plus_commands`] gives them. Each `set` also runs ahead of the start-up files.
+    pub commands: Vec<BString>,
+    pub game: GameChoice,
+    /// Modules that `swap` knows by name. The first is the built-in game.
+    pub built_ins: Vec<BuiltIn>,
+    /// Without one, only [`GameChoice::Program`] can run.
+    pub compiler: Option<Arc<dyn Compiler>>,
+    /// Its files in memory stand behind all that is found on disk.
+    pub content: SearchPath,
+    /// The map to start if none is named and there is no game data.
+    pub fallback_map: Option<String>,
+    /// `fs_basepath`, unless it is set.
+    pub base_path: PathBuf,
+    /// The user's home, under which `fs_homepath` lies unless it is set.
+    pub user_home: Option<PathBuf>,
+    /// Whether to give [`Event::Journal`].
+    pub record: bool,
+    pub clock: Box<dyn Clock>,
+    /// The source of challenges, and of the game's randomness. It must be secret on a real network.
+    pub seed: [u8; 32],
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            commands: Vec::new(),
+            game: GameChoice::Search,
+            built_ins: Vec::new(),
+            compiler: None,
+            content: SearchPath::default(),
+            fallback_map: None,
+            base_path: PathBuf::new(),
+            user_home: None,
+            record: false,
+            clock: Box::new(CountingClock::default()),
+            seed: [0; 32],
+        }
+    }
+}
+
+/// Turns arguments into console commands. Each starts at an argument that starts with `+`.
+pub fn plus_commands(arguments: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<BString> {
+    let mut commands: Vec<BString> = Vec::new();
+    for argument in arguments {
+        let argument = argument.as_ref();
+        let needs_quotes = !argument.contains(&b'"') && Words::new(argument).iter().ne([argument.as_bstr()]);
+        match (argument.strip_prefix(b"+"), commands.last_mut()) {
+            (Some(name), _) => commands.push(name.into()),
+            (None, Some(last)) if needs_quotes => last.extend([b" \"", argument, b"\""].concat()),
+            (None, Some(last)) => last.extend([b" ", argument].concat()),
+            (None, None) => commands.push(argument.into()),
+        }
+    }
+    commands
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// The start-up files are running. They are shared with clients, so unknown commands are no news.
+    Files,
+    /// The command line is running.
+    Commands {
+        fallback_map: Option<String>,
+        failure: Option<String>,
+    },
+    Running,
+    Ended,
+}
+
+fn force_all(cvars: &mut Cvars, sets: &[Words]) -> Result<(), String> {
+    for set in sets {
+        let value = Authored::new(set.join(2), Author::Operator);
+        // What the engine works out for itself is not the command line's to set.
+        if !cvars.get(set.word(1)).is_some_and(|cvar| cvar.flags.contains(CvarFlags::ROM)) {
+            cvars.force(set.word(1), value, CvarFlags::USER_CREATED).map_err(|error| error.to_string())?;
+        }
+    }
+    Ok(())
+}
+
+impl Server {
+    /// Reads the settings and the start-up files. The other commands run at the first timeout, which is due
+    /// at once.
+    pub fn new(config: Config) -> Result<Self, String> {
+        let is_set = |words: &Words| words.word(0).eq_ignore_ascii_case(b"set") && words.len() > 1;
+        let (sets, others): (Vec<_>, Vec<_>) = config.commands.iter().map(Words::new).partition(is_set);
+        let mut cvars = engine_cvars();
+        force_all(&mut cvars, &sets)?;
+        if cvars.text("fs_basepath").is_empty() {
+            publish(&mut cvars, "fs_basepath", config.base_path.as_os_str().as_encoded_bytes());
+        }
+        if let (true, Some(home)) = (cvars.text("fs_homepath").is_empty(), &config.user_home) {
+            let folder = Some(cvars.text("com_homepath").to_path_lossy()).filter(|it| !it.as_os_str().is_empty());
+            let path = home.join(folder.as_deref().unwrap_or(".q3a".as_ref()));
+            publish(&mut cvars, "fs_homepath", path.as_os_str().as_encoded_bytes());
+        }
+        let content = Arc::new(config.content.rescan(roots(&cvars)?));
+        let mut server = Self {
+            game: Game::new(cvars, content.clone(), config.clock),
+            round: None,
+            modules: Modules::new(config.game, config.built_ins, config.compiler),
+            ladder: Default::default(),
+            buffer: CommandBuffer::default(),
+            pass: Default::default(),
+            phase: Phase::Files,
+            net: Default::default(),
+            archive: Default::default(),
+            random: Random::new(config.seed),
+            events: VecDeque::new(),
+            now: Duration::ZERO,
+            next_tic: Duration::ZERO,
+        };
+        content.skipped().iter().for_each(|skipped| server.say(skipped));
+        if config.record {
+            server.game.start_journal();
+        }
+        for name in START_UP_FILES.into_iter().filter(|name| crate::content::find(&content, name).is_some()) {
+            server.handle_console(Duration::ZERO, format!("execq {name}").as_bytes());
+        }
+        let cvars = &mut server.game.state.cvars;
+        cvars.handles().for_each(|handle| cvars.apply_latched(handle));
+        force_all(cvars, &sets)?;
+        for command in others {
+            let line = [command.line(), b"\n".as_bstr()].map(|part| part.to_vec()).concat();
+            server.buffer.append(&line, Provenance::OPERATOR).map_err(|error| error.to_string())?;
+        }
+        if server.phase == Phase::Files {
+            let has_data = content.paks().next().is_some()
+                || content.roots().games.iter().any(|game| {
+                    [&content.roots().home, &content.roots().base]
+                        .iter()
+                        .any(|root| root.join(game).join("maps").is_dir())
+                });
+            server.phase = Phase::Commands { fallback_map: config.fallback_map.filter(|_| !has_data), failure: None };
+        }
+        Ok(server)
+    }
+
+    /// Starts the fallback map, if the command line needs a game and has named no map.
+    pub(crate) fn start_fallback_map(&mut self) {
+        if let (None, Phase::Commands { fallback_map, failure: None }) = (&self.round, &mut self.phase)
+            && let Some(map) = fallback_map.take()
+        {
+            self.change_map(map.as_bytes(), false);
+        }
+    }
+
+    /// Reports that a map could not start. While starting up, that is held back: it ends the server
+    /// unless a later command gets a map going.
+    pub(crate) fn report_failed_map(&mut self, cause: String) {
+        match (&self.round, &mut self.phase) {
+            (None, Phase::Commands { failure: failure @ None, .. }) => *failure = Some(cause),
+            _ => self.say(cause),
+        }
+    }
+
+    /// Leaves the start-up phase once the command line has run, or is waiting.
+    pub(crate) fn finish_start_up(&mut self) {
+        if self.round.is_none() && self.buffer.has_text_from(Author::Operator) {
+            return;
+        }
+        self.start_fallback_map();
+        let Phase::Commands { failure, .. } = &self.phase else { return };
+        match (failure.clone(), self.round.is_some()) {
+            (Some(_), false) => return self.quit("Server quit"),
+            (Some(cause), true) => self.say(cause),
+            (None, false) => self.say("No map is running. Start one with: map NAME"),
+            (None, true) => {}
+        }
+        self.phase = Phase::Running;
+        self.events.push_back(Event::Started);
+    }
+
+    /// Tells the players, shuts the game down and gives [`Event::Exit`].
+    pub fn quit(&mut self, reason: &str) {
+        let outcome = match (&self.phase, &self.round) {
+            (Phase::Ended, _) => return,
+            (Phase::Commands { failure: Some(cause), .. }, None) => Err(cause.clone()),
+            _ => Ok(()),
+        };
+        self.end_match(reason);
+        self.write_archive();
+        self.hand_over_journal();
+        self.phase = Phase::Ended;
+        self.events.push_back(Event::Exit(outcome));
+    }
+
+    /// Leaves the server with no map and no clients.
+    pub(crate) fn end_match(&mut self, reason: &str) {
+        if self.round.is_none() {
+            return;
+        }
+        self.say(format_args!("----- Server Shutdown ({reason}) -----"));
+        self.dismiss_everyone(reason);
+        self.step(Input::Shutdown { restart: false });
+        self.step(Input::Unload);
+        self.round = None;
+        publish(&mut self.game.state.cvars, "sv_running", "0");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_keep_their_text() {
+        let arguments =
+            ["+set", "a", "two words", "+set", "b", "", "+set", "c", "http://x/a+b", "+map x", "+say", "\"q\""];
+        let expected = ["set a \"two words\"", "set b \"\"", "set c \"http://x/a+b\"", "map x", "say \"q\""];
+        assert_eq!(plus_commands(arguments), expected);
+    }
+}
