@@ -19,7 +19,7 @@ use self::probe::{Decks, Probe, STANDING};
 use crate::view::Space;
 
 /// The traces that one turn of the survey may use. A node's worth of overrun is taken from the next turn.
-pub const SURVEY_TRACES: i32 = 1200;
+pub const SURVEY_TRACES: i32 = 1500;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

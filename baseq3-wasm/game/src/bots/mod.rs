@@ -1,22 +1,135 @@
-//! The players that the game plays itself.
+//! The players that the game plays itself. Their minds are in the crate `baseq3-bots`; this gives them seats, shows
+//! them the match and runs what they decide.
 
+mod layout;
+mod roster;
+mod seats;
+mod view;
+
+use baseq3_bots::{Order, Scene, Skill};
+use fragbox_guest::{UserCmd, client, cvars};
+
+use self::view::View;
 use crate::prelude::*;
+use crate::text;
+
+/// Bots think about twenty times a second, whatever `sv_fps` is. In between they hold their keys.
+const THINK_INTERVAL: i32 = 40;
+/// By this time items lie on the floor, and jump pads have been aimed.
+const MAP_SETTLED: i32 = 300;
+
+cvars! {
+    /// The cvars about bots.
+    pub struct BotSettings {
+        /// Whether bots may be added.
+        enabled: bool = ("bot_enable", "1"),
+        /// Bots come and go to keep this many players in the game, or on each team.
+        min_players: i32 = ("bot_minplayers", "0", SERVERINFO),
+        /// The skill of those, and of a single-player arena's.
+        skill: f32 = ("g_spSkill", "2"),
+        /// Makes bots stand still.
+        paused: bool = ("bot_pause", "0", CHEAT),
+        /// Replaces `scripts/bots.txt`.
+        bots_file: String = ("g_botsFile", "", INIT),
+        /// Replaces `scripts/arenas.txt`.
+        arenas_file: String = ("g_arenasFile", "", INIT),
+    }
+}
 
 /// What the bots know and intend.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Bots {}
+pub struct Bots {
+    /// The bots themselves, and their knowledge of the map.
+    pub minds: baseq3_bots::Bots,
+    /// The cvars about them.
+    pub settings: BotSettings,
+    seats: seats::Seats,
+    thought_at: i32,
+    /// The entities that the survey of the map must not see, since they move.
+    moving_parts: Vec<Handle>,
+}
 
-pub(crate) fn level_started(_game: &mut Game) {}
+pub(crate) fn level_started(game: &mut Game) {
+    game.bots.settings.update();
+    seats::open(game);
+}
 
 /// A bot has connected, for the first time or again after a change of level.
-pub(crate) fn connected(_game: &mut Game, _bot: ClientNum) {}
+pub(crate) fn connected(game: &mut Game, bot: ClientNum) {
+    game.bots.minds.add(bot, Skill::from(text::number(client::userinfo(bot).value("skill"))));
+}
 
-pub(crate) fn disconnected(_game: &mut Game, _bot: ClientNum) {}
+pub(crate) fn disconnected(game: &mut Game, bot: ClientNum) {
+    game.bots.minds.remove(bot);
+    game.bots.seats.vacate(bot);
+}
 
-pub(crate) fn frame(_game: &mut Game, _time: i32) {}
+pub(crate) fn frame(game: &mut Game, time: i32) {
+    let elapsed = time.saturating_sub(game.bots.thought_at);
+    if elapsed >= THINK_INTERVAL {
+        game.bots.thought_at = time;
+        seats::tend(game);
+        if !game.bots.minds.is_empty() && !game.bots.settings.paused.get() {
+            survey(game);
+            think(game, time, elapsed.min(200));
+        }
+    }
+    let orders: Vec<_> = game.bots.minds.orders().collect();
+    for (bot, order) in orders {
+        match order {
+            Order::Move(input) if game.bots.settings.paused.get() => {
+                game.receive_input(bot, UserCmd { server_time: time, angles: input.angles, ..UserCmd::default() });
+            }
+            Order::Move(input) => game.receive_input(bot, UserCmd { server_time: time, ..input }),
+            Order::GiveUp if game.is_alive(bot) => game.kill(bot, Hit::fatal(bot.entity(), MeansOfDeath::Suicide)),
+            Order::GiveUp => {}
+        }
+    }
+}
 
 /// Returns whether the command was one of the bots'.
-pub(crate) fn console_command(_game: &mut Game, _words: &Words) -> bool {
-    false
+pub(crate) fn console_command(game: &mut Game, words: &Words) -> bool {
+    match words.word(0).to_ascii_lowercase().as_str() {
+        "addbot" => seats::add_on_command(game, words),
+        "botlist" => roster::print(game),
+        _ => return false,
+    }
+    true
+}
+
+fn survey(game: &mut Game) {
+    // There is no gravity in the layout until there is a layout. A change of it spoils every jump that was found.
+    let outdated = game.bots.minds.layout().gravity != layout::gravity(game);
+    if outdated && game.time - game.start_time >= MAP_SETTLED {
+        let (layout, seed) = (layout::describe(game), game.rng.next_u32());
+        game.bots.minds.set_map(layout, seed.into());
+        game.bots.moving_parts = layout::moving_parts(game);
+    }
+    if game.bots.minds.coverage().complete {
+        return;
+    }
+    // Traces read an entity's contents as they go, so it need not be unlinked to be left out.
+    let parts = game.bots.moving_parts.iter().filter_map(|&part| game.entities.resolve(part));
+    let hidden: Vec<_> = parts.map(|part| (part, std::mem::take(&mut game.tables[part].shared.contents))).collect();
+    with_minds(game, |minds, game| minds.survey(&View(game)));
+    for (part, contents) in hidden {
+        game.tables[part].shared.contents = contents;
+    }
+}
+
+fn think(game: &mut Game, time: i32, elapsed: i32) {
+    with_minds(game, |minds, game| {
+        let noticed = game.clients.playing().filter(|&client| !game.clients[client].life.no_target);
+        let players: Vec<_> = noticed.map(|client| (client, &game.tables[client])).collect();
+        let (dialect, game_type) = (game.dialect, game.game_type);
+        minds.think(&Scene { time, dialect, game_type, players: &players, arena: &View(game) }, elapsed);
+    });
+}
+
+/// Lets the bots change while they look at the game that they are part of.
+fn with_minds(game: &mut Game, turn: impl FnOnce(&mut baseq3_bots::Bots, &Game)) {
+    let mut minds = std::mem::take(&mut game.bots.minds);
+    turn(&mut minds, game);
+    game.bots.minds = minds;
 }
