@@ -156,9 +156,10 @@ pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
 
 pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum) {
     match get(game, number) {
-        Some(&mut MapEntity::Trigger(Trigger::Switch { teams, rest }))
-            if game.entities[number].think_at.is_none() && teams.admits(game, activator) =>
-        {
+        Some(&mut MapEntity::Trigger(Trigger::Switch { teams, rest })) => {
+            if game.entities[number].think_at.is_some() || !teams.admits(game, activator) {
+                return;
+            }
             game.entities[number].think_at = Some(if rest.wait > 0.0 { rest.end(game) } else { i32::MAX });
             game.activate_targets(number, activator);
         }
