@@ -3,41 +3,16 @@
 //! The format is a version byte, then MessagePack with field names. So a field that has gone is skipped, a new one
 //! needs `#[serde(default)]`, and a renamed one `#[serde(alias = "old")]`.
 
-use std::fmt;
+mod decode;
+mod error;
+mod tokens;
 
+pub use error::Error;
 use serde::{Deserialize, Serialize};
 
 use crate::sys;
 
 const FORMAT: u8 = 1;
-
-/// Why a saved state does not fit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    path: String,
-    reason: String,
-}
-
-impl Error {
-    /// A refusal of the module's own.
-    pub fn new(reason: impl ToString) -> Self {
-        Self { path: String::new(), reason: reason.to_string() }
-    }
-
-    /// The same error, for a state that was nested in `field` of another.
-    pub fn within(self, field: &str) -> Self {
-        let path = if self.path.is_empty() { field.to_owned() } else { format!("{field}.{}", self.path) };
-        Self { path, ..self }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.path.is_empty() { f.write_str(&self.reason) } else { write!(f, "{}: {}", self.path, self.reason) }
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// The bytes of a state. Equal states give equal bytes, provided that they hold no `HashMap` or `HashSet`.
 ///
@@ -57,13 +32,7 @@ pub fn restore<'a, T: Deserialize<'a>>(saved: &'a [u8]) -> Result<T, Error> {
     let Some((&FORMAT, body)) = saved.split_first() else {
         return Err(Error::new("the state is in a format that this module does not know"));
     };
-    // Keeping track of the path is slow, and the match waits, so that is left to a second attempt.
-    rmp_serde::from_slice(body).or_else(|_| {
-        serde_path_to_error::deserialize(&mut rmp_serde::Deserializer::from_read_ref(body)).map_err(|error| {
-            let path = if error.path().iter().len() == 0 { String::new() } else { error.path().to_string() };
-            Error { path, reason: error.inner().to_string() }
-        })
-    })
+    T::deserialize(&mut tokens::Tokens::new(body))
 }
 
 pub(crate) fn hand_over(saved: &[u8]) {
@@ -81,6 +50,8 @@ pub(crate) fn fetch() -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use std::fmt;
+
     use super::*;
 
     #[derive(Serialize)]
@@ -118,6 +89,53 @@ mod tests {
     fn a_misfit_is_named_by_its_path() {
         let error = restore::<New<i32>>(&old()).unwrap_err().within("mods.race").to_string();
         assert!(error.starts_with("mods.race.players[0].name: "), "{error}");
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Unit;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    enum Shape {
+        Plain,
+        Wrapping(Option<Box<Shape>>),
+        Pair(i8, u64),
+        Record { inner: Named<f32> },
+    }
+
+    fn round_trip<T: fmt::Debug + PartialEq + Serialize + for<'a> Deserialize<'a>>(value: T) {
+        let saved = save(&value);
+        assert_eq!(restore::<T>(&saved).as_ref(), Ok(&value));
+        assert_eq!(restore(&save(&(&value, 7))), Ok((serde::de::IgnoredAny, 7)));
+        assert!((0..saved.len().min(99)).all(|length| restore::<T>(&saved[..length]).is_err()), "{value:?}");
+    }
+
+    #[test]
+    fn every_shape_comes_back_can_be_skipped_and_is_refused_when_cut_short() {
+        let record = Shape::Record { inner: Named { name: 0.1 } };
+        round_trip([Shape::Plain, Shape::Wrapping(None), Shape::Wrapping(Some(record.into())), Shape::Pair(-3, !0)]);
+        round_trip((Unit, (), true, 'é', 0.1_f64, i128::MIN, u128::MAX, 1..5, crate::Vec3::X, crate::Contents::BODY));
+        round_trip((0..64).flat_map(|bit| [1_i64 << bit, !(1 << bit)]).collect::<Vec<_>>());
+        for length in [0, 15, 16, 31, 32, 255, 256, 65_535, 65_536] {
+            round_trip(("x".repeat(length), serde_bytes::ByteBuf::from(vec![1; length]), vec![false; length]));
+            round_trip((0..length).map(|key| (key, ())).collect::<std::collections::BTreeMap<_, _>>());
+        }
+    }
+
+    #[test]
+    fn a_type_may_widen_and_a_unit_struct_may_gain_or_lose_fields() {
+        assert_eq!(restore(&save(&(1_u8, 2_i32, 3.0_f32, 4))), Ok((1_i64, 2.0_f32, 3.0_f64, Some(4))));
+        assert_eq!(restore(&save(&Unit)), Ok(Named::<Option<u8>> { name: None }));
+        assert_eq!(restore(&old()), Ok(Unit));
+    }
+
+    #[test]
+    fn nothing_is_lost_in_silence() {
+        let error = |result: Result<(), Error>| result.unwrap_err().to_string();
+        assert!(error(restore::<Named<u8>>(&save(&Named { name: 300 })).map(drop)).starts_with("name: invalid value"));
+        assert!(error(restore::<[u8; 2]>(&save(&[1, 2, 3])).map(drop)).contains("more elements"));
+        assert!(error(restore::<[Shape; 1]>(&save(&["Gone"])).map(drop)).starts_with("[0]: unknown variant `Gone`"));
+        let misfit = std::collections::BTreeMap::from([("Pair", (1, -1))]);
+        assert!(error(restore::<Shape>(&save(&misfit)).map(drop)).starts_with("Pair[1]: "));
     }
 
     #[test]
