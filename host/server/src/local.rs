@@ -20,6 +20,11 @@ impl Server {
         Ok(client)
     }
 
+    /// Whether a slot holds a player that [`Server::connect_local`] made.
+    pub fn is_local(&self, client: ClientNum) -> bool {
+        self.game.state.slots[client].is_taken() && matches!(self.net.peers[client.index()], Some(Peer::Local(_)))
+    }
+
     /// Runs one usercmd of a player that [`Server::connect_local`] made.
     pub fn local_usercmd(&mut self, client: ClientNum, usercmd: UserCmd) {
         if self.game.state.slots[client].is_taken() {

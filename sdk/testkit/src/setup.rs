@@ -1,0 +1,111 @@
+//! What a match starts from.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::Arc;
+
+use fragbox_assets::{GamePath, SearchPath};
+use fragbox_guest::{GameModule, native, text};
+use fragbox_mapgen::{ARENA_NAME, MapBuilder, arena};
+use fragbox_module::Program;
+use fragbox_server::{Config, GameChoice, Server};
+
+use crate::{Host, Match};
+
+const MAP_NAME: &str = "test";
+
+/// The module, map, files and settings of a match. The map is [`room`] with a spawn point in each quarter,
+/// until another is given.
+pub struct Setup<G> {
+    program: Arc<dyn Program>,
+    content: SearchPath,
+    /// `None` for the default.
+    map: Option<String>,
+    commands: Vec<String>,
+    seed: u64,
+    game: PhantomData<G>,
+}
+
+impl<G: GameModule> Setup<G> {
+    /// Takes what the `module()` of an `export!` gives.
+    pub fn new(module: native::Module<G>) -> Self {
+        let (program, content) = (Arc::new(module), SearchPath::default());
+        Self { program, content, map: None, commands: Vec::new(), seed: 0, game: PhantomData }
+    }
+
+    /// Plays on this map, under the name `test`.
+    pub fn map(self, map: &MapBuilder) -> Self {
+        self.file(&format!("maps/{MAP_NAME}.bsp"), map.build()).map_named(MAP_NAME)
+    }
+
+    /// Plays on the built-in arena.
+    pub fn arena(self) -> Self {
+        self.file(&format!("maps/{ARENA_NAME}.bsp"), arena()).map_named(ARENA_NAME)
+    }
+
+    /// Plays on a map from [`Setup::content`] or [`Setup::file`].
+    pub fn map_named(self, name: &str) -> Self {
+        Self { map: Some(name.to_owned()), ..self }
+    }
+
+    /// Reads real game data: the folder `game`, such as `baseoa`, under `base_path`.
+    pub fn content(self, base_path: impl AsRef<Path>, game: &str) -> Self {
+        self.cvar("fs_basepath", base_path.as_ref().display()).cvar("com_basegame", game)
+    }
+
+    /// Adds a file to the search path.
+    #[track_caller]
+    pub fn file(self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let path = GamePath::new(path).expect("the path is a plain relative one");
+        Self { content: self.content.with_file(path, bytes.as_ref()), ..self }
+    }
+
+    /// Sets a cvar before the map loads.
+    pub fn cvar(mut self, name: &str, value: impl Display) -> Self {
+        self.commands.push(format!("set {name} \"{value}\""));
+        self
+    }
+
+    /// Changes the game's randomness.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Loads the map. Panics if it cannot.
+    #[track_caller]
+    pub fn start(self) -> Match<G> {
+        let Some(map) = &self.map else { return self.map(&default_map()).start() };
+        let home = tempfile::tempdir().expect("a temporary folder can be made");
+        // The budgets for time and log lines would make a test depend on the machine, or lose its output.
+        let first = [format!("set fs_homepath \"{}\"", home.path().display()), "set sv_callBudget 0".to_owned()];
+        let commands = first.into_iter().chain(self.commands).chain([format!("map {map}")]);
+        let mut config = Config {
+            commands: commands.map(|command| text::encode(&command).into()).collect(),
+            game: GameChoice::Program(self.program.clone()),
+            content: self.content,
+            ..Config::default()
+        };
+        config.seed[..8].copy_from_slice(&self.seed.to_le_bytes());
+        let server = Server::new(config).expect("the server starts");
+        let (now, output, seats) = Default::default();
+        let mut host = Host { server, program: self.program, now, home, output, seats };
+        host.run_pass();
+        Match { host, game: PhantomData }
+    }
+}
+
+/// An empty room to put things in: 2048 square about the origin, with its floor at 0 and its ceiling at 512.
+pub fn room() -> MapBuilder {
+    let mut map = MapBuilder::new();
+    map.room([-1024, -1024, 0], [1024, 1024, 512]);
+    map
+}
+
+fn default_map() -> MapBuilder {
+    let mut map = room();
+    for (x, y) in [(-512, -512), (512, -512), (512, 512), (-512, 512)] {
+        map.entity("info_player_deathmatch").at([x, y, 24]);
+    }
+    map
+}
