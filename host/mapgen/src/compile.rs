@@ -136,7 +136,7 @@ impl Compiled {
                 area,
                 mins,
                 maxs,
-                surfaces: list(&mut self.lumps.leaf_surfaces, &surfaces),
+                surfaces: list(&mut self.lumps.leaf_surfaces, if cell.is_open { &surfaces } else { &[] }),
                 brushes: list(&mut self.lumps.leaf_brushes, &brushes),
             });
         }

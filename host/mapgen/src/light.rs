@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::Brush;
 
 /// What reaches everywhere. Clients brighten all baked light about fourfold.
-const AMBIENT: Vec3 = Vec3::new(22.0, 23.0, 27.0);
+const AMBIENT: Vec3 = Vec3::new(15.0, 16.0, 20.0);
 /// What a map with no lights has instead.
 const EVEN: Vec3 = Vec3::splat(56.0);
 /// How much of a light's colour is baked at its very centre.

@@ -41,10 +41,14 @@ impl Space {
     }
 
     fn divide(&mut self, bounds: Bounds, rooms: &[Bounds]) -> Child {
-        let rooms: Vec<_> = rooms.iter().copied().filter(|&room| cuts_into(room, bounds)).collect();
+        let rooms: Vec<_> = rooms.iter().copied().filter(|room| room.touches(bounds)).collect();
         let is_open = rooms.iter().any(|&room| overlap(room, bounds) == bounds);
-        let dividers = if is_open { &self.seals } else { &rooms };
-        let Some((axis, at)) = best_split(bounds, dividers) else {
+        let dividers: Vec<_> = match is_open {
+            // With a cell of its own before each doorway, less of a room is seen through it.
+            true => self.seals.iter().filter(|&&seal| cuts_into(seal, bounds)).chain(&rooms).copied().collect(),
+            false => rooms.iter().copied().filter(|&room| cuts_into(room, bounds)).collect(),
+        };
+        let Some((axis, at)) = best_split(bounds, &dividers) else {
             self.cells.push(Cell { bounds, is_open });
             return Child::Leaf(self.cells.len() - 1);
         };
@@ -107,7 +111,8 @@ impl Space {
             let mut least = vec![Vec3::INFINITY; clusters];
             let mut pending = vec![(eye, turned(self.cells[eye].bounds).mins)];
             while let Some((cell, reached)) = pending.pop() {
-                if reached.cmpge(least[cell]).all() {
+                let has_turned_back = reached.cmpge(turned(self.cells[cell].bounds).maxs).any();
+                if has_turned_back || reached.cmpge(least[cell]).all() {
                     continue;
                 }
                 least[cell] = least[cell].min(reached);
@@ -139,9 +144,9 @@ fn middle_slice(mut slab: Bounds) -> Bounds {
 
 /// The face of a divider that passes through `bounds` nearest to its middle.
 fn best_split(bounds: Bounds, dividers: &[Bounds]) -> Option<(usize, f32)> {
-    let dividers = dividers.iter().filter(|&&divider| cuts_into(divider, bounds));
-    let faces =
-        dividers.flat_map(|divider| (0..3).flat_map(|axis| [(axis, divider.mins[axis]), (axis, divider.maxs[axis])]));
+    let faces = dividers
+        .iter()
+        .flat_map(|divider| (0..3).flat_map(|axis| [(axis, divider.mins[axis]), (axis, divider.maxs[axis])]));
     let lopsidedness = |&(axis, at): &(usize, f32)| (at - bounds.centre()[axis]).abs() / bounds.size()[axis];
     let inside = faces.filter(|&(axis, at)| bounds.mins[axis] < at && at < bounds.maxs[axis]);
     inside.min_by(|a, b| lopsidedness(a).total_cmp(&lopsidedness(b)))

@@ -1,7 +1,5 @@
 //! The order in which entities were last linked.
 
-use std::ops::ControlFlow;
-
 use fragbox_abi::{EntityNum, MAX_ENTITIES};
 
 use super::boxed;
@@ -58,19 +56,25 @@ impl LinkOrder {
         (0..self.next).filter_map(|turn| self.latest_taker(turn))
     }
 
+    /// Greater for an entity that was linked longer ago.
     #[inline]
-    pub fn visit_newest_first<B>(
+    pub fn age(&self, entity: EntityNum) -> usize {
+        !usize::from(self.turn_of[entity.index()]) % TURNS
+    }
+
+    #[inline]
+    pub fn try_newest_first<E>(
         &self,
         entities: &EntitySet,
-        mut visit: impl FnMut(EntityNum) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+        mut visit: impl FnMut(EntityNum) -> Result<(), E>,
+    ) -> Result<(), E> {
         if entities.is_empty() {
-            return ControlFlow::Continue(());
+            return Ok(());
         }
-        // Bit n stands for the nth turn from the last.
+        // A bit for each age.
         let (mut words, mut used) = ([0_u64; 64], 0_u64);
         entities.iter().for_each(|entity| {
-            let age = !usize::from(self.turn_of[entity.index()]) % TURNS;
+            let age = self.age(entity);
             words[age / 64] |= 1 << (age % 64);
             used |= 1 << (age / 64);
         });
@@ -81,6 +85,6 @@ impl LinkOrder {
             used &= used - u64::from(words[word] == 0);
             visit(self.taker[!age % TURNS])?;
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 }

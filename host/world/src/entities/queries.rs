@@ -1,35 +1,14 @@
 //! Traces, contents and box queries that take in the linked entities.
 
-use std::ops::ControlFlow;
-
 use fragbox_abi::{Contents, EntityNum, Trace};
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::{EntityRef, EntityTable, World, WorldError};
 use crate::{Bounds, Map, Shape, Sweep};
 
-const GO_ON: Result<ControlFlow<()>, WorldError> = Ok(ControlFlow::Continue(()));
-
+// The grid knows where entities were linked. In each query, their present bounds have the last word.
 impl World {
-    /// Visits the linked entities that may touch a box, newest link first. Their present bounds have the last word,
-    /// and are left for `visit` to test.
-    #[inline]
-    fn visit_near(
-        &self,
-        entities: EntityTable,
-        bounds: Bounds,
-        mut visit: impl FnMut(EntityNum, EntityRef) -> Result<ControlFlow<()>, WorldError>,
-    ) -> Result<(), WorldError> {
-        let near = self.grid.near(bounds, &self.linked);
-        let flow = self.order.visit_newest_first(&near, |number| {
-            match entities.get(number).and_then(|entity| visit(number, entity)) {
-                Ok(flow) => flow.map_break(Ok),
-                Err(error) => ControlFlow::Break(Err(error)),
-            }
-        });
-        flow.break_value().unwrap_or(Ok(()))
-    }
-
     /// `trap_EntitiesInBox`. Fills `found` with the numbers of the entities whose bounds touch a box, newest link
     /// first, and counts them. Those that do not fit are left out.
     pub fn entities_in_box(
@@ -39,12 +18,13 @@ impl World {
         found: &mut [i32],
     ) -> Result<usize, WorldError> {
         let mut count = 0;
-        self.visit_near(entities, bounds, |number, entity| {
-            let Some(next) = found.get_mut(count) else { return Ok(ControlFlow::Break(())) };
-            // Written either way, since a branch here would be a guess.
-            *next = number.raw();
-            count += usize::from(entity.absolute_bounds().touches(bounds));
-            GO_ON
+        self.order.try_newest_first(&self.grid.near(bounds, &self.linked), |number| {
+            if let Some(next) = found.get_mut(count) {
+                // Written either way, since a branch here would be a guess.
+                *next = number.raw();
+                count += usize::from(entities.get(number)?.absolute_bounds().touches(bounds));
+            }
+            Ok(())
         })?;
         Ok(count)
     }
@@ -53,29 +33,48 @@ impl World {
     ///
     /// Unless `pass` is 1023, the trace passes through that entity, those that it owns, and those with its owner.
     /// A `pass` that is no slot, such as -1, has no owner.
+    #[inline]
     pub fn trace(&self, map: &Map, entities: EntityTable, sweep: &Sweep, pass: i32) -> Result<Trace, WorldError> {
-        let mut nearest = map.trace(sweep);
-        if nearest.fraction == 0.0 {
-            return Ok(nearest);
+        let near = self.grid.near(sweep.bounds().grown(1.0), &self.linked);
+        let mut trace = map.trace(sweep);
+        if near.is_empty() || trace.fraction == 0.0 {
+            return Ok(trace);
         }
-        let bounds = sweep.bounds().grown(1.0);
-        self.visit_near(entities, bounds, |number, entity| {
-            let is_in_the_way = entity.contents().intersects(sweep.mask) && entity.absolute_bounds().touches(bounds);
-            if !is_in_the_way || passes_through(entities, pass, number, entity)? {
-                return GO_ON;
+        let mut hits = Hits::new();
+        for number in near.iter() {
+            let entity = entities.get(number)?;
+            if entity.contents().intersects(sweep.mask)
+                && entity.absolute_bounds().touches(sweep.bounds().grown(1.0))
+                && !passes_through(entities, pass, number, entity)?
+            {
+                let hit = map.trace_entity(entity, sweep)?;
+                if hit.start_solid != 0 || hit.fraction < trace.fraction {
+                    hits.push((number, hit));
+                }
             }
-            let trace = map.trace_entity(entity, sweep)?;
-            if trace.fraction < nearest.fraction {
-                let start_solid = nearest.start_solid | trace.start_solid;
-                nearest = Trace { entity: number.raw(), start_solid, ..trace };
-            } else if trace.all_solid != 0 {
-                nearest.all_solid = 1;
+        }
+        if !hits.is_empty() {
+            self.add_hits(&mut hits, &mut trace);
+        }
+        Ok(trace)
+    }
+
+    /// Takes the hits in the order that ioquake3 does, since the first wins a tie.
+    fn add_hits(&self, hits: &mut Hits, trace: &mut Trace) {
+        let sector = |number: EntityNum| self.bounds[number.index()].map(|bounds| sector(self.grid.extent(), bounds));
+        hits.sort_unstable_by_key(|&(number, _)| (sector(number), self.order.age(number)));
+        for &(number, hit) in hits.iter() {
+            if hit.fraction < trace.fraction {
+                *trace = Trace { entity: number.raw(), start_solid: trace.start_solid | hit.start_solid, ..hit };
+            } else if hit.all_solid != 0 {
+                trace.all_solid = 1;
             } else {
-                nearest.start_solid |= trace.start_solid;
+                trace.start_solid |= hit.start_solid;
             }
-            if nearest.all_solid != 0 { Ok(ControlFlow::Break(())) } else { GO_ON }
-        })?;
-        Ok(nearest)
+            if trace.all_solid != 0 {
+                return;
+            }
+        }
     }
 
     /// `trap_PointContents`: the contents of the world and of every entity but `pass` at a point.
@@ -87,14 +86,34 @@ impl World {
         pass: i32,
     ) -> Result<Contents, WorldError> {
         let mut contents = map.contents(point);
-        self.visit_near(entities, Bounds::point(point), |number, entity| {
-            if number.raw() != pass && entity.absolute_bounds().touches(Bounds::point(point)) {
+        for number in self.grid.near(Bounds::point(point), &self.linked).iter().filter(|number| number.raw() != pass) {
+            let entity = entities.get(number)?;
+            if entity.absolute_bounds().touches(Bounds::point(point)) {
                 contents |= map.entity_contents(entity, point)?;
             }
-            GO_ON
-        })?;
+        }
         Ok(contents)
     }
+}
+
+type Hits = SmallVec<[(EntityNum, Trace); 4]>;
+
+/// ioquake3 halves the world four times, files an entity in the least part that holds it, and searches a part before
+/// its upper half and then its lower. This is that part's place in the search.
+fn sector(mut part: Bounds, bounds: Bounds) -> u8 {
+    let mut place = 0;
+    for parts_in_each_half in [15, 7, 3, 1] {
+        let axis = usize::from(part.size().x <= part.size().y);
+        let middle = part.centre()[axis];
+        if bounds.mins[axis] > middle {
+            (part.mins[axis], place) = (middle, place + 1);
+        } else if bounds.maxs[axis] < middle {
+            (part.maxs[axis], place) = (middle, place + 1 + parts_in_each_half);
+        } else {
+            break;
+        }
+    }
+    place
 }
 
 #[inline]

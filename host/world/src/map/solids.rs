@@ -121,6 +121,11 @@ impl Solids {
     }
 
     #[inline]
+    pub fn is_facet(&self, solid: u32) -> bool {
+        matches!(self.solids[solid as usize].kind, Kind::Facet(_))
+    }
+
+    #[inline]
     fn hull(&self, solid: &Solid) -> Hull<'_> {
         Hull(&self.sides[solid.groups.first as usize..][..solid.groups.count as usize])
     }

@@ -1,7 +1,7 @@
 //! A trace against one model.
 //!
 //! The bounding-volume tree finds what is nearest. A client instead walks the BSP tree, and the first solid that it
-//! meets wins a tie. So where the order would change the answer, that walk is made too, among the rivals alone.
+//! meets wins a tie. So where its walk could change the answer, that walk is made too, among the rivals alone.
 
 use fragbox_abi::Trace;
 use smallvec::SmallVec;
@@ -51,7 +51,9 @@ impl Map {
         let mut trace = clear_trace();
         match rivals[..] {
             [] => {}
-            [only] => self.solids.record(only.solid, only.meeting, motion, &mut trace),
+            [only] if !self.solids.is_facet(only.solid) => {
+                self.solids.record(only.solid, only.meeting, motion, &mut trace)
+            }
             _ => trace = self.settle(model, &mut rivals, motion),
         }
         trace
@@ -102,36 +104,46 @@ impl Map {
     }
 
     fn settle(&self, model: ModelId, rivals: &mut [Rival], motion: &Motion) -> Trace {
-        if !self.does_order_matter(rivals, motion) {
+        // No leaf in solid lists a patch, so a client's walk may pass by one that is partly buried.
+        let may_be_passed = rivals.iter().any(|rival| self.solids.is_facet(rival.solid));
+        if !may_be_passed && !self.does_order_matter(rivals, motion) {
             return self.record_all(rivals, motion);
         }
         if model != ModelId::WORLD {
             rivals.sort_unstable_by_key(|rival| rival.solid);
             return self.record_all(rivals, motion);
         }
-        let trace = self.walk_among(rivals, motion);
-        // If the walk came to none of them, something farther off may be what stops the move.
-        if trace.fraction < 1.0 { trace } else { self.trace_in_full(motion) }
+        // Up to the nearest rival, none of the solids that were left out could cut the walk short.
+        let nearest = rivals.iter().fold(1.0, |nearest: f32, rival| nearest.min(rival.span().1));
+        match self.walk_among(rivals, motion) {
+            (trace, reached) if reached <= nearest => trace,
+            _ => self.trace_in_full(motion),
+        }
     }
 
     #[cold]
     fn trace_in_full(&self, motion: &Motion) -> Trace {
         let mut rivals = Rivals::new();
         self.gather(ModelId::WORLD, motion, Gather::All, &mut rivals);
-        self.walk_among(&mut rivals, motion)
+        self.walk_among(&mut rivals, motion).0
     }
 
-    fn walk_among(&self, rivals: &mut [Rival], motion: &Motion) -> Trace {
-        let mut trace = clear_trace();
+    /// The result, and how far along the move the walk was when it came to what stops it; infinite if nothing does.
+    fn walk_among(&self, rivals: &mut [Rival], motion: &Motion) -> (Trace, f32) {
         let homes = rivals.iter().filter_map(|rival| self.tree.home(rival.solid));
-        let Some((first, last)) = homes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return trace };
+        let (first, last) = homes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         rivals.sort_unstable_by_key(|rival| rival.solid);
-        self.tree.walk(motion, first..=last, |solids| {
+        let (mut trace, mut reached) = (clear_trace(), f32::INFINITY);
+        self.tree.walk(motion, first..=last, |solids, along| {
             let from = rivals.partition_point(|rival| rival.solid < solids.first);
             let count = rivals[from..].iter().take_while(|rival| rival.solid < solids.first + solids.count).count();
+            let before = trace.fraction;
             self.record(&rivals[from..from + count], motion, &mut trace);
+            if trace.fraction < before {
+                reached = along;
+            }
             trace.fraction
         });
-        trace
+        (trace, reached)
     }
 }

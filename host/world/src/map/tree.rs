@@ -135,8 +135,8 @@ impl Tree {
     }
 
     /// Visits the brushes and patches along a move in the order that a client does, leaving out leaves that are not
-    /// in `leaves`. `visit` answers with the best fraction so far.
-    pub fn walk(&self, motion: &Motion, leaves: RangeInclusive<u32>, visit: impl FnMut(Span) -> f32) {
+    /// in `leaves`. `visit` is told the fraction at which the leaf is entered, and answers with the best so far.
+    pub fn walk(&self, motion: &Motion, leaves: RangeInclusive<u32>, visit: impl FnMut(Span, f32) -> f32) {
         let piece = Piece { fractions: [0.0, 1.0], points: [motion.start.into(), motion.end.into()] };
         Walk { tree: self, motion, leaves, best: 1.0, visit }.descend(Child::Node(0), piece);
     }
@@ -167,7 +167,7 @@ struct Walk<'a, Visit> {
     visit: Visit,
 }
 
-impl<Visit: FnMut(Span) -> f32> Walk<'_, Visit> {
+impl<Visit: FnMut(Span, f32) -> f32> Walk<'_, Visit> {
     fn descend(&mut self, child: Child, piece: Piece) {
         if self.best <= piece.fractions[0] {
             return;
@@ -176,7 +176,7 @@ impl<Visit: FnMut(Span) -> f32> Walk<'_, Visit> {
             Child::Node(node) => &self.tree.nodes[node],
             Child::Leaf(leaf) => {
                 for &solids in &self.tree.listed[self.tree.leaves[leaf].solids.range()] {
-                    self.best = (self.visit)(solids);
+                    self.best = (self.visit)(solids, piece.fractions[0]);
                 }
                 return;
             }
