@@ -56,7 +56,9 @@ impl Plane {
     /// How far a point is in front of it.
     #[inline]
     pub fn distance(self, point: Vec3) -> f32 {
-        point.dot(self.normal) - self.dist
+        // In the order that ioquake3's Linux build adds them, to get the same bits.
+        let terms = point * self.normal;
+        (terms.x + terms.y) + (terms.z - self.dist)
     }
 
     /// The same plane, facing the other way.

@@ -31,7 +31,7 @@ impl Sides {
 
     /// How far a point is in front of the planes, if they stand at `dist`.
     ///
-    /// Here and below, the terms are added in the order that ioquake3's Linux build adds them, to get the same bits.
+    /// Here and below, the terms are added in the order of [`Plane::distance`], for the same reason.
     #[inline]
     fn distance(&self, point: Vec3A, dist: Vec4) -> Vec4 {
         (self.x * point.x + self.y * point.y) + (self.z * point.z - dist)
