@@ -25,6 +25,24 @@ pub fn provide(modules: &[Module]) -> ExitCode {
 }
 
 fn try_provide(modules: &[Module]) -> Result<()> {
+    println!("cargo::rerun-if-env-changed=FRAGBOX_PREBUILT_MODULES");
+    match env::var_os("FRAGBOX_PREBUILT_MODULES") {
+        Some(folder) => take_prebuilt(Path::new(&folder), modules),
+        None => compile(modules),
+    }
+}
+
+/// For packagers who build the modules elsewhere. The files have the names that cargo gives them.
+fn take_prebuilt(folder: &Path, modules: &[Module]) -> Result<()> {
+    for (package, variable) in modules {
+        let module = folder.join(package.replace('-', "_")).with_extension("wasm");
+        let module = module.canonicalize().map_err(|error| format!("{}: {error}", module.display()))?;
+        println!("cargo::rustc-env={variable}={}", module.display());
+    }
+    Ok(())
+}
+
+fn compile(modules: &[Module]) -> Result<()> {
     let package = env::current_dir()?;
     let root = package.ancestors().find(|folder| folder.join("sdk/guest").exists()).ok_or("the SDK is missing")?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);

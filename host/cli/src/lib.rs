@@ -1,1 +1,83 @@
-//! A Quake III server whose rules are WebAssembly.
+//! The `fragbox` binary: the sockets, clocks, signals, threads and files around a match.
+
+mod arguments;
+mod clock;
+mod helpers;
+mod recorder;
+mod replay;
+mod serve;
+mod sockets;
+mod terminal;
+mod watch;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use arguments::Command;
+use fragbox_assets::{GamePath, SearchPath};
+use fragbox_mapgen::ARENA_NAME;
+use fragbox_runtime::{Runtime, Worker};
+use fragbox_server::{BuiltIn, Config};
+pub use terminal::printable;
+pub use watch::watch_file;
+
+/// The modules that ship in the binary. The first is the game.
+pub const BUILT_INS: [BuiltIn; 2] = [
+    BuiltIn { name: "baseq3", source: include_bytes!(env!("FRAGBOX_BASEQ3_WASM")) },
+    BuiltIn { name: "instagib", source: include_bytes!(env!("FRAGBOX_INSTAGIB_WASM")) },
+];
+
+/// The whole program.
+pub fn run() -> ExitCode {
+    let worker = Worker::enlist();
+    let outcome = match Command::from_environment() {
+        Command::Serve(options) => runtime(Some(worker)).and_then(|runtime| serve::serve(options, runtime)),
+        Command::Replay(options) => runtime(Some(worker)).and_then(|runtime| replay::replay(options, &runtime)),
+        Command::Inspect { file } => inspect(&file),
+        Command::Arena { file } => write_arena(&file),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("fragbox: {}", String::from_utf8_lossy(&printable(format!("{error:#}").as_bytes())));
+        ExitCode::FAILURE
+    })
+}
+
+/// A compiler whose cache is in the user's cache folder, where no module can write.
+pub fn runtime(worker: Option<Worker>) -> Result<Runtime> {
+    Runtime::new(dirs::cache_dir().map(|cache| cache.join("fragbox").join("modules")), worker).map_err(|cause| anyhow!(cause))
+}
+
+/// What a match on this machine starts from: the built-in modules and arena, real clocks and a secret seed.
+pub fn config(runtime: Runtime) -> Result<Config> {
+    let mut seed = [0; 32];
+    getrandom::fill(&mut seed).map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
+    let beside_binary = std::env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
+    let has_game = |folder: &std::path::PathBuf| ["baseq3", "baseoa"].iter().any(|game| folder.join(game).is_dir());
+    Ok(Config {
+        built_ins: BUILT_INS.to_vec(),
+        compiler: Some(Arc::new(runtime)),
+        content: SearchPath::default().with_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena()),
+        fallback_map: Some(ARENA_NAME.to_owned()),
+        base_path: beside_binary.filter(has_game).or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
+        user_home: dirs::home_dir(),
+        clock: Box::new(clock::SystemClock::default()),
+        seed,
+        ..Config::default()
+    })
+}
+
+fn inspect(file: &Path) -> Result<ExitCode> {
+    let built_in = BUILT_INS.iter().find(|it| file == Path::new(it.name) && !file.is_file());
+    let bytes = built_in.map_or_else(|| std::fs::read(file), |it| Ok(it.source.to_vec())).with_context(|| file.display().to_string())?;
+    let inspection = fragbox_runtime::inspect(&bytes);
+    terminal::show(format!("{}\n", inspection.to_string().trim_end()).as_bytes());
+    Ok(if inspection.refusal.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn write_arena(file: &Path) -> Result<ExitCode> {
+    std::fs::write(file, fragbox_mapgen::arena_pk3()).with_context(|| file.display().to_string())?;
+    terminal::show(format!("Wrote {}. It belongs in a client's baseq3 or baseoa folder.\n", file.display()).as_bytes());
+    Ok(ExitCode::SUCCESS)
+}

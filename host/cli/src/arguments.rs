@@ -1,0 +1,106 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use bstr::BString;
+use clap::{Args, Parser};
+
+/// A Quake III server whose rules are WebAssembly.
+///
+/// A first argument that starts with + implies `serve`, so a command line for ioq3ded works as it is.
+#[derive(Parser)]
+#[command(name = "fragbox", version)]
+pub enum Command {
+    /// Run a match. With no map named and no game data, it is on the built-in arena
+    Serve(Serve),
+    /// Say what a module is and whether it would load, without running it
+    Inspect {
+        /// The module, or the name of a built-in one
+        file: PathBuf,
+    },
+    /// Run a journal or a fault file again, and check that it goes the same way
+    Replay(Replay),
+    /// Write the built-in arena as a pk3, for stock clients
+    Arena {
+        /// Where to write it
+        #[arg(default_value = "fragbox-arena.pk3")]
+        file: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The game module: a path on disk or in the search path, or baseq3 or instagib for a built-in one
+    #[arg(long, value_name = "FILE")]
+    pub game: Option<PathBuf>,
+    /// Swap the module in whenever its file changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Keep a journal of the match, for `fragbox replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub plus: PlusCommands,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A journal from --record, or a fault file
+    pub file: PathBuf,
+    /// Try this module in the place of the recorded one, and fail if it faults
+    #[arg(long, value_name = "OTHER")]
+    pub game: Option<PathBuf>,
+    /// Show what the game prints, and not only its faults
+    #[arg(long)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub plus: PlusCommands,
+}
+
+#[derive(Args)]
+pub struct PlusCommands {
+    /// Console commands, such as +set NAME VALUE, +exec FILE and +map NAME
+    #[arg(value_name = "+COMMAND", allow_negative_numbers = true)]
+    words: Vec<OsString>,
+}
+
+impl PlusCommands {
+    pub fn lines(&self) -> anyhow::Result<Vec<BString>> {
+        if let Some(stray) = self.words.first().filter(|word| !starts_with(word, b'+')) {
+            anyhow::bail!("{} is neither an option nor part of a +command", stray.display());
+        }
+        Ok(fragbox_server::plus_commands(self.words.iter().map(|word| word.as_encoded_bytes())))
+    }
+}
+
+fn starts_with(argument: &OsString, byte: u8) -> bool {
+    argument.as_encoded_bytes().first() == Some(&byte)
+}
+
+impl Command {
+    pub fn from_environment() -> Self {
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        if arguments.get(1).is_some_and(|first| starts_with(first, b'+')) {
+            arguments.insert(1, "serve".into());
+        }
+        // A command's words may look like options, as in +say -hello. Only long ones are, wherever they stand.
+        if let Some(first) = arguments.iter().position(|argument| starts_with(argument, b'+')) {
+            let mut words = Vec::new();
+            let mut tail = arguments.split_off(first).into_iter();
+            while let Some(argument) = tail.next() {
+                match argument.to_str().map(|text| text.split('=').next()) {
+                    Some(Some("--game" | "--record" | "--watch" | "--verbose" | "--help")) => {
+                        let takes_value = argument == "--game" || argument == "--record";
+                        arguments.push(argument);
+                        arguments.extend(takes_value.then(|| tail.next()).flatten());
+                    }
+                    _ => words.push(argument),
+                }
+            }
+            arguments.push("--".into());
+            arguments.extend(words);
+        }
+        Self::parse_from(arguments)
+    }
+}
