@@ -1,16 +1,20 @@
 //! Loose files, looked up without regard to case. Symbolic links are followed wherever they lead.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use crate::GamePath;
 
 /// What a folder holds, as names and paths, sorted by name. One that cannot be read holds nothing.
 pub(crate) fn children(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut children: Vec<_> =
-        entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())).collect();
+        entries(folder).map(|entry| (entry.file_name().display().to_string(), entry.path())).collect();
     children.sort();
     children
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    folder.read_dir().into_iter().flatten().flatten()
 }
 
 /// The plain file that `path` names under `root`. The exact spelling wins over others.
@@ -25,8 +29,11 @@ pub(crate) fn spellings(root: &Path, path: &GamePath) -> Vec<PathBuf> {
     const MAX_SPELLINGS: usize = 8;
 
     path.parts().fold(vec![root.to_owned()], |folders, part| {
-        let named =
-            folders.iter().flat_map(|folder| children(folder)).filter(|(name, _)| name.eq_ignore_ascii_case(part));
-        named.map(|(_, path)| path).take(MAX_SPELLINGS).collect()
+        let entries = folders.iter().flat_map(|folder| entries(folder));
+        let mut named: Vec<_> =
+            entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(part)).map(|entry| entry.path()).collect();
+        named.sort();
+        named.truncate(MAX_SPELLINGS);
+        named
     })
 }
