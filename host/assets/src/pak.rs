@@ -71,7 +71,8 @@ impl From<Metadata> for Stamp {
 }
 
 impl Pak {
-    pub(crate) fn open(path: &Path, game: &str) -> io::Result<Self> {
+    /// Indexes a file, as a pk3 of the game folder `game`.
+    pub fn open(path: &Path, game: &str) -> io::Result<Self> {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
         let (archive, stamp) = open_archive(path, &mut buffer)?;
         let (mut entries, mut crcs, mut count) = (Vec::new(), Vec::new(), 0);

@@ -104,6 +104,29 @@ impl SearchPath {
         self
     }
 
+    /// Adds a pk3 from elsewhere, in the place that it would have in its game folder. A rescan drops it.
+    pub fn with_pak(mut self, pak: Pak) -> Self {
+        let rank = |pak: &Pak| {
+            let game = self.roots.games.iter().position(|game| game.eq_ignore_ascii_case(pak.game()));
+            (game, Reverse(pak.name().to_ascii_uppercase()))
+        };
+        let yields = |layer: &Layer| match layer {
+            Layer::Folder { .. } => false,
+            Layer::Pak(other) => rank(other) > rank(&pak),
+            Layer::Memory { .. } => true,
+        };
+        let place = self.layers.iter().position(yields).unwrap_or(self.layers.len());
+        self.layers.insert(place, Layer::Pak(pak));
+        self
+    }
+
+    /// What a pure server allows: the pk3s with these checksums, in this order, and then the files in memory.
+    pub fn restricted_to(&self, checksums: &[i32]) -> Self {
+        let paks = checksums.iter().filter_map(|&checksum| self.paks().find(|pak| pak.checksum() == checksum));
+        let in_memory = self.layers.iter().filter(|layer| matches!(layer, Layer::Memory { .. }));
+        Self { layers: paks.cloned().map(Layer::Pak).chain(in_memory.cloned()).collect(), ..self.clone() }
+    }
+
     /// What was scanned.
     pub fn roots(&self) -> &Roots {
         &self.roots

@@ -10,7 +10,7 @@ use fragbox_protocol::entity::Baselines;
 use fragbox_protocol::pure::Claim;
 use fragbox_protocol::usercmd::Key;
 use fragbox_protocol::{
-    BitWriter, COMMAND_WINDOW, Channel, ClientHeader, ClientWriter, CommandRing, Framing, History, MAX_COMMAND,
+    BitWriter, COMMAND_WINDOW, Channel, ClientHeader, ClientWriter, CommandRing, Download, Framing, History, MAX_COMMAND,
     MAX_MESSAGE, ServerOp, ServerReader, Snapshot, Words,
 };
 
@@ -32,6 +32,8 @@ pub(crate) struct Connection {
     surely_ran: i32,
     assembler: Assembler,
     level: Option<Level>,
+    /// The block that is due, while a file is being downloaded.
+    next_block: Option<u32>,
 }
 
 /// What the message with this number may be coded against.
@@ -39,6 +41,7 @@ struct Known<'a> {
     level: Option<&'a Level>,
     message: i32,
     no_baselines: Baselines,
+    next_block: Option<u32>,
 }
 
 impl History for Known<'_> {
@@ -48,6 +51,11 @@ impl History for Known<'_> {
 
     fn snapshot(&self, distance: u8) -> Option<&Snapshot> {
         self.level?.snapshot_of(self.message - i32::from(distance))
+    }
+
+    fn awaits_first_block(&self) -> bool {
+        // A late repeat of the first block has its size too, and comes long before the numbers wrap.
+        self.next_block.is_none_or(|block| block < 1 << 15)
     }
 }
 
@@ -63,6 +71,7 @@ impl Connection {
             surely_ran: 0,
             assembler: Assembler::default(),
             level: None,
+            next_block: None,
         }
     }
 
@@ -86,9 +95,32 @@ impl Connection {
             return Err(Error::FalseAck(reader.command_ack()));
         }
         self.acknowledged = self.acknowledged.max(reader.command_ack());
-        while let Some(op) =
-            reader.next_op(&Known { level: self.level(), message, no_baselines: Baselines::default() })?
-        {
+        self.read_message(now, message, &mut reader, events)?;
+        Ok(true)
+    }
+
+    /// Takes a message from a demo. There is nothing to load or answer, and no earlier command to run.
+    pub fn play_message(&mut self, message: i32, payload: &[u8], events: &mut VecDeque<Event>) -> Result<(), Error> {
+        self.read_message(Duration::ZERO, message, &mut ServerReader::new(payload)?, events)?;
+        self.acknowledged = self.sent.newest();
+        if let Some(level) = self.level.as_mut().filter(|level| level.stage() == Stage::Loading) {
+            level.finish_loading();
+            self.ran = self.received.newest();
+        }
+        Ok(())
+    }
+
+    fn read_message(
+        &mut self,
+        now: Duration,
+        message: i32,
+        reader: &mut ServerReader,
+        events: &mut VecDeque<Event>,
+    ) -> Result<(), Error> {
+        loop {
+            let (level, next_block) = (self.level(), self.next_block);
+            let known = Known { level, message, no_baselines: Baselines::default(), next_block };
+            let Some(op) = reader.next_op(&known)? else { return Ok(()) };
             match op {
                 ServerOp::Command(number, text) => self.store_command(number, &text)?,
                 ServerOp::Gamestate(gamestate) => {
@@ -99,10 +131,29 @@ impl Connection {
                 ServerOp::Snapshot(snapshot) => self.handle_snapshot(now, message, snapshot, events)?,
                 // The next message asks for a full snapshot, as it acknowledges one that has none.
                 ServerOp::UnusableSnapshot(_) => {}
-                ServerOp::Download(_) => self.queue_command(b"stopdl")?,
+                ServerOp::Download(step) => self.handle_download(step, events)?,
             }
         }
-        Ok(true)
+    }
+
+    pub fn start_download(&mut self, name: &str) -> Result<(), Error> {
+        self.next_block = Some(0);
+        self.queue_command(format!("download {name}").as_bytes())
+    }
+
+    fn handle_download(&mut self, step: Download, events: &mut VecDeque<Event>) -> Result<(), Error> {
+        // Blocks that were under way when the file ended need no answer.
+        let Some(due) = self.next_block else { return Ok(()) };
+        self.next_block = match &step {
+            Download::Block { number, .. } if *number != due as u16 => return Ok(()),
+            Download::Block { data, .. } => {
+                self.queue_command(format!("nextdl {due}").as_bytes())?;
+                (!data.is_empty()).then_some(due.wrapping_add(1))
+            }
+            Download::Refused(_) => None,
+        };
+        events.push_back(Event::Download(step));
+        Ok(())
     }
 
     fn store_command(&mut self, number: i32, text: &[u8]) -> Result<(), Error> {

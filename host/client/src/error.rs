@@ -40,6 +40,9 @@ pub enum Error {
     /// The configstrings take too much room.
     #[error("the configstrings take {0} bytes, over the limit of {max}", max = configstring::MAX_TOTAL)]
     ConfigstringsTooBig(usize),
+    /// A demo's record is longer than any message.
+    #[error("the demo is damaged at byte {0}")]
+    DamagedDemo(usize),
     /// A snapshot is older than the one before.
     #[error("the server's time went back from {from} to {to}")]
     TimeWentBack {

@@ -74,6 +74,11 @@ impl Level {
         self.snapshot_of(self.latest.0)
     }
 
+    /// The number of the message that held the latest snapshot.
+    pub fn snapshot_message(&self) -> i32 {
+        self.latest.0
+    }
+
     /// The server's time, as far as the latest snapshot and the time since tell.
     pub fn server_time(&self, now: Duration) -> i32 {
         let since = now.saturating_sub(self.latest.1).as_millis() as i32;

@@ -7,6 +7,7 @@
 
 mod config;
 mod connection;
+pub mod demo;
 mod error;
 mod handshake;
 mod level;
@@ -18,7 +19,7 @@ use std::time::Duration;
 
 use bstr::BString;
 use fragbox_abi::UserCmd;
-use fragbox_protocol::{SnapshotHeader, Words, oob};
+use fragbox_protocol::{Download, Info, SnapshotHeader, Words, oob};
 
 pub use config::{Config, Dialect, PakChecksums};
 use connection::Connection;
@@ -58,6 +59,8 @@ pub enum Event {
     Command(Words),
     /// There is a new [snapshot](Level::snapshot) of the game. The commands that came with it precede it.
     Snapshot(SnapshotHeader),
+    /// The next step of a [download](Client::download). Blocks come once each, in order.
+    Download(Download),
 }
 
 #[derive(Debug)]
@@ -126,7 +129,13 @@ impl Client {
                 }
             }
             (None, Link::Open(connection)) => match connection.handle_datagram(now, datagram, &mut self.events) {
-                Ok(true) => self.last_heard = now,
+                Ok(true) => {
+                    self.last_heard = now;
+                    // The server sends no more of a file until it hears of the last blocks.
+                    if matches!(self.events.back(), Some(Event::Download(_))) {
+                        self.next_send = now;
+                    }
+                }
                 Ok(false) => {}
                 Err(error) => self.close(Err(error)),
             },
@@ -169,6 +178,18 @@ impl Client {
         self.with_connection(|connection| connection.finish_loading(paks.unwrap_or_default()));
     }
 
+    /// Asks for a pk3, as `GAME/NAME.pk3`, in place of loading. It comes as [`Event::Download`]s.
+    pub fn download(&mut self, name: &str) {
+        self.next_send = Duration::ZERO;
+        self.with_connection(|connection| connection.start_download(name));
+    }
+
+    /// Says that there is no more to download. The server answers with a fresh gamestate.
+    pub fn finish_downloads(&mut self) {
+        self.next_send = Duration::ZERO;
+        self.send_command("donedl");
+    }
+
     /// Queues a reliable command. Before the client has a slot, it is discarded.
     pub fn send_command(&mut self, text: impl AsRef<[u8]>) {
         self.with_connection(|connection| connection.queue_command(text.as_ref()));
@@ -177,8 +198,20 @@ impl Client {
     /// Changes one key of the userinfo, and tells the server.
     pub fn set_userinfo(&mut self, key: &str, value: impl AsRef<[u8]>) -> Result<(), Error> {
         self.config.userinfo.set(key, value)?;
-        self.send_command([b"userinfo \"", self.config.userinfo.as_ref(), b"\""].concat());
+        self.send_userinfo();
         Ok(())
+    }
+
+    /// Replaces the whole userinfo, and tells the server if that changes it.
+    pub fn replace_userinfo(&mut self, userinfo: Info) {
+        if userinfo != self.config.userinfo {
+            self.config.userinfo = userinfo;
+            self.send_userinfo();
+        }
+    }
+
+    fn send_userinfo(&mut self) {
+        self.send_command([b"userinfo \"", self.config.userinfo.as_ref(), b"\""].concat());
     }
 
     /// Queues input for the next two messages. Outside the game, it is discarded.

@@ -10,6 +10,7 @@
 //! | states as differences | [`entity`], [`player`], [`usercmd`] |
 //! | the bit stream | [`BitWriter`], [`BitReader`], [`BitPool`] |
 //! | text | [`Words`], [`info`], [`configstring`], [`pure`] |
+//! | fragbox's own addition | [`statics`] |
 #![warn(missing_docs)]
 
 mod adaptive;
@@ -24,6 +25,7 @@ mod message;
 pub mod oob;
 pub mod pure;
 mod ring;
+pub mod statics;
 pub mod text;
 mod words;
 
