@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use bytemuck::Pod;
 use fragbox_abi::Vec3;
-use fragbox_abi::param::{In, InArray, Out, OutArray, Text};
+use fragbox_abi::param::{In, InArray, InCounted, Out, OutArray, Text};
 
 use crate::Fault;
 
@@ -89,6 +89,18 @@ impl<'a> Memory<'a> {
 
     pub fn array(&self, from: InArray<u8>, length: i32) -> Result<&[u8], Fault> {
         Ok(&self.0[self.range(from.0, count(length)?)?])
+    }
+
+    /// The elements of an array, which need not be aligned.
+    pub fn counted<T: Pod>(&self, from: InCounted<T>, length: i32) -> Result<impl ExactSizeIterator<Item = T>, Fault> {
+        let bytes = &self.0[self.range(from.0, count(length)?.saturating_mul(size_of::<T>()))?];
+        Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned))
+    }
+
+    /// Room to write in.
+    pub fn bytes_at(&mut self, address: u32, length: usize) -> Result<&mut [u8], Fault> {
+        let range = self.range(address, length)?;
+        Ok(&mut self.0[range])
     }
 
     /// Writes as many of `values` as `capacity` allows, and counts them. Only what is written is checked,

@@ -1,19 +1,15 @@
 //! Finding a match's map, module and pk3s.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{BStr, ByteSlice};
 use fragbox_assets::{Bsp, GameFile, GamePath, Origin, Roots, SearchPath};
-use fragbox_console::Cvars;
 use fragbox_module::Program;
+pub(crate) use fragbox_sandbox::setup::roots;
+use fragbox_sandbox::setup::{self, MAX_MODULE_BYTES, NATIVE_STUB, game_folder, read_module_on_disk};
 
 use crate::game::LevelMap;
-
-const MAX_MODULE_BYTES: usize = 64 << 20;
-/// How Debian's stand-ins for QVMs begin. The rest names a folder of native libraries.
-const NATIVE_STUB: &[u8] = b"NTVE";
 
 /// Which game module a match starts with.
 #[derive(Clone)]
@@ -45,24 +41,6 @@ impl BuiltIn {
     }
 }
 
-/// The value that a cvar will have on the next map.
-fn upcoming<'a>(cvars: &'a Cvars, name: &str) -> &'a BStr {
-    cvars.get(name).and_then(|cvar| cvar.latched.as_ref()).map_or(cvars.text(name), |latched| latched.text.as_bstr())
-}
-
-pub(crate) fn roots(cvars: &Cvars) -> Result<Roots, String> {
-    let mut games = Vec::new();
-    for name in ["fs_game", "fs_basegame", "com_basegame"] {
-        let folder = upcoming(cvars, name);
-        if folder.starts_with(b".") || folder.find_byteset(b"/\\:").is_some() {
-            return Err(format!("{name} must be the plain name of a folder, and {folder:?} is not"));
-        }
-        games.extend((!folder.is_empty()).then(|| folder.to_string()));
-    }
-    let path = |name| cvars.text(name).to_path_lossy().into_owned();
-    Ok(Roots { home: path("fs_homepath"), base: path("fs_basepath"), games })
-}
-
 pub(crate) fn find<'a>(content: &'a SearchPath, path: &str) -> Option<GameFile<'a>> {
     content.find(&GamePath::new(path).ok()?)
 }
@@ -82,35 +60,18 @@ pub(crate) fn read_map(content: &SearchPath, name: &[u8]) -> Result<LevelMap, St
 
 /// `None` for one of Debian's stubs.
 fn read_module(file: &GameFile) -> Result<Option<ModuleFile>, String> {
-    let source = file.read(MAX_MODULE_BYTES).map_err(|error| error.to_string())?;
-    Ok((!source.starts_with(NATIVE_STUB))
-        .then(|| ModuleFile { source: source.into(), origin: file.to_string().into() }))
-}
-
-fn read_from_disk(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut source = Vec::new();
-    std::fs::File::open(path)?.take(MAX_MODULE_BYTES as u64 + 1).read_to_end(&mut source)?;
-    Ok(source)
+    Ok(setup::read_module(file)?.map(|source| ModuleFile { source, origin: file.to_string().into() }))
 }
 
 /// A module by its path on disk, its path in the search path, or its built-in name.
 pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &Path) -> Result<ModuleFile, String> {
     if name.is_file() {
-        let source = read_from_disk(name).map_err(|error| format!("{}: {error}", name.display()))?;
-        return Ok(ModuleFile { source: source.into(), origin: name.display().to_string().into() });
+        return Ok(ModuleFile { source: read_module_on_disk(name)?, origin: name.display().to_string().into() });
     }
     let text = name.to_string_lossy();
     let packed = find(content, &text).map(|file| read_module(&file)).transpose()?.flatten();
     let found = packed.or_else(|| built_ins.iter().find(|it| it.name == text).map(BuiltIn::file));
     found.ok_or_else(|| format!("{text}: there is no such module on disk or in the search path"))
-}
-
-fn game_folder<'a>(file: &'a GameFile) -> Option<&'a str> {
-    match file.origin() {
-        Origin::Pak(pak) => Some(pak.game()),
-        Origin::Loose { game, .. } => Some(game),
-        Origin::Memory => None,
-    }
 }
 
 /// The mod's own module, or else the base folder's wasm, or else the built-in game.
@@ -153,7 +114,7 @@ pub(crate) fn dialect(content: &SearchPath, base_folder: &BStr) -> &'static str 
         let qvm = file.read(MAX_MODULE_BYTES).ok()?;
         let (Some(folder), Origin::Pak(pak)) = (qvm.strip_prefix(NATIVE_STUB), file.origin()) else { return Some(qvm) };
         let folder = GamePath::new(folder.split(|&byte| byte <= b' ').next()?).ok()?;
-        read_from_disk(&native_game(&pak.path().parent()?.join(folder.as_str()))?).ok()
+        read_module_on_disk(&native_game(&pak.path().parent()?.join(folder.as_str()))?).ok().map(|code| code.to_vec())
     };
     let named =
         code().and_then(|code| ["baseoa", "baseq3"].into_iter().find(|name| code.contains_str(format!("{name}-1"))));

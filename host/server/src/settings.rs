@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use fragbox_abi::{CvarFlags, MAX_CLIENTS};
-use fragbox_console::{Author, Authored, Cvars, Guard};
+use fragbox_console::{Cvars, Guard};
 use fragbox_protocol::Info;
+use fragbox_sandbox::Limits;
+pub(crate) use fragbox_sandbox::setup::publish;
+use fragbox_sandbox::setup::{self, EngineCvar};
 
 const NONE: CvarFlags = CvarFlags::empty();
 const ARCHIVE: CvarFlags = CvarFlags::ARCHIVE;
@@ -14,9 +17,8 @@ const INIT: CvarFlags = CvarFlags::INIT;
 const LATCH: CvarFlags = CvarFlags::LATCH;
 const ROM: CvarFlags = CvarFlags::ROM;
 
-/// Name, default, flags, and what a module may do with it. Info strings fill in this order, so what a
-/// client cannot do without comes first.
-const ENGINE_CVARS: &[(&str, &str, &[CvarFlags], Guard)] = &[
+/// Info strings fill in this order, so what a client cannot do without comes first.
+const ENGINE_CVARS: &[EngineCvar] = &[
     ("sv_serverid", "0", &[SYSTEM, ROM], Guard::Locked),
     ("sv_pure", "1", &[SYSTEM], Guard::Locked),
     ("sv_cheats", "1", &[SYSTEM, ROM], Guard::Locked),
@@ -75,18 +77,7 @@ const ENGINE_CVARS: &[(&str, &str, &[CvarFlags], Guard)] = &[
 ];
 
 pub(crate) fn engine_cvars() -> Cvars {
-    let mut cvars = Cvars::default();
-    for &(name, default, flags, guard) in ENGINE_CVARS {
-        let default = Authored::new(default, Author::Operator);
-        let handle = cvars.register(name.as_bytes(), default, flags.iter().copied().collect());
-        cvars.edit(handle.expect("the engine's names are valid"), |cvar| cvar.guard = guard);
-    }
-    cvars
-}
-
-/// Sets one of the engine's cvars, whatever its flags.
-pub(crate) fn publish(cvars: &mut Cvars, name: &str, value: impl AsRef<[u8]>) {
-    cvars.force(name.as_bytes(), Authored::new(value, Author::Operator), NONE).expect("the engine's names are valid");
+    setup::engine_cvars(ENGINE_CVARS)
 }
 
 /// The cvars with a flag, as an info string of at most `limit` bytes. What cannot be in it is left out.
@@ -121,6 +112,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn read(cvars: &Cvars) -> Self {
         let amount = |name| cvars.integer(name).max(0) as u64;
+        let Limits { call_budget, memory_limit, disk_quota } = Limits::read(cvars);
         Self {
             frame_ms: 1000 / cvars.integer("sv_fps").clamp(1, 1000),
             timeout: Duration::from_secs(amount("sv_timeout").max(1)),
@@ -130,9 +122,9 @@ impl Settings {
             min_rate: cvars.integer("sv_minRate"),
             max_rate: cvars.integer("sv_maxRate"),
             download_rate: Some(amount("sv_dlRate") << 10).filter(|&rate| rate > 0),
-            call_budget: Some(Duration::from_millis(amount("sv_callBudget"))).filter(|budget| !budget.is_zero()),
-            memory_limit: (amount("sv_memoryLimit").clamp(1, 4095) << 20) as usize,
-            disk_quota: amount("sv_diskQuota") << 20,
+            call_budget,
+            memory_limit,
+            disk_quota,
         }
     }
 

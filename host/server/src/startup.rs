@@ -6,16 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::{BString, ByteSlice};
-use fragbox_abi::CvarFlags;
 use fragbox_assets::SearchPath;
-use fragbox_console::{Author, Authored, CommandBuffer, Cvars, Provenance};
+use fragbox_console::{Author, CommandBuffer, Provenance};
 use fragbox_module::Compiler;
 use fragbox_protocol::Words;
+use fragbox_sandbox::setup::{default_paths, force_all, split_sets};
+use fragbox_sandbox::{Clock, CountingClock};
 
 use crate::content::{BuiltIn, GameChoice, roots};
 use crate::game::Game;
 use crate::game::step::Input;
-use crate::platform::{Clock, CountingClock, Random};
+use crate::platform::Random;
 use crate::settings::{engine_cvars, publish};
 use crate::swap::Modules;
 use crate::{Event, Server};
@@ -93,33 +94,14 @@ pub(crate) enum Phase {
     Ended,
 }
 
-fn force_all(cvars: &mut Cvars, sets: &[Words]) -> Result<(), String> {
-    for set in sets {
-        let value = Authored::new(set.join(2), Author::Operator);
-        // What the engine works out for itself is not the command line's to set.
-        if !cvars.get(set.word(1)).is_some_and(|cvar| cvar.flags.contains(CvarFlags::ROM)) {
-            cvars.force(set.word(1), value, CvarFlags::USER_CREATED).map_err(|error| error.to_string())?;
-        }
-    }
-    Ok(())
-}
-
 impl Server {
     /// Reads the settings and the start-up files. The other commands run at the first timeout, which is due
     /// at once.
     pub fn new(config: Config) -> Result<Self, String> {
-        let is_set = |words: &Words| words.word(0).eq_ignore_ascii_case(b"set") && words.len() > 1;
-        let (sets, others): (Vec<_>, Vec<_>) = config.commands.iter().map(Words::new).partition(is_set);
+        let (sets, others) = split_sets(&config.commands);
         let mut cvars = engine_cvars();
         force_all(&mut cvars, &sets)?;
-        if cvars.text("fs_basepath").is_empty() {
-            publish(&mut cvars, "fs_basepath", config.base_path.as_os_str().as_encoded_bytes());
-        }
-        if let (true, Some(home)) = (cvars.text("fs_homepath").is_empty(), &config.user_home) {
-            let folder = Some(cvars.text("com_homepath").to_path_lossy()).filter(|it| !it.as_os_str().is_empty());
-            let path = home.join(folder.as_deref().unwrap_or(".q3a".as_ref()));
-            publish(&mut cvars, "fs_homepath", path.as_os_str().as_encoded_bytes());
-        }
+        default_paths(&mut cvars, &config.base_path, config.user_home.as_deref());
         let content = Arc::new(config.content.rescan(roots(&cvars)?));
         let mut server = Self {
             game: Game::new(cvars, content.clone(), config.clock),

@@ -1,15 +1,14 @@
 //! The console: who may run what, and the commands that steer the queue itself.
 
-pub mod cvars;
 mod players;
 mod reports;
 mod session;
 
-use bstr::{BString, ByteSlice};
-use cvars::CvarCommand;
-use fragbox_assets::GamePath;
+use bstr::BString;
 use fragbox_console::{Author, Command, Provenance};
 use fragbox_protocol::Words;
+use fragbox_sandbox::commands::{self as cvars, CvarCommand};
+use fragbox_sandbox::setup::Cfg;
 
 use crate::Server;
 use crate::game::step::{Input, Reply};
@@ -17,7 +16,6 @@ use crate::sandbox::{Refusal, rights};
 use crate::startup::Phase;
 use crate::swap::Asker;
 
-const MAX_CFG_BYTES: usize = 8 << 20;
 /// After this many commands in one pass, the rest of that starter's wait for the next.
 const COMMANDS_A_PASS: [usize; 2] = [4096, 200_000];
 
@@ -168,16 +166,10 @@ impl Server {
         if it.words.len() != 2 {
             return self.say("usage: exec FILE");
         }
-        let name = it.words.word(1);
-        let has_extension = name.rsplit_str("/").next().is_some_and(|last| last.contains(&b'.'));
-        let name =
-            [name, (if has_extension { "" } else { ".cfg" }).into()].map(|part: &bstr::BStr| part.to_vec()).concat();
         let content = self.game.outside.disk.content.clone();
-        let found = GamePath::new(&name).ok().and_then(|path| Some((content.find(&path)?, path)));
-        let Some((file, path)) = found else { return self.say(format_args!("couldn't exec {}", name.escape_bytes())) };
-        let text = match file.read(MAX_CFG_BYTES) {
-            Ok(text) => text,
-            Err(error) => return self.say(format_args!("couldn't exec {error}")),
+        let Cfg { path, file, text } = match Cfg::read(&content, it.words.word(1)) {
+            Ok(cfg) => cfg,
+            Err(error) => return self.say(error),
         };
         let outside = &self.game.outside;
         let author = outside.disk.author_of(&file);
@@ -191,7 +183,7 @@ impl Server {
             let note = if author < it.from.rights { ", with a module's rights, since a module wrote it" } else { "" };
             self.say(format_args!("execing {path}{note}"));
         }
-        self.insert(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text), it.from.calling(author));
+        self.insert(&text, it.from.calling(author));
     }
 
     fn vstr(&mut self, it: &Invocation) {

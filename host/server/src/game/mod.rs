@@ -28,8 +28,8 @@ use step::{Effect, Entry, Input, Reply, Step};
 use tape::Reel;
 
 use crate::journal::{Item, Record};
-use crate::output::Output;
-use crate::platform::Clock;
+use crate::sandbox::Clock;
+use crate::sandbox::Output;
 use crate::sandbox::budgets::*;
 use crate::sandbox::disk::Disk;
 use crate::sandbox::rights;
@@ -198,7 +198,7 @@ impl Game {
         let mut note =
             |resource, used: usize, limit: usize| usage.note(resource, used as u64, Some(limit as u64), output);
         note(Resource::Cvars, rights::module_cvars(&state.cvars), rights::MAX_MODULE_CVARS);
-        note(Resource::FileHandles, state.files.iter().flatten().count(), MAX_OPEN_FILES);
+        note(Resource::FileHandles, state.files.count(), MAX_OPEN_FILES);
         note(Resource::Configstrings, state.configstrings.bytes_without(u16::MAX), MODULE_CONFIGSTRING_BYTES);
         note(Resource::Disk, disk.bytes_used() as usize, self.settings.disk_quota as usize);
         note(Resource::ServerCommands, 0, SERVER_COMMANDS_A_SECOND as usize);

@@ -1,12 +1,12 @@
 //! All that a module can observe or change outside its own memory.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use bstr::{BStr, BString};
 use fragbox_abi::{ClientNum, EntityNum, MAX_CLIENTS, UserCmd};
 use fragbox_console::Cvars;
 use fragbox_protocol::info;
+use fragbox_sandbox::files::OpenFiles;
 use fragbox_world::World;
 use serde::{Deserialize, Serialize};
 
@@ -49,13 +49,6 @@ impl Slot {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub enum OpenFile {
-    Reading { data: Arc<[u8]>, packed: bool, position: u64 },
-    Writing { path: BString, position: u64, length: u64 },
-    Appending { path: BString },
-}
-
 /// With a module's own memory, this is the whole of a match. It is cloned for each checkpoint.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
@@ -69,8 +62,7 @@ pub struct State {
     pub tables: Option<Tables>,
     /// How much of the map's entity text has been read.
     pub entity_text_read: usize,
-    /// Handle 1 is the first.
-    pub files: Vec<Option<OpenFile>>,
+    pub files: OpenFiles,
 }
 
 impl State {
@@ -84,7 +76,7 @@ impl State {
             world: World::default(),
             tables: None,
             entity_text_read: 0,
-            files: Vec::new(),
+            files: OpenFiles::default(),
         }
     }
 

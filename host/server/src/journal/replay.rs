@@ -15,7 +15,7 @@ use super::file::{JournalError, MapName, Reader, Stored};
 use crate::content::{self, BuiltIn, ModuleFile};
 use crate::game::step::{Entry, Input, Reply, Step};
 use crate::game::{Checkpoint, FrozenLevel, Game, LevelMap, Module};
-use crate::platform::CountingClock;
+use crate::sandbox::CountingClock;
 use crate::settings::engine_cvars;
 
 /// How to run a journal.

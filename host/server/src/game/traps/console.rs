@@ -1,25 +1,21 @@
 //! The log, the present command's words, and console commands.
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use fragbox_abi::game::types::*;
 use fragbox_abi::game::{ExecWhen, GameCall};
 use fragbox_console::Author;
-use fragbox_module::{Fault, FaultKind};
+use fragbox_module::Fault;
 use fragbox_protocol::Words;
 
 use super::{Call, Guest, Trap};
-use crate::commands::cvars::CvarCommand;
 use crate::commands::is_engine_command;
 use crate::game::step::Effect;
-use crate::output::Output;
+use crate::sandbox::Output;
 use crate::sandbox::Refusal;
+use crate::sandbox::commands::CvarCommand;
+use crate::sandbox::traps::{self, clipped};
 
-const MAX_PRINT_BYTES: usize = 4095;
 const MAX_CONSOLE_BYTES_A_CALL: usize = 128 << 10;
-
-fn clipped(text: &[u8]) -> &[u8] {
-    &text[..text.len().min(MAX_PRINT_BYTES)]
-}
 
 impl Call<'_> {
     pub(super) fn print(&mut self, guest: Guest, text: Text) -> Trap {
@@ -28,7 +24,7 @@ impl Call<'_> {
     }
 
     pub(super) fn error(&mut self, guest: Guest, text: Text) -> Trap {
-        Err(Fault::new(FaultKind::Error, clipped(guest.memory().text(text)?).trim_ascii_end().to_str_lossy()))
+        traps::error(guest.memory(), text)
     }
 
     pub(super) fn argc(&mut self, _: Guest) -> Trap<i32> {

@@ -1,30 +1,24 @@
 //! Files. One is read whole when it is opened, so that a journal holds what the module saw.
 
 use bstr::BString;
+use fragbox_abi::game::FileMode;
 use fragbox_abi::game::types::*;
-use fragbox_abi::game::{FileMode, SeekOrigin};
 use fragbox_assets::{GamePath, Origin};
-use fragbox_module::Fault;
 
 use super::{Call, Guest, Trap};
-use crate::game::state::OpenFile;
 use crate::game::tape::{FileAnswer, FileQuestion};
 use crate::game::{Outside, Purpose};
 use crate::sandbox::Refusal;
 use crate::sandbox::budgets::{MAX_OPEN_FILES, Resource, Usage};
 use crate::sandbox::disk::MAX_FILE_BYTES;
+use crate::sandbox::files::{self, MAX_PATH_BYTES, OpenFile, checked_path};
 
 const MAX_LISTED_FILES: usize = 4095;
-const MAX_PATH_BYTES: usize = 256;
 
 /// A change to the disk that waits for a swap to succeed.
 pub enum HeldWrite {
     Create { path: GamePath, append: bool },
     Write { path: GamePath, at: Option<u64>, data: Vec<u8> },
-}
-
-fn checked_path(path: &[u8]) -> Result<GamePath, Refusal> {
-    GamePath::new(path).map_err(|why| Refusal(format!("open {:?}: {why}", bstr::BStr::new(path))))
 }
 
 impl Outside {
@@ -61,8 +55,7 @@ impl Outside {
 
 impl Call<'_> {
     fn ask(&mut self, question: FileQuestion) -> FileAnswer {
-        let contents = |file: &OpenFile| if let OpenFile::Reading { data, .. } = file { data.len() } else { 0 };
-        let held = self.reel.bytes().max(self.state.files.iter().flatten().map(contents).sum());
+        let held = self.reel.bytes().max(self.state.files.bytes_held());
         // The host holds what a call reads, so that counts against the module's memory too.
         let Some(room) = self.settings.memory_limit.checked_sub(held) else {
             self.allowed::<()>(Err(Usage::exhausted(Resource::Memory)));
@@ -107,122 +100,58 @@ impl Call<'_> {
         self.measure(Resource::Disk, self.outside.disk.bytes_used(), Some(quota));
     }
 
-    fn open(&mut self, path: BString, mode: FileMode) -> Option<(OpenFile, usize)> {
+    fn open(&mut self, path: BString, mode: FileMode) -> Option<OpenFile> {
         let append = mode != FileMode::Write;
         let question = match mode {
             FileMode::Read => FileQuestion::Read(path.clone()),
             _ => FileQuestion::Write { path: path.clone(), append },
         };
         match self.ask(question) {
-            FileAnswer::Contents { data, packed } => {
-                Some((OpenFile::Reading { data: data.clone(), packed, position: 0 }, data.len()))
-            }
+            FileAnswer::Contents { data, packed } => Some(OpenFile::Reading { data, packed, position: 0 }),
             FileAnswer::Yes => {
                 if self.held_writes.is_some() {
                     self.change_disk(HeldWrite::Create { path: GamePath::new(&path).ok()?, append });
                 }
-                Some((
-                    if append {
-                        OpenFile::Appending { path }
-                    } else {
-                        OpenFile::Writing { path, position: 0, length: 0 }
-                    },
-                    0,
-                ))
+                Some(OpenFile::for_writing(path, append))
             }
             FileAnswer::No | FileAnswer::Names(_) => None,
         }
     }
 
-    fn open_file(&mut self, handle: i32) -> Trap<&mut OpenFile> {
-        let file = self.state.files.get_mut((handle as usize).wrapping_sub(1)).and_then(Option::as_mut);
-        file.ok_or_else(|| Fault::bad_argument(format!("no file is open as {handle}")))
-    }
-
     pub(super) fn file_open(&mut self, guest: Guest, path: Text, handle: Out<i32>, mode: i32) -> Trap<i32> {
-        let mode =
-            FileMode::new(mode).ok_or_else(|| Fault::bad_argument(format!("{mode} is no mode to open a file in")))?;
-        let mut memory = guest.memory();
-        let path: BString = memory.text(path)?.iter().take(MAX_PATH_BYTES).copied().collect();
+        let (mode, mut memory) = (files::mode(mode)?, guest.memory());
+        let path = files::path_at(&memory, path)?;
         if handle.0 == 0 && mode == FileMode::Read {
             return Ok(matches!(self.ask(FileQuestion::Exists(path)), FileAnswer::Yes).into());
         }
         memory.write(handle, &0)?;
-        let free = self.state.files.iter().position(Option::is_none).unwrap_or(self.state.files.len());
-        if free >= MAX_OPEN_FILES {
-            self.allowed::<()>(Err(Usage::exhausted(Resource::FileHandles)));
+        let Some(file) = self.allowed(self.state.files.check_room()).and_then(|()| self.open(path, mode)) else {
             return Ok(-1);
-        }
-        let Some((file, length)) = self.open(path, mode) else { return Ok(-1) };
-        self.state.files.resize(self.state.files.len().max(free + 1), None);
-        self.state.files[free] = Some(file);
-        self.measure(
-            Resource::FileHandles,
-            self.state.files.iter().flatten().count() as u64,
-            Some(MAX_OPEN_FILES as u64),
-        );
-        memory.write(handle, &(free as i32 + 1))?;
-        Ok(length as i32)
+        };
+        let length = file.bytes_held() as i32;
+        memory.write(handle, &self.state.files.insert(file))?;
+        self.measure(Resource::FileHandles, self.state.files.count() as u64, Some(MAX_OPEN_FILES as u64));
+        Ok(length)
     }
 
     pub(super) fn file_read(&mut self, guest: Guest, out: OutArray<u8>, length: i32, handle: i32) -> Trap {
-        if handle != 0
-            && let OpenFile::Reading { data, position, .. } = self.open_file(handle)?
-        {
-            *position += guest.memory().write_array(out, length, data.get(*position as usize..).unwrap_or(&[]))? as u64;
-        }
-        Ok(())
+        self.state.files.read(guest.memory(), out, length, handle)
     }
 
     pub(super) fn file_write(&mut self, guest: Guest, data: InArray<u8>, length: i32, handle: i32) -> Trap {
-        if handle == 0 {
-            return Ok(());
-        }
-        let data = guest.memory().array(data, length)?.to_vec();
-        let (path, at) = match self.open_file(handle)? {
-            OpenFile::Reading { .. } => return Err(Fault::bad_argument(format!("file {handle} is open for reading"))),
-            OpenFile::Appending { path } => (path, None),
-            OpenFile::Writing { path, position, length } => {
-                let at = *position;
-                *position = at.saturating_add(data.len() as u64);
-                *length = (*length).max(*position);
-                (path, Some(at))
-            }
-        };
-        if let Ok(path) = GamePath::new(path) {
-            self.change_disk(HeldWrite::Write { path, at, data });
+        if let Some((path, at, data)) = self.state.files.write(&guest.memory(), data, length, handle)? {
+            self.change_disk(HeldWrite::Write { path, at, data: data.to_vec() });
         }
         Ok(())
     }
 
     pub(super) fn file_close(&mut self, _: Guest, handle: i32) -> Trap {
-        self.state.files.get_mut((handle as usize).wrapping_sub(1)).map(Option::take);
+        self.state.files.close(handle);
         Ok(())
     }
 
     pub(super) fn file_seek(&mut self, _: Guest, handle: i32, offset: i32, origin: i32) -> Trap<i32> {
-        let origin = SeekOrigin::new(origin)
-            .ok_or_else(|| Fault::bad_argument(format!("{origin} is no origin to seek from")))?;
-        if handle == 0 {
-            return Ok(-1);
-        }
-        let (position, length, success) = match self.open_file(handle)? {
-            OpenFile::Reading { data, packed, position } => {
-                (position, data.len() as u64, if *packed { offset } else { 0 })
-            }
-            OpenFile::Writing { position, length, .. } => (position, *length, 0),
-            OpenFile::Appending { .. } => return Ok(0),
-        };
-        let from = match origin {
-            SeekOrigin::Current => *position,
-            SeekOrigin::End => length,
-            SeekOrigin::Start => 0,
-        };
-        let Some(target) = from.checked_add_signed(offset.into()).filter(|&at| at <= u32::MAX.into()) else {
-            return Ok(-1);
-        };
-        *position = target;
-        Ok(success)
+        self.state.files.seek(handle, offset, origin)
     }
 
     pub(super) fn file_list(

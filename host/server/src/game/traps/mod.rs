@@ -9,8 +9,8 @@ mod world;
 
 pub use files::HeldWrite;
 use fragbox_abi::game::types::*;
-use fragbox_abi::param::Param;
 use fragbox_module::{Caller, Fault, Traps};
+use fragbox_sandbox::{dispatch_traps, traps};
 
 use super::call::Call;
 use crate::sandbox::budgets::Resource;
@@ -18,28 +18,12 @@ use crate::sandbox::budgets::Resource;
 type Trap<T = ()> = Result<T, Fault>;
 type Guest<'a> = &'a mut dyn Caller;
 
-macro_rules! result_word {
-    ($result:expr) => {
-        $result.map(|()| 0)
-    };
-    ($result:expr, $type:ty) => {
-        $result
-    };
-}
-
 macro_rules! dispatch {
-    ($($(#[doc = $doc:literal])* $number:literal $import:ident
-        fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
+    ($($traps:tt)*) => {
         impl Traps for Call<'_> {
             fn trap(&mut self, number: u32, words: &[i32], guest: &mut dyn Caller) -> Trap<i32> {
                 self.deepest_stack = self.deepest_stack.min(&raw const number as usize);
-                match (number, words) {
-                    $(($number, &[$($param),*]) => {
-                        result_word!(self.$name(guest, $(<$kind as Param>::from_word($param)),*) $(, $result)?)
-                            .map_err(|fault| name_trap(fault, stringify!($import)))
-                    })*
-                    _ => Err(Fault::bad_argument(format!("there is no trap {number} of {} arguments", words.len()))),
-                }
+                dispatch_traps!(self, number, words, guest; $($traps)*)
             }
         }
     };
@@ -47,32 +31,17 @@ macro_rules! dispatch {
 
 fragbox_abi::game_traps!(dispatch);
 
-/// Says which trap had the bad argument. A fault from an inner call has its backtrace already.
-#[cold]
-fn name_trap(mut fault: Fault, trap: &str) -> Fault {
-    if fault.kind == fragbox_module::FaultKind::BadArgument && !fault.message.starts_with("trap_") {
-        fault.message = format!("{trap}: {}", fault.message);
-    }
-    fault
-}
-
 impl Call<'_> {
     fn milliseconds(&mut self, _: Guest) -> Trap<i32> {
         Ok(self.reel.clock(|| self.outside.clock.milliseconds()))
     }
 
     fn real_time(&mut self, guest: Guest, out: Out<CalendarTime>) -> Trap<i32> {
-        let (seconds, calendar) = self.reel.calendar(|| self.outside.clock.calendar());
-        if out.0 != 0 {
-            guest.memory().write(out, &calendar)?;
-        }
-        Ok(seconds)
+        traps::real_time(guest.memory(), out, self.reel.calendar(|| self.outside.clock.calendar()))
     }
 
     fn snap_vector(&mut self, guest: Guest, vector: Out<Vec3>) -> Trap {
-        let mut memory = guest.memory();
-        let value: Vec3 = memory.read_at(vector.0)?;
-        memory.write(vector, &value.map(f32::round_ties_even))
+        traps::snap_vector(guest.memory(), vector)
     }
 
     fn debug_polygon_create(&mut self, _: Guest, _colour: i32, _count: i32, _points: i32) -> Trap<i32> {

@@ -4,8 +4,7 @@ use bstr::{BString, ByteSlice};
 use fragbox_abi::CvarFlags;
 use fragbox_console::{Author, Authored, Cvars, SetOutcome};
 
-use crate::output::Output;
-use crate::sandbox::{Refusal, rights};
+use crate::{Output, Refusal, rights};
 
 pub const NAMES: [&str; 7] = ["set", "seta", "sets", "setu", "toggle", "reset", "print"];
 

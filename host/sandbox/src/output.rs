@@ -6,7 +6,7 @@ use bstr::{BString, ByteVec};
 
 /// Text that waits to be shown, with a copy for whoever asked over rcon.
 #[derive(Default)]
-pub(crate) struct Output {
+pub struct Output {
     pending: BString,
     capture: Option<BString>,
 }

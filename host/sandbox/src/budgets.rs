@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::time::Duration;
+
+use fragbox_console::Cvars;
 
 use super::Refusal;
-use crate::output::Output;
+use crate::Output;
 
 pub const LOG_LINES_A_SECOND: u64 = 2000;
 pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
@@ -13,6 +16,26 @@ pub const MAX_OPEN_FILES: usize = 63;
 pub const MODULE_CONFIGSTRING_BYTES: usize = fragbox_protocol::configstring::MAX_TOTAL - 200;
 /// After this many, refusals go unlogged until the next map.
 const MAX_LOGGED_REFUSALS: usize = 100;
+
+/// The budgets that cvars set.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// `None` lifts the budgets for time and log lines.
+    pub call_budget: Option<Duration>,
+    pub memory_limit: usize,
+    pub disk_quota: u64,
+}
+
+impl Limits {
+    pub fn read(cvars: &Cvars) -> Self {
+        let amount = |name| cvars.integer(name).max(0) as u64;
+        Self {
+            call_budget: Some(Duration::from_millis(amount("sv_callBudget"))).filter(|budget| !budget.is_zero()),
+            memory_limit: (amount("sv_memoryLimit").clamp(1, 4095) << 20) as usize,
+            disk_quota: amount("sv_diskQuota") << 20,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {

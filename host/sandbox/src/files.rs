@@ -1,0 +1,144 @@
+//! A module's file handles. A file is read whole when it is opened.
+
+use std::sync::Arc;
+
+use bstr::BString;
+use fragbox_abi::game::{FileMode, SeekOrigin};
+use fragbox_abi::param::{InArray, OutArray, Text};
+use fragbox_assets::GamePath;
+use fragbox_module::{Fault, Memory};
+use serde::{Deserialize, Serialize};
+
+use crate::Refusal;
+use crate::budgets::{MAX_OPEN_FILES, Resource, Usage};
+
+pub const MAX_PATH_BYTES: usize = 256;
+
+pub fn mode(number: i32) -> Result<FileMode, Fault> {
+    FileMode::new(number).ok_or_else(|| Fault::bad_argument(format!("{number} is no mode to open a file in")))
+}
+
+pub fn path_at(memory: &Memory, path: Text) -> Result<BString, Fault> {
+    Ok(memory.text(path)?.iter().take(MAX_PATH_BYTES).copied().collect())
+}
+
+pub fn checked_path(path: &[u8]) -> Result<GamePath, Refusal> {
+    GamePath::new(path).map_err(|why| Refusal(format!("open {:?}: {why}", bstr::BStr::new(path))))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum OpenFile {
+    Reading { data: Arc<[u8]>, packed: bool, position: u64 },
+    Writing { path: BString, position: u64, length: u64 },
+    Appending { path: BString },
+}
+
+impl OpenFile {
+    pub fn for_writing(path: BString, append: bool) -> Self {
+        if append { Self::Appending { path } } else { Self::Writing { path, position: 0, length: 0 } }
+    }
+
+    /// The length of a file that is being read; 0 for another.
+    pub fn bytes_held(&self) -> usize {
+        if let Self::Reading { data, .. } = self { data.len() } else { 0 }
+    }
+}
+
+/// A file, a position in it or else its end, and what goes there.
+pub type Write<'a> = (GamePath, Option<u64>, &'a [u8]);
+
+/// Handle 1 is the first. Handle 0 stands for a file that could not be opened, and ignores all.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct OpenFiles(Vec<Option<OpenFile>>);
+
+impl OpenFiles {
+    pub fn count(&self) -> usize {
+        self.0.iter().flatten().count()
+    }
+
+    pub fn bytes_held(&self) -> usize {
+        self.0.iter().flatten().map(OpenFile::bytes_held).sum()
+    }
+
+    /// Checks that one more may be opened.
+    pub fn check_room(&self) -> Result<(), Refusal> {
+        if self.count() < MAX_OPEN_FILES { Ok(()) } else { Err(Usage::exhausted(Resource::FileHandles)) }
+    }
+
+    /// Gives its handle.
+    pub fn insert(&mut self, file: OpenFile) -> i32 {
+        let free = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
+        self.0.resize(self.0.len().max(free + 1), None);
+        self.0[free] = Some(file);
+        free as i32 + 1
+    }
+
+    fn get(&mut self, handle: i32) -> Result<&mut OpenFile, Fault> {
+        let file = self.0.get_mut((handle as usize).wrapping_sub(1)).and_then(Option::as_mut);
+        file.ok_or_else(|| Fault::bad_argument(format!("no file is open as {handle}")))
+    }
+
+    pub fn close(&mut self, handle: i32) {
+        self.0.get_mut((handle as usize).wrapping_sub(1)).map(Option::take);
+    }
+
+    pub fn read(&mut self, mut memory: Memory, out: OutArray<u8>, length: i32, handle: i32) -> Result<(), Fault> {
+        if handle != 0
+            && let OpenFile::Reading { data, position, .. } = self.get(handle)?
+        {
+            *position += memory.write_array(out, length, data.get(*position as usize..).unwrap_or(&[]))? as u64;
+        }
+        Ok(())
+    }
+
+    /// Moves the position on, and says what is to be written.
+    pub fn write<'a>(
+        &mut self,
+        memory: &'a Memory,
+        data: InArray<u8>,
+        length: i32,
+        handle: i32,
+    ) -> Result<Option<Write<'a>>, Fault> {
+        if handle == 0 {
+            return Ok(None);
+        }
+        let data = memory.array(data, length)?;
+        let (path, at) = match self.get(handle)? {
+            OpenFile::Reading { .. } => return Err(Fault::bad_argument(format!("file {handle} is open for reading"))),
+            OpenFile::Appending { path } => (path, None),
+            OpenFile::Writing { path, position, length } => {
+                let at = *position;
+                *position = at.saturating_add(data.len() as u64);
+                *length = (*length).max(*position);
+                (path, Some(at))
+            }
+        };
+        Ok(GamePath::new(path).ok().map(|path| (path, at, data)))
+    }
+
+    pub fn seek(&mut self, handle: i32, offset: i32, origin: i32) -> Result<i32, Fault> {
+        let origin = SeekOrigin::new(origin)
+            .ok_or_else(|| Fault::bad_argument(format!("{origin} is no origin to seek from")))?;
+        if handle == 0 {
+            return Ok(-1);
+        }
+        let (position, length, success) = match self.get(handle)? {
+            OpenFile::Reading { data, packed, position } => {
+                (position, data.len() as u64, if *packed { offset } else { 0 })
+            }
+            OpenFile::Writing { position, length, .. } => (position, *length, 0),
+            OpenFile::Appending { .. } => return Ok(0),
+        };
+        let from = match origin {
+            SeekOrigin::Current => *position,
+            SeekOrigin::End => length,
+            SeekOrigin::Start => 0,
+        };
+        let Some(target) = from.checked_add_signed(offset.into()).filter(|&at| at <= u32::MAX.into()) else {
+            return Ok(-1);
+        };
+        *position = target;
+        Ok(success)
+    }
+}
