@@ -65,7 +65,7 @@ fn a_long_list_of_bans_outlasts_the_level() {
     let mut play = deathmatch().start();
     (0..100).for_each(|part| drop(play.console(&format!("addip 10.200.200.{part}"))));
     play.tic();
-    play.console("map test");
+    play.console("map room");
     play.tic();
     assert!(play.try_join(r"\name\Ann\ip\10.200.200.99").is_err());
 }

@@ -56,13 +56,13 @@ fn questions_and_mistakes_are_answered() {
     ] {
         check(Dialect::Baseq3, line, &format!("print \"{answer}\n\""), ANN);
     }
-    check(Dialect::Baseoa, "getmappage 7", &format!("mappage 0 test{}", " ---".repeat(9)), ANN);
+    check(Dialect::Baseoa, "getmappage 7", &format!("mappage 0 room{}", " ---".repeat(9)), ANN);
 }
 
 #[test]
 fn cheats_work_after_devmap() {
     let mut play = deathmatch().start();
-    play.console("devmap test");
+    play.console("devmap room");
     let (ann, q3) = (play.enter("Ann", [0, 0]), Dialect::Baseq3);
     for line in ["give all", "give Quad Damage", "give excellent", "god", "notarget", "setviewpos 10 20 300 90"] {
         play.command(ann, line);

@@ -10,9 +10,10 @@ use mod_baseq3::Stock;
 /// A match of the stock game.
 pub type Play = Match<Module<Stock>>;
 
-/// A match of the stock game that is yet to start, on a [`room`].
+/// A match of the stock game that is yet to start, on the map `room` unless it is given another.
 pub fn setup(dialect: Dialect, game_type: GameType) -> Setup<Module<Stock>> {
-    Setup::new(mod_baseq3::module()).cvar("g_dialect", dialect.name()).cvar("g_gametype", game_type.raw()).map(&room())
+    let rules = Setup::new(mod_baseq3::module()).cvar("g_dialect", dialect.name()).cvar("g_gametype", game_type.raw());
+    rules.file("maps/room.bsp", room().build()).map_named("room")
 }
 
 /// Free-for-all in the baseq3 dialect.
