@@ -50,6 +50,7 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("nextmap", "", &[NONE], Guard::Shared),
     ("sv_fps", "20", &[NONE], Guard::Shared),
     ("bot_enable", "1", &[NONE], Guard::Shared),
+    ("com_blood", "1", &[ARCHIVE], Guard::Shared),
     ("sv_timeout", "200", &[NONE], Guard::Locked),
     ("sv_zombietime", "2", &[NONE], Guard::Locked),
     ("sv_reconnectlimit", "3", &[NONE], Guard::Locked),

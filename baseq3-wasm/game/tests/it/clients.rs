@@ -14,6 +14,7 @@ fn a_newcomer_is_published_and_armed() {
         assert_eq!(play.configstring(cs::GAME_VERSION), dialect.game_version());
         assert_eq!(play.configstring(cs::ITEMS).len(), Item::table_len(dialect));
         assert_eq!(play.cvar("pmove_msec"), dialect.default_move_msec().to_string());
+        assert!(!play.output().contains("refused"), "the stock game needs no grant");
         let player = play.player(ann);
         assert_eq!((player.health(), player.max_health(dialect), player.weapon()), (95, 70, Weapon::Machinegun));
         assert_eq!(player.stat(dialect, Stat::Weapons), Weapon::Gauntlet.bit() | Weapon::Machinegun.bit());

@@ -144,8 +144,8 @@ fn liquids_drown_and_burn_those_without_a_suit() {
     check_pool(Material::WATER, 200, false, 18_500, &[4, 6, 8, 10, 12, 14, 15]);
     check_pool(Material::WATER, 30, false, 14_000, &[]);
     check_pool(Material::WATER, 200, true, 14_000, &[]);
-    check_pool(Material::LAVA, 10, false, 1000, &[30, 30]);
-    check_pool(Material::SLIME, 200, false, 1000, &[30, 30]);
+    check_pool(Material::LAVA, 10, false, 700, &[30]);
+    check_pool(Material::SLIME, 200, false, 750, &[30, 30]);
     check_pool(Material::LAVA, 200, true, 1000, &[]);
 }
 

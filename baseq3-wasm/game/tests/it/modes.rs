@@ -147,14 +147,12 @@ fn spectators_cannot_talk_to_duellists() {
 
 #[test]
 fn single_player_ends_with_the_best_three_on_a_podium() {
-    let mut play = deathmatch().start();
-    play.console("set fraglimit 1");
-    play.game(|game| game.game_type = GameType::SinglePlayer);
+    let mut play = setup(Dialect::Baseq3, GameType::SinglePlayer).cvar("fraglimit", 1).start();
     let [ann, bob, _, _] = [0, 100, 200, 300].map(|x| play.enter("P", [x, 0]));
     play.frag(bob, ann);
     play.run(1100);
     let mut figures = play.linked_entities();
-    figures.retain(|entity| entity.state.kind() == EntityKind::Player);
+    figures.retain(|entity| entity.state.kind() == EntityKind::Player && entity.shared.contents.is_empty());
     assert_eq!((figures.len(), figures[0].state.client_num), (3, bob.raw()));
     assert!(figures[0].state.pos.base.z > figures[1].state.pos.base.z);
     assert_eq!(play.configstring(cs::MODELS + 1), "models/mapobjects/podium/podium4.md3");
