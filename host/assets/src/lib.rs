@@ -1,4 +1,4 @@
-//! The search path over pk3s and folders, and the map parser.
+//! The search path over pk3s and folders, and the parsers of maps, models, skins and shader scripts.
 //!
 //! Everything here reads files that strangers wrote. A bad one gives an error that names the cause.
 #![warn(missing_docs)]
@@ -7,9 +7,12 @@ pub mod bsp;
 mod checksum;
 mod file;
 mod folder;
+pub mod md3;
 mod pak;
 mod path;
+pub mod script;
 mod search;
+mod skin;
 mod tokens;
 
 pub use bsp::{Bsp, BspError};
@@ -17,4 +20,5 @@ pub use file::{GameFile, Origin, ReadError};
 pub use pak::{Pak, SkippedPak, write_pk3};
 pub use path::{BadPath, GamePath};
 pub use search::{InstalledMod, Roots, SearchPath};
+pub use skin::{MAX_SKIN_SURFACES, parse_skin};
 pub use tokens::next_entity_token;
