@@ -1,19 +1,55 @@
-//! Draws Quake III scenes with wgpu. So far this is the interface alone: it draws nothing.
-#![allow(unused_variables)]
+//! Draws Quake III scenes with wgpu, to a window or to a picture.
+//!
+//! [`Renderer`] has a method for each of a cgame's drawing traps. Handles, numbers and files all come from strangers:
+//! a bad one gives a placeholder or is dropped, and everything that they can make it hold has a limit.
+//!
+//! `content` loads what is registered and `world` the map. `scene` and `flat` turn a frame's calls into a `draw_list`,
+//! and `gpu`, the only part that knows wgpu, plays that list.
+#![warn(missing_docs)]
 
-use fragbox_abi::Vec3;
-use fragbox_abi::cgame::{FontInfo, MarkFragment, Orientation, PolyVert, RefDef, RefEntity};
-use fragbox_assets::SearchPath;
+mod content;
+mod draw_list;
+mod flat;
+mod gpu;
+mod pipeline;
+mod post;
+mod renderer;
+mod scene;
+mod view;
+mod world;
+
+use glam::Vec3;
+/// A frame that has been read back.
 pub use image::RgbImage as Picture;
+pub use renderer::Renderer;
 
+/// Why there is no picture.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct RenderError(String);
+pub enum RenderError {
+    /// There is nothing to draw with.
+    #[error("no graphics adapter was found; without a GPU, install Mesa's Vulkan drivers ({0})")]
+    NoAdapter(String),
+    /// The driver refused or failed.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    /// A map cannot be drawn.
+    #[error("cannot load {path}: {cause}")]
+    Map {
+        /// Its file.
+        path: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
 
+/// How frames are shown. The defaults look like the stock client in a window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
+    /// Lets light make a texture up to twice as bright as it is, as the stock client does on a full screen.
     pub overbright: bool,
+    /// From 0.5 to 3. Above 1 lightens the dark tones.
     pub gamma: f32,
+    /// Waits for the display before each frame.
     pub vsync: bool,
 }
 
@@ -23,107 +59,26 @@ impl Default for Settings {
     }
 }
 
+/// The light at a point. Colours run from 0 to 255.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {
+    /// What comes from all around.
     pub ambient: Vec3,
+    /// What comes from one direction.
     pub directed: Vec3,
+    /// Towards where that comes from.
     pub direction: Vec3,
 }
 
+/// A light that lasts for one scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
+    /// Where it is.
     pub origin: Vec3,
+    /// How far it reaches.
     pub radius: f32,
+    /// From 0 to 1.
     pub colour: Vec3,
+    /// It adds its colour to a surface, in place of brightening the surface's own.
     pub is_additive: bool,
-}
-
-pub struct Renderer {
-    size: [u32; 2],
-}
-
-impl Renderer {
-    pub fn for_window(
-        window: impl Into<wgpu::SurfaceTarget<'static>>,
-        size: [u32; 2],
-        settings: Settings,
-    ) -> Result<Self, RenderError> {
-        Ok(Self { size })
-    }
-    pub fn offscreen(size: [u32; 2], settings: Settings) -> Result<Self, RenderError> {
-        Ok(Self { size })
-    }
-    pub fn name(&self) -> &str {
-        ""
-    }
-    pub fn size(&self) -> [u32; 2] {
-        self.size
-    }
-    pub fn resize(&mut self, size: [u32; 2]) {
-        self.size = size;
-    }
-    pub fn reset(&mut self, files: SearchPath) {}
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        Vec::new()
-    }
-    pub fn load_world(&mut self, path: &[u8]) -> Result<(), RenderError> {
-        Ok(())
-    }
-    pub fn register_model(&mut self, path: &[u8]) -> i32 {
-        0
-    }
-    pub fn register_skin(&mut self, path: &[u8]) -> i32 {
-        0
-    }
-    pub fn register_shader(&mut self, name: &[u8]) -> i32 {
-        0
-    }
-    pub fn register_picture(&mut self, name: &[u8]) -> i32 {
-        0
-    }
-    pub fn register_font(&mut self, point_size: i32) -> Option<Box<FontInfo>> {
-        None
-    }
-    pub fn remap_shader(&mut self, old: &[u8], new: &[u8], time_offset: f32) {}
-    pub fn model_bounds(&self, model: i32) -> [Vec3; 2] {
-        [Vec3::ZERO; 2]
-    }
-    pub fn lerp_tag(&self, model: i32, from: i32, to: i32, fraction: f32, name: &[u8]) -> Option<Orientation> {
-        None
-    }
-    pub fn light_for_point(&self, point: Vec3) -> Option<PointLight> {
-        None
-    }
-    pub fn in_pvs(&self, a: Vec3, b: Vec3) -> bool {
-        true
-    }
-    pub fn next_entity_token(&mut self) -> Option<&[u8]> {
-        None
-    }
-    pub fn mark_fragments(
-        &mut self,
-        corners: &[Vec3],
-        projection: Vec3,
-        max_points: usize,
-        max_fragments: usize,
-    ) -> (&[Vec3], &[MarkFragment]) {
-        (&[], &[])
-    }
-    pub fn clear_scene(&mut self) {}
-    pub fn add_entity(&mut self, entity: &RefEntity) {}
-    pub fn add_polygon(&mut self, shader: i32, corners: impl IntoIterator<Item = PolyVert>) {}
-    pub fn add_light(&mut self, light: Light) {}
-    pub fn add_static_entity(&mut self, entity: &RefEntity) {}
-    pub fn clear_static_entities(&mut self) {}
-    pub fn set_post_effects(&mut self, flash: [f32; 4], wave: f32) {}
-    pub fn render_scene(&mut self, view: &RefDef) {}
-    pub fn set_colour(&mut self, colour: Option<[f32; 4]>) {}
-    pub fn draw_picture(&mut self, rect: [f32; 4], texture: [f32; 4], shader: i32) {}
-    pub fn begin_frame(&mut self, milliseconds: i32) {}
-    pub fn present(&mut self) -> Result<(), RenderError> {
-        Ok(())
-    }
-    pub fn capture(&mut self) -> Result<Picture, RenderError> {
-        Ok(Picture::new(self.size[0], self.size[1]))
-    }
 }
