@@ -17,13 +17,19 @@ pub enum Notice {
 /// Passes on the lines of standard input. Its end is not the server's: a service has none.
 pub fn read_console(notices: Sender<Notice>) {
     thread::spawn(move || {
-        std::io::stdin().lock().split(b'\n').map_while(Result::ok).try_for_each(|line| notices.blocking_send(Notice::Typed(line)).ok())
+        std::io::stdin()
+            .lock()
+            .split(b'\n')
+            .map_while(Result::ok)
+            .try_for_each(|line| notices.blocking_send(Notice::Typed(line)).ok())
     });
 }
 
 /// Runs compile jobs in the order given.
 pub fn start_compiler(notices: Sender<Notice>) -> mpsc::Sender<CompileJob> {
     let (jobs, queue) = mpsc::channel::<CompileJob>();
-    thread::spawn(move || queue.into_iter().try_for_each(|job| notices.blocking_send(Notice::Compiled(job.run())).ok()));
+    thread::spawn(move || {
+        queue.into_iter().try_for_each(|job| notices.blocking_send(Notice::Compiled(job.run())).ok())
+    });
     jobs
 }

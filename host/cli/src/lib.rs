@@ -46,7 +46,8 @@ pub fn run() -> ExitCode {
 
 /// A compiler whose cache is in the user's cache folder, where no module can write.
 pub fn runtime(worker: Option<Worker>) -> Result<Runtime> {
-    Runtime::new(dirs::cache_dir().map(|cache| cache.join("fragbox").join("modules")), worker).map_err(|cause| anyhow!(cause))
+    Runtime::new(dirs::cache_dir().map(|cache| cache.join("fragbox").join("modules")), worker)
+        .map_err(|cause| anyhow!(cause))
 }
 
 /// What a match on this machine starts from: the built-in modules and arena, real clocks and a secret seed.
@@ -58,7 +59,8 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     Ok(Config {
         built_ins: BUILT_INS.to_vec(),
         compiler: Some(Arc::new(runtime)),
-        content: SearchPath::default().with_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena()),
+        content: SearchPath::default()
+            .with_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena()),
         fallback_map: Some(ARENA_NAME.to_owned()),
         base_path: beside_binary.filter(has_game).or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
         user_home: dirs::home_dir(),
@@ -70,7 +72,9 @@ pub fn config(runtime: Runtime) -> Result<Config> {
 
 fn inspect(file: &Path) -> Result<ExitCode> {
     let built_in = BUILT_INS.iter().find(|it| file == Path::new(it.name) && !file.is_file());
-    let bytes = built_in.map_or_else(|| std::fs::read(file), |it| Ok(it.source.to_vec())).with_context(|| file.display().to_string())?;
+    let bytes = built_in
+        .map_or_else(|| std::fs::read(file), |it| Ok(it.source.to_vec()))
+        .with_context(|| file.display().to_string())?;
     let inspection = fragbox_runtime::inspect(&bytes);
     terminal::show(format!("{}\n", inspection.to_string().trim_end()).as_bytes());
     Ok(if inspection.refusal.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -81,10 +81,13 @@ impl Recorder {
         let faults = self.faults.get_or_insert_with(|| {
             Background::start(FAULT_BACKLOG, |queue| {
                 for fault in queue {
-                    show(match save(fault) {
-                        Ok(path) => format!("fault: to reproduce it: fragbox replay {}\n", path.display()),
-                        Err(error) => format!("warning: can't keep the fault's file: {error}\n"),
-                    }.as_bytes());
+                    show(
+                        match save(fault) {
+                            Ok(path) => format!("fault: to reproduce it: fragbox replay {}\n", path.display()),
+                            Err(error) => format!("warning: can't keep the fault's file: {error}\n"),
+                        }
+                        .as_bytes(),
+                    );
                 }
             })
         });
@@ -98,7 +101,8 @@ fn save(FaultFile { journal, folder, quota }: FaultFile) -> io::Result<PathBuf> 
     let mut writer = Writer::new(Vec::new())?;
     writer.write(journal)?;
     let bytes = writer.into_inner();
-    let room = quota.checked_sub(bytes.len() as u64).ok_or_else(|| io::Error::other("it is larger than sv_faultQuota"))?;
+    let room =
+        quota.checked_sub(bytes.len() as u64).ok_or_else(|| io::Error::other("it is larger than sv_faultQuota"))?;
     fs::create_dir_all(&folder)?;
     make_room(&folder, room)?;
     let path = folder.join(format!("{}.{FAULT_EXTENSION}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f")));

@@ -27,10 +27,17 @@ pub fn replay(options: Replay, runtime: &Runtime) -> Result<ExitCode> {
         Some(report) => show(&text[report..]),
         None => {}
     };
-    let how = journal::Replay { compiler: runtime, other: options.game.as_deref(), built_ins: &crate::BUILT_INS, locations, output: &mut output };
+    let how = journal::Replay {
+        compiler: runtime,
+        other: options.game.as_deref(),
+        built_ins: &crate::BUILT_INS,
+        locations,
+        output: &mut output,
+    };
     let started = Instant::now();
     let name = || options.file.display().to_string();
-    let summary = journal::replay(BufReader::new(File::open(&options.file).with_context(name)?), how).with_context(name)?;
+    let summary =
+        journal::replay(BufReader::new(File::open(&options.file).with_context(name)?), how).with_context(name)?;
     let Summary { frames, played_ms, swaps, checkpoints, recorded_faults, faults, .. } = summary;
     let (played, took) = (played_ms as f64 / 1000.0, started.elapsed().as_secs_f64());
     let mut report = format!("Replayed {frames} frames ({played:.1} s of play) and {swaps} swaps in {took:.2} s.\n");
@@ -38,9 +45,14 @@ pub fn replay(options: Replay, runtime: &Runtime) -> Result<ExitCode> {
         report += "The file is cut off; it was replayed up to its last whole record.\n";
     }
     let (passed, verdict) = match (&options.game, &summary.divergence) {
-        (Some(other), _) => (faults == 0, format!("With {}: {faults} faults, where the recording had {recorded_faults}.", other.display())),
+        (Some(other), _) => (
+            faults == 0,
+            format!("With {}: {faults} faults, where the recording had {recorded_faults}.", other.display()),
+        ),
         (None, Some(how)) => (false, format!("The replay diverged: {how}.")),
-        (None, None) => (true, format!("The state matched at all {checkpoints} checkpoints, and {faults} faults were reproduced.")),
+        (None, None) => {
+            (true, format!("The state matched at all {checkpoints} checkpoints, and {faults} faults were reproduced."))
+        }
     };
     show(format!("{report}{verdict}\n").as_bytes());
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

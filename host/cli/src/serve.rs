@@ -119,7 +119,10 @@ impl Host {
 
     fn welcome(&self) -> Result<()> {
         if self.watch {
-            let file = self.server.module_file().context("--watch needs a module in a file of its own: name one with --game")?;
+            let file = self
+                .server
+                .module_file()
+                .context("--watch needs a module in a file of its own: name one with --game")?;
             let notices = self.notices.clone();
             crate::watch_file(&file, move || notices.blocking_send(Notice::ModuleChanged).is_ok())?;
             show(format!("Watching {}\n", file.display()).as_bytes());

@@ -6,7 +6,10 @@ use bstr::ByteSlice;
 
 /// The text as UTF-8, without anything that a terminal would obey.
 pub fn printable(text: &[u8]) -> Vec<u8> {
-    text.chars().filter(|&character| !character.is_control() || matches!(character, '\n' | '\t')).collect::<String>().into()
+    text.chars()
+        .filter(|&character| !character.is_control() || matches!(character, '\n' | '\t'))
+        .collect::<String>()
+        .into()
 }
 
 /// A closed standard output is no reason to end a match.

@@ -24,10 +24,14 @@ enum Progress {
 
 fn progress(event: &Event) -> Option<Progress> {
     match event.kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(_)) => Some(Progress::Written),
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(_)) => {
+            Some(Progress::Written)
+        }
         // A build may put a finished file in place as a hard link, which nothing then writes or closes.
         EventKind::Create(_) => Some(Progress::Written),
-        EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any) if cfg!(target_os = "linux") => Some(Progress::Writing),
+        EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any) if cfg!(target_os = "linux") => {
+            Some(Progress::Writing)
+        }
         EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any) => Some(Progress::Written),
         _ => None,
     }
@@ -50,8 +54,12 @@ pub fn watch_file(file: &Path, mut changed: impl FnMut() -> bool + Send + 'stati
         let (mut state, mut lost) = (Progress::Unchanged, false);
         loop {
             match queue.recv_timeout(if state == Progress::Written { QUIET } else { RECHECK }) {
-                Ok(Ok(event)) if event.paths.iter().any(|path| names.contains(path)) => state = progress(&event).unwrap_or(state),
-                Ok(Ok(event)) => lost |= event.kind.is_remove() && event.paths.iter().any(|path| folders.contains(path)),
+                Ok(Ok(event)) if event.paths.iter().any(|path| names.contains(path)) => {
+                    state = progress(&event).unwrap_or(state)
+                }
+                Ok(Ok(event)) => {
+                    lost |= event.kind.is_remove() && event.paths.iter().any(|path| folders.contains(path))
+                }
                 Ok(Err(_)) => lost = true,
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) if lost => {

@@ -14,7 +14,8 @@ const MAX_DEPTH: u8 = 64;
 pub struct Provenance {
     /// The least rights of all who wrote or started it.
     pub rights: Author,
-    /// Who set it going. Each waits apart, so that a module's `wait` never holds the operator up.
+    /// The operator, unless a module has had a hand in setting it going. Each waits apart, so that a module's
+    /// `wait` never holds the operator up.
     pub starter: Author,
     depth: u8,
 }
@@ -29,7 +30,7 @@ impl Provenance {
 
     /// The provenance of text by `author` that this text calls up.
     pub fn calling(self, author: Author) -> Self {
-        Self { rights: self.rights.min(author), depth: self.depth.saturating_add(1), ..self }
+        Self { rights: self.rights.min(author), starter: self.starter.min(author), depth: self.depth.saturating_add(1) }
     }
 }
 

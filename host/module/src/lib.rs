@@ -25,8 +25,11 @@ pub trait Program: Send + Sync {
     /// What it is.
     fn info(&self) -> &ModuleInfo;
 
-    /// The file that it was made from, for journals. Empty for a native module.
-    fn source(&self) -> &[u8];
+    /// For journals: the file that it was made from, less its line tables, which are most of it. Empty for a
+    /// native module.
+    fn lean_source(&self) -> Vec<u8> {
+        Vec::new()
+    }
 
     /// A fresh instance whose memory may grow to `memory_limit` bytes. None of its code has run yet.
     fn instantiate(&self, memory_limit: usize) -> Result<Box<dyn Instance>, Fault>;
@@ -43,6 +46,11 @@ pub trait Instance {
     /// Enters `vmMain`. `budget` bounds this thread's CPU time for the call, its traps and the calls
     /// that they make; `None` lifts the bound.
     fn call(&mut self, host: &mut dyn Traps, words: &CallWords, budget: Option<Duration>) -> Result<i32, Fault>;
+
+    /// The CPU time of the last call that had a budget, to within a few milliseconds.
+    fn time_used(&self) -> Duration {
+        Duration::ZERO
+    }
 
     /// Its memory.
     fn memory(&mut self) -> Memory<'_>;

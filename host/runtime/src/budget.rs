@@ -60,16 +60,18 @@ pub(crate) struct Budget {
     limit: Option<Duration>,
     /// The thread's clock at the call's first tick.
     started: Option<Duration>,
+    /// From then to its latest tick.
+    pub used: Duration,
 }
 
 impl Budget {
     pub fn new(ticks: Ticks) -> Self {
-        Self { ticks, seen: 0, limit: None, started: None }
+        Self { ticks, seen: 0, limit: None, started: None, used: Duration::ZERO }
     }
 
     #[inline]
     pub fn begin(&mut self, limit: Option<Duration>) {
-        (self.seen, self.limit, self.started) = (self.ticks.count(), limit, None);
+        (self.seen, self.limit, self.started, self.used) = (self.ticks.count(), limit, None, Duration::ZERO);
     }
 
     /// For traps. Compiled code checks only in loops and calls, and a straight run of slow traps has neither.
@@ -83,7 +85,8 @@ impl Budget {
         self.seen = self.ticks.count();
         let Some(limit) = self.limit else { return Ok(()) };
         let now = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-        if now.saturating_sub(*self.started.get_or_insert(now)) <= limit {
+        self.used = now.saturating_sub(*self.started.get_or_insert(now));
+        if self.used <= limit {
             return Ok(());
         }
         Err(Fault::new(FaultKind::OutOfTime, format!("one call took more than {} ms of CPU time", limit.as_millis())))

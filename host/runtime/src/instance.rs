@@ -15,7 +15,7 @@ use wasmtime::{
 use crate::budget::{Budget, Ticks};
 use crate::limits::{MAX_REENTRIES, MAX_TABLE_ENTRIES};
 use crate::lines::LineTable;
-use crate::rewrite::GLOBAL_PREFIX;
+use crate::rewrite::{GLOBAL_PREFIX, without_line_tables};
 use crate::{backtrace, one_line};
 
 pub(crate) const PAGE: usize = 1 << 16;
@@ -59,8 +59,8 @@ impl Program for WasmProgram {
         &self.info
     }
 
-    fn source(&self) -> &[u8] {
-        &self.source
+    fn lean_source(&self) -> Vec<u8> {
+        without_line_tables(&self.source)
     }
 
     fn instantiate(&self, memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
@@ -101,6 +101,10 @@ impl Instance for WasmInstance {
         self.0.data_mut().budget.begin(budget);
         self.0.set_epoch_deadline(1);
         enter(self.0.as_context_mut(), host, words)
+    }
+
+    fn time_used(&self) -> Duration {
+        self.0.data().budget.used
     }
 
     #[inline]

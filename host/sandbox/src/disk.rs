@@ -73,6 +73,8 @@ impl Disk {
         let is_cfg = path.extension() == Some("cfg");
         let secret = match (self.mark_of(file), file.origin()) {
             (Some(Mark::Sealed), _) => true,
+            // A saved configuration holds a module's text beside the operator's, so a search would test its guesses.
+            _ if is_cfg && path.key().starts_with("q3config") => true,
             // Looking for the passwords in a module's own file would let it test guesses.
             (Some(Mark::Written), _) => is_cfg && secrets.are_named_in(data),
             (None, Origin::Loose { .. }) => path.key().ends_with("key") || secrets.are_in(data),

@@ -10,7 +10,7 @@ pub const MAX_MODULE_CVARS: usize = 2048;
 const MAX_VALUE_BYTES: usize = 4095;
 
 /// Names that belong to the engine even where it has not registered them.
-const ENGINE_PREFIXES: [&str; 4] = ["fs_", "net_", "com_", "sv_master"];
+const ENGINE_PREFIXES: [&str; 3] = ["fs_", "net_", "sv_master"];
 
 /// Whether the operator has put a right, such as `command:quit` or `cvar:sv_pure`, in `sv_grant`.
 pub fn is_granted(cvars: &Cvars, right: &[u8]) -> bool {

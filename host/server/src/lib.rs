@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use bstr::{BStr, BString};
 pub use content::{BuiltIn, GameChoice};
-use fragbox_console::{Author, CommandBuffer, Provenance};
+use fragbox_console::{CommandBuffer, Provenance};
 use fragbox_sandbox as sandbox;
 pub use fragbox_sandbox::{Clock, CountingClock};
 pub use game::Module;
@@ -84,7 +84,7 @@ impl Server {
         if let Err(error) = self.buffer.append(&[line, b"\n"].concat(), Provenance::OPERATOR) {
             self.game.outside.output.line(error);
         }
-        self.run_commands(Some(Author::Operator));
+        self.run_commands();
     }
 
     /// When [`Server::handle_timeout`] next has work to do.

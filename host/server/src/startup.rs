@@ -42,6 +42,8 @@ pub struct Config {
     pub user_home: Option<PathBuf>,
     /// Whether to give [`Event::Journal`].
     pub record: bool,
+    /// Whether to keep ready to undo a fault. It is off only in the benchmark of what that costs.
+    pub undo: bool,
     pub clock: Box<dyn Clock>,
     /// The source of challenges, and of the game's randomness. It must be secret on a real network.
     pub seed: [u8; 32],
@@ -59,6 +61,7 @@ impl Default for Config {
             base_path: PathBuf::new(),
             user_home: None,
             record: false,
+            undo: true,
             clock: Box::new(CountingClock::default()),
             seed: [0; 32],
         }
@@ -119,6 +122,7 @@ impl Server {
             next_tic: Duration::ZERO,
         };
         content.skipped().iter().for_each(|skipped| server.say(skipped));
+        server.game.is_undoable = config.undo;
         if config.record {
             server.game.start_journal();
         }

@@ -24,7 +24,7 @@ impl Server {
     fn run_pass(&mut self) {
         let had_round = self.round.is_some();
         self.start_pass();
-        self.run_commands(None);
+        self.run_commands();
         if matches!(self.phase, Phase::Commands { .. }) {
             self.finish_start_up();
         }

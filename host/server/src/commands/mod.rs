@@ -12,7 +12,7 @@ use fragbox_sandbox::setup::Cfg;
 
 use crate::Server;
 use crate::game::step::{Input, Reply};
-use crate::sandbox::{Refusal, rights};
+use crate::sandbox::rights;
 use crate::startup::Phase;
 use crate::swap::Asker;
 
@@ -85,19 +85,18 @@ impl Server {
         self.buffer.pass();
     }
 
-    /// Runs the queued commands that are ready: all, or those that one author started.
-    pub(crate) fn run_commands(&mut self, only: Option<Author>) {
+    /// Runs the queued commands that are ready.
+    pub(crate) fn run_commands(&mut self) {
         let started = self.game.outside.clock.milliseconds();
         while self.phase != Phase::Ended {
             let spent = self.game.outside.clock.milliseconds().wrapping_sub(started).max(0) as u128;
             let budget = self.game.settings.call_budget;
             let held = |starter: Author| {
                 let busy = self.pass.commands[starter as usize] >= COMMANDS_A_PASS[starter as usize];
-                only.is_some_and(|only| only != starter)
-                    || match starter {
-                        Author::Operator => busy || self.modules.holds_console(),
-                        Author::Module => budget.is_some_and(|budget| busy || spent > budget.as_millis()),
-                    }
+                match starter {
+                    Author::Operator => busy || self.modules.holds_console(),
+                    Author::Module => budget.is_some_and(|budget| busy || spent > budget.as_millis()),
+                }
             };
             let Some(Command { line, from }) = self.buffer.pop(held) else { return };
             self.pass.commands[from.starter as usize] += 1;
@@ -205,9 +204,6 @@ impl Server {
 
     fn wait(&mut self, it: &Invocation) {
         let passes = it.words.get(1).map_or(1, |_| u32::try_from(it.words.number(1)).unwrap_or(1));
-        if it.from.rights < it.from.starter && passes > 1 {
-            return self.refuse(&Refusal("make the operator's commands wait; nothing allows that".to_owned()));
-        }
         self.buffer.wait(it.from.starter, passes);
     }
 

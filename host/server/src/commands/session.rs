@@ -13,8 +13,7 @@ const DEFAULT_RESTART_DELAY_SECONDS: i32 = 5;
 impl Server {
     /// False if a module has had its change of map for this pass. The command then waits for the next.
     fn take_map_turn(&mut self, it: &Invocation) -> bool {
-        let by_module = it.from.starter == Author::Module || it.from.rights == Author::Module;
-        if by_module && std::mem::replace(&mut self.pass.module_changed_map, true) {
+        if it.from.starter == Author::Module && std::mem::replace(&mut self.pass.module_changed_map, true) {
             self.insert(it.words.line(), it.from);
             self.buffer.wait(it.from.starter, 1);
             return false;

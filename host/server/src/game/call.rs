@@ -57,7 +57,6 @@ pub struct Call<'a> {
     pub held_writes: Option<Vec<HeldWrite>>,
     /// The lowest address at which a trap has found the stack, which wasm shares with the host.
     pub deepest_stack: usize,
-    started: i32,
 }
 
 impl<'a> Call<'a> {
@@ -69,7 +68,6 @@ impl<'a> Call<'a> {
         purpose: Purpose,
     ) -> Self {
         Self {
-            started: game.outside.clock.milliseconds(),
             state: &mut game.state,
             effects: &mut game.effects,
             outside: &mut game.outside,
@@ -106,7 +104,7 @@ impl<'a> Call<'a> {
         if !completed {
             return;
         }
-        let took = self.outside.clock.milliseconds().wrapping_sub(self.started).max(0);
+        let took = guest.instance.time_used().as_millis();
         // Start-up calls have a larger budget, so theirs is scaled to the usual one.
         let usual = self.settings.call_budget.map(|budget| budget.as_millis() as u64);
         let scale = guest.budget.zip(usual).map_or(1, |(budget, usual)| (budget.as_millis() as u64 / usual).max(1));

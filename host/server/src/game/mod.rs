@@ -118,6 +118,7 @@ pub struct Game {
     pub cvar_generation: u64,
     /// What has happened since the owner last took it, while a journal is kept.
     pub journal: Option<Vec<Record>>,
+    pub is_undoable: bool,
     recovery: Recovery,
     /// What the game saved at [`Input::Save`].
     pub saved: Vec<u8>,
@@ -136,6 +137,7 @@ impl Game {
             effects: Vec::new(),
             cvar_generation: 0,
             journal: None,
+            is_undoable: true,
             recovery: Recovery::default(),
             saved: Vec::new(),
             found: Box::new([0; MAX_ENTITIES]),

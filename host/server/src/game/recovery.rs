@@ -71,7 +71,7 @@ impl Game {
     pub(super) fn prepare_recovery(&mut self, step: &Step) {
         let Recovery { checkpoint, bytes, between_levels, .. } = &self.recovery;
         let due = match step {
-            _ if *between_levels => false,
+            _ if *between_levels || !self.is_undoable => false,
             // A load must not fall back on a level that has been shut down.
             Step::Input(Input::Shutdown { .. }) | Step::Load(..) => true,
             // A swap needs the save before it in the same run of steps.
@@ -109,6 +109,7 @@ impl Game {
             journal.push(Record(Item::Entry(entry.clone())));
         }
         match &entry.step {
+            _ if !self.is_undoable => {}
             Step::Load(..) | Step::Swap(_) | Step::Input(Input::Unload) => {
                 self.recovery.between_levels = false;
                 self.take_checkpoint();

@@ -128,7 +128,7 @@ impl<W: Write> Writer<W> {
             self.encode(&Stored::Module {
                 hash,
                 origin: module.origin.to_string(),
-                source: module.program.source().to_vec().into(),
+                source: module.program.lean_source().into(),
             })?;
         }
         Ok(hash)

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use fragbox_abi::CvarFlags;
-use fragbox_console::{Author, Provenance};
+use fragbox_console::Provenance;
 use fragbox_protocol::{Info, MAX_STRING, Words, oob};
 
 use super::limiter::Request;
@@ -106,6 +106,6 @@ impl Server {
             self.net.outbox.print(from, &reply);
         }
         // What `exec` and `vstr` have queued should be done before the next request is.
-        self.run_commands(Some(Author::Operator));
+        self.run_commands();
     }
 }

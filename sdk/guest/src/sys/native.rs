@@ -54,10 +54,6 @@ impl<G: GameModule> Program for Module<G> {
         &self.info
     }
 
-    fn source(&self) -> &[u8] {
-        &[]
-    }
-
     fn instantiate(&self, _memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
         let slot = Slot::<G>::empty();
         let vm_main = move |words: &CallWords| match take_visitor(words) {
@@ -85,10 +81,6 @@ impl<C: CgameModule> Cgame<C> {
 impl<C: CgameModule> Program for Cgame<C> {
     fn info(&self) -> &ModuleInfo {
         &self.0
-    }
-
-    fn source(&self) -> &[u8] {
-        &[]
     }
 
     fn instantiate(&self, _memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
