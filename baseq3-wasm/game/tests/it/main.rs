@@ -1,5 +1,7 @@
 //! The game, played on the real server and on maps that the tests build.
 
+mod arena_gear;
+mod arena_modes;
 mod clients;
 mod combat;
 mod commands;
@@ -7,9 +9,13 @@ mod flags;
 mod hooks;
 mod items;
 mod log;
+mod machinery;
 mod modes;
+mod movers;
 mod odd_maps;
 mod stage;
 mod swaps;
+mod targets;
+mod triggers;
 mod votes;
 mod weapons;
