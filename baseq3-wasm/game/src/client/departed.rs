@@ -1,4 +1,4 @@
-//! In baseoa, a player who drops out and comes back on the same level keeps their score.
+//! In baseoa, a player who changes teams, or drops out and comes back on the same level, keeps their score.
 
 use std::collections::VecDeque;
 
@@ -22,7 +22,7 @@ impl Game {
         Some(guid.clone()).filter(|guid| self.is_openarena() && guid.len() >= GUID_LENGTH)
     }
 
-    pub(super) fn remember_departed(&mut self, client: ClientNum) {
+    pub(crate) fn remember_departed(&mut self, client: ClientNum) {
         // A spectator's numbers are those of whoever it follows.
         if !self.clients[client].is_playing() {
             return;

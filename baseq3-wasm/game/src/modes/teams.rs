@@ -37,7 +37,7 @@ impl Game {
         self.settings.force_balance.get() && !self.clients[client].is_bot && team.opponent().is_some_and(is_ahead)
     }
 
-    /// Moves a client to a team, where it starts with no score. `view` is what it looks at if that is the spectators.
+    /// Moves a client to a team; in baseq3 it loses its score. `view` is what it looks at if that is the spectators.
     pub fn set_team(&mut self, client: ClientNum, team: Team, view: View) {
         let old_team = self.team(client);
         if !self.clients[client].is_present() || (team == old_team && team != Team::Spectator) {
@@ -46,6 +46,7 @@ impl Game {
         if self.clients[client].is_playing() {
             self.leave_corpse(client);
             self.kill(client, Hit { attacker: Some(client), ..Hit::fatal(client.entity(), MeansOfDeath::Suicide) });
+            self.remember_departed(client);
         }
         if team != old_team {
             self.join_queue(client);

@@ -21,7 +21,7 @@ impl Game {
             client.presence == Presence::InGame && !client.is_playing() && wants_to_play
         });
         if let Some(next) = waiting.min_by_key(|&client| self.clients[client].session.ticket) {
-            self.wait_for_players();
+            self.enter_warmup();
             self.set_team(next, Team::Free, View::Free);
         }
     }

@@ -16,10 +16,14 @@ impl Game {
         }
     }
 
-    pub(super) fn wait_for_players(&mut self) {
+    pub(super) fn enter_warmup(&mut self) {
+        self.phase = Phase::Waiting;
+        configstring::set(cs::WARMUP, "-1");
+    }
+
+    fn wait_for_players(&mut self) {
         if self.phase != Phase::Waiting {
-            self.phase = Phase::Waiting;
-            configstring::set(cs::WARMUP, "-1");
+            self.enter_warmup();
             self.log("Warmup:");
         }
     }
@@ -35,8 +39,8 @@ impl Game {
 
     pub(super) fn run_warmup(&mut self) {
         // After a restart the players are back only some frames in, which must not look like their having left.
-        let is_duel = self.game_type == GameType::Tournament && self.clients.playing().len() > 0;
-        if !self.phase.is_warmup() && !is_duel {
+        let may_warm_up = self.phase.is_warmup() || self.game_type == GameType::Tournament;
+        if !may_warm_up || self.clients.playing().len() == 0 {
             return;
         }
         match self.phase {

@@ -138,6 +138,9 @@ fn in_baseoa_whoever_comes_back_keeps_their_score() {
     play.command(ann, "disconnect");
     let ann = play.try_join(&userinfo).unwrap();
     assert_eq!(play.score(ann), 2);
+    play.console("forceteam ann spectator");
+    play.console("forceteam ann free");
+    assert_eq!(play.score(ann), 1, "less the suicide of leaving");
 }
 
 #[test]
