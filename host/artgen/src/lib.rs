@@ -1,0 +1,95 @@
+//! Makes the textures, font and models that the client uses when there is no game data.
+//!
+//! They are ordinary files under the paths that baseq3 uses, so a cgame needs no special case for them.
+#![warn(missing_docs)]
+
+mod arena;
+mod effects;
+mod font;
+mod hud;
+mod items;
+mod mesh;
+mod picture;
+mod player;
+mod weapons;
+
+use std::fmt::Write;
+
+use fragbox_assets::{GamePath, SearchPath};
+use picture::Picture;
+
+/// Every game has this picture, so its absence means that there is no game data.
+const FONT: &str = "gfx/2d/bigchars";
+
+/// Adds the built-in arena's textures and, if there is no game data, everything else that a match shows.
+pub fn add_to(files: SearchPath) -> SearchPath {
+    let path = |text: &str| GamePath::new(text).expect("our own paths are well formed");
+    let has_game_data =
+        ["tga", "png", "jpg"].iter().any(|format| files.find(&path(&format!("{FONT}.{format}"))).is_some());
+    let mut art = Art::default();
+    arena::add(&mut art);
+    if !has_game_data {
+        [font::add, hud::add, effects::add, mesh::add, weapons::add, items::add, player::add]
+            .iter()
+            .for_each(|add| add(&mut art));
+    }
+    let script = ("scripts/fragbox.shader".to_owned(), art.script.into_bytes());
+    art.files.into_iter().chain([script]).fold(files, |files, (name, bytes)| files.with_file(path(&name), bytes))
+}
+
+/// The files made so far.
+#[derive(Default)]
+struct Art {
+    files: Vec<(String, Vec<u8>)>,
+    script: String,
+}
+
+impl Art {
+    fn file(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        self.files.push((path.into(), bytes.into()));
+    }
+
+    fn picture(&mut self, name: &str, picture: &Picture) {
+        self.file(format!("{name}.tga"), picture.to_tga());
+    }
+
+    /// Defines a shader. A semicolon stands for a line's end.
+    fn shader(&mut self, name: &str, body: &str) {
+        writeln!(self.script, "{name}\n{{\n{}\n}}", body.replace(';', "\n")).expect("a string takes any write");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fragbox_assets::md3::Md3;
+    use fragbox_assets::script::{Map, ScriptLibrary};
+
+    use super::*;
+
+    fn read(files: &SearchPath, path: &str) -> Option<Vec<u8>> {
+        Some(files.find(&GamePath::new(path).unwrap())?.read(1 << 24).unwrap())
+    }
+
+    #[test]
+    fn a_weapon_parses_and_its_materials_lead_to_pictures() {
+        let files = add_to(SearchPath::default());
+        let (scripts, problems) = ScriptLibrary::load(&files);
+        assert_eq!(problems, [""; 0]);
+        let model = Md3::parse(&read(&files, "models/weapons2/railgun/railgun.md3").unwrap()).unwrap();
+        assert!(model.tag(0, b"tag_flash").unwrap().origin.x > 10.0);
+        assert_eq!(model.surfaces.len(), 2);
+        for surface in &model.surfaces {
+            let script = scripts.find(str::from_utf8(surface.shaders[0].as_bytes()).unwrap()).unwrap().unwrap();
+            let Map::Images { paths, .. } = &script.stages[0].map else { panic!("{script:?}") };
+            assert!(read(&files, &format!("{}.tga", paths[0])).is_some(), "{paths:?}");
+        }
+    }
+
+    #[test]
+    fn with_game_data_only_the_arena_is_dressed() {
+        let files = add_to(SearchPath::default().with_file(GamePath::new("gfx/2d/bigchars.tga").unwrap(), [0]));
+        assert_eq!(read(&files, "models/players/sarge/head.md3"), None);
+        let (scripts, _) = ScriptLibrary::load(&files);
+        assert!(scripts.find("textures/fragbox/wall").is_some() && scripts.find("smokepuff").is_none());
+    }
+}
