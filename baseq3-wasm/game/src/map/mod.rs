@@ -87,6 +87,8 @@ pub(crate) fn spawn(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Spa
 
 /// Every entity of the map has been spawned, so those that refer to others can find them.
 pub(crate) fn level_started(game: &mut Game) {
+    // These go last, since maps also use them as places to aim at.
+    let mut flawed = Vec::new();
     for number in game.entities.matching(|entity| matches!(entity.kind, Kind::Map(_))) {
         let connected = match game.entities[number].kind {
             Kind::Map(MapEntity::Mover(_)) => {
@@ -102,9 +104,10 @@ pub(crate) fn level_started(game: &mut Game) {
         };
         if let Err(flaw) = connected {
             report(game, number, flaw);
-            game.free_entity(number);
+            flawed.push(number);
         }
     }
+    flawed.into_iter().for_each(|number| game.free_entity(number));
 }
 
 pub(crate) fn run(game: &mut Game, number: EntityNum) {

@@ -12,8 +12,9 @@ fn volume<'a>(map: &'a mut MapBuilder, class: &str) -> &'a mut fragbox_testkit::
 #[test]
 fn a_jump_pad_is_sent_to_clients_and_throws_a_player_at_its_target() {
     let (mut play, ann) = scene(|map| {
+        // As in oacmpdm7, the apex is an entity that cannot work itself.
+        map.entity("target_push").at([300, 0, 408]).set("targetname", "apex").set("target", "nothing");
         volume(map, "trigger_push").set("target", "apex");
-        map.entity("target_position").at([300, 0, 408]).set("targetname", "apex");
     });
     let pad = first(&mut play, "trigger_push");
     assert_eq!((pad.state.kind(), pad.shared.sv_flags), (EntityKind::PushTrigger, SvFlags::empty()));
