@@ -1,1 +1,17 @@
-//! End-to-end and conformance tests.
+//! What the end-to-end and conformance tests share.
+//!
+//! A [`Sim`] is a server and its players on a simulated network, in virtual time. A [`Process`] is a real program,
+//! and a [`Remote`] is a player on a real socket.
+#![warn(missing_docs)]
+
+mod link;
+mod player;
+mod process;
+mod remote;
+mod sim;
+
+pub use link::{Conditions, seeded};
+pub use player::{Pilot, Player};
+pub use process::*;
+pub use remote::Remote;
+pub use sim::{RUNTIME, Route, Sim, address};

@@ -1,0 +1,149 @@
+//! Debian's unmodified client plays on our server, under Xvfb. Its console and screenshots are kept.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use fragbox_tests::{Process, kept_folder, tail, words};
+use tempfile::TempDir;
+
+use crate::debian::{self, Server};
+
+const SETTINGS: &str = "name StockClient; r_mode 3; r_fullscreen 0; r_noborder 1; cl_renderer opengl1; \
+    r_ignorehwgamma 1; r_gamma 1.4; r_picmip 1; r_textureMode GL_LINEAR_MIPMAP_NEAREST; com_maxfps 30; \
+    com_introplayed 1; s_initsound 0; in_nograb 1; in_mouse 0; cl_allowDownload 0; cl_voip 0; cl_motd 0; \
+    rate 25000; snaps 20; cg_showmiss 1; cg_deferPlayers 0; sv_master1 \"\"; sv_master2 \"\"";
+const IN_THE_GAME: &str = "state: 8";
+const DISCONNECTED: &str = "state: 1";
+
+#[test]
+fn openarena_plays() {
+    let server = Server::fragbox("+set com_legacyprotocol 71 +set sv_pure 1 +set sv_floodProtect 0 +devmap oa_dm1");
+    let client = Command::new(debian::packaged("openarena", "games/openarena"));
+    play(server, client, TempDir::new().unwrap().path(), "baseoa");
+}
+
+#[test]
+fn ioquake3_plays() {
+    play_baseq3(71, "baseq3");
+}
+
+#[test]
+fn a_client_of_protocol_68_plays() {
+    play_baseq3(68, "legacy");
+}
+
+fn play_baseq3(protocol: i32, name: &str) {
+    let server = Server::fragbox("+set g_dialect baseq3 +set sv_pure 1 +set sv_floodProtect 0 +devmap oa_dm1");
+    let home = TempDir::new().unwrap();
+    let mut client = Command::new(debian::packaged("ioquake3", "ioquake3/ioquake3"));
+    client.args(words(&format!("+set com_protocol {protocol} +set com_basegame baseoa +set fs_basepath")));
+    client.arg(debian::baseq3_layout(home.path(), "ioquake3", &["cgame", "ui"]));
+    play(server, client, home.path(), name);
+}
+
+fn play(mut server: Server, command: Command, home: &Path, name: &str) {
+    let mut client = StockClient::start(command, home, kept_folder(name));
+    client.process.console(&format!("connect -4 {}", server.address));
+    client.await_game();
+    // Dying, or meeting a door, would be a miss that is not the server's fault.
+    client.process.console("god; setviewpos -560 768 40 -30");
+    client.chat("hello");
+    client.screenshot("joined");
+
+    let start = client.place();
+    for keys in ["+forward; +attack", "+left; +moveup", "-left; -moveup; +moveright", "-moveright; +left"] {
+        client.process.console(keys);
+        std::thread::sleep(Duration::from_millis(600));
+    }
+    client.screenshot("firing");
+    assert_ne!(client.place(), start);
+    client.process.console("-forward; -left; -attack; +scores");
+    client.chat("scores");
+    client.screenshot("scores");
+    client.process.console("-scores");
+    let console = client.process.output();
+    assert!(console.matches("Prediction miss").count() <= 1, "{}", tail(&console));
+
+    server.process.console("map_restart 0");
+    client.await_text("entered the game", 2);
+    client.chat("restarted");
+    assert_eq!(client.process.output().matches("CL_InitCGame").count(), 1);
+
+    server.process.console("map aggressor");
+    client.await_text("CL_InitCGame", 2);
+    client.await_game();
+    client.chat("goodbye");
+}
+
+struct StockClient {
+    process: Process,
+    display: String,
+    kept: PathBuf,
+    _screen: Process,
+}
+
+impl StockClient {
+    fn start(mut command: Command, home: &Path, kept: PathBuf) -> Self {
+        // With only an abstract socket, the display is private to the network namespace.
+        let arguments = words("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -nolisten unix -noreset");
+        let mut screen = Process::spawn(Command::new("Xvfb").args(arguments));
+        let number = |screen: &mut Process| screen.output().lines().find_map(|line| line.parse::<u32>().ok());
+        let display = format!(":{}", screen.wait_until("name its display", number));
+
+        // In a file, because the client takes at most 31 commands as arguments.
+        let settings: String = SETTINGS.split(';').map(|setting| format!("seta {setting}\n")).collect();
+        fs::create_dir_all(home.join("baseoa")).unwrap();
+        fs::write(home.join("baseoa/autoexec.cfg"), settings).unwrap();
+        command.args(words("+set net_ip 127.0.0.1 +set net_enabled 1 +set net_port 0 +set fs_homepath")).arg(home);
+        command.env("DISPLAY", &display).env("HOME", home);
+        command.envs([("SDL_VIDEODRIVER", "x11"), ("SDL_AUDIODRIVER", "dummy"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
+        Self { process: Process::spawn(&mut command), display, kept, _screen: screen }
+    }
+
+    /// Waits until `done` holds of the client's state and its whole console. Panics if it is dropped.
+    fn await_until(&mut self, what: &str, done: impl Fn(&str, &str) -> bool) {
+        self.process.wait_until(what, |process| {
+            std::thread::sleep(Duration::from_millis(200));
+            let state = process.console("clientinfo");
+            assert!(!state.contains(DISCONNECTED), "dropped: {}", process.console("com_errorMessage"));
+            done(&state, &process.output()).then_some(())
+        });
+    }
+
+    fn await_game(&mut self) {
+        self.await_until("enter the game", |state, _| state.contains(IN_THE_GAME));
+    }
+
+    fn await_text(&mut self, text: &str, times: usize) {
+        self.await_until(&format!("print {text:?}"), |_, console| console.matches(text).count() >= times);
+    }
+
+    fn chat(&mut self, text: &str) {
+        self.process.console(&format!("say {text}"));
+        self.await_text(&format!(": ^2{text}"), 1);
+    }
+
+    /// Where the player stands, without its height.
+    fn place(&mut self) -> Vec<String> {
+        let printed = self.process.console("viewpos");
+        let place = printed.lines().find_map(|line| line.strip_prefix('(').filter(|line| line.contains(") : ")));
+        words(place.unwrap_or_else(|| panic!("no position in {printed:?}")))[..2].to_vec()
+    }
+
+    fn screenshot(&self, name: &str) {
+        let mut import = Command::new("import");
+        import
+            .args(["-silent", "-window", "root"])
+            .arg(self.kept.join(format!("{name}.png")))
+            .env("DISPLAY", &self.display);
+        assert!(import.status().expect("ImageMagick is installed").success());
+    }
+}
+
+impl Drop for StockClient {
+    fn drop(&mut self) {
+        _ = fs::write(self.kept.join("console.log"), self.process.output());
+    }
+}
