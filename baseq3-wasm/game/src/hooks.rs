@@ -60,12 +60,16 @@ pub trait Mod: 'static {
     /// A level has started, and its map's entities have been spawned.
     fn level_started(&mut self, game: &mut Game) {}
 
+    /// The level is about to end, and the mod's state with it.
+    fn level_ending(&mut self, game: &mut Game) {}
+
     /// Once a frame, after the entities have moved and before the players' states are sent.
     fn frame(&mut self, game: &mut Game) {}
 
     /// What lies where the map or a dying player puts `item`; `None` for nothing.
     ///
-    /// It is asked again for every item after a swap, and on [`Game::review_items`]. Flags and skulls are not asked about.
+    /// It is asked again for every item after a swap, and on [`Game::review_items`]. Flags and skulls are not asked
+    /// about.
     fn item(&self, game: &Game, item: Item) -> Option<Item> {
         Some(item)
     }

@@ -66,6 +66,7 @@ impl Game {
     }
 
     pub(crate) fn shut_down(&mut self) {
+        self.tell_mod(|running, game| running.level_ending(game));
         self.close_log();
         self.store_sessions();
     }

@@ -38,6 +38,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[macro_use]
+mod sparse;
+
 pub mod bots;
 pub mod client;
 pub mod combat;

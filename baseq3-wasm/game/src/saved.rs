@@ -46,8 +46,7 @@ fn complete(saved: &mut Value, default: Value) {
         // A struct that had no fields.
         Value::Array(fields) if fields.is_empty() => *saved = Value::Map(defaults),
         // An enum's variant, whose name is not a missing field.
-        Value::Map(fields)
-            if is_variant(fields) && fields[0].0 != defaults.first().map_or(Value::Nil, |d| d.0.clone()) => {}
+        Value::Map(fields) if is_variant(fields) && defaults.iter().all(|(name, _)| *name != fields[0].0) => {}
         Value::Map(fields) => {
             for (name, default) in defaults {
                 match fields.iter_mut().find(|(field, _)| *field == name) {

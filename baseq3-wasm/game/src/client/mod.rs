@@ -1,7 +1,7 @@
 //! The people and bots on the server.
 //!
-//! A client has three parts: its [`Client`], which only the game sees; its player state, `game.tables[client]`, which it
-//! is sent; and its entity, which the others are.
+//! A client has three parts: its [`Client`], which only the game sees; its player state, `game.tables[client]`, which
+//! it is sent; and its entity, which the others are.
 
 mod connect;
 mod departed;
@@ -44,83 +44,83 @@ pub enum Presence {
     InGame,
 }
 
-/// What the game knows of a client.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Client {
-    /// How far it has come in joining.
-    pub presence: Presence,
-    /// Whether the game plays it.
-    pub is_bot: bool,
-    /// What it says of itself.
-    pub profile: Profile,
-    /// What it keeps from level to level.
-    pub session: Session,
-    /// What it loses on respawning.
-    pub life: Life,
-    /// Its latest input.
-    pub input: UserCmd,
-    /// When it entered the game or its present team.
-    pub entered_at: i32,
-    /// Its shots and hits.
-    pub accuracy: Accuracy,
-    /// What it has lately done about the flags.
-    pub deeds: FlagDeeds,
-    /// Whether it wants to leave the intermission.
-    pub ready: bool,
-    pub(crate) input_at: i32,
-    /// The buttons of the last input that was run.
-    pub(crate) held: i32,
-    pub(crate) active_at: i32,
-    pub(crate) warned_of_inactivity: bool,
-    /// Whether it has spawned since it entered.
-    pub(crate) has_spawned: bool,
-    pub(crate) changed_team_at: Option<i32>,
-    pub(crate) votes_called: i32,
-    pub(crate) team_votes_called: i32,
+sparse! {
+    /// What the game knows of a client.
+    pub struct Client {
+        /// How far it has come in joining.
+        pub presence: Presence,
+        /// Whether the game plays it.
+        pub is_bot: bool,
+        /// What it says of itself.
+        pub profile: Profile,
+        /// What it keeps from level to level.
+        pub session: Session,
+        /// What it loses on respawning.
+        pub life: Life,
+        /// Its latest input.
+        pub input: UserCmd,
+        /// When it entered the game or its present team.
+        pub entered_at: i32,
+        /// Its shots and hits.
+        pub accuracy: Accuracy,
+        /// What it has lately done about the flags.
+        pub deeds: FlagDeeds,
+        /// Whether it wants to leave the intermission.
+        pub ready: bool,
+        pub(crate) input_at: i32,
+        /// The buttons of the last input that was run.
+        pub(crate) held: i32,
+        pub(crate) active_at: i32,
+        pub(crate) warned_of_inactivity: bool,
+        /// Whether it has spawned since it entered.
+        pub(crate) has_spawned: bool,
+        pub(crate) changed_team_at: Option<i32>,
+        pub(crate) votes_called: i32,
+        pub(crate) team_votes_called: i32,
+    }
 }
 
-/// What a player has from spawning to respawning, besides the player state.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Life {
-    /// Takes no damage.
-    pub god: bool,
-    /// Flies through walls.
-    pub noclip: bool,
-    /// Is left alone by bots.
-    pub no_target: bool,
-    /// Until when weapons do no harm, unless the player first fires or takes something.
-    pub protected_until: Option<i32>,
-    /// When the player, being dead, may respawn.
-    pub respawn_at: i32,
-    /// Who did the last damage, and when.
-    pub last_hurt_by: Option<(ClientNum, i32)>,
-    /// How deep the player is in a liquid.
-    pub water_level: WaterLevel,
-    /// Which liquid.
-    pub water_type: Contents,
-    /// The grapple that is out.
-    pub hook: Option<Handle>,
-    /// When the player starts to drown, or next chokes.
-    pub air_until: i32,
-    pub(crate) choking: i32,
-    /// Set from the shot of a grapple until the trigger is let go.
-    pub(crate) hook_fired: bool,
-    /// The enemy whose knockback the player is flying from, and when that was.
-    pub(crate) pushed_by: Option<(ClientNum, i32)>,
-    pub(crate) wounds: Option<Wounds>,
-    /// No cry of pain, and no burn from a liquid, comes before this.
-    pub(crate) quiet_until: i32,
-    pub(crate) medal_until: i32,
-    pub(crate) last_kill_at: Option<i32>,
-    pub(crate) rail_streak: i32,
-    /// Milliseconds of play towards the next once-a-second change.
-    pub(crate) part_second: i32,
+sparse! {
+    /// What a player has from spawning to respawning, besides the player state.
+    pub struct Life {
+        /// Takes no damage.
+        pub god: bool,
+        /// Flies through walls.
+        pub noclip: bool,
+        /// Is left alone by bots.
+        pub no_target: bool,
+        /// Until when weapons do no harm, unless the player first fires or takes something.
+        pub protected_until: Option<i32>,
+        /// When the player, being dead, may respawn.
+        pub respawn_at: i32,
+        /// Who did the last damage, and when.
+        pub last_hurt_by: Option<(ClientNum, i32)>,
+        /// How deep the player is in a liquid.
+        pub water_level: WaterLevel,
+        /// Which liquid.
+        pub water_type: Contents,
+        /// The grapple that is out.
+        pub hook: Option<Handle>,
+        /// When the player starts to drown, or next chokes.
+        pub air_until: i32,
+        pub(crate) choking: i32,
+        /// Set from the shot of a grapple until the trigger is let go.
+        pub(crate) hook_fired: bool,
+        /// The enemy whose knockback the player is flying from, and when that was.
+        pub(crate) pushed_by: Option<(ClientNum, i32)>,
+        pub(crate) wounds: Option<Wounds>,
+        /// No cry of pain, and no burn from a liquid, comes before this.
+        pub(crate) quiet_until: i32,
+        pub(crate) medal_until: i32,
+        pub(crate) last_kill_at: Option<i32>,
+        pub(crate) rail_streak: i32,
+        /// Milliseconds of play towards the next once-a-second change.
+        pub(crate) part_second: i32,
+    }
 }
 
 /// The damage of one frame, which the player is shown as one hit.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Wounds {
     pub points: i32,

@@ -10,20 +10,20 @@ use crate::text;
 /// Each value in a player's configstring is cut to this, so that nobody can fill the gamestate.
 const MAX_VALUE: usize = 63;
 
-/// The part of a userinfo that the game acts on.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Profile {
-    /// With its colour codes. It holds nothing that could end a key, a command or a line.
-    pub name: String,
-    /// From 1 to 100: the maximum health, and the percentage of damage dealt.
-    pub handicap: i32,
-    /// OpenArena's identity for the client; empty if it has none.
-    pub guid: String,
-    /// Whether it runs in the server's own process.
-    pub is_local: bool,
-    pub(crate) predicts_pickups: bool,
-    pub(crate) wants_overlay: bool,
+sparse! {
+    /// The part of a userinfo that the game acts on.
+    pub struct Profile {
+        /// With its colour codes. It holds nothing that could end a key, a command or a line.
+        pub name: String,
+        /// From 1 to 100: the maximum health, and the percentage of damage dealt.
+        pub handicap: i32,
+        /// OpenArena's identity for the client; empty if it has none.
+        pub guid: String,
+        /// Whether it runs in the server's own process.
+        pub is_local: bool,
+        pub(crate) predicts_pickups: bool,
+        pub(crate) wants_overlay: bool,
+    }
 }
 
 impl Profile {

@@ -38,22 +38,23 @@ impl View {
     }
 }
 
-/// A client's place on the server.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Session {
-    /// Its side.
-    pub team: Team,
-    /// What it looks at, if it is a spectator.
-    pub view: View,
-    /// The spectator with the lowest is the next to duel.
-    pub ticket: i32,
-    /// Duels won.
-    pub wins: i32,
-    /// Duels lost.
-    pub losses: i32,
-    /// Whether it leads its team.
-    pub is_leader: bool,
+sparse! {
+    /// A client's place on the server.
+    #[derive(Clone, Copy, Eq)]
+    pub struct Session {
+        /// Its side.
+        pub team: Team,
+        /// What it looks at, if it is a spectator.
+        pub view: View,
+        /// The spectator with the lowest is the next to duel.
+        pub ticket: i32,
+        /// Duels won.
+        pub wins: i32,
+        /// Duels lost.
+        pub losses: i32,
+        /// Whether it leads its team.
+        pub is_leader: bool,
+    }
 }
 
 impl Session {

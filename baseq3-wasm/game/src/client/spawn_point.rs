@@ -21,16 +21,17 @@ pub enum SpawnRole {
     Respawn(Team),
 }
 
-/// A place where players appear, at its entity's `origin` and `angles`.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SpawnPoint {
-    /// Whom it is for.
-    pub role: SpawnRole,
-    /// The map's choice for a local player's first view.
-    initial: bool,
-    no_bots: bool,
-    no_humans: bool,
+sparse! {
+    /// A place where players appear, at its entity's `origin` and `angles`.
+    #[derive(Clone, Copy)]
+    pub struct SpawnPoint {
+        /// Whom it is for.
+        pub role: SpawnRole,
+        /// The map's choice for a local player's first view.
+        initial: bool,
+        no_bots: bool,
+        no_humans: bool,
+    }
 }
 
 impl SpawnPoint {

@@ -121,10 +121,8 @@ impl Game {
     fn send_accuracy(&self, client: ClientNum) {
         let accuracy = &self.clients[self.followed_by(client).unwrap_or(client)].accuracy;
         let weapons = Weapon::all(self.dialect).filter(|&weapon| weapon >= Weapon::Machinegun);
-        self.send(
-            client,
-            &format!("accs{}", spaced(weapons.flat_map(|weapon| <[i32; 2]>::from(accuracy.with(weapon))))),
-        );
+        let tallies = weapons.map(|weapon| accuracy.with(weapon));
+        self.send(client, &format!("accs{}", spaced(tallies.flat_map(|tally| [tally.shots, tally.hits]))));
     }
 
     /// One page of the maps, for the menu in which OpenArena's players call votes. Past the last comes the first.

@@ -25,19 +25,19 @@ enum Stage {
     Away,
 }
 
-/// An item in the world.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct LooseItem {
-    /// What the map or a player put here.
-    pub placed: Item,
-    /// What the mod makes of that. The item's timers run whatever this is, so that another mod finds them right.
-    pub offered: Option<Item>,
-    /// Whether a player dropped it.
-    pub dropped: bool,
-    stage: Stage,
-    #[serde(skip_serializing_if = "Tuning::is_plain")]
-    tuning: Tuning,
+sparse! {
+    /// An item in the world.
+    #[derive(Clone, Copy)]
+    pub struct LooseItem {
+        /// What the map or a player put here.
+        pub placed: Item,
+        /// What the mod makes of that. The item's timers run whatever this is, so that another mod finds them right.
+        pub offered: Option<Item>,
+        /// Whether a player dropped it.
+        pub dropped: bool,
+        stage: Stage,
+        tuning: Tuning,
+    }
 }
 
 /// What the map, or whoever dropped it, has changed about an item.
@@ -53,12 +53,6 @@ struct Tuning {
     hangs_in_air: bool,
     /// A powerup that is heard only nearby.
     quiet: bool,
-}
-
-impl Tuning {
-    fn is_plain(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 impl LooseItem {

@@ -16,13 +16,14 @@ const DANGER_TIME: i32 = 8000;
 const ASSIST_TIME: i32 = 10_000;
 const NEAR_CAPTURE_RANGE: f32 = 200.0;
 
-/// When a player last did each thing that can earn somebody a bonus.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct FlagDeeds {
-    pub(super) returned_flag_at: Option<i32>,
-    fragged_carrier_at: Option<i32>,
-    hurt_carrier_at: Option<i32>,
+sparse! {
+    /// When a player last did each thing that can earn somebody a bonus.
+    #[derive(Clone, Copy)]
+    pub struct FlagDeeds {
+        pub(super) returned_flag_at: Option<i32>,
+        fragged_carrier_at: Option<i32>,
+        hurt_carrier_at: Option<i32>,
+    }
 }
 
 impl Game {

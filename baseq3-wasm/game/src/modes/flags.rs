@@ -65,8 +65,9 @@ impl Game {
     }
 
     fn flag_entities(&self, owner: Team, dropped: bool) -> Vec<EntityNum> {
-        self.entities.matching(|entity| {
-            matches!(entity.kind, Kind::Item(item) if item.placed.kind() == ItemKind::Flag(owner) && item.dropped == dropped)
+        self.entities.matching(|entity| match entity.kind {
+            Kind::Item(item) => item.placed.kind() == ItemKind::Flag(owner) && item.dropped == dropped,
+            _ => false,
         })
     }
 

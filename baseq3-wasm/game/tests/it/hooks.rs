@@ -16,6 +16,10 @@ impl Mod for Meddler {
         self.heard.push("started".to_owned());
     }
 
+    fn level_ending(&mut self, game: &mut Game) {
+        game.log("Meddler: done");
+    }
+
     fn frame(&mut self, _: &mut Game) {
         self.frames += 1;
     }
@@ -134,4 +138,7 @@ fn a_mod_hears_of_everything_even_what_it_causes() {
     let expected = "started, 0 spawned, 0 entered, 1 spawned, 1 entered, 0 took Bfg, 1 died of Crush, 1 left; ";
     let report = play.console("report");
     assert!(report.starts_with(expected) && !report.ends_with("; 0 frames\n"), "{report}");
+    play.console("map_restart 0");
+    play.tic();
+    assert!(play.logged("Meddler: done"));
 }

@@ -66,8 +66,8 @@ fn nonsense_in_keys_and_cvars_does_no_harm() {
             }
             map.entity(class).set("origin", value);
         }
-        let cvars = "g_speed g_knockback g_quadfactor g_weaponrespawn g_forcerespawn g_warmup g_spawnprotect pmove_msec \
-                     pmove_fixed g_doWarmup dmflags g_podiumDist";
+        let cvars = "g_speed g_knockback g_quadfactor g_weaponrespawn g_forcerespawn g_warmup g_spawnprotect \
+                     pmove_msec pmove_fixed g_doWarmup dmflags g_podiumDist";
         let rules = setup(Dialect::Baseoa, GameType::FreeForAll).map(&map);
         let mut play = cvars.split_whitespace().fold(rules, |rules, name| rules.cvar(name, value)).start();
         let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
