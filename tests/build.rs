@@ -4,5 +4,5 @@
 mod guests;
 
 fn main() -> std::process::ExitCode {
-    guests::provide(&[("wayward", "WAYWARD_WASM")])
+    guests::provide(&[("wayward", "WAYWARD_WASM")], None)
 }

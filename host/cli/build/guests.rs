@@ -14,52 +14,52 @@ const HOST_SETTINGS: [&str; 4] = ["RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS", "CARGO
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A package, and the variable that is given the path of its module.
+/// A package, and the variable that is given the path of its module. That has a line table in the place of its DWARF;
+/// the file as the compiler left it is in the same variable with `_WITH_DWARF` appended.
 type Module = (&'static str, &'static str);
 
-/// The whole of a build script.
-pub fn provide(modules: &[Module]) -> ExitCode {
-    let Err(error) = try_provide(modules) else { return ExitCode::SUCCESS };
+/// The whole of a build script. `prebuilt` is a folder that has the modules already, under the names that cargo gives.
+pub fn provide(modules: &[Module], prebuilt: Option<PathBuf>) -> ExitCode {
+    let Err(error) = try_provide(modules, prebuilt) else { return ExitCode::SUCCESS };
     eprintln!("error: {error}");
     ExitCode::FAILURE
 }
 
-fn try_provide(modules: &[Module]) -> Result<()> {
-    println!("cargo::rerun-if-env-changed=FRAGBOX_PREBUILT_MODULES");
-    match env::var_os("FRAGBOX_PREBUILT_MODULES") {
-        Some(folder) => take_prebuilt(Path::new(&folder), modules),
-        None => compile(modules),
-    }
-}
-
-/// For packagers who build the modules elsewhere. The files have the names that cargo gives them.
-fn take_prebuilt(folder: &Path, modules: &[Module]) -> Result<()> {
+fn try_provide(modules: &[Module], prebuilt: Option<PathBuf>) -> Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let folder = match &prebuilt {
+        Some(folder) => std::path::absolute(folder)?,
+        None => compile(&out, modules)?,
+    };
     for (package, variable) in modules {
-        let module = folder.join(package.replace('-', "_")).with_extension("wasm");
-        let module = module.canonicalize().map_err(|error| format!("{}: {error}", module.display()))?;
+        let built = folder.join(package.replace('-', "_")).with_extension("wasm");
+        let wasm = fs::read(&built).map_err(|error| format!("{}: {error}", built.display()))?;
+        let module = out.join(format!("{package}.wasm"));
+        fs::write(&module, fragbox_lines::slim(&wasm)?)?;
         println!("cargo::rustc-env={variable}={}", module.display());
+        println!("cargo::rustc-env={variable}_WITH_DWARF={}", built.display());
+        match prebuilt {
+            Some(_) => watch(&built),
+            None => inputs_in(&fs::read_to_string(built.with_extension("d"))?).iter().for_each(|input| watch(input)),
+        }
     }
     Ok(())
 }
 
-fn compile(modules: &[Module]) -> Result<()> {
+fn watch(input: &Path) {
+    println!("cargo::rerun-if-changed={}", input.display());
+}
+
+/// Gives the folder that the modules are in.
+fn compile(out: &Path, modules: &[Module]) -> Result<PathBuf> {
     let package = env::current_dir()?;
     let root = package.ancestors().find(|folder| folder.join("sdk/guest").exists()).ok_or("the SDK is missing")?;
-    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     // One folder for every profile, and for clippy, so that the guests are built once.
-    let target = out.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists()).unwrap_or(&out).join("embedded");
+    let target = out.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists()).unwrap_or(out).join("embedded");
+    watch(&root.join("Cargo.toml"));
+    watch(&root.join("Cargo.lock"));
     build(root, &target, modules)?;
-
-    let mut inputs = BTreeSet::from([root.join("Cargo.toml"), root.join("Cargo.lock")]);
-    for (package, variable) in modules {
-        let built = target.join(TARGET).join("guest").join(package.replace('-', "_"));
-        let module = out.join(format!("{package}.wasm"));
-        fs::copy(built.with_extension("wasm"), &module)?;
-        println!("cargo::rustc-env={variable}={}", module.display());
-        inputs.extend(inputs_in(&fs::read_to_string(built.with_extension("d"))?));
-    }
-    inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
-    Ok(())
+    Ok(target.join(TARGET).join("guest"))
 }
 
 fn build(root: &Path, target: &Path, modules: &[Module]) -> Result<()> {
@@ -110,7 +110,7 @@ fn remappings(root: &Path) -> String {
 }
 
 /// The sources that a Makefile rule from cargo lists, and the manifest of each.
-fn inputs_in(rule: &str) -> Vec<PathBuf> {
+fn inputs_in(rule: &str) -> BTreeSet<PathBuf> {
     let sources = rule.split_once(": ").map_or("", |(_, sources)| sources).replace("\\ ", "\0");
     let sources = sources.split_whitespace().map(|source| PathBuf::from(source.replace('\0', " ")));
     let manifest = |source: &Path| source.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.exists());

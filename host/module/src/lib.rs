@@ -25,7 +25,7 @@ pub trait Program: Send + Sync {
     /// What it is.
     fn info(&self) -> &ModuleInfo;
 
-    /// For journals: the file that it was made from, less its line tables, which are most of it. Empty for a
+    /// For journals: the file that it was made from, less its DWARF, which is most of it. Empty for a
     /// native module.
     fn lean_source(&self) -> Vec<u8> {
         Vec::new()

@@ -12,11 +12,11 @@ use wasmtime::{
     ValType, WasmBacktrace,
 };
 
+use crate::backtrace::Lines;
 use crate::budget::{Budget, Ticks};
 use crate::limits::{MAX_REENTRIES, MAX_TABLE_ENTRIES};
-use crate::lines::LineTable;
-use crate::rewrite::{GLOBAL_PREFIX, without_line_tables};
-use crate::{backtrace, one_line};
+use crate::one_line;
+use crate::rewrite::GLOBAL_PREFIX;
 
 pub(crate) const PAGE: usize = 1 << 16;
 
@@ -24,7 +24,7 @@ pub(crate) struct WasmProgram {
     pub info: ModuleInfo,
     pub source: Arc<[u8]>,
     pub prepared: InstancePre<Context>,
-    pub lines: Arc<LineTable>,
+    pub lines: Arc<Lines>,
     pub ticks: Ticks,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Context {
     depth: usize,
     budget: Budget,
     limiter: Limiter,
-    lines: Arc<LineTable>,
+    lines: Arc<Lines>,
 }
 
 struct Exports {
@@ -60,7 +60,7 @@ impl Program for WasmProgram {
     }
 
     fn lean_source(&self) -> Vec<u8> {
-        without_line_tables(&self.source)
+        fragbox_lines::with_table(&self.source, self.lines.encoded()).unwrap_or_else(|_| self.source.to_vec())
     }
 
     fn instantiate(&self, memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
@@ -227,7 +227,7 @@ fn explain(error: wasmtime::Error, mut store: StoreContextMut<'_, Context>) -> F
     fault
 }
 
-fn to_fault(error: wasmtime::Error, lines: &LineTable) -> Fault {
+fn to_fault(error: wasmtime::Error, lines: &Lines) -> Fault {
     let mut fault = match (error.downcast_ref::<Fault>(), error.downcast_ref::<Trap>()) {
         (Some(fault), _) => fault.clone(),
         (_, Some(Trap::StackOverflow)) => Fault::new(FaultKind::StackOverflow, "its calls are nested too deeply"),
@@ -237,7 +237,7 @@ fn to_fault(error: wasmtime::Error, lines: &LineTable) -> Fault {
     };
     // A fault from a nested call has the whole stack already.
     if let Some(stack) = error.downcast_ref::<WasmBacktrace>().filter(|_| fault.backtrace.is_empty()) {
-        fault.backtrace = backtrace::describe(stack, lines);
+        fault.backtrace = lines.describe(stack);
     }
     fault
 }

@@ -16,7 +16,6 @@ mod check;
 mod inspect;
 mod instance;
 pub mod limits;
-mod lines;
 mod outline;
 mod rewrite;
 mod worker;

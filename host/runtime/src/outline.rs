@@ -43,7 +43,9 @@ impl Outline {
             Payload::CustomSection(section) if section.name() == MANIFEST_SECTION => {
                 self.info.manifest = Some(parse_manifest(&String::from_utf8_lossy(section.data())));
             }
-            Payload::CustomSection(section) => self.has_line_tables |= section.name() == ".debug_line",
+            Payload::CustomSection(section) => {
+                self.has_line_tables |= [".debug_line", fragbox_lines::SECTION].contains(&section.name())
+            }
             _ => {}
         }
     }

@@ -12,18 +12,6 @@ pub(crate) struct Rewritten {
     pub code_start: usize,
 }
 
-/// `source` must have been compiled, so all of it parses.
-pub(crate) fn without_line_tables(source: &[u8]) -> Vec<u8> {
-    let mut module = Module::new();
-    for payload in Parser::new(0).parse_all(source).map_while(Result::ok) {
-        let is_dwarf = matches!(&payload, Payload::CustomSection(section) if section.name().starts_with(".debug_"));
-        if let Some((id, range)) = payload.as_section().filter(|_| !is_dwarf) {
-            module.section(&RawSection { id, data: &source[range] });
-        }
-    }
-    module.finish()
-}
-
 /// Exports the mutable globals, which a checkpoint needs as much as the memory.
 ///
 /// `source` must have passed the checks, so it imports no global and has an export section.

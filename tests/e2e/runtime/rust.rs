@@ -13,6 +13,10 @@ pub fn program() -> &'static dyn Program {
 }
 
 fn fault_of(command: &str, memory_limit: usize) -> Fault {
+    fault_in(program(), command, memory_limit)
+}
+
+fn fault_in(program: &dyn Program, command: &str, memory_limit: usize) -> Fault {
     let mut host = host(|number, words, caller| match TRAPS.iter().find(|trap| trap.number == number).unwrap().name {
         "trap_Argc" => Ok(1),
         "trap_Argv" => caller.memory().write_text(OutArray::from_word(words[1]), 99, command.as_bytes()).map(|()| 0),
@@ -21,7 +25,7 @@ fn fault_of(command: &str, memory_limit: usize) -> Fault {
         }
         _ => Ok(0),
     });
-    let mut instance = program().instantiate(memory_limit).unwrap();
+    let mut instance = program.instantiate(memory_limit).unwrap();
     instance.call(&mut host, &GameCall::Init { time: 0, seed: 0, restart: false }.to_words(), None).unwrap();
     instance.call(&mut host, &GameCall::ConsoleCommand.to_words(), None).unwrap_err()
 }
@@ -43,6 +47,13 @@ fn a_panic_has_its_message_and_a_backtrace_from_the_modules_own_code() {
         assert!(frame.ends_with(&format!("{function} at {}", place_of(text))), "{frames:#?}");
     }
     assert!(frames.last().unwrap().starts_with("vmMain") && !frames.concat().contains("rustc"), "{frames:#?}");
+}
+
+#[test]
+fn the_small_line_table_says_what_dwarf_does() {
+    let with_dwarf = include_bytes!(env!("WAYWARD_WASM_WITH_DWARF"));
+    assert_eq!(fault_in(&*compile(with_dwarf).unwrap(), "panic", MEMORY_LIMIT), fault_of("panic", MEMORY_LIMIT));
+    assert!(WAYWARD.len() < with_dwarf.len() / 4);
 }
 
 #[test]
