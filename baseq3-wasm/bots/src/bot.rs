@@ -78,6 +78,9 @@ impl Bot {
         let body = turn.course.body;
         let held = self.command.weapon().unwrap_or_default();
         self.command = UserCmd { angles: self.command.angles, weapon: body.state.weapon as u8, ..UserCmd::default() };
+        if let Some(route) = self.life.plan.route.as_ref().filter(|_| body.state.health() <= 0 || body.burning) {
+            route.note_disaster(&mut turn.course, self.life.senses.hurt_at);
+        }
         if body.state.health() <= 0 || body.state.move_type() != MoveType::Normal {
             // Fire respawns the dead, and at an intermission says that they are ready.
             self.command.set_buttons(if turn.rng.chance(0.3) { Buttons::ATTACK } else { Buttons::empty() });
@@ -117,7 +120,7 @@ impl Bot {
         let (course, life) = (&mut turn.course, &mut self.life);
         let (body, nav) = (course.body, course.nav);
         let committed = life.plan.route.as_ref().is_some_and(|route| route.is_committed(&nav.graph));
-        life.rover.watch(body, turn.millis);
+        life.rover.watch(body, turn.millis, life.plan.stranded);
         if life.rover.is_restless() && !committed || body.burning {
             life.plan.give_up(course);
             return life.rover.wander(course, turn.rng);
@@ -166,7 +169,7 @@ impl Bot {
             }
             (Some(Progress::Moving(motion)), _) => motion,
             (Some(Progress::Waiting(motion)), _) => {
-                life.rover.watch(body, -turn.millis * 2 / 3);
+                life.rover.excuse(turn.millis);
                 motion
             }
             _ if body.is_airborne() => safety::coast(course, life.foothold),

@@ -29,7 +29,9 @@ impl Hand {
             self.redraw_at = body.now() + 200 + rng.below(200) as i32;
         }
         self.drift = self.drift.lerp(self.drifting_to, (seconds * 8.0).min(1.0));
-        (mark - next_eye(body, seconds)).normalize_or(Vec3::X) + self.drift * skill.wobble()
+        let way = mark - next_eye(body, seconds);
+        // Close by, a target crosses the view faster, so it is not as much easier to hit as it is larger.
+        way + self.drift * skill.wobble() * (way.length() * 0.8 + 250.0).min(way.length() * 3.0)
     }
 }
 

@@ -3,9 +3,12 @@
 use baseq3_rules::movement::MIN_WALK_NORMAL;
 use glam::{Vec2, Vec3};
 
+use super::layout::Effect;
 use super::probe::{CAUSTIC, Probe, RUN_SPEED, clip};
 
 const STEP_SECONDS: f32 = 0.1;
+/// Landing faster than this costs health.
+const HARMFUL_FALL: f32 = 620.0;
 const MAX_STEPS: u32 = 45;
 /// Steering begins near the top of a flight, once the player rises more slowly than this.
 const STEER_BELOW: f32 = 150.0;
@@ -56,9 +59,12 @@ impl Probe<'_> {
             let trace = self.sweep(at, at + (velocity + fall / 2.0) * step);
             velocity += fall * trace.fraction;
             seconds += step * trace.fraction;
+            let hard = velocity.z < -HARMFUL_FALL;
             let end = |at, on, hard| Some(Landing { at, on, seconds, hard });
             if let Some((touched, trigger)) = self.trigger_between(at, trace.end_pos, pad) {
-                return if self.hurts(trigger) { None } else { end(touched, Ground::Trigger(trigger), false) };
+                // A fast fall passes through a thin pad, and meets the floor, before the pad can act.
+                let is_pad = matches!(self.layout.effect(trigger), Effect::Launch(_));
+                return end(touched, Ground::Trigger(trigger), is_pad && hard).filter(|_| !self.hurts(trigger));
             }
             at = trace.end_pos;
             if trace.all_solid != 0 || trace.contents.intersects(CAUSTIC) {
@@ -69,7 +75,7 @@ impl Probe<'_> {
             }
             if trace.fraction < 1.0 {
                 if trace.plane.normal.z >= MIN_WALK_NORMAL && pad.is_none() {
-                    return end(at, Ground::Floor, velocity.z < -620.0);
+                    return end(at, Ground::Floor, hard);
                 }
                 velocity = clip(velocity, trace.plane.normal);
                 if pad.is_some() {

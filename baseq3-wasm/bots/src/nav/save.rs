@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::graph::Graph;
@@ -45,9 +45,7 @@ impl Graph {
 
 fn take<T: Pod>(bytes: &mut &[u8], count: u32) -> Option<Vec<T>> {
     let taken = bytes.split_off(..size_of::<T>().checked_mul(count as usize)?)?;
-    let mut items = vec![T::zeroed(); count as usize];
-    cast_slice_mut(&mut items).copy_from_slice(taken);
-    Some(items)
+    Some(pod_collect_to_vec(taken))
 }
 
 impl Serialize for Graph {

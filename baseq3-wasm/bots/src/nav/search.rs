@@ -129,6 +129,10 @@ impl Search {
         Self { start, visits, reached, best }
     }
 
+    pub fn has_found(&self, node: NodeId) -> bool {
+        self.visits[usize::from(node)].cost != u32::MAX
+    }
+
     /// The links that lead to a node which was reached, last first.
     pub fn way_back(&self, mut from: NodeId) -> Vec<LinkId> {
         let mut links = Vec::new();

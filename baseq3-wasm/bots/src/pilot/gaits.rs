@@ -1,7 +1,7 @@
 //! The motion for each kind of link.
 
 use baseq3_rules::movement::{JUMP_SPEED, STEP_HEIGHT};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Course, Progress, Route, displacement, safety};
 use crate::body::{Body, Motion};
@@ -82,14 +82,22 @@ impl Route {
         let rise = (head.at.z - body.at.z).min(40.0);
         let seconds = time_to_land(JUMP_SPEED, rise, body.state.gravity as f32).unwrap_or(0.4);
         let mut motion = Motion::run(body, way, (1.1 * distance / seconds).clamp(190.0, RUN_SPEED));
-        let next = body.at + (way * (body.speed() + 100.0).min(RUN_SPEED) * 0.055).extend(STEP_HEIGHT);
-        if matches!(course.probe.footing(next, 3.0 * STEP_HEIGHT), Footing::Floor(_)) {
-            return motion;
-        }
-        let needed = ((distance - 40.0) / seconds - 30.0).min(280.0);
+        let needed = ((distance - 40.0) / seconds - 20.0).min(295.0);
         let velocity = body.velocity.truncate();
-        if velocity.dot(way) < needed || velocity.perp_dot(way).abs() > 90.0 {
-            self.run_up_until = body.now() + 250;
+        let ready = velocity.dot(way) >= needed && velocity.perp_dot(way).abs() < 70.0;
+        // Stopping takes more room than jumping does.
+        let reach = if ready { 0.06 } else { 0.09 };
+        let steps = [velocity, (velocity * 0.7 + motion.wish.truncate() * 160.0).clamp_length_max(RUN_SPEED + 40.0)];
+        let floored = |step: Vec2| {
+            matches!(
+                course.probe.footing(body.at + (step * reach).extend(STEP_HEIGHT), 2.0 * STEP_HEIGHT),
+                Footing::Floor(_)
+            )
+        };
+        if steps.into_iter().all(floored) {
+            return motion;
+        } else if !ready {
+            self.run_up_until = body.now() + 300;
             return Motion::along(-velocity.normalize_or(way));
         }
         motion.jump = true;

@@ -133,6 +133,13 @@ impl Route {
         self.steer(course)
     }
 
+    /// The bot has died, or is in lava. Unless it was shot on the way, the leap that it was making is to blame.
+    pub fn note_disaster(&self, course: &mut Course, hurt_at: i32) {
+        if let Some(link) = self.via.filter(|_| self.flew && hurt_at < self.since) {
+            course.lessons.extend([(link, false); 3]);
+        }
+    }
+
     fn fail(&self, course: &mut Course) -> Progress {
         // With no link of its own to blame, a straight leg blames the one that it was to lead to.
         course.lessons.extend(self.via.or(self.rest.last().copied()).map(|link| (link, false)));

@@ -10,6 +10,7 @@ use crate::nav::probe::RUN_SPEED;
 
 /// A bot that stays this close to one place is getting nowhere.
 const RUT_RADIUS: f32 = 140.0;
+const PIT_RADIUS: f32 = 600.0;
 /// After this long in a rut it leaves its route and thrashes about.
 const RESTLESS_AFTER: i32 = 5000;
 /// After this long it takes any fall.
@@ -28,11 +29,17 @@ pub(crate) struct Rover {
 }
 
 impl Rover {
-    pub fn watch(&mut self, body: &Body, idle_millis: i32) {
-        self.rut_time = self.rut_time.saturating_add(idle_millis);
-        if body.at.distance(self.rut) > RUT_RADIUS {
+    /// To one who is `stranded`, all the room that there is counts as the rut.
+    pub fn watch(&mut self, body: &Body, millis: i32, stranded: bool) {
+        self.rut_time = self.rut_time.saturating_add(millis);
+        if body.at.distance(self.rut) > if stranded { PIT_RADIUS } else { RUT_RADIUS } {
             (self.rut, self.rut_time) = (body.at, 0);
         }
+    }
+
+    /// Takes back most of some time that was spent standing still on purpose.
+    pub fn excuse(&mut self, millis: i32) {
+        self.rut_time -= millis * 2 / 3;
     }
 
     /// Whether to thrash about for now. Spells of that alternate with new tries at a route.

@@ -1,7 +1,7 @@
 //! What a bot owes its team in the games with bases.
 
 use baseq3_rules::prelude::*;
-use baseq3_rules::{GameType, ItemKind, Team};
+use baseq3_rules::{GameType, ItemKind, Persistent, Team};
 use fragbox_abi::PlayerState;
 use glam::Vec3;
 
@@ -30,7 +30,7 @@ struct Briefing<'a> {
     items: &'a [ItemSpot],
     us: Team,
     them: Team,
-    /// Every third member of a team defends.
+    /// Every third member of a team defends, unless it is losing.
     defends: bool,
     duty: Duty,
 }
@@ -39,7 +39,9 @@ pub(super) fn duty(body: &Body, items: &[ItemSpot]) -> Duty {
     let us = body.state.team();
     let Some(them) = us.opponent() else { return Duty::default() };
     let seniors = body.scene.players.iter().filter(|(client, other)| *client < body.client && other.team() == us);
-    let mut briefing = Briefing { body, items, us, them, defends: seniors.count() % 3 == 2, duty: Duty::default() };
+    let leading = [Team::Red, Team::Blue].get(body.state.persistent(Persistent::Rank) as usize);
+    let defends = seniors.count() % 3 == 2 && leading != Some(&them);
+    let mut briefing = Briefing { body, items, us, them, defends, duty: Duty::default() };
     match body.scene.game_type {
         GameType::CaptureTheFlag => briefing.capture_the_flag(),
         GameType::OneFlag => briefing.one_flag(),

@@ -35,6 +35,8 @@ pub(crate) struct Plan {
     pub route: Option<Route>,
     /// What the goal scored when it was last looked at.
     pub score: f32,
+    /// Whether the last search found no way to any spawn point or item.
+    pub stranded: bool,
     review_at: i32,
     /// When to give up the last steps, once the route has been walked.
     finish_by: Option<i32>,
@@ -77,7 +79,7 @@ impl Plan {
         let Some(start) = nav.locate(course.probe, body.at, body.floating) else {
             if self.route.is_none() {
                 effort.strays.push(body.at);
-                self.review_at = body.now() + 300;
+                (self.goal, self.review_at) = (None, body.now() + 300);
             }
             return;
         };
@@ -118,6 +120,10 @@ impl Plan {
         }
         let search = Search::run(nav, &self.tolls(course), start, &nodes, to_beat);
         effort.nodes_searched += search.reached.len();
+        let in_reach =
+            |&landmark: &Vec3| nav.graph.nearest(landmark, 60.0, 60.0).is_some_and(|node| search.has_found(node));
+        let fruitless = search.best.is_none() && self.route.is_none() || self.stranded;
+        self.stranded = fruitless && nav.is_complete() && !nav.layout.landmarks.iter().any(in_reach);
         let (goal, node, score) = match search.best {
             Some((index, score)) => (goals[index], nodes[index].0, score),
             None if self.route.is_some() => return,
@@ -155,7 +161,8 @@ impl Plan {
             self.goal = Some(Goal { purpose: Purpose::Open(door), at: button, appeal });
             self.route = search.best.map(|(index, _)| Route::new(course, start, search.way_back(nodes[index].0)));
             if self.route.is_none() {
-                return self.give_up(course);
+                // The graph may yet grow to the button.
+                return self.shun_goal(course, 4000);
             }
         }
     }
@@ -166,7 +173,7 @@ impl Plan {
             Opener::Touch(_) | Opener::Shoot(..) if !self.shuns(Purpose::Open(number)) => Some(120),
             _ => None,
         });
-        Tolls { doors: doors.collect(), frail: course.body.state.health() <= 12 }
+        Tolls { doors: doors.collect(), frail: course.body.state.health() <= 20 }
     }
 
     fn shuns(&self, purpose: Purpose) -> bool {
@@ -175,13 +182,17 @@ impl Plan {
 
     /// Ends the goal, and does not come back to the same item or button for a while.
     pub fn give_up(&mut self, course: &Course) {
+        self.shun_goal(course, 15_000);
+    }
+
+    fn shun_goal(&mut self, course: &Course, millis: i32) {
         let (layout, now) = (&course.nav.layout, course.body.now());
         match self.goal.take().map(|goal| goal.purpose) {
-            Some(item @ Purpose::Item(_)) => self.shunned.push((item, now + 15_000)),
+            Some(item @ Purpose::Item(_)) => self.shunned.push((item, now + millis)),
             Some(Purpose::Hunt) => self.shunned.push((Purpose::Hunt, now + 1500)),
             Some(Purpose::Open(door)) => {
                 let leaves = layout.numbered_movers().filter(|(_, other)| other.opener == layout.mover(door).opener);
-                self.shunned.extend(leaves.map(|(number, _)| (Purpose::Open(number), now + 20_000)));
+                self.shunned.extend(leaves.map(|(number, _)| (Purpose::Open(number), now + millis)));
             }
             _ => {}
         }
@@ -219,14 +230,12 @@ impl Plan {
             Purpose::Open(_) => false,
             Purpose::Hunt | Purpose::Roam | Purpose::Breathe => true,
         };
-        if there && goal.purpose != Purpose::Hunt {
+        if there {
             // An item that is still there after this cannot be had.
-            self.shunned.extend(matches!(goal.purpose, Purpose::Item(_)).then_some((goal.purpose, body.now() + 4000)));
-            self.goal = None;
-            self.drop_route();
+            self.shun_goal(course, 4000);
             return None;
         }
-        if there || self.finish_by.is_some_and(|limit| body.now() > limit) {
+        if self.finish_by.is_some_and(|limit| body.now() > limit) {
             self.give_up(course);
             return None;
         }

@@ -81,11 +81,22 @@ pub(crate) fn frame(game: &mut Game, time: i32) {
             Order::Move(input) if game.bots.settings.paused.get() => {
                 game.receive_input(bot, UserCmd { server_time: time, angles: input.angles, ..UserCmd::default() });
             }
-            Order::Move(input) => game.receive_input(bot, UserCmd { server_time: time, ..input }),
+            Order::Move(input) => run(game, bot, input, time),
             Order::GiveUp if game.is_alive(bot) => game.kill(bot, Hit::fatal(bot.entity(), MeansOfDeath::Suicide)),
             Order::GiveUp => {}
         }
     }
+}
+
+/// A whole frame of friction would spoil a launch along the ground, so that is run in steps as short as a client's.
+fn run(game: &mut Game, bot: ClientNum, input: UserCmd, time: i32) {
+    for server_time in (1..=6).rev().map(|steps| time - steps * 8) {
+        let player = &game.tables[bot];
+        if player.ground().is_some() && player.velocity.length() > 600.0 && server_time > player.command_time {
+            game.receive_input(bot, UserCmd { server_time, ..input });
+        }
+    }
+    game.receive_input(bot, UserCmd { server_time: time, ..input });
 }
 
 /// Returns whether the command was one of the bots'.

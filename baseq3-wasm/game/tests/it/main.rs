@@ -2,6 +2,7 @@
 
 mod arena_gear;
 mod arena_modes;
+mod bots;
 mod clients;
 mod combat;
 mod commands;
