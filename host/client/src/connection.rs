@@ -10,14 +10,16 @@ use fragbox_protocol::entity::Baselines;
 use fragbox_protocol::pure::Claim;
 use fragbox_protocol::usercmd::Key;
 use fragbox_protocol::{
-    BitWriter, COMMAND_WINDOW, Channel, ClientHeader, ClientWriter, CommandRing, Download, Framing, History, MAX_COMMAND,
-    MAX_MESSAGE, ServerOp, ServerReader, Snapshot, Words,
+    BitWriter, COMMAND_WINDOW, Channel, ClientHeader, ClientWriter, CommandRing, Download, Framing, History,
+    MAX_COMMAND, MAX_MESSAGE, ServerOp, ServerReader, Snapshot, Words,
 };
 
 use crate::{Error, Event, Level, PakChecksums, Stage};
 
 /// Past this length a message takes no more commands, so that the longest one and the usercmds still fit.
 const ROOM_FOR_COMMANDS: usize = MAX_MESSAGE - 4096;
+/// A cgame reaches a snapshot within this time of its arrival, even if no other follows.
+const LONGEST_CGAME_LAG: Duration = Duration::from_millis(200);
 
 #[derive(Debug)]
 pub(crate) struct Connection {
@@ -177,11 +179,12 @@ impl Connection {
         let Some(level) = &mut self.level else { return Ok(()) };
         let header = snapshot.header;
         let entering = level.stage() != Stage::Active;
+        let has_caught_up = entering || level.snapshot_age(now) >= LONGEST_CGAME_LAG;
         level.add_snapshot(now, message, snapshot)?;
         if level.stage() != Stage::Active {
             return Ok(());
         }
-        let oldest_needed = if entering { self.ran } else { self.surely_ran };
+        let oldest_needed = if has_caught_up { self.ran } else { self.surely_ran };
         if self.received.newest().saturating_sub(oldest_needed) > COMMAND_WINDOW as i32 {
             return Err(Error::CommandCycledOut);
         }

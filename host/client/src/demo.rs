@@ -41,7 +41,9 @@ impl Recorder {
                 self.commands.extend(configstring::update_commands(*index, level.configstring(*index)).map(Vec::from));
             }
             Event::MapRestart => self.commands.push(b"map_restart\n".to_vec()),
-            Event::Command(words) if statics::Offer::parse(words).is_none() => self.commands.push(words.line().to_vec()),
+            Event::Command(words) if statics::Offer::parse(words).is_none() => {
+                self.commands.push(words.line().to_vec())
+            }
             Event::Command(_) | Event::Print(_) | Event::Download(_) => {}
         }
         Ok(Vec::new())
@@ -132,7 +134,9 @@ impl Playback {
 }
 
 fn record_at(file: &[u8], at: usize) -> Result<Option<(i32, &[u8])>, Error> {
-    let Some((head, rest)) = file[at..].split_first_chunk::<8>().filter(|(head, _)| **head != END) else { return Ok(None) };
+    let Some((head, rest)) = file[at..].split_first_chunk::<8>().filter(|(head, _)| **head != END) else {
+        return Ok(None);
+    };
     let [message, length]: [i32; 2] = bytemuck::cast(*head);
     if length as usize > MAX_RECORD {
         return Err(Error::DamagedDemo(at));

@@ -81,8 +81,12 @@ impl Level {
 
     /// The server's time, as far as the latest snapshot and the time since tell.
     pub fn server_time(&self, now: Duration) -> i32 {
-        let since = now.saturating_sub(self.latest.1).as_millis() as i32;
+        let since = self.snapshot_age(now).as_millis() as i32;
         self.snapshot().map_or(0, |snapshot| snapshot.header.server_time.wrapping_add(since))
+    }
+
+    pub(crate) fn snapshot_age(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.latest.1)
     }
 
     pub(crate) fn stage(&self) -> Stage {

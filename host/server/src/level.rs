@@ -85,7 +85,7 @@ impl Server {
             stopped: false,
             info_generation: None,
         });
-        self.net.leave_level(self.now);
+        self.net.leave_level();
         self.deliver_effects();
         self.settle(3, true);
         self.take_baselines();

@@ -111,10 +111,10 @@ impl Connection {
             Duration::from_millis(1000 / userinfo.number("snaps").map_or(20, |snaps| snaps.max(1)) as u64);
     }
 
-    pub fn leave_level(&mut self, now: Duration) {
+    pub fn leave_level(&mut self) {
         (self.stage, self.gamestate_message, self.download, self.faulted_usercmd) =
             (Stage::Connected, None, None, None);
-        self.reliable.leave_level(now);
+        self.reliable.leave_level();
         self.forget_snapshots();
     }
 

@@ -97,9 +97,9 @@ impl Network {
     }
 
     /// Makes every client wait for a new gamestate.
-    pub fn leave_level(&mut self, now: Duration) {
+    pub fn leave_level(&mut self) {
         for connection in self.peers.iter_mut().filter_map(remote).filter(|it| it.stage != Stage::Zombie) {
-            connection.leave_level(now);
+            connection.leave_level();
         }
     }
 

@@ -95,9 +95,8 @@ impl Reliable {
 
     /// Forgets what was meant for the old map. An update that the client has not run will be run on top of
     /// the new gamestate, so its configstring is sent again after it.
-    pub fn leave_level(&mut self, now: Duration) {
+    pub fn leave_level(&mut self) {
         self.clear_backlog();
-        self.note_run(now.saturating_sub(RUN_DELAY));
         let updates = self.ring.after(self.run).map(|(_, text)| Words::new(text));
         let stale: Vec<_> = updates.filter(|words| words.word(0) == "cs" || words.word(0) == "bcs2").collect();
         stale
@@ -111,15 +110,12 @@ impl Reliable {
         self.acknowledgements.iter_mut().for_each(|(_, when)| *when = now + RUN_DELAY);
     }
 
-    fn note_run(&mut self, now: Duration) {
+    /// Moves commands from the backlog into the next message, as far as the client can take them.
+    /// Only for a client in the world, since no other runs what it acknowledges.
+    pub fn promote(&mut self, configstrings: &Configstrings, now: Duration) {
         while let Some((number, _)) = self.acknowledgements.pop_front_if(|(_, when)| *when + RUN_DELAY <= now) {
             self.run = number;
         }
-    }
-
-    /// Moves commands from the backlog into the next message, as far as the client can take them.
-    pub fn promote(&mut self, configstrings: &Configstrings, now: Duration) {
-        self.note_run(now);
         if self.backlog.is_empty() {
             return;
         }
