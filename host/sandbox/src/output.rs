@@ -37,6 +37,16 @@ impl Output {
         self.capture.take().unwrap_or_default()
     }
 
+    /// How much is waiting to be shown.
+    pub fn position(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// Takes back what has been written since `position`.
+    pub fn take_since(&mut self, position: usize) -> Vec<u8> {
+        self.pending.split_off(position)
+    }
+
     pub fn take(&mut self) -> BString {
         std::mem::take(&mut self.pending)
     }

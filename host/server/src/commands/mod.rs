@@ -4,7 +4,7 @@ mod players;
 mod reports;
 mod session;
 
-use bstr::BString;
+use bstr::{BString, ByteSlice};
 use fragbox_console::{Author, Command, Provenance};
 use fragbox_protocol::Words;
 use fragbox_sandbox::commands::{self as cvars, CvarCommand};
@@ -100,7 +100,11 @@ impl Server {
             };
             let Some(Command { line, from }) = self.buffer.pop(held) else { return };
             self.pass.commands[from.starter as usize] += 1;
+            let position = self.game.outside.output.position();
             self.execute(&Words::new(line), from, Asker::Console);
+            if from.starter == Author::Module {
+                self.charge_reply(position);
+            }
         }
     }
 
@@ -128,6 +132,20 @@ impl Server {
             Ok(true) => {}
             Ok(false) => self.run_game_command(words),
             Err(refusal) => self.refuse(&refusal),
+        }
+    }
+
+    /// What the host says to a module's command, if only an error, is logged within the module's budget.
+    fn charge_reply(&mut self, position: usize) {
+        use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
+        /// A longer reply is a map loading, whose game has paid for its own lines.
+        const MOST_LINES: usize = 10;
+        let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
+        let outside = &mut self.game.outside;
+        let reply = outside.output.take_since(position);
+        let lines = (reply.lines().count() + reply.len() / 256).min(MOST_LINES) as u64;
+        if lines > 0 && outside.usage.spend(Resource::LogLines, lines, limit, &mut outside.output) {
+            outside.output.write(&reply);
         }
     }
 

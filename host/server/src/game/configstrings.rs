@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bstr::BStr;
 use fragbox_abi::MAX_CONFIGSTRINGS;
 use fragbox_protocol::configstring::total_size;
+use fragbox_protocol::{BitWriter, MAX_MESSAGE};
 use serde::{Deserialize, Serialize};
 
 pub const SERVERINFO: u16 = 0;
@@ -19,6 +20,25 @@ pub struct Configstrings(Arc<BTreeMap<u16, Arc<[u8]>>>);
 impl Configstrings {
     pub fn index(raw: i32) -> Option<u16> {
         u16::try_from(raw).ok().filter(|&index| usize::from(index) < MAX_CONFIGSTRINGS)
+    }
+
+    /// Whether a gamestate could still be sent with this text at `index`. Rare bytes grow on the wire, so staying under
+    /// the clients' total is not enough.
+    pub fn would_fit_a_message(&self, index: u16, text: &[u8]) -> bool {
+        /// Less the rest of a gamestate, and some growth of the engine's own strings.
+        const ROOM: usize = MAX_MESSAGE - 300;
+        const LONGEST_CODE_BITS: usize = 11;
+        /// An operation, the index and a NUL.
+        const FRAMING_BYTES: usize = 4;
+        let others = self.0.iter().filter(|(other, _)| **other != index).map(|(_, text)| &**text);
+        let texts = others.chain([text]);
+        let at_worst = |text: &[u8]| (text.len() + FRAMING_BYTES) * LONGEST_CODE_BITS;
+        let exactly = |text: &[u8]| {
+            let mut bits = BitWriter::default();
+            bits.bytes(text);
+            bits.bit_len() + at_worst(&[])
+        };
+        texts.clone().map(at_worst).sum::<usize>() <= 8 * ROOM || texts.map(exactly).sum::<usize>() <= 8 * ROOM
     }
 
     pub fn get(&self, index: u16) -> &BStr {

@@ -84,6 +84,8 @@ impl Call<'_> {
             Err(Refusal("replace the systeminfo; a cvar with the SYSTEMINFO flag adds to it".to_owned()))
         } else if text.len() > MAX_BIG_STRING || (total > limit && text.len() > old.len()) {
             Err(Usage::exhausted(Resource::Configstrings))
+        } else if !text.is_empty() && !self.state.configstrings.would_fit_a_message(index, text) {
+            Err(Refusal("make the gamestate too large to send; fewer or plainer configstrings would fit".to_owned()))
         } else {
             Ok(())
         };
