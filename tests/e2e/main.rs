@@ -1,4 +1,5 @@
 //! The tests that need wasmtime and no game data. They are one binary, since each takes long to link.
 
 mod modules;
+mod rogue;
 mod runtime;
