@@ -20,6 +20,14 @@ build: server
     mkdir -p target/mods
     for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
 
+# Show a live swap, a refused module, a fault survived and its replay
+demo: build
+    scripts/demo
+
+# Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
+bench *args:
+    cargo bench -p fragbox-tests --bench recovery -- "$@"
+
 # Wasmtime is slow to compile, so whatever links it is built in the release profile alone.
 
 # Run every test that needs no game data

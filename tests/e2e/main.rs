@@ -3,3 +3,4 @@
 mod modules;
 mod rogue;
 mod runtime;
+mod swapping;

@@ -138,9 +138,7 @@ impl Server {
 
     /// What the shutdown asks for is held back, since a load that fails takes it back.
     fn shut_game_down(&mut self, restart: bool) {
-        if self.game.level.is_some()
-            && let Err(incident) = self.game.apply(Step::Input(Input::Shutdown { restart }))
-        {
+        if let Err(incident) = self.game.apply(Step::Input(Input::Shutdown { restart })) {
             self.report_fault(*incident, "going on without it");
         }
     }

@@ -55,6 +55,8 @@ struct WaitingSwap {
 struct Finder {
     built_ins: Vec<BuiltIn>,
     compiler: Option<Arc<dyn Compiler>>,
+    /// Modules that need no compiling, should the file turn out to be one of them.
+    loaded: Vec<Module>,
 }
 
 impl Finder {
@@ -73,8 +75,11 @@ impl Finder {
                 return Ok(known.is_none().then_some(module));
             }
         };
-        if known.is_some_and(|known| known.0 == *blake3::hash(&source).as_bytes()) {
+        let hash = ModuleHash(blake3::hash(&source).into());
+        if known == Some(hash) {
             return Ok(None);
+        } else if let Some(same) = self.loaded.iter().find(|module| module.program.info().hash == hash) {
+            return Ok(Some(Module { program: same.program.clone(), origin }));
         }
         let compiler = self.compiler.as_ref().ok_or_else(|| format!("{origin}: this server has no compiler"))?;
         let program = compiler.compile(source).map_err(|cause| format!("{origin}: {cause}"))?;
@@ -96,7 +101,7 @@ pub(crate) struct Modules {
 
 impl Modules {
     pub fn new(choice: GameChoice, built_ins: Vec<BuiltIn>, compiler: Option<Arc<dyn Compiler>>) -> Self {
-        let finder = Finder { built_ins, compiler };
+        let finder = Finder { built_ins, compiler, loaded: Vec::new() };
         Self {
             choice,
             finder,
@@ -168,7 +173,8 @@ impl Server {
             return self.say(format_args!("swap refused: {MAX_WAITING_SWAPS} others are waiting to be compiled"));
         }
         let known = self.modules.chosen_hash.filter(|_| matches!(asker, Asker::Watcher | Asker::MapLoad));
-        let (finder, content) = (self.modules.finder.clone(), self.game.outside.disk.content.clone());
+        let loaded = self.module().into_iter().chain(&self.modules.previous).cloned().collect();
+        let (finder, content) = (Finder { loaded, ..self.modules.finder.clone() }, self.game.outside.disk.content.clone());
         self.modules.waiting.push_back(WaitingSwap { asker, by_restart, reassure_at: Some(self.now + RCON_PATIENCE) });
         self.pass.reply_later = matches!(asker, Asker::Rcon(_));
         self.events
