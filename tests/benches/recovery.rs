@@ -27,10 +27,12 @@ impl Match {
     fn new(players: usize, undo: bool) -> Self {
         let commands = ["set sv_maxclients 64", "set fraglimit 0", "map arena"].map(Into::into).to_vec();
         let machine = fragbox::config(RUNTIME.clone()).unwrap();
-        let config = Config { commands, undo, seed: [1; 32], user_home: None, base_path: Default::default(), ..machine };
+        let config =
+            Config { commands, undo, seed: [1; 32], user_home: None, base_path: Default::default(), ..machine };
         let mut server = Server::new(config).unwrap();
         server.handle_timeout(Duration::ZERO);
-        let players = (0..players).map(|n| server.connect_local(format!("\\name\\player{n}").as_bytes()).unwrap()).collect();
+        let players =
+            (0..players).map(|n| server.connect_local(format!("\\name\\player{n}").as_bytes()).unwrap()).collect();
         Self { server, players, now: Duration::ZERO }
     }
 
@@ -41,7 +43,14 @@ impl Match {
                 for &client in &self.players {
                     let yaw = time * (3 + client.raw() % 7) + client.raw() * 9000;
                     let buttons = i32::from((time / 500 + client.raw()) % 2 == 0);
-                    let usercmd = UserCmd { server_time: time, angles: [0, yaw & 0xFFFF, 0], buttons, weapon: 2, forward: 127, ..Default::default() };
+                    let usercmd = UserCmd {
+                        server_time: time,
+                        angles: [0, yaw & 0xFFFF, 0],
+                        buttons,
+                        weapon: 2,
+                        forward: 127,
+                        ..Default::default()
+                    };
                     self.server.local_usercmd(client, usercmd);
                 }
             }
@@ -78,7 +87,8 @@ fn swaps() {
     for swap in 1..=1000 {
         // Loaded afresh each time, as the `swap` command does off the match's thread.
         let built_in = &BUILT_INS[swap % 2];
-        let module = Module { program: RUNTIME.compile(Arc::from(built_in.source)).unwrap(), origin: built_in.name.into() };
+        let module =
+            Module { program: RUNTIME.compile(Arc::from(built_in.source)).unwrap(), origin: built_in.name.into() };
         pauses.push(cpu_ms(|| assert!(game.server.swap(module, false).unwrap().ends_with("live"))));
         game.play(1);
         memory.extend((swap % 100 == 0).then(|| format!("{:.0}", resident_mib())));

@@ -32,7 +32,7 @@ fn a_bot_match_that_is_swapped_every_few_frames_ends_as_if_it_had_not_been() {
 
 #[test]
 fn clients_miss_nothing_through_many_swaps() {
-    let mut sim = Sim::start("set sv_maxclients 16; set fraglimit 0");
+    let mut sim = Sim::start("set sv_maxclients 16; set sv_minRate 90000; set fraglimit 0");
     for number in 0..16 {
         let player = sim.join(&format!("player{number}"));
         sim.players[player].pilot = Pilot::Fighter;

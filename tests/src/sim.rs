@@ -265,6 +265,7 @@ impl Sim {
             match event {
                 Event::Output(text) => self.log.push_str(&text.to_str_lossy()),
                 Event::Compile(job) => self.server.handle_compiled(self.now, job.run()),
+                Event::Retired(_) => {}
                 other => self.events.push(other),
             }
         }

@@ -110,6 +110,7 @@ impl Host {
                 Event::Compile(job) => self.compiler.send(job).ok().context("the compiler's thread has died")?,
                 Event::Journal(records) => self.recorder.add_to_journal(records),
                 Event::Fault { journal, folder, quota } => self.recorder.keep_fault(journal, folder, quota),
+                Event::Retired(module) => drop(std::thread::spawn(move || drop(module))),
                 Event::Started => self.welcome()?,
                 Event::Exit(outcome) => return outcome.map(|()| false).map_err(|cause| anyhow!(cause)),
             }

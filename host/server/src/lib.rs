@@ -45,6 +45,8 @@ pub enum Event {
     Journal(Vec<journal::Record>),
     /// A journal that reproduces a fault, to be kept in a folder under a quota in bytes.
     Fault { journal: Vec<journal::Record>, folder: PathBuf, quota: u64 },
+    /// A module that the match has finished with. Freeing it takes milliseconds, so do that on another thread.
+    Retired(Module),
     /// The start-up commands have all run, and the server is staying up.
     Started,
     /// The server has shut down: on request, or because it could not start. Send the last packets.

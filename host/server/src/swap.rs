@@ -174,7 +174,8 @@ impl Server {
         }
         let known = self.modules.chosen_hash.filter(|_| matches!(asker, Asker::Watcher | Asker::MapLoad));
         let loaded = self.module().into_iter().chain(&self.modules.previous).cloned().collect();
-        let (finder, content) = (Finder { loaded, ..self.modules.finder.clone() }, self.game.outside.disk.content.clone());
+        let (finder, content) =
+            (Finder { loaded, ..self.modules.finder.clone() }, self.game.outside.disk.content.clone());
         self.modules.waiting.push_back(WaitingSwap { asker, by_restart, reassure_at: Some(self.now + RCON_PATIENCE) });
         self.pass.reply_later = matches!(asker, Asker::Rcon(_));
         self.events
@@ -239,7 +240,7 @@ impl Server {
             }
             None => self.swap_live(&module).map(|()| format!("swapped to {name}, live"))?,
         };
-        self.modules.previous = Some(old);
+        self.events.extend(self.modules.previous.replace(old).map(Event::Retired));
         self.note_wanted_rights(&module);
         Ok(news)
     }
