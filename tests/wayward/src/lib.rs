@@ -19,7 +19,9 @@ impl Wayward {
             "count" => log!("count {}", self.count),
             "panic" => log!("{}", ammo_of(words.len() + 5)),
             "recurse" => log!("{}", recurse(&[0; 4096])),
-            "hoard" => (0..).for_each(|_| _ = black_box(vec![1_u8; 1 << 20]).leak()),
+            "hoard" => loop {
+                black_box(vec![1_u8; 1 << 20]).leak();
+            },
             "overreach" => _ = black_box([(); 3].map(|()| Vec::<u8>::with_capacity(0x7fff_0000))),
             _ => return false,
         }
