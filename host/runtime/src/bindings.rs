@@ -1,21 +1,79 @@
-//! The imports of `game_v1`, each a typed function that passes its number and words on.
+//! The imports of `game_v1` and `cgame_v1`, each a typed function that passes its number and words on.
 
-use fragbox_abi::game::IMPORT_MODULE;
+use fragbox_abi::param::{In, InArray, InCounted, InPlace, Out, OutArray, OutCounted, Text};
+use fragbox_abi::{Contents, CvarFlags};
 use wasmtime::{Caller, Engine, Linker};
 
 use crate::instance::{Context, trap};
 
+/// What a kind of parameter is in wasm.
+trait Lowered {
+    type Wasm;
+
+    fn word(value: Self::Wasm) -> i32;
+}
+
+impl Lowered for f32 {
+    type Wasm = f32;
+
+    fn word(value: f32) -> i32 {
+        value.to_bits() as i32
+    }
+}
+
+macro_rules! lowered_to_i32 {
+    ($($kind:ident $(<$generic:ident>)?),*) => {$(
+        impl$(<$generic>)? Lowered for $kind$(<$generic>)? {
+            type Wasm = i32;
+
+            fn word(value: i32) -> i32 {
+                value
+            }
+        }
+    )*};
+}
+
+lowered_to_i32!(i32, Contents, CvarFlags, Text, In<T>, Out<T>, InPlace<T>);
+lowered_to_i32!(InArray<T>, OutArray<T>, InCounted<T>, OutCounted<T>);
+
 macro_rules! bind {
     ($($(#[doc = $doc:literal])* $number:literal $import:ident
         fn $name:ident($($param:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
-        pub(crate) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Context>> {
-            let mut linker = Linker::new(engine);
-            $(linker.func_wrap(IMPORT_MODULE, stringify!($import), |caller: Caller<'_, Context>, $($param: i32),*| {
-                trap(caller, $number, &[$($param),*]).map(|_word| { $(_word as $result)? })
-            })?;)*
-            Ok(linker)
+        pub(super) fn define(linker: &mut Linker<Context>) -> wasmtime::Result<()> {
+            $(linker.func_wrap(
+                IMPORT_MODULE,
+                stringify!($import),
+                |caller: Caller<'_, Context>, $($param: <$kind as Lowered>::Wasm),*| {
+                    trap(caller, $number, &[$(<$kind>::word($param)),*]).map(|_word| { $(_word as $result)? })
+                },
+            )?;)*
+            Ok(())
         }
     };
 }
 
-fragbox_abi::game_traps!(bind);
+mod game {
+    use fragbox_abi::game::IMPORT_MODULE;
+    use fragbox_abi::game::types::*;
+
+    use super::*;
+
+    fragbox_abi::game_traps!(bind);
+}
+
+mod cgame {
+    use fragbox_abi::cgame::IMPORT_MODULE;
+    use fragbox_abi::cgame::types::*;
+
+    use super::*;
+
+    fragbox_abi::cgame_traps!(bind);
+}
+
+/// It has both halves. [`check::side`](crate::check::side) keeps a module to the one that its host serves.
+pub(crate) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Context>> {
+    let mut linker = Linker::new(engine);
+    game::define(&mut linker)?;
+    cgame::define(&mut linker)?;
+    Ok(linker)
+}

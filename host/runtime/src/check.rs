@@ -1,7 +1,7 @@
 //! The reasons for which a module is refused, each as one line.
 
-use fragbox_abi::CallWords;
-use fragbox_abi::game::{IMPORT_MODULE, TRAPS};
+use fragbox_abi::param::Kind;
+use fragbox_abi::{CallWords, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
 use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, Validator};
 
@@ -20,7 +20,17 @@ pub(crate) fn file(source: &[u8]) -> Verdict {
     }
 }
 
-/// All of them.
+/// Whether a module that imports from `abi` suits a host that serves `wanted`.
+pub(crate) fn side(abi: Option<&str>, wanted: &str) -> Verdict {
+    match abi {
+        Some(abi @ (game::IMPORT_MODULE | cgame::IMPORT_MODULE)) if abi != wanted => {
+            Err(format!("it imports from {abi}, and here a module must import from {wanted}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// All that do not depend on the host.
 pub(crate) fn module(source: &[u8]) -> Verdict {
     file(source)?;
     Parser::new(0).parse_all(source).try_for_each(|payload| section(payload.map_err(invalid)?))?;
@@ -74,24 +84,33 @@ fn function(body: &FunctionBody<'_>) -> Verdict {
     Ok(())
 }
 
-/// Whether it is a function from `params` words to `results` words.
-fn takes_words(types: TypesRef<'_>, entity: EntityType, params: usize, results: usize) -> bool {
+/// Whether it is a function from `params` to `results` words.
+fn takes(types: TypesRef<'_>, entity: EntityType, params: &[ValType], results: usize) -> bool {
     let (EntityType::Func(id) | EntityType::FuncExact(id)) = entity else { return false };
     let signature = types[id].unwrap_func();
-    signature.params() == vec![ValType::I32; params] && signature.results() == vec![ValType::I32; results]
+    signature.params() == params && signature.results() == vec![ValType::I32; results]
 }
 
 fn imports(types: TypesRef<'_>) -> Verdict {
     const SHOWN: usize = 5;
     let mut missing = Vec::new();
-    for (module, name, entity) in types.core_imports().into_iter().flatten() {
-        match TRAPS.iter().find(|trap| module == IMPORT_MODULE && trap.name == name) {
-            Some(trap) if takes_words(types, entity, trap.params.len(), trap.returns.into()) => {}
-            Some(trap) => {
-                let result = if trap.returns { "an i32" } else { "nothing" };
-                return Err(format!("its import {name} must take {} i32 and return {result}", trap.params.len()));
-            }
-            None => missing.push(format!("{}.{}", printable(module, 64), printable(name, 64))),
+    let all = || types.core_imports().into_iter().flatten();
+    let (abi, traps) = match all().next() {
+        Some((cgame::IMPORT_MODULE, ..)) => (cgame::IMPORT_MODULE, cgame::TRAPS),
+        _ => (game::IMPORT_MODULE, game::TRAPS),
+    };
+    for (module, name, entity) in all() {
+        let Some(trap) = traps.iter().find(|trap| module == abi && trap.name == name) else {
+            missing.push(format!("{}.{}", printable(module, 64), printable(name, 64)));
+            continue;
+        };
+        let lower = |&(_, kind): &(_, Kind)| if kind == Kind::Float { ValType::F32 } else { ValType::I32 };
+        let params: Vec<_> = trap.params.iter().map(lower).collect();
+        if !takes(types, entity, &params, trap.returns.into()) {
+            let listed = || params.iter().map(ValType::to_string).collect::<Vec<_>>().join(", ");
+            let params = if params.contains(&ValType::F32) { listed() } else { format!("{} i32", params.len()) };
+            let result = if trap.returns { "an i32" } else { "nothing" };
+            return Err(format!("its import {name} must take {params} and return {result}"));
         }
     }
     let more = if missing.len() > SHOWN { format!(" and {} more", missing.len() - SHOWN) } else { String::new() };
@@ -114,7 +133,7 @@ fn exports(types: TypesRef<'_>) -> Verdict {
     }
     let words = CallWords::default().len();
     match find("vmMain") {
-        Some(entity) if takes_words(types, entity, words, 1) => Ok(()),
+        Some(entity) if takes(types, entity, &vec![ValType::I32; words], 1) => Ok(()),
         Some(_) => Err(format!("its vmMain must take {words} i32 and return an i32")),
         None => Err("it exports no vmMain".to_owned()),
     }

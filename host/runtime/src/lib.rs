@@ -44,6 +44,8 @@ pub struct Runtime {
     ticks: Ticks,
     cache: Option<Cache>,
     worker: Option<Worker>,
+    /// The import module that its programs' host serves.
+    abi: &'static str,
 }
 
 impl Runtime {
@@ -56,7 +58,13 @@ impl Runtime {
             ticks: Ticks::start(&engine).map_err(|error| format!("cannot start a thread: {error}"))?,
             cache: cache_folder.map(|folder| Cache::new(folder, &engine)),
             worker,
+            abi: fragbox_abi::game::IMPORT_MODULE,
         })
+    }
+
+    /// The same runtime, taking cgames in place of games.
+    pub fn for_cgames(&self) -> Self {
+        Self { abi: fragbox_abi::cgame::IMPORT_MODULE, ..self.clone() }
     }
 
     fn build(&self, source: &[u8]) -> Result<Vec<u8>, String> {
@@ -88,7 +96,8 @@ impl Compiler for Runtime {
     /// Blocks for as long as it takes, so call it off the match's thread.
     fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
         check::file(&source)?;
-        let info = Outline::of(&source).info;
+        let Outline { info, abi, .. } = Outline::of(&source);
+        check::side(abi.as_deref(), self.abi)?;
         let Artifact { module, lines } = self.load(&source, &info.hash.0)?;
         let prepared = self.linker.instantiate_pre(&module).map_err(one_line)?;
         Ok(Arc::new(WasmProgram { info, source, prepared, lines: Arc::new(lines), ticks: self.ticks.clone() }))
