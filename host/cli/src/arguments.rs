@@ -84,23 +84,22 @@ impl Command {
         if arguments.get(1).is_some_and(|first| starts_with(first, b'+')) {
             arguments.insert(1, "serve".into());
         }
-        // A command's words may look like options, as in +say -hello. Only long ones are, wherever they stand.
-        if let Some(first) = arguments.iter().position(|argument| starts_with(argument, b'+')) {
-            let mut words = Vec::new();
-            let mut tail = arguments.split_off(first).into_iter();
-            while let Some(argument) = tail.next() {
-                match argument.to_str().map(|text| text.split('=').next()) {
-                    Some(Some("--game" | "--record" | "--watch" | "--verbose" | "--help")) => {
-                        let takes_value = argument == "--game" || argument == "--record";
-                        arguments.push(argument);
-                        arguments.extend(takes_value.then(|| tail.next()).flatten());
-                    }
-                    _ => words.push(argument),
-                }
-            }
-            arguments.push("--".into());
-            arguments.extend(words);
-        }
-        Self::parse_from(arguments)
+        Self::parse_from(options_first(arguments, &["--game", "--record"]))
     }
+}
+
+/// Moves the long options ahead of the `+` commands, whose words may look like short ones, as in `+say -hello`.
+pub fn options_first(mut arguments: Vec<OsString>, with_values: &[&str]) -> Vec<OsString> {
+    let Some(first) = arguments.iter().position(|argument| starts_with(argument, b'+')) else { return arguments };
+    let (mut words, mut tail) = (vec!["--".into()], arguments.split_off(first).into_iter());
+    while let Some(argument) = tail.next() {
+        let name = argument.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
+        if with_values.contains(&name) || ["--watch", "--verbose", "--help"].contains(&name) {
+            let value = (argument == name && with_values.contains(&name)).then(|| tail.next()).flatten();
+            arguments.extend([argument].into_iter().chain(value));
+        } else {
+            words.push(argument);
+        }
+    }
+    [arguments, words].concat()
 }

@@ -16,11 +16,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use arguments::Command;
+pub use arguments::{PlusCommands, options_first};
 use fragbox_assets::{GamePath, SearchPath};
 use fragbox_mapgen::ARENA_NAME;
 use fragbox_runtime::{Runtime, Worker};
 use fragbox_server::{BuiltIn, Config};
-pub use terminal::printable;
+pub use terminal::{printable, show};
 pub use watch::watch_file;
 
 /// The modules that ship in the binary. The first is the game.

@@ -34,7 +34,8 @@ impl Offer {
 
     /// `None` for any other command.
     pub fn parse(command: &Words) -> Option<Self> {
-        (command.word(0) == "statics").then(|| Self { token: command.number(1), count: command.number(2).max(0) as u32 })
+        (command.word(0) == "statics")
+            .then(|| Self { token: command.number(1), count: command.number(2).max(0) as u32 })
     }
 }
 
@@ -58,11 +59,11 @@ impl Page {
         Self { token: words.number(1), first: words.number(2).max(0) as u32 }
     }
 
-    /// The datagram that carries it, cut from the whole list.
+    /// The body of the datagram that carries it, cut from the whole list.
     pub fn reply(self, all: &[StaticEntity]) -> Vec<u8> {
         let rest = all.get(self.first as usize..).unwrap_or_default();
         let head = format!("{REPLY} {} {}\n", self.token, self.first);
-        oob::datagram([head.as_bytes(), bytemuck::cast_slice(&rest[..rest.len().min(PAGE)])].concat())
+        [head.as_bytes(), bytemuck::cast_slice(&rest[..rest.len().min(PAGE)])].concat()
     }
 
     /// `None` for any other datagram.

@@ -21,17 +21,21 @@ fn lines(cvars: &Cvars) -> Vec<u8> {
 impl Server {
     pub(crate) fn write_archive(&mut self) {
         self.game.settle_cvars();
-        if std::mem::replace(&mut self.archive.generation, self.game.cvar_generation) == self.game.cvar_generation {
+        let Some(archive) = &mut self.archive else { return };
+        if std::mem::replace(&mut archive.generation, self.game.cvar_generation) == self.game.cvar_generation {
             return;
         }
         let roots = self.game.outside.disk.content.roots();
         let Some(game) = roots.games.first().filter(|_| !roots.home.as_os_str().is_empty()) else { return };
         let (folder, lines) = (roots.home.join(game), lines(&self.game.state.cvars));
-        if lines != self.archive.written {
+        if lines != archive.written {
             if let Err(error) = replace_file(&folder.join(FILE_NAME), &[HEADING, &lines].concat()) {
-                self.say(format_args!("warning: can't write {}: {error}", folder.join(FILE_NAME).display()));
+                self.game
+                    .outside
+                    .output
+                    .line(format_args!("warning: can't write {}: {error}", folder.join(FILE_NAME).display()));
             }
-            self.archive.written = lines;
+            archive.written = lines;
         }
     }
 }

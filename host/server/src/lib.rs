@@ -64,7 +64,7 @@ pub struct Server {
     pass: commands::Pass,
     phase: startup::Phase,
     net: net::Network,
-    archive: archive::Archive,
+    archive: Option<archive::Archive>,
     random: platform::Random,
     events: VecDeque<Event>,
     now: Duration,

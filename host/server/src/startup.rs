@@ -44,6 +44,8 @@ pub struct Config {
     pub record: bool,
     /// Whether to keep ready to undo a fault. It is off only in the benchmark of what that costs.
     pub undo: bool,
+    /// Whether the cvars that are marked for it are kept from one run to the next. They are by default.
+    pub keeps_settings: bool,
     pub clock: Box<dyn Clock>,
     /// The source of challenges, and of the game's randomness. It must be secret on a real network.
     pub seed: [u8; 32],
@@ -61,6 +63,7 @@ impl Default for Config {
             base_path: PathBuf::new(),
             user_home: None,
             record: false,
+            keeps_settings: true,
             undo: true,
             clock: Box::new(CountingClock::default()),
             seed: [0; 32],
@@ -115,7 +118,7 @@ impl Server {
             pass: Default::default(),
             phase: Phase::Files,
             net: Default::default(),
-            archive: Default::default(),
+            archive: config.keeps_settings.then(Default::default),
             random: Random::new(config.seed),
             events: VecDeque::new(),
             now: Duration::ZERO,
@@ -126,7 +129,9 @@ impl Server {
         if config.record {
             server.game.start_journal();
         }
-        for name in START_UP_FILES.into_iter().filter(|name| crate::content::find(&content, name).is_some()) {
+        let files =
+            START_UP_FILES.into_iter().filter(|&name| config.keeps_settings || name != crate::archive::FILE_NAME);
+        for name in files.filter(|name| crate::content::find(&content, name).is_some()) {
             server.handle_console(Duration::ZERO, format!("execq {name}").as_bytes());
         }
         let cvars = &mut server.game.state.cvars;

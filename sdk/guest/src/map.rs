@@ -1,6 +1,6 @@
 //! What the map says, apart from collision, which is in [`Tables`](crate::Tables).
 
-use fragbox_abi::Vec3;
+use fragbox_abi::{StaticEntity, Vec3};
 
 use crate::{Info, sys, text};
 
@@ -36,6 +36,13 @@ fn parse_entities(mut tokens: impl Iterator<Item = String>) -> Result<Vec<Info>,
         entities.push(pairs.into_iter().collect());
     }
     Ok(entities)
+}
+
+/// Adds scenery until the level ends or restarts. It takes no entity slot and no room in a snapshot, and memory is its
+/// only limit. Stock clients do not show it.
+pub fn spawn_static(entity: &StaticEntity) {
+    // SAFETY: the pointer is to a live value.
+    unsafe { sys::spawn_static(entity) }
 }
 
 /// Whether `to` may be seen from `from`, with no closed door between them. It errs towards yes.

@@ -87,7 +87,7 @@ impl Game {
         let state = &mut self.state;
         (state.time, state.tables, state.entity_text_read) = (start.time, None, 0);
         state.world = World::new(&map.collision);
-        state.files = Default::default();
+        (state.files, state.statics) = Default::default();
         if !start.restart {
             state.max_clients = max_clients(&state.cvars);
             let old = std::mem::take::<Configstrings>(&mut state.configstrings);

@@ -1,9 +1,10 @@
 //! All that a module can observe or change outside its own memory.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use bstr::{BStr, BString};
-use fragbox_abi::{ClientNum, EntityNum, MAX_CLIENTS, UserCmd};
+use fragbox_abi::{ClientNum, EntityNum, MAX_CLIENTS, StaticEntity, UserCmd};
 use fragbox_console::Cvars;
 use fragbox_protocol::info;
 use fragbox_sandbox::files::OpenFiles;
@@ -63,6 +64,8 @@ pub struct State {
     /// How much of the map's entity text has been read.
     pub entity_text_read: usize,
     pub files: OpenFiles,
+    /// Checkpoints share it until it grows.
+    pub statics: Arc<Vec<StaticEntity>>,
 }
 
 impl State {
@@ -77,6 +80,7 @@ impl State {
             tables: None,
             entity_text_read: 0,
             files: OpenFiles::default(),
+            statics: Arc::default(),
         }
     }
 

@@ -12,6 +12,7 @@ use super::download::Download;
 use super::outbox::Outbox;
 use super::reliable::Reliable;
 use super::snapshot::SentSnapshot;
+use super::statics::Delivery;
 use crate::settings::Settings;
 
 pub const MAX_PING: i32 = 999;
@@ -53,6 +54,7 @@ pub struct Connection {
     pub baselines: Arc<Baselines>,
     pub is_pure: bool,
     pub download: Option<Download>,
+    pub statics: Delivery,
     /// The time of the last usercmd that the game faulted on.
     pub faulted_usercmd: Option<i32>,
     /// The message that the next snapshot may be coded against.
@@ -93,6 +95,7 @@ impl Connection {
             baselines: Arc::default(),
             is_pure: false,
             download: None,
+            statics: Delivery::default(),
             faulted_usercmd: None,
             reference: None,
             sent: Default::default(),

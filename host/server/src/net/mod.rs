@@ -11,6 +11,7 @@ pub mod paks;
 mod query;
 mod reliable;
 mod snapshot;
+mod statics;
 
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};

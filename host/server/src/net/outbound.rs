@@ -77,7 +77,7 @@ impl Server {
             return;
         }
         (connection.stage, connection.is_pure, connection.download) = (Stage::Primed, false, None);
-        connection.last_server_time = 0;
+        (connection.last_server_time, connection.statics) = Default::default();
         connection.forget_snapshots();
         // Baselines only save bytes, so they are what gives way.
         for baselines in [round.baselines.clone(), Arc::default()] {
@@ -111,6 +111,7 @@ impl Server {
             } else {
                 connection.last_snapshot_tic = tic;
                 let scene = scene.get_or_insert_with(|| Arc::new(self.game.scene()));
+                self.offer_statics(client);
                 self.send_message(client, scene);
                 self.net.flush(client, Some(&self.game.settings), self.now);
             }

@@ -129,6 +129,9 @@ macro_rules! game_traps {
             /// Copies as much of the saved state as fits, during the `RestoreState` command, and gives its
             /// whole length.
             1001 trap_LoadState fn load_state(out: OutArray<u8>, size: i32) -> i32;
+            /// Adds scenery until the level ends or restarts. It takes no entity slot and no room in a snapshot. Only
+            /// fragbox's client shows it.
+            1002 trap_SpawnStaticEntity fn spawn_static(entity: In<StaticEntity>);
         }
     };
 }

@@ -1,11 +1,12 @@
 //! The map and its entities.
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
 use fragbox_abi::EntityNum;
 use fragbox_abi::game::types::*;
 use fragbox_assets::next_entity_token;
-use fragbox_module::Fault;
+use fragbox_module::{Fault, FaultKind};
 use fragbox_world::{Bounds, EntityMut, EntityRef, Shape, Sweep, WorldError};
 
 use super::{Call, Guest, Trap};
@@ -197,6 +198,17 @@ impl Call<'_> {
 
     pub(super) fn areas_connected(&mut self, _: Guest, a: i32, b: i32) -> Trap<i32> {
         Ok(self.state.world.areas_connected(&self.map.collision, a, b).map_err(fault)?.into())
+    }
+
+    pub(super) fn spawn_static(&mut self, guest: Guest, entity: In<StaticEntity>) -> Trap {
+        let entity = guest.memory().read(entity)?;
+        if !(entity.origin.is_finite() && entity.angles.is_finite() && entity.scale.is_finite()) {
+            return Err(Fault::bad_argument("its origin, angles or scale is not finite"));
+        } else if self.state.statics.len() >= self.settings.memory_limit / size_of::<StaticEntity>() {
+            return Err(Fault::new(FaultKind::OutOfMemory, "its static entities take more than sv_memoryLimit"));
+        }
+        Arc::make_mut(&mut self.state.statics).push(entity);
+        Ok(())
     }
 
     pub(super) fn get_entity_token(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap<i32> {
