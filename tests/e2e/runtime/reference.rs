@@ -45,6 +45,11 @@ fn the_reference_page_is_current() {
     let mut current = page.clone();
     for (name, head, rows) in [
         ("traps", "| # | Trap | Meaning |\n|---|---|---|", TRAPS.iter().map(trap_row).collect()),
+        (
+            "cgame traps",
+            "| # | Trap | Meaning |\n|---|---|---|",
+            fragbox_abi::cgame::TRAPS.iter().map(trap_row).collect(),
+        ),
         ("limits", "| Limit on | Is |\n|---|---|", limit_rows()),
     ] {
         let [start, end] = ["", "/"].map(|slash| current.find(&format!("<!-- {slash}{name} -->")).unwrap());

@@ -1,0 +1,80 @@
+//! Finding a cgame's file, and compiling it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fragbox_assets::{GameFile, SearchPath};
+use fragbox_module::Compiler;
+use fragbox_sandbox::setup::{game_folder, read_module, read_module_on_disk};
+
+use super::Module;
+use crate::content::find;
+
+/// The name by which `swap` knows the cgame inside the program.
+const BUILT_IN: &str = "baseq3";
+
+pub(super) struct File {
+    pub bytes: Arc<[u8]>,
+    origin: String,
+}
+
+fn built_in(bytes: &[u8]) -> File {
+    File { bytes: bytes.into(), origin: format!("built-in {BUILT_IN}") }
+}
+
+fn packed(file: Option<GameFile>) -> Result<Option<File>, String> {
+    let Some(file) = file else { return Ok(None) };
+    Ok(read_module(&file)?.map(|bytes| File { bytes, origin: file.to_string() }))
+}
+
+/// By its path on disk, its path in the search path, or its built-in name.
+pub(super) fn named(path: &Path, content: &SearchPath, built_in_bytes: &[u8]) -> Result<File, String> {
+    let name = path.display().to_string();
+    if path.is_file() {
+        return Ok(File { bytes: read_module_on_disk(path)?, origin: name });
+    }
+    let found = packed(find(content, &name))?.or_else(|| (name == BUILT_IN).then(|| built_in(built_in_bytes)));
+    found.ok_or_else(|| format!("{name}: there is no such cgame on disk or in the search path"))
+}
+
+/// The files to try, best first. The built-in cgame stands in for a QVM that cannot run, but not for wasm that cannot.
+pub(super) fn searched(content: &SearchPath, built_in_bytes: &[u8]) -> Result<Vec<File>, String> {
+    if let Some(wasm) = packed(find(content, "vm/cgame.wasm"))? {
+        return Ok(vec![wasm]);
+    }
+    let base = content.roots().games.last().map_or("", String::as_str);
+    let of_a_mod =
+        find(content, "vm/cgame.qvm").filter(|file| game_folder(file).is_some_and(|it| !it.eq_ignore_ascii_case(base)));
+    Ok(packed(of_a_mod)?.into_iter().chain([built_in(built_in_bytes)]).collect())
+}
+
+/// Work that may take seconds.
+pub struct CompileJob {
+    pub(super) compiler: Arc<dyn Compiler>,
+    pub(super) files: Vec<File>,
+    /// What the player asked for, if it is a swap.
+    pub(super) chosen: Option<PathBuf>,
+    pub(super) number: u64,
+}
+
+/// The result of a [`CompileJob`].
+pub struct Compiled {
+    pub(super) number: u64,
+    pub(super) chosen: Option<PathBuf>,
+    pub(super) refusals: Vec<String>,
+    pub(super) module: Option<Module>,
+}
+
+impl CompileJob {
+    pub fn run(self) -> Compiled {
+        let mut refusals = Vec::new();
+        let module = self.files.into_iter().find_map(|File { bytes, origin }| {
+            let program = self
+                .compiler
+                .compile(bytes)
+                .map_err(|why| refusals.push(format!("the cgame {origin} is refused: {why}")));
+            program.ok().map(|program| Module { program, origin })
+        });
+        Compiled { number: self.number, chosen: self.chosen, refusals, module }
+    }
+}

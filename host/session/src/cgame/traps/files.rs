@@ -1,0 +1,125 @@
+//! Files. A cgame reads game content and what it has written; the rest of the game folder is the player's.
+
+use fragbox_abi::cgame::types::*;
+use fragbox_abi::game::FileMode;
+use fragbox_assets::{GameFile, GamePath, Origin};
+use fragbox_console::Author;
+use fragbox_sandbox::Refusal;
+use fragbox_sandbox::disk::MAX_FILE_BYTES;
+use fragbox_sandbox::files::{self, OpenFile};
+
+use super::{Guest, Host, Trap};
+
+/// Where the client looks for what it draws and plays. Loose files here can be read, and none can be written.
+const CONTENT_FOLDERS: [&str; 15] = [
+    "botfiles",
+    "env",
+    "fonts",
+    "gfx",
+    "icons",
+    "levelshots",
+    "maps",
+    "menu",
+    "models",
+    "music",
+    "scripts",
+    "sound",
+    "sprites",
+    "textures",
+    "ui",
+];
+/// What the client would load from any folder.
+const CONTENT_EXTENSIONS: [&str; 9] = ["jpeg", "jpg", "md3", "ogg", "png", "shader", "skin", "tga", "wav"];
+
+fn top_folder(path: &GamePath) -> &str {
+    path.key().split_once('/').map_or("", |(folder, _)| folder)
+}
+
+impl Host {
+    fn is_players(&self, path: &GamePath, file: &GameFile) -> bool {
+        let is_loose = matches!(file.origin(), Origin::Loose { .. });
+        is_loose && self.disk.author_of(file) == Author::Operator && !CONTENT_FOLDERS.contains(&top_folder(path))
+    }
+
+    /// Checks that a cgame may see what a file holds.
+    pub(crate) fn vet(&self, path: &GamePath, file: &GameFile, data: &[u8]) -> Result<(), Refusal> {
+        if self.is_players(path, file) {
+            return Err(Refusal(format!("read {path}, which is the player's; putting it in a pk3 would allow it")));
+        }
+        // Looking for the passwords in a server's own pk3 would let it test guesses.
+        if matches!(file.origin(), Origin::Loose { .. }) {
+            self.disk.vet(path, file, data, &self.secrets)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn visible_file(&self, path: &GamePath) -> Option<GameFile<'_>> {
+        let own = || self.disk.content.find_all(path).find(|file| self.disk.author_of(file) == Author::Module);
+        self.content.find(path).or_else(own)
+    }
+
+    fn open_to_read(&self, path: &GamePath) -> Result<Option<OpenFile>, Refusal> {
+        let Some(file) = self.visible_file(path) else { return Ok(None) };
+        let room = self.limits.memory_limit.saturating_sub(self.held.files.bytes_held()).min(MAX_FILE_BYTES);
+        self.vet(path, &file, &[])?;
+        let data = file.read(room).map_err(|error| Refusal(format!("read {path}: {}", error.cause)))?;
+        self.vet(path, &file, &data)?;
+        Ok(Some(OpenFile::Reading { data: data.into(), packed: matches!(file.origin(), Origin::Pak(_)), position: 0 }))
+    }
+
+    fn open_to_write(&mut self, path: &GamePath, append: bool) -> Result<OpenFile, Refusal> {
+        let is_loaded =
+            CONTENT_FOLDERS.iter().chain(&["demos", "screenshots"]).any(|&folder| folder == top_folder(path))
+                || path.extension().is_some_and(|extension| CONTENT_EXTENSIONS.contains(&extension));
+        if is_loaded || self.disk.content.find_all(path).any(|file| self.disk.author_of(&file) == Author::Operator) {
+            return Err(Refusal(format!("write {path}, which is the client's to load; another name would allow it")));
+        }
+        self.disk.create(path, append, &self.secrets, self.limits.disk_quota)?;
+        Ok(OpenFile::for_writing(path.as_str().into(), append))
+    }
+
+    fn open(&mut self, path: &[u8], mode: FileMode) -> Result<Option<OpenFile>, Refusal> {
+        let path = files::checked_path(path)?;
+        self.held.files.check_room()?;
+        match mode {
+            FileMode::Read => self.open_to_read(&path),
+            _ => self.open_to_write(&path, mode != FileMode::Write).map(Some),
+        }
+    }
+
+    pub(super) fn file_open(&mut self, guest: Guest, path: Text, handle: Out<i32>, mode: i32) -> Trap<i32> {
+        let (mode, mut memory) = (files::mode(mode)?, guest.memory());
+        let path = files::path_at(&memory, path)?;
+        if handle.0 == 0 && mode == FileMode::Read {
+            let exists = |path: GamePath| self.visible_file(&path).is_some_and(|file| !self.is_players(&path, &file));
+            return Ok(GamePath::new(path).is_ok_and(exists).into());
+        }
+        memory.write(handle, &0)?;
+        let verdict = self.open(&path, mode);
+        let Some(file) = self.allowed(verdict).flatten() else { return Ok(-1) };
+        let length = file.bytes_held() as i32;
+        memory.write(handle, &self.held.files.insert(file)).map(|()| length)
+    }
+
+    pub(super) fn file_read(&mut self, guest: Guest, out: OutArray<u8>, length: i32, handle: i32) -> Trap {
+        self.held.files.read(guest.memory(), out, length, handle)
+    }
+
+    pub(super) fn file_write(&mut self, guest: Guest, data: InArray<u8>, length: i32, handle: i32) -> Trap {
+        if let Some((path, at, data)) = self.held.files.write(&guest.memory(), data, length, handle)? {
+            let verdict = self.disk.write(&path, at, data, self.limits.disk_quota);
+            self.allowed(verdict);
+        }
+        Ok(())
+    }
+
+    pub(super) fn file_close(&mut self, _: Guest, handle: i32) -> Trap {
+        self.held.files.close(handle);
+        Ok(())
+    }
+
+    pub(super) fn file_seek(&mut self, _: Guest, handle: i32, offset: i32, origin: i32) -> Trap<i32> {
+        self.held.files.seek(handle, offset, origin)
+    }
+}

@@ -1,0 +1,188 @@
+//! Recording and playing demos.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bstr::{BStr, ByteSlice};
+use fragbox_client::Event as Said;
+use fragbox_client::demo::{Playback, Recorder};
+
+use super::Source;
+use crate::{Session, content};
+
+const MAX_DEMO_BYTES: usize = 1 << 30;
+const EXTENSIONS: [&str; 3] = ["", ".dm_71", ".dm_68"];
+/// The level time between the pictures of a timedemo, as in the stock client.
+const TIMED_STEP: i32 = 50;
+
+pub(super) struct Recording {
+    recorder: Recorder,
+    file: BufWriter<File>,
+    path: PathBuf,
+}
+
+pub(super) struct Demo {
+    pub playback: Playback,
+    /// The part of a millisecond that `timescale` has left over.
+    spare: f32,
+    timing: Timing,
+}
+
+#[derive(Default)]
+struct Timing {
+    frames: u32,
+    /// When the first of them was drawn. It is not counted, since it loads what is left.
+    started: Option<i32>,
+    cgame_ms: i32,
+    is_drawn: bool,
+}
+
+impl Session {
+    fn demo(&mut self) -> Option<&mut Demo> {
+        if let Source::Demo(demo) = &mut self.link.as_mut()?.source { Some(demo) } else { None }
+    }
+
+    /// Whether what is shown is a demo, whose time can be run as fast as one likes.
+    pub fn is_playing_demo(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| matches!(link.source, Source::Demo(_)))
+    }
+
+    pub(crate) fn is_timing_demo(&self) -> bool {
+        self.is_playing_demo() && self.cgame.is_running() && self.host.cvars.integer("timedemo") != 0
+    }
+
+    /// A path on disk, or a name in `demos/`.
+    fn read_demo(&self, name: &BStr) -> Result<Vec<u8>, String> {
+        let path = name.to_path_lossy();
+        if path.is_file() {
+            return std::fs::read(&path).map_err(|error| format!("can't read {name}: {error}"));
+        }
+        let file =
+            EXTENSIONS.iter().find_map(|end| content::find(&self.host.disk.content, format!("demos/{name}{end}")));
+        file.ok_or_else(|| format!("can't find the demo {name}"))?
+            .read(MAX_DEMO_BYTES)
+            .map_err(|error| error.to_string())
+    }
+
+    pub(crate) fn play_demo(&mut self, name: &BStr) {
+        let file = self.read_demo(name);
+        self.leave();
+        match file.map(Playback::new) {
+            Ok(playback) => {
+                self.open_link(Source::Demo(Box::new(Demo { playback, spare: 0.0, timing: Timing::default() })))
+            }
+            Err(reason) => self.fail(reason),
+        }
+    }
+
+    /// How far the level's time moves in a tic.
+    fn demo_step(&mut self, length: Duration) -> i32 {
+        let (is_timed, is_frozen) = (self.is_timing_demo(), self.host.cvars.integer("cl_freezeDemo") != 0);
+        let scale = self.number("timescale").clamp(0.0, 20.0);
+        match self.demo() {
+            Some(demo) if is_timed => TIMED_STEP * i32::from(std::mem::take(&mut demo.timing.is_drawn)),
+            Some(demo) if !is_frozen => {
+                let due = demo.spare + length.as_micros() as f32 / 1000.0 * scale;
+                demo.spare = due.fract();
+                due as i32
+            }
+            _ => 0,
+        }
+    }
+
+    /// Reads on until there is a snapshot later than the time that is shown, or a cgame to wait for.
+    pub(super) fn run_demo(&mut self, length: Duration) -> Result<(), String> {
+        self.host.for_server.clear();
+        if let Some(time) = self.level_time() {
+            let step = self.demo_step(length);
+            self.set_level_time(time.saturating_add(step));
+        }
+        while !self.cgame.is_loading()
+            && self.level_time().is_none_or(|time| self.host.feed.newest_snapshot().1 <= time)
+        {
+            let Some(demo) = self.demo() else { break };
+            let Some(said) = demo.playback.next_event().or_else(demo_error)? else { return self.end_demo() };
+            let first = if let Said::Snapshot(header) = &said { Some(header.server_time) } else { None };
+            self.hear(said)?;
+            first.filter(|_| self.level_time().is_none()).into_iter().for_each(|time| self.set_level_time(time));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn count_demo_frame(&mut self, cgame_ms: i32) {
+        let (now, is_playing) = (self.host.clock.milliseconds(), self.level_time().is_some());
+        let Some(Demo { timing, .. }) = self.demo().filter(|_| is_playing) else { return };
+        timing.is_drawn = true;
+        match timing.started {
+            Some(_) => (timing.frames, timing.cgame_ms) = (timing.frames + 1, timing.cgame_ms.saturating_add(cgame_ms)),
+            None => timing.started = Some(now),
+        }
+    }
+
+    fn end_demo(&mut self) -> Result<(), String> {
+        self.level_time().ok_or("the demo holds no game")?;
+        let (now, is_timed) = (self.host.clock.milliseconds(), self.is_timing_demo());
+        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), cgame_ms, .. }, .. })) =
+            (is_timed, self.demo())
+        {
+            let (seconds, count) = (now.wrapping_sub(*started).max(1) as f32 / 1000.0, *frames as f32);
+            let (rate, cgame) = (count / seconds, *cgame_ms as f32 / count.max(1.0));
+            self.say(format_args!(
+                "{count} frames {seconds:.1} seconds {rate:.1} fps, {cgame:.3} ms a frame in the cgame"
+            ));
+        }
+        self.say("The demo has ended");
+        self.leave();
+        self.host.queue_line(b"vstr nextdemo");
+        Ok(())
+    }
+
+    pub(crate) fn start_recording(&mut self, name: &BStr) -> Result<(), String> {
+        if self.level_time().is_none() || self.live().is_none_or(|live| live.recording.is_some()) {
+            return Err("record needs a game that is not being recorded".to_owned());
+        }
+        // Each stock client lists only the demos that bear its own number.
+        let extension = if self.cvar("com_basegame") == "baseoa" { "dm_71" } else { "dm_68" };
+        let path = self.own_file("demos", name, extension)?;
+        let file = BufWriter::new(File::create(&path).map_err(|error| cannot_write(&path, error))?);
+        self.say(format_args!("Recording to {}", path.display()));
+        if let Some(live) = self.live() {
+            live.recording = Some(Recording { recorder: Recorder::default(), file, path });
+        }
+        self.record(&Said::Gamestate);
+        Ok(())
+    }
+
+    pub(super) fn record(&mut self, said: &Said) {
+        let Some(live) = self.live() else { return };
+        let (Some(recording), Some(level)) = (&mut live.recording, live.client.level()) else { return };
+        let bytes = recording.recorder.record(said, level).map_err(std::io::Error::other);
+        if let Err(error) = bytes.and_then(|bytes| recording.file.write_all(&bytes)) {
+            let warning = cannot_write(&recording.path, error);
+            live.recording = None;
+            self.say(warning);
+        }
+    }
+
+    pub(crate) fn stop_recording(&mut self) -> Result<(), String> {
+        let recording = self.live().and_then(|live| live.recording.take());
+        let Recording { recorder, mut file, path } = recording.ok_or("Nothing is being recorded")?;
+        let outcome = file.write_all(&recorder.finish(&self.host.feed.statics)).and_then(|()| file.flush());
+        self.say(outcome.map_or_else(|error| cannot_write(&path, error), |()| format!("Wrote {}", path.display())));
+        Ok(())
+    }
+}
+
+/// A demo that ends with the server's goodbye has simply ended.
+fn demo_error(error: fragbox_client::Error) -> Result<Option<Said>, String> {
+    match error {
+        fragbox_client::Error::Dropped(_) => Ok(None),
+        other => Err(format!("can't play the demo: {other}")),
+    }
+}
+
+fn cannot_write(path: &Path, error: std::io::Error) -> String {
+    format!("can't write {}: {error}", path.display())
+}
