@@ -1,0 +1,195 @@
+//! What the configstrings say.
+
+use baseq3_rules::{DmFlags, cs};
+use fragbox_guest::cgame::{server, sound};
+use fragbox_guest::{Info, MAX_CLIENTS};
+
+use crate::media;
+use crate::prelude::*;
+
+/// The server's rules and the state of its match.
+#[derive(Default)]
+pub struct Level {
+    /// Which game the server runs.
+    pub dialect: Dialect,
+    /// The mode. One of OpenArena's own reads as the nearest of these.
+    pub game_type: GameType,
+    /// The whole serverinfo.
+    pub info: Info,
+    /// The cvar `dmflags`.
+    pub dm_flags: DmFlags,
+    /// The frags or captures that end the match; 0 for no limit.
+    pub score_limit: i32,
+    /// In minutes; 0 for no limit.
+    pub time_limit: i32,
+    /// The level time at which the match began.
+    pub started_at: i32,
+    /// 0 in play, -1 while waiting for players, or the time at which play starts.
+    pub warmup: i32,
+    /// Those of red and blue, or of the first two places.
+    pub scores: [i32; 2],
+    /// Whether the match is decided.
+    pub decided: bool,
+    pub(crate) flag_status: String,
+    pub(crate) moves: MoveRules,
+    /// Everybody's vote, then red's and blue's.
+    pub(crate) votes: [Vote; 3],
+    models: Vec<Option<Model>>,
+    sounds: Vec<LevelSound>,
+}
+
+#[derive(Default)]
+pub(crate) struct MoveRules {
+    pub fixed_step: Option<i32>,
+    pub float_velocity: bool,
+    pub synchronous: bool,
+    /// OpenArena's modes without pickups still send the items.
+    pub no_pickups: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Vote {
+    pub called: Moment,
+    pub text: String,
+    pub yes: i32,
+    pub no: i32,
+}
+
+#[derive(Clone)]
+pub(crate) enum LevelSound {
+    Fixed(Sound),
+    /// Each player's model has its own.
+    Voice(String),
+}
+
+/// The number that `text` is; 0 if it is none.
+pub(crate) fn integer(text: &str) -> i32 {
+    text.trim().parse::<f64>().map_or(0, |number| number as i32)
+}
+
+fn number_in(index: usize) -> i32 {
+    integer(&server::configstring(index))
+}
+
+fn game_type(raw: i32) -> GameType {
+    GameType::from_raw(raw).unwrap_or(match raw {
+        8 | 11 | 12 => GameType::TeamDeathmatch,
+        9 => GameType::CaptureTheFlag,
+        _ => GameType::FreeForAll,
+    })
+}
+
+impl Level {
+    /// Reads all but the models and sounds.
+    pub(crate) fn read_rules(&mut self) {
+        let version = server::configstring(cs::GAME_VERSION);
+        self.dialect = Dialect::ALL.into_iter().find(|dialect| dialect.game_version() == version).unwrap_or_default();
+        self.info = Info::parse(&server::configstring(cs::SERVERINFO));
+        let rule = |key| integer(self.info.value(key));
+        self.game_type = game_type(rule("g_gametype"));
+        self.dm_flags = DmFlags::from_bits_retain(rule("dmflags"));
+        self.score_limit = rule(if self.game_type.has_bases() { "capturelimit" } else { "fraglimit" });
+        self.time_limit = rule("timelimit");
+
+        let system = Info::parse(&server::configstring(cs::SYSTEMINFO));
+        let is_on = |key| integer(system.value(key)) != 0;
+        self.moves = MoveRules {
+            fixed_step: is_on("pmove_fixed").then(|| integer(system.value("pmove_msec")).clamp(8, 33)),
+            float_velocity: system.get("pmove_float").is_none() || is_on("pmove_float"),
+            synchronous: is_on("g_synchronousClients"),
+            no_pickups: ["g_instantgib", "g_rockets", "g_elimination"].into_iter().any(|key| rule(key) != 0),
+        };
+        self.read_match();
+    }
+
+    fn read_match(&mut self) {
+        self.started_at = number_in(cs::LEVEL_START_TIME);
+        self.warmup = number_in(cs::WARMUP);
+        self.scores = [cs::SCORES1, cs::SCORES2].map(number_in);
+        self.decided = number_in(cs::INTERMISSION) != 0;
+        self.flag_status = server::configstring(cs::FLAG_STATUS);
+        let team_vote = [cs::TEAM_VOTE_TIME, cs::TEAM_VOTE_STRING, cs::TEAM_VOTE_YES, cs::TEAM_VOTE_NO];
+        let slots =
+            [[cs::VOTE_TIME, cs::VOTE_STRING, cs::VOTE_YES, cs::VOTE_NO], team_vote, team_vote.map(|red| red + 1)];
+        self.votes = slots.map(|[time, text, yes, no]| Vote {
+            called: Some(number_in(time)).filter(|&time| time != 0).map(Moment::at).unwrap_or_default(),
+            text: server::configstring(text),
+            yes: number_in(yes),
+            no: number_in(no),
+        });
+    }
+
+    pub(crate) fn load_resources(&mut self) {
+        self.models = (cs::MODELS..cs::MODELS + cs::MAX_MODELS).map(load_model).collect();
+        self.sounds = (cs::SOUNDS..cs::SOUNDS + cs::MAX_SOUNDS).map(load_sound).collect();
+    }
+
+    /// The model that an entity's `model_index` stands for; `None` if the server has not named one.
+    pub fn model(&self, index: i32) -> Option<Model> {
+        *self.models.get(index as usize)?
+    }
+
+    pub(crate) fn sound(&self, index: i32) -> Option<&LevelSound> {
+        self.sounds.get(index as usize)
+    }
+}
+
+fn load_model(index: usize) -> Option<Model> {
+    Some(server::configstring(index)).filter(|path| !path.is_empty()).map(|path| Model::load(&path))
+}
+
+fn load_sound(index: usize) -> LevelSound {
+    let path = server::configstring(index);
+    match path.strip_prefix('*') {
+        Some(name) => LevelSound::Voice(name.trim_end_matches(".wav").to_owned()),
+        None => LevelSound::Fixed(media::sound_file(&path)),
+    }
+}
+
+pub(crate) fn start_music() {
+    let music = server::configstring(cs::MUSIC);
+    let mut tracks = music.split_whitespace().map(|track| track.trim_matches('"'));
+    sound::play_music(tracks.next().unwrap_or_default(), tracks.next().unwrap_or_default());
+}
+
+pub(crate) fn remap_shaders() {
+    for remap in server::configstring(cs::SHADER_STATE).split('@') {
+        if let Some((old, (new, offset))) =
+            remap.split_once('=').and_then(|(old, rest)| Some((old, rest.split_once(':')?)))
+        {
+            Shader::remap(old, new, offset.trim().parse().unwrap_or_default());
+        }
+    }
+}
+
+impl Cgame {
+    pub(crate) fn configstring_changed(&mut self, index: usize) {
+        let slot = |first: usize, count: usize| index.checked_sub(first).filter(|&slot| slot < count);
+        if let Some(slot) = slot(cs::MODELS, cs::MAX_MODELS) {
+            self.level.models[slot] = load_model(index);
+            self.scenery.place_waiting(&self.level);
+        } else if let Some(slot) = slot(cs::SOUNDS, cs::MAX_SOUNDS) {
+            self.level.sounds[slot] = load_sound(index);
+        } else if let Some(client) = slot(cs::PLAYERS, MAX_CLIENTS).and_then(|slot| ClientNum::new(slot as i32)) {
+            self.players.read(client, self.level.game_type);
+        }
+        match index {
+            cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION => self.level.read_rules(),
+            cs::MUSIC => start_music(),
+            cs::SHADER_STATE => remap_shaders(),
+            cs::WARMUP..=cs::FLAG_STATUS => self.match_changed(index),
+            _ => {}
+        }
+    }
+
+    fn match_changed(&mut self, index: usize) {
+        let was_counting = self.level.warmup > 0;
+        self.level.read_match();
+        if self.level.warmup > 0 && !was_counting {
+            self.announcer.say(self.media.sounds.prepare);
+        }
+        if index == cs::VOTE_TIME && number_in(index) != 0 {
+            self.media.sounds.talk.play_local(Channel::LocalSound);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The client side of baseq3, as a library with hooks. It speaks whichever dialect the server does.
+//!
+//! A mod implements [`Mod`] and names itself in [`export!`]. All that it can read or change is in [`Cgame`].
+//!
+//! ```ignore
+//! use baseq3_cgame::prelude::*;
+//!
+//! #[derive(Default, Serialize, Deserialize)]
+//! pub struct Speedometer;
+//!
+//! impl Mod for Speedometer {
+//!     fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {
+//!         let speed = cgame.player.velocity.truncate().length();
+//!         canvas.text(canvas.middle(), 300.0, Pen::SMALL.centred(), &format!("{speed:.0}"));
+//!     }
+//! }
+//!
+//! baseq3_cgame::export!(Speedometer);
+//! ```
+//!
+//! To learn it, start at `cgame.rs`, which draws a frame in this order:
+//!
+//! | File or folder | Subject |
+//! |---|---|
+//! | `snapshots`, `commands`, `level` | what the server has said |
+//! | `prediction`, `feedback` | where the player is by now, and what has happened to them |
+//! | `events` | what has happened to everything else |
+//! | `view` | the camera |
+//! | `entities`, `items`, `players`, `weapons`, `team_arena`, `scenery` | what is in the scene |
+//! | `effects` | smoke, explosions, gibs and marks, of which the server knows nothing |
+//! | `hud` | all that is flat |
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod announcer;
+mod cgame;
+mod collision;
+mod commands;
+mod effects;
+mod entities;
+mod events;
+mod feedback;
+mod hooks;
+mod hud;
+mod items;
+mod level;
+mod loading;
+mod media;
+mod module;
+mod moment;
+mod obituary;
+pub mod place;
+mod players;
+mod prediction;
+mod scenery;
+mod scores;
+mod settings;
+mod snapshots;
+mod team_arena;
+mod view;
+mod weapons;
+
+pub use baseq3_rules as rules;
+pub use cgame::Cgame;
+pub use events::Happening;
+pub use fragbox_guest as guest;
+pub use hooks::{Mod, Verdict};
+pub use hud::canvas::{Canvas, Pen};
+pub use level::Level;
+pub use module::{Exported, Module};
+pub use players::Profile;
+pub use view::Camera;
+
+/// What a mod, and each file of the cgame, usually needs.
+pub mod prelude {
+    pub use baseq3_rules::prelude::*;
+    pub use baseq3_rules::{
+        Dialect, EntityFlags, EntityKind, Event, GameType, Item, ItemKind, MoveFlags, MoveType, Persistent, Powerup,
+        Stat, Team, TrajectoryKind, Weapon, mask, math,
+    };
+    pub use fragbox_guest::cgame::{Channel, Model, RefEntity, RenderFlags, Shader, Snapshot, Sound, scene};
+    pub use fragbox_guest::{ClientNum, Contents, EntityNum, EntityState, PlayerState, Vec3, Words, log};
+    pub use glam::Vec4;
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::moment::Moment;
+    pub use crate::{Camera, Canvas, Cgame, Happening, Mod, Pen, Verdict, place};
+}

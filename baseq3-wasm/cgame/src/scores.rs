@@ -1,0 +1,109 @@
+//! The `scores` and `tinfo` commands.
+
+use fragbox_guest::MAX_CLIENTS;
+
+use crate::level::integer;
+use crate::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    pub client: ClientNum,
+    pub points: i32,
+    /// -1 while connecting.
+    pub ping: i32,
+    pub minutes: i32,
+    pub powerups: i32,
+    pub accuracy: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Teammate {
+    pub client: ClientNum,
+    pub location: i32,
+    pub health: i32,
+    pub armor: i32,
+    pub weapon: Weapon,
+    pub powerups: i32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Scores {
+    /// In order of rank.
+    pub rows: Vec<Score>,
+    pub teammates: Vec<Teammate>,
+    pub requested: Moment,
+}
+
+/// The whole entries of a command whose first number counts them, and whose entries each start with a client.
+fn entries<T>(words: &Words, header: usize, size: usize, entry: impl Fn(ClientNum, &[i32]) -> T) -> Vec<T> {
+    let count = (integer(words.word(1)).max(0) as usize).min(MAX_CLIENTS);
+    let numbers: Vec<i32> = words.iter().skip(1 + header).map(|word| integer(word)).collect();
+    numbers.chunks_exact(size).take(count).filter_map(|row| Some(entry(ClientNum::new(row[0])?, row))).collect()
+}
+
+pub(crate) fn parse_scores(words: &Words, dialect: Dialect) -> Vec<Score> {
+    let (header, size) = match dialect {
+        Dialect::Baseq3 => (3, 14),
+        Dialect::Baseoa => (4, 15),
+    };
+    entries(words, header, size, |client, row| Score {
+        client,
+        points: row[1],
+        ping: row[2],
+        minutes: row[3],
+        powerups: row[5],
+        accuracy: row[6],
+    })
+}
+
+pub(crate) fn parse_teammates(words: &Words) -> Vec<Teammate> {
+    entries(words, 1, 6, |client, row| Teammate {
+        client,
+        location: row[1],
+        health: row[2],
+        armor: row[3],
+        weapon: Weapon::from_raw(row[4]).unwrap_or_default(),
+        powerups: row[5],
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST: &str = "5 12 48 3 0 2 31 0 0 0 0 0 0 0";
+    const SECOND: &str = "0 -1 -1 0 0 0 0 0 0 0 0 0 0 0";
+
+    fn parse(text: &str, dialect: Dialect) -> Vec<[i32; 6]> {
+        let rows = parse_scores(&text.split(' ').collect(), dialect).into_iter();
+        rows.map(|row| [row.client.raw(), row.points, row.ping, row.minutes, row.powerups, row.accuracy]).collect()
+    }
+
+    #[test]
+    fn both_dialects_give_the_same_rows() {
+        let rows = [[5, 12, 48, 3, 2, 31], [0, -1, -1, 0, 0, 0]];
+        assert_eq!(parse(&format!("scores 2 7 9 {FIRST} {SECOND}"), Dialect::Baseq3), rows);
+        assert_eq!(parse(&format!("scores 2 7 9 0 {FIRST} 0 {SECOND} 0"), Dialect::Baseoa), rows);
+    }
+
+    #[test]
+    fn false_counts_clients_and_half_rows_are_left_out() {
+        assert_eq!(
+            parse(&format!("scores 99999999999 0 0 6{FIRST} {SECOND} 1 2"), Dialect::Baseq3),
+            [[0, -1, -1, 0, 0, 0]]
+        );
+        assert!(parse(&format!("scores -1 0 0 {FIRST}"), Dialect::Baseq3).is_empty());
+        assert!(parse("scores", Dialect::Baseoa).is_empty());
+    }
+
+    #[test]
+    fn a_teammate_with_an_unknown_weapon_has_none() {
+        let mates = parse_teammates(&"tinfo 1 4 2 85 50 77 128".split(' ').collect());
+        let client = ClientNum::new(4).unwrap();
+        assert_eq!(
+            mates,
+            [Teammate { client, location: 2, health: 85, armor: 50, weapon: Weapon::None, powerups: 128 }]
+        );
+    }
+}

@@ -1,0 +1,59 @@
+//! The player's cvars.
+
+use fragbox_guest::cvar;
+
+use crate::prelude::*;
+
+fragbox_guest::cvars! {
+    pub struct Settings {
+        fov: f32 = ("cg_fov", "90", ARCHIVE),
+        zoom_fov: f32 = ("cg_zoomFov", "22.5", ARCHIVE),
+        /// Scales every sway that walking gives the view and the weapon.
+        bob: f32 = ("cg_bob", "1", ARCHIVE),
+        third_person: bool = ("cg_thirdPerson", "0"),
+        third_person_range: f32 = ("cg_thirdPersonRange", "80", CHEAT),
+        third_person_angle: f32 = ("cg_thirdPersonAngle", "0", CHEAT),
+        /// The flashes of damage and pickups, and the tint and ripple of liquids.
+        post_effects: bool = ("cg_postEffects", "1", ARCHIVE),
+
+        no_prediction: bool = ("cg_nopredict", "0"),
+        predict_items: bool = ("cg_predictItems", "1", ARCHIVE | USERINFO),
+        /// Milliseconds over which a misprediction is smoothed away.
+        error_decay: i32 = ("cg_errorDecay", "100"),
+        show_misses: bool = ("cg_showmiss", "0"),
+        auto_switch: bool = ("cg_autoswitch", "1", ARCHIVE),
+
+        gun: bool = ("cg_drawGun", "1", ARCHIVE),
+        marks: bool = ("cg_marks", "1", ARCHIVE),
+        shadows: bool = ("cg_shadows", "1", ARCHIVE),
+        gibs: bool = ("cg_gibs", "1", ARCHIVE),
+        blood: bool = ("com_blood", "1", ARCHIVE),
+        simple_items: bool = ("cg_simpleItems", "0", ARCHIVE),
+        score_plums: bool = ("cg_scorePlums", "1", ARCHIVE | USERINFO),
+        brass_time: i32 = ("cg_brassTime", "2500", ARCHIVE),
+        rail_time: i32 = ("cg_railTrailTime", "600", ARCHIVE),
+
+        hud: bool = ("cg_draw2D", "1", ARCHIVE),
+        status: bool = ("cg_drawStatus", "1", ARCHIVE),
+        crosshair: i32 = ("cg_drawCrosshair", "4", ARCHIVE),
+        crosshair_size: f32 = ("cg_crosshairSize", "24", ARCHIVE),
+        crosshair_names: bool = ("cg_drawCrosshairNames", "1", ARCHIVE),
+        rewards: bool = ("cg_drawRewards", "1", ARCHIVE),
+        timer: bool = ("cg_drawTimer", "0", ARCHIVE),
+        frame_rate: bool = ("cg_drawFPS", "0", ARCHIVE),
+        lagometer: bool = ("cg_lagometer", "0", ARCHIVE),
+        team_overlay: bool = ("cg_drawTeamOverlay", "1", ARCHIVE),
+        /// Tells the game whether to send the overlay.
+        wants_overlay: bool = ("teamoverlay", "1", USERINFO),
+    }
+}
+
+impl Cgame {
+    pub(crate) fn refresh_settings(&mut self) {
+        self.settings.update();
+        let overlay = self.settings.team_overlay.get();
+        if overlay != self.settings.wants_overlay.get() {
+            cvar::set(self.settings.wants_overlay.name(), i32::from(overlay));
+        }
+    }
+}
