@@ -10,6 +10,10 @@ use fragbox_protocol::{Snapshot, SnapshotHeader};
 
 const ATTACK: i32 = 1;
 const DEAD: i32 = 1;
+const WEAPONS_STAT: usize = 2;
+const GAUNTLET: u8 = 1;
+/// Lightning, plasma, rail, shotgun, rockets and the machinegun.
+const FAVOURITE_WEAPONS: [u8; 6] = [6, 8, 7, 3, 5, 2];
 const TURN: f32 = 65536.0;
 const INPUT_INTERVAL: Duration = Duration::from_millis(16);
 
@@ -148,7 +152,14 @@ impl Player {
         match self.pilot {
             Pilot::Idle | Pilot::Manual => idle,
             Pilot::Runner => UserCmd { angles: circling, forward: 127, ..idle },
-            Pilot::Fighter => UserCmd { angles: self.aim().unwrap_or(circling), forward: 127, buttons, ..idle },
+            Pilot::Fighter => {
+                // It turns away now and then, or a wall between two fighters would hold both for ever.
+                let angles = self.aim().filter(|_| server_time % 4000 < 3000).unwrap_or(circling);
+                let is_loaded =
+                    |weapon: &u8| me.stats[WEAPONS_STAT] >> weapon & 1 != 0 && me.ammo[*weapon as usize] > 0;
+                let weapon = FAVOURITE_WEAPONS.into_iter().find(is_loaded).unwrap_or(GAUNTLET);
+                UserCmd { angles, forward: 127, buttons, weapon, ..idle }
+            }
         }
     }
 

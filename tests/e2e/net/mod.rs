@@ -1,0 +1,10 @@
+//! The server as the network sees it, in virtual time.
+
+mod connecting;
+mod downloads;
+mod hostile;
+mod maps;
+mod play;
+mod pure;
+mod queries;
+mod rate;
