@@ -32,7 +32,7 @@ bench *args:
 
 # Run every test that needs no game data
 test *args:
-    cargo test --workspace --exclude fragbox --exclude fragbox-runtime --exclude fragbox-tests -- "$@"
+    cargo test --workspace --exclude fragbox --exclude fragbox-player --exclude fragbox-runtime --exclude fragbox-tests -- "$@"
     cargo test --release -p fragbox-tests -- "$@"
 
 # Run the tests against Debian's client, server and maps, in a network of their own
