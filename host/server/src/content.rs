@@ -11,9 +11,6 @@ use fragbox_sandbox::setup::{self, MAX_MODULE_BYTES, NATIVE_STUB, game_folder, r
 
 use crate::game::LevelMap;
 
-/// How the origin of a built-in module begins.
-pub(crate) const BUILT_IN: &str = "built-in ";
-
 /// Which game module a match starts with.
 #[derive(Clone)]
 pub enum GameChoice {
@@ -40,7 +37,7 @@ pub(crate) struct ModuleFile {
 
 impl BuiltIn {
     fn file(&self) -> ModuleFile {
-        ModuleFile { source: self.source.into(), origin: format!("{BUILT_IN}{}", self.name).into() }
+        ModuleFile { source: self.source.into(), origin: format!("built-in {}", self.name).into() }
     }
 }
 

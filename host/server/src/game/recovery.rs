@@ -15,6 +15,7 @@ use crate::journal::{self, Item, Record};
 const INTERVAL_MS: i32 = 1000;
 /// How much memory the steps since a checkpoint may hold before they force another.
 const MAX_LOG_BYTES: usize = 4 << 20;
+const MAX_SWAPS_TO_RERUN: usize = 3;
 
 /// A whole match between two steps. A journal holds names in the place of the map and the module.
 #[derive(Clone, Serialize, Deserialize)]
@@ -110,9 +111,14 @@ impl Game {
         }
         match &entry.step {
             _ if !self.is_undoable => {}
-            Step::Load(..) | Step::Swap(_) | Step::Input(Input::Unload) => {
+            Step::Load(..) | Step::Input(Input::Unload) => {
                 self.recovery.between_levels = false;
                 self.take_checkpoint();
+            }
+            // A checkpoint now would lengthen the pause. An undo can make the swap again instead.
+            Step::Swap(_) => {
+                self.recovery.bytes += MAX_LOG_BYTES / MAX_SWAPS_TO_RERUN + tape_bytes;
+                self.recovery.since.push(entry);
             }
             Step::Input(input) => {
                 self.recovery.between_levels |= matches!(input, Input::Shutdown { .. });

@@ -106,11 +106,7 @@ impl Player<'_> {
 
     fn recorded_module(&mut self, hash: ModuleHash) -> Result<Module, JournalError> {
         if let Some(file) = self.sources.remove(&hash) {
-            // The very file, if it is still to be had, gives backtraces their lines.
-            let name = Path::new(file.origin.strip_prefix(content::BUILT_IN).unwrap_or(&file.origin));
-            let original = content::named_module(&SearchPath::default(), self.how.built_ins, name).ok();
-            let original = original.filter(|found| blake3::hash(&found.source) == hash.0);
-            self.modules.insert(hash, compile(self.how.compiler, original.unwrap_or(file))?);
+            self.modules.insert(hash, compile(self.how.compiler, file)?);
         }
         self.modules.get(&hash).cloned().ok_or_else(|| JournalError::Corrupt(format!("it lacks the module {hash}")))
     }
