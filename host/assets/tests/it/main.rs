@@ -1,5 +1,6 @@
-//! The search path and the map parser, on files that the tests make.
+//! The search path and the parsers, on files that the tests make.
 
+mod art;
 mod bsp;
 mod paks;
 mod search;
