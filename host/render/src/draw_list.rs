@@ -184,19 +184,17 @@ impl DrawList {
         self.indices.len() as u32
     }
 
-    /// Adds triangles, whose corners count from the first of their vertices. False if there is no room.
+    /// Adds triangles, whose corners count from the first of their vertices.
     pub fn add(
         &mut self,
         vertices: impl ExactSizeIterator<Item = Vertex>,
         indices: impl ExactSizeIterator<Item = u32>,
-    ) -> bool {
+    ) {
         let first = self.vertices.len();
-        let fits = first + vertices.len() <= MAX_VERTICES && self.indices.len() + indices.len() <= MAX_INDICES;
-        if fits {
+        if first + vertices.len() <= MAX_VERTICES && self.indices.len() + indices.len() <= MAX_INDICES {
             self.vertices.extend(vertices);
             self.indices.extend(indices.map(|index| first as u32 + index));
         }
-        fits
     }
 
     /// Adds a quad whose corners go clockwise.
@@ -219,6 +217,10 @@ impl DrawList {
 
     pub fn is_full(&self) -> bool {
         self.draws.len() >= MAX_DRAWS
+    }
+
+    pub fn has_room_for_quad(&self) -> bool {
+        self.vertices.len() + 4 <= MAX_VERTICES && self.indices.len() + QUAD.len() <= MAX_INDICES
     }
 
     pub fn draw(

@@ -82,3 +82,12 @@ pub struct Light {
     /// It adds its colour to a surface, in place of brightening the surface's own.
     pub is_additive: bool,
 }
+
+/// The size of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Workload {
+    /// Calls to the driver.
+    pub draws: usize,
+    /// In all of those together.
+    pub triangles: usize,
+}

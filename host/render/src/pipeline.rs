@@ -6,7 +6,7 @@ use fragbox_assets::script::{AlphaTest, Blend, MAX_DEFORMS, Shape};
 
 /// The most stages that are drawn in one pass.
 pub const MAX_LAYERS: usize = 4;
-/// Each costs a compilation. The busiest OpenArena map needs about a tenth of this.
+/// Each costs a compilation.
 pub const MAX_PIPELINES: usize = 768;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -15,7 +15,7 @@ use crate::post::{self, Effects};
 use crate::scene::{Canvas, MAX_STATICS, Painter, Scene, Statics};
 use crate::view::View;
 use crate::world::{Marks, World};
-use crate::{Light, Picture, PointLight, RenderError, Settings};
+use crate::{Light, Picture, PointLight, RenderError, Settings, Workload};
 
 /// Serves a cgame's drawing traps.
 ///
@@ -221,6 +221,7 @@ impl Renderer {
 
     /// Adds a model, sprite or beam to the scene.
     pub fn add_entity(&mut self, entity: &RefEntity) {
+        self.content.note_use(entity);
         self.scene.add_entity(entity);
     }
 
@@ -238,6 +239,7 @@ impl Renderer {
 
     /// Adds an entity to every view of the loaded map from now on.
     pub fn add_static_entity(&mut self, entity: &RefEntity) {
+        self.content.note_use(entity);
         if !self.canvas.statics.add(entity) {
             self.content
                 .warnings
@@ -281,6 +283,13 @@ impl Renderer {
     pub fn draw_picture(&mut self, rect: [f32; 4], texture: [f32; 4], shader: i32) {
         let materials = &self.content.materials;
         self.flat.add(&mut self.canvas.list, materials, materials.of_handle(shader), rect, texture);
+    }
+
+    /// How much this frame has to draw so far.
+    pub fn workload(&self) -> Workload {
+        let draws = &self.canvas.list.draws;
+        let triangles = draws.iter().map(|draw| draw.mesh.indices.len() / 3 * draw.mesh.instances.len()).sum();
+        Workload { draws: draws.len(), triangles }
     }
 
     /// Shows the frame. With no window it is drawn all the same.

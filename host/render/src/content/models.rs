@@ -40,6 +40,8 @@ pub struct Animated {
     /// Without its surfaces, which the parts hold.
     pub md3: Md3,
     pub parts: Vec<Part>,
+    /// About its own materials. Many models name ones that do not exist, and are always given a skin.
+    held_warnings: Vec<String>,
 }
 
 pub struct Part {
@@ -62,18 +64,18 @@ pub struct Models {
     known_skins: HashMap<Vec<u8>, i32>,
 }
 
-fn by_handle<T>(list: &[T], handle: i32) -> Option<&T> {
-    list.get(usize::try_from(handle).ok()?.checked_sub(1)?)
+fn index_of(handle: i32) -> Option<usize> {
+    usize::try_from(handle).ok()?.checked_sub(1)
 }
 
 impl Models {
     pub fn get(&self, handle: i32) -> Option<&Model> {
-        by_handle(&self.all, handle)
+        self.all.get(index_of(handle)?)
     }
 
     /// The material that an entity's skin, or else the model itself, gives a part.
     pub fn material(&self, part: &Part, entity: &RefEntity) -> MaterialId {
-        let found = match by_handle(&self.skins, entity.skin) {
+        let found = match index_of(entity.skin).and_then(|at| self.skins.get(at)) {
             Some(skin) => skin.iter().find(|(name, _)| name.is_empty() || *name == part.name).map(|&(_, id)| id),
             None => (entity.skin_number as usize).checked_rem(part.materials.len()).map(|at| part.materials[at]),
         };
@@ -161,6 +163,14 @@ impl Content {
         handle
     }
 
+    /// Warns of a model's missing materials, if this entity is the first to show them.
+    pub fn note_use(&mut self, entity: &RefEntity) {
+        let model = index_of(entity.model).and_then(|at| self.models.all.get_mut(at));
+        if let (Some(Model::Animated(levels)), 0, 0) = (model, entity.skin, entity.shader) {
+            levels.iter_mut().for_each(|level| self.warnings.fresh.append(&mut level.held_warnings));
+        }
+    }
+
     fn keep<T>(
         &mut self,
         loaded: Result<T, String>,
@@ -197,8 +207,9 @@ impl Content {
     fn load_level(&mut self, file: &[u8]) -> Result<Animated, String> {
         let mut md3 = Md3::parse(file).map_err(|error| error.to_string())?;
         self.models.bytes += file.len();
+        let earlier_warnings = self.warnings.fresh.len();
         let parts = std::mem::take(&mut md3.surfaces).into_iter().map(|surface| self.part(surface)).collect();
-        Ok(Animated { md3, parts })
+        Ok(Animated { md3, parts, held_warnings: self.warnings.fresh.split_off(earlier_warnings) })
     }
 
     fn part(&mut self, surface: md3::Surface) -> Part {

@@ -12,6 +12,8 @@ use crate::pipeline::{DepthTest, MAX_LAYERS, MAX_PIPELINES, PipelineId};
 
 /// The endings of a sky box's pictures, towards +x, -x, +y, -y, +z and -z.
 const SKY_FACES: [&str; 6] = ["rt", "lf", "bk", "ft", "up", "dn"];
+/// Old scripts say how far the clouds reach in the place where a box is now named.
+const NO_BOX: [&str; 2] = ["full", "half"];
 
 /// What a material is for, which says how a bare image is lit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +65,10 @@ impl Materials {
             let own = material.passes.iter().map(|pass| (pass.pipeline, pass.textures(0.0)));
             let overlays = [material.fog_pass.filter(|_| has_fog), material.light_passes.map(|passes| passes[0])];
             let overlays = overlays.into_iter().flatten().chain([PipelineId::CLEAR_DEPTH, PipelineId::FLASH]);
-            for (pipeline, textures) in own.chain(overlays.map(|pipeline| (pipeline, [None; MAX_LAYERS]))) {
+            let ripple = (PipelineId::RIPPLE, [Some(Texture::plain(ImageId::ASIDE)), None, None, None]);
+            for (pipeline, textures) in
+                own.chain(overlays.map(|pipeline| (pipeline, [None; MAX_LAYERS]))).chain([ripple])
+            {
                 let samplers = textures.map(|texture| Some(Texture { image: ImageId::PLACEHOLDER, ..texture? }));
                 if self.variants.insert((pipeline, samplers)) {
                     list.draw(pipeline, textures, &DrawList::nothing(), &Uniforms::default());
@@ -132,18 +137,25 @@ impl Content {
         let has_mipmaps = !script.no_mipmaps;
         let layers = take(&mut script.stages).into_iter().map(|stage| self.layer(stage, usage, has_mipmaps));
         let layers = layers.collect::<Result<_, _>>()?;
-        let box_name = script.sky.as_ref().and_then(|sky| sky.box_name.as_ref());
-        let sky_box = box_name.map(|name| SKY_FACES.map(|face| self.sky_face(format!("{name}_{face}.tga"))));
+        let box_name =
+            script.sky.as_ref().and_then(|sky| sky.box_name.as_deref()).filter(|name| !NO_BOX.contains(name));
+        let sky_box = box_name.and_then(|name| self.sky_box(name));
         let id = self.add(script, layers, depth_test)?;
         self.materials.all[usize::from(id.0)].sky_box = sky_box;
         Ok(id)
     }
 
-    fn sky_face(&mut self, path: String) -> MaterialId {
-        let stage = opaque(Map::Images { paths: vec![path], rate: 0.0, clamped: true });
+    /// A box that lacks its first face is left out, as in the stock client.
+    fn sky_box(&mut self, name: &str) -> Option<[MaterialId; 6]> {
+        Some(SKY_FACES.map(|face| self.sky_face(name, face))).filter(|faces| faces[0] != MaterialId::PLACEHOLDER)
+    }
+
+    fn sky_face(&mut self, name: &str, face: &str) -> MaterialId {
+        let stage = opaque(Map::Images { paths: vec![format!("{name}_{face}.tga")], rate: 0.0, clamped: true });
         let script = Script { stages: vec![stage], sides: Sides::Both, unlit: true, ..Script::default() };
         let face = self.add_script(script, Usage::Model, DepthTest::NoFurther);
-        face.map_err(|why| self.warnings.add(format!("sky box: {why}"))).unwrap_or_default()
+        face.map_err(|_| self.warnings.add(format!("sky box {name}: a face is missing or unreadable")))
+            .unwrap_or_default()
     }
 
     fn layer(&mut self, mut stage: Stage, usage: Usage, has_mipmaps: bool) -> Result<Layer, String> {

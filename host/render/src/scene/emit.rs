@@ -88,6 +88,7 @@ impl Painter<'_> {
                     levels[level].parts[part].add_to(list, levels[level].frames(entity), entity.back_lerp);
                 }
             }
+            (Geometry::Shape(_), _) if !list.has_room_for_quad() => {}
             (Geometry::Shape(entity), _) => super::shapes::add(list, entity_at(entity), self.view),
             (Geometry::Polygon(polygon), _) => {
                 let corners = &self.scene.corners[self.scene.polygons[polygon].1.clone()];

@@ -169,7 +169,7 @@ impl Painter<'_> {
         let Some((world, model)) = self.world.and_then(|world| Some((world, world.bsp.models.get(number)?))) else {
             return;
         };
-        for number in model.surfaces.range() {
+        for number in model.surfaces.range().take(queue.room()) {
             let face = &world.faces[number];
             let material = self.content.materials.get(face.material);
             if material.script.sky.is_none() {

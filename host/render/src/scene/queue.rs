@@ -69,10 +69,15 @@ impl Queue {
         self.first_pieces.resize(material_count, None);
     }
 
+    /// For so many more pieces.
+    pub fn room(&self) -> usize {
+        MAX_PIECES - self.pieces.len()
+    }
+
     /// `distance` is from the eye.
     pub fn push(&mut self, piece: Piece, material: &Material, distance: f32) {
         let (batch, number) = (&piece.batch, self.pieces.len() as u32);
-        if self.pieces.len() >= MAX_PIECES {
+        if self.room() == 0 {
             return;
         }
         let first = *self.first_pieces[usize::from(batch.material.0)].get_or_insert(number);
