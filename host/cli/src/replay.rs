@@ -50,6 +50,9 @@ pub fn replay(options: Replay, runtime: &Runtime) -> Result<ExitCode> {
             format!("With {}: {faults} faults, where the recording had {recorded_faults}.", other.display()),
         ),
         (None, Some(how)) => (false, format!("The replay diverged: {how}.")),
+        (None, None) if checkpoints == 0 => {
+            (true, format!("It went as recorded, and {faults} faults were reproduced."))
+        }
         (None, None) => {
             (true, format!("The state matched at all {checkpoints} checkpoints, and {faults} faults were reproduced."))
         }

@@ -1,4 +1,4 @@
-//! The rules against answers worked out by hand.
+//! The rules against worked answers.
 
 mod geometry;
 mod movement;

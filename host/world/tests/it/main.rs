@@ -1,4 +1,4 @@
-//! Collision and visibility, on generated maps whose answers can be worked out by hand.
+//! Collision and visibility, on generated maps simple enough for worked answers.
 
 mod brushes;
 mod entities;
