@@ -241,7 +241,7 @@ impl Plan {
         }
         Some(match body.floating {
             true => Motion { wish: way.normalize_or_zero(), ..Motion::default() },
-            false if self.shooting_mark(course).is_some() => Motion::brake(body),
+            false if self.button_to_shoot(course).is_some() => Motion::brake(body),
             false => Motion {
                 jump: way.z > 32.0,
                 ..safety::guard(course, Motion::run(body, way.truncate(), RUN_SPEED * 0.8))
@@ -249,10 +249,15 @@ impl Plan {
         })
     }
 
-    /// A button that the goal needs shot, if it is in sight.
-    pub fn shooting_mark(&self, course: &Course) -> Option<Vec3> {
+    fn button_to_shoot(&self, course: &Course) -> Option<(EntityNum, Bounds)> {
         let Purpose::Open(door) = self.goal?.purpose else { return None };
         let Opener::Shoot(button, bounds) = course.nav.layout.mover(door).opener else { return None };
+        Some((button, bounds))
+    }
+
+    /// A button that the goal needs shot, if it is in sight.
+    pub fn shooting_mark(&self, course: &Course) -> Option<Vec3> {
+        let (button, bounds) = self.button_to_shoot(course)?;
         let near = bounds.centre().distance(course.body.at) < 500.0 || self.finish_by.is_some();
         Some(bounds.centre()).filter(|&mark| near && course.body.ray(mark, mask::SHOT).1 == Some(button))
     }

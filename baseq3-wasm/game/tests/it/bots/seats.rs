@@ -120,8 +120,8 @@ fn bots_play_on_after_a_restart_and_a_new_map() {
 #[test]
 fn a_single_player_arena_brings_its_opponents_and_its_limit() {
     let arenas = "{\nmap \"other\"\nbots \"ada\"\n}\n{\nmap \"ROOM\"\nbots \"bea ada\"\nfraglimit \"7\"\n}";
-    let mut play = deathmatch().file("scripts/bots.txt", BOTS_TXT).file("scripts/arenas.txt", arenas).start();
-    play.console("spmap room");
+    let alone = setup(Dialect::Baseq3, GameType::SinglePlayer);
+    let mut play = alone.file("scripts/bots.txt", BOTS_TXT).file("scripts/arenas.txt", arenas).start();
     for _ in 0..2 {
         play.run(4500);
         let names: Vec<_> = play.game(|game| game.clients.playing().map(|bot| game.name(bot).to_owned()).collect());

@@ -60,7 +60,7 @@ fn a_dropped_flag_is_taken_home() {
     let mut play = start(GameType::CaptureTheFlag);
     let thief = play.enter_team("Thief", Team::Blue, [-1000, 0]);
     play.place(thief, [-200, 0]);
-    play.command(thief, "kill");
+    play.game(|game| game.kill(thief, Hit::fatal(thief.entity(), MeansOfDeath::Falling)));
     play.run(200);
     assert!(play.game(|game| game.dropped_flag(Team::Red).is_some()));
     play.console("addbot a 3 red");
