@@ -40,6 +40,9 @@ conformance *args:
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
 
+# Measure the bots on Debian's maps, and beside the stock ones (about five CPU-minutes)
+bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "--nocapture")
+
 # Check the formatting, and run clippy and shellcheck
 lint:
     cargo fmt --all --check

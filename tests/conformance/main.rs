@@ -1,5 +1,6 @@
 //! fragbox against Debian's client, server and maps. Run it with `./x conformance`.
 
+mod bots;
 mod debian;
 mod maps;
 mod moves;
