@@ -21,13 +21,13 @@ impl Cgame {
         let top = canvas.height - MARGIN - FIGURES;
         let gauge = |slot: f32, icon, value, colour| {
             let left = canvas.middle() + slot * (GAUGE_WIDTH + 8.0) - GAUGE_WIDTH / 2.0;
-            canvas.fill([left, top - 4.0, GAUGE_WIDTH, FIGURES + 8.0], team_colour(player.team()).with_w(0.3));
+            canvas.fill([left, top - 4.0, GAUGE_WIDTH, FIGURES + 8.0], (team_colour(player.team()) * 0.4).with_w(0.6));
             canvas.icon(left + 4.0, top, FIGURES, icon);
             canvas.number(left + FIGURES + 10.0, top, FIGURES, colour, value);
         };
         let (weapon, health) = (player.weapon(), player.health());
         let ammo = player.ammo(weapon);
-        if weapon != Weapon::None && (0..999).contains(&ammo) {
+        if weapon != Weapon::None && ammo >= 0 {
             let icon = media.icon(Item::of_kind(ItemKind::Ammo(weapon)));
             gauge(
                 -1.0,

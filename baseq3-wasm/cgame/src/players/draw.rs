@@ -140,8 +140,10 @@ impl Cgame {
         let mut signs = [(EntityFlags::CONNECTION, shaders.disconnected), (EntityFlags::TALK, shaders.talking)]
             .into_iter()
             .chain(medals);
-        let is_friend =
-            self.level.game_type.has_teams() && team == self.player.team() && !flags.contains(EntityFlags::DEAD);
+        let is_friend = number(state) != self.viewer()
+            && self.level.game_type.has_teams()
+            && team == self.player.team()
+            && !flags.contains(EntityFlags::DEAD);
         signs.find(|&(flag, _)| flags.contains(flag)).map(|(_, sign)| sign).or(is_friend.then_some(shaders.friend))
     }
 }
