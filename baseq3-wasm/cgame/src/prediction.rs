@@ -55,7 +55,9 @@ impl Cgame {
         self.solids.gather(&base);
         (self.prediction.in_teleporter, self.prediction.stalled) = (false, false);
 
-        if self.demo || base.player.move_flags().contains(MoveFlags::FOLLOW) {
+        // The game runs no commands in the intermission, so they would pile up as if the connection had stalled.
+        let is_over = base.player.move_type() >= MoveType::Intermission;
+        if self.demo || is_over || base.player.move_flags().contains(MoveFlags::FOLLOW) {
             self.player = self.snapshots.player_at(self.time);
         } else if self.settings.no_prediction.get() || self.level.moves.synchronous {
             self.player = self.snapshots.player_at(self.time);
@@ -64,7 +66,7 @@ impl Cgame {
             self.replay(&base, &commands, &before);
         } else {
             self.prediction.stalled = true;
-            return;
+            self.player = self.snapshots.player_at(self.time);
         }
         if mem::take(&mut self.prediction.jumped) {
             self.prediction.error = Vec3::ZERO;
