@@ -46,9 +46,8 @@ fn directive(script: &mut Script, keyword: &[u8], words: &mut Words) {
             let cloud_height = Some(words.number()).filter(|&height| height != 0.0).unwrap_or(512.0);
             script.sky = Some(Sky { box_name, cloud_height });
         }
-        _ => {}
+        _ => words.skip_arguments(),
     }
-    words.skip_arguments();
 }
 
 fn place_in_order(word: &[u8]) -> f32 {
@@ -111,9 +110,8 @@ fn stage(words: &mut Words) -> Result<Option<Stage>, ScriptError> {
             b"alphagen" => stage.alpha = alpha(words),
             b"tcgen" | b"texgen" => stated.coordinates = coordinates(words),
             b"tcmod" if stage.mods.len() < MAX_TEXTURE_MODS => stage.mods.extend(texture_mod(words)),
-            _ => {}
+            _ => words.skip_arguments(),
         }
-        words.skip_arguments();
     }
 }
 

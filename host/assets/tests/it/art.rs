@@ -63,6 +63,13 @@ fn a_script_is_read_with_the_stock_defaults() {
 }
 
 #[test]
+fn several_keywords_may_share_a_line() {
+    let script =
+        library(b"m { cull none polygonOffset { map $lightmap \r blendFunc filter } }").find("m").unwrap().unwrap();
+    assert_eq!((script.sides, script.polygon_offset, script.stages[0].blend), (Sides::Both, true, Blend::FILTER));
+}
+
+#[test]
 fn an_unusable_script_says_why() {
     let library = library(format!("empty {{ cull none }} busy {{ {} }}", "{ map x } ".repeat(9)).as_bytes());
     assert_eq!(library.find("empty"), Some(Err(ScriptError::Empty)));
