@@ -73,10 +73,11 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// It has no light, so `rgbGen lightingDiffuse` is black on the map's own faces, as in the stock client.
     const WORLD: Self = Self {
         axis: Mat3::IDENTITY,
         origin: Vec3::ZERO,
-        ambient: Vec3::ONE,
+        ambient: Vec3::ZERO,
         directed: Vec3::ZERO,
         towards_light: Vec3::Z,
     };

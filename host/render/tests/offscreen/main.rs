@@ -18,6 +18,7 @@ const SCRIPT: &str = "
     textures/fragbox/floor { { map $whiteimage\n rgbGen const ( .2 .2 .2 ) } }
     textures/fragbox/mirror { portal\n { map $whiteimage\n blendFunc filter\n depthWrite } }
     textures/fragbox/mist { surfaceParm fog\n fogParms ( 1 0 0 ) 1024 }
+    textures/fragbox/torch { { map $whiteimage\n rgbGen lightingDiffuse } }
     solid { { map $whiteimage\n rgbGen vertex } }
     veil { { map $whiteimage\n blendFunc blend\n rgbGen vertex } }
     other_veil { { map $whiteimage\n blendFunc blend\n rgbGen vertex } }";

@@ -91,6 +91,13 @@ fn the_sky_shows_only_on_its_own_faces() {
 }
 
 #[test]
+fn a_models_lighting_on_the_maps_own_face_is_black() {
+    let mut renderer = renderer(room_with(Material { name: "torch", ..Material::WALL }));
+    look_east(&mut renderer, &[]);
+    check(&mut renderer, &[(MIDDLE, [0; 3]), ((2, 32), GREY)]);
+}
+
+#[test]
 fn fog_thickens_with_the_root_of_the_distance() {
     let mut lumps = (*Bsp::parse(&room().build()).unwrap()).clone();
     lumps.fogs.push(Fog { shader: Name::new("textures/fragbox/mist").0, brush: -1, visible_side: -1 });
