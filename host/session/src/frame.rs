@@ -22,7 +22,7 @@ pub enum Show<'a> {
 }
 
 impl Session {
-    fn tic_length(&self) -> Duration {
+    pub(crate) fn tic_length(&self) -> Duration {
         Duration::from_millis(1000 / self.host.cvars.integer("cl_ticRate").clamp(20, 500) as u64)
     }
 
@@ -51,7 +51,13 @@ impl Session {
             self.last_tic += length;
             self.host.buffer.pass();
             self.run_commands();
+            let was_loading = self.is_loading();
             self.run_link(length);
+            // The time that loading took is not the game's to make up.
+            if was_loading && !self.is_loading() {
+                self.last_tic = now;
+                break;
+            }
         }
         if new_second {
             self.host.usage.start_second();

@@ -15,6 +15,7 @@ mod devices;
 mod feed;
 mod frame;
 mod host;
+mod identity;
 mod input;
 mod link;
 mod mixer;
@@ -70,8 +71,7 @@ pub struct Session {
     screenshot: Option<std::path::PathBuf>,
     events: VecDeque<Event>,
     outbox: VecDeque<Vec<u8>>,
-    /// For the qport and the nonce.
-    seed: u64,
+    identity: identity::Identity,
     now: Duration,
     last_tic: Duration,
 }

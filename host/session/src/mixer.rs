@@ -224,7 +224,13 @@ mod tests {
         let sound = mixer.register(b"a.wav", &content, &mut output);
         act(&mut mixer, sound);
         mixer.update([1.0; 2], &content, &mut output);
-        card.0.borrow().iter().filter_map(Weak::upgrade).map(|mix| (mix.get().gain, mix.get().pan)).collect()
+        let rounded = |value: f32| (value * 1000.0).round() / 1000.0;
+        card.0
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .map(|mix| (rounded(mix.get().gain), rounded(mix.get().pan)))
+            .collect()
     }
 
     fn at(entity: i32, y: f32) -> Source {

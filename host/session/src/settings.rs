@@ -86,15 +86,16 @@ pub fn is_engine_cvar(name: &[u8]) -> bool {
 }
 
 /// The engine's keys come first, so that a cgame's cannot crowd them out.
-pub fn userinfo(cvars: &Cvars) -> Info {
+pub fn userinfo(cvars: &Cvars, guid: &str) -> Info {
     let mut info = Info::new();
     _ = info.set_display(statics::USERINFO_KEY, statics::VERSION);
     for cvar in cvars.iter().filter(|cvar| cvar.flags.contains(USER) && !cvar.quotes_secret) {
         // The handshake and the server add keys of their own.
-        if info.as_bstr().len() + cvar.name.len() + cvar.text().len() < 900 {
+        if info.as_bstr().len() + cvar.name.len() + cvar.text().len() < 860 {
             _ = info.set(&cvar.name, cvar.text());
         }
     }
+    _ = info.set("cl_guid", guid);
     info
 }
 

@@ -18,6 +18,7 @@ use fragbox_sandbox::{Clock, CountingClock, Limits};
 use crate::cgame::Cgame;
 use crate::content::Library;
 use crate::host::Host;
+use crate::identity::Identity;
 use crate::mixer::Mixer;
 use crate::settings::ENGINE_CVARS;
 use crate::{Screen, Session, Speakers};
@@ -51,7 +52,7 @@ pub struct Config {
     pub user_home: Option<PathBuf>,
     pub clock: Box<dyn Clock>,
     /// It must be secret on a real network.
-    pub seed: u64,
+    pub seed: [u8; 32],
 }
 
 impl Default for Config {
@@ -66,7 +67,7 @@ impl Default for Config {
             base_path: PathBuf::new(),
             user_home: None,
             clock: Box::new(CountingClock::default()),
-            seed: 1,
+            seed: [0; 32],
         }
     }
 }
@@ -168,6 +169,7 @@ impl Session {
         Self {
             host,
             cgame: Cgame::new(config.cgame, config.built_in, config.compiler),
+            identity: Identity::new(config.seed, library.home()),
             library,
             link: None,
             is_local: false,
@@ -177,7 +179,6 @@ impl Session {
             screenshot: None,
             events: VecDeque::new(),
             outbox: VecDeque::new(),
-            seed: config.seed,
             now: Duration::ZERO,
             last_tic: Duration::ZERO,
         }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
 use fragbox_client::Event as Said;
@@ -77,8 +76,9 @@ impl Session {
         }
     }
 
-    /// How far the level's time moves in a tic.
-    fn demo_step(&mut self, length: Duration) -> i32 {
+    /// How far the level's time moves in a tic. A stretched one moves it no further, so a stall skips nothing.
+    fn demo_step(&mut self) -> i32 {
+        let length = self.tic_length();
         let (is_timed, is_frozen) = (self.is_timing_demo(), self.host.cvars.integer("cl_freezeDemo") != 0);
         let scale = self.number("timescale").clamp(0.0, 20.0);
         match self.demo() {
@@ -93,10 +93,10 @@ impl Session {
     }
 
     /// Reads on until there is a snapshot later than the time that is shown, or a cgame to wait for.
-    pub(super) fn run_demo(&mut self, length: Duration) -> Result<(), String> {
+    pub(super) fn run_demo(&mut self) -> Result<(), String> {
         self.host.for_server.clear();
         if let Some(time) = self.level_time() {
-            let step = self.demo_step(length);
+            let step = self.demo_step();
             self.set_level_time(time.saturating_add(step));
         }
         while !self.cgame.is_loading()

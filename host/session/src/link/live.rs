@@ -6,6 +6,7 @@ use bstr::{BString, ByteSlice};
 use fragbox_assets::SearchPath;
 use fragbox_client::{Client, Config, Dialect, Error, Event as Said, Stage};
 use fragbox_console::Cvars;
+use fragbox_protocol::Info;
 use fragbox_protocol::statics::{Offer, Page};
 use fragbox_sandbox::setup::publish;
 
@@ -121,13 +122,18 @@ impl Session {
         Ok(())
     }
 
+    fn userinfo(&self) -> Info {
+        let server = self.console.last_address.as_deref().filter(|_| !self.is_local);
+        settings::userinfo(&self.host.cvars, &self.identity.guid(server.unwrap_or_default()))
+    }
+
     fn new_client(&self, dialect: Dialect) -> Client {
         let cvars = &self.host.cvars;
         let config = Config {
             dialect,
-            userinfo: settings::userinfo(cvars),
-            qport: self.seed as u16,
-            nonce: (self.seed >> 33) as i32,
+            userinfo: self.userinfo(),
+            qport: self.identity.qport,
+            nonce: self.identity.nonce,
             packet_interval: Duration::from_millis(1000 / cvars.integer("cl_maxpackets").clamp(15, 500) as u64),
             timeout: seconds(cvars, "cl_timeout").max(seconds(cvars, "cl_connectTimeout") * 2),
         };
@@ -168,7 +174,7 @@ impl Session {
     }
 
     pub(crate) fn update_userinfo(&mut self) {
-        let userinfo = settings::userinfo(&self.host.cvars);
+        let userinfo = self.userinfo();
         self.live().into_iter().for_each(|live| live.client.replace_userinfo(userinfo.clone()));
     }
 

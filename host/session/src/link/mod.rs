@@ -96,7 +96,7 @@ impl Session {
     pub(crate) fn run_link(&mut self, length: Duration) {
         let outcome = match self.link.as_ref().map(|link| &link.source) {
             Some(Source::Live(_)) => self.run_live(length),
-            Some(Source::Demo(_)) => self.run_demo(length),
+            Some(Source::Demo(_)) => self.run_demo(),
             Some(Source::Awaited(_)) | None => Ok(()),
         };
         outcome.unwrap_or_else(|reason| self.fail(reason));
