@@ -1,7 +1,9 @@
 //! Turning the map's list of entities into the level.
 
+use std::collections::BTreeMap;
+
 use baseq3_rules::cs;
-use fragbox_guest::{configstring, cvar, log};
+use fragbox_guest::{StaticEntity, configstring, cvar, log};
 
 use super::SpawnArgs;
 use crate::client::SpawnPoint;
@@ -32,7 +34,12 @@ impl Game {
         self.spawn_world(&world.ok_or("the map's first entity is not worldspawn")?);
 
         let (dialect, game_type) = (self.dialect, self.game_type);
+        let mut models = BTreeMap::new();
         for args in entities.filter(|args| args.applies_to(dialect, game_type)) {
+            if args.classname().eq_ignore_ascii_case("misc_static") {
+                self.spawn_static(&args, &mut models);
+                continue;
+            }
             let Some(number) = self.spawn_entity(Kind::Marker, args.origin()) else {
                 log!("WARNING: the map has more entities than fit, and the rest are left out");
                 break;
@@ -53,6 +60,21 @@ impl Game {
         cvar::set("g_enableBreath", i32::from(args.is_set("enableBreath")));
         self.tables[EntityNum::WORLD].shared.owner = EntityNum::NONE.raw();
         self.tables[EntityNum::NONE].shared.owner = EntityNum::NONE.raw();
+    }
+
+    /// Scenery takes no slot. `models` spares a search of the configstrings for each of many thousands.
+    fn spawn_static(&mut self, args: &SpawnArgs, models: &mut BTreeMap<String, i32>) {
+        let model_index =
+            *models.entry(args.text("model")).or_insert_with_key(|path| self.model_index(&text::plain(path)));
+        let colour = args.vector("color").unwrap_or(Vec3::ONE).extend(1.0).to_array().map(|part| (part * 255.0) as u8);
+        fragbox_guest::map::spawn_static(&StaticEntity {
+            model_index,
+            frame: args.integer("frame").unwrap_or(0),
+            origin: args.origin(),
+            angles: args.angles(),
+            scale: args.number_or("modelscale", 1.0),
+            colour,
+        });
     }
 
     fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) {
