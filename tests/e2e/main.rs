@@ -1,6 +1,7 @@
 //! The tests that need wasmtime and no game data. They are one binary, since each takes long to link.
 
 mod binary;
+mod client;
 mod modules;
 mod net;
 mod rogue;
