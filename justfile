@@ -14,8 +14,12 @@ help:
 run *args: server
     target/release/fragbox serve +set net_ip 127.0.0.1 +set bot_minplayers 4 "$@"
 
-# Build target/release/fragbox, and target/mods/NAME.wasm for each mod
-build: server
+# Play against bots in a window, on the built-in arena
+play *args: client
+    target/release/fragbox-client +set bot_minplayers 4 +map arena "$@"
+
+# Build target/release/fragbox and fragbox-client, and target/mods/NAME.wasm for each mod
+build: server client
     RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
     mkdir -p target/mods
     for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
@@ -28,6 +32,10 @@ demo: build
 bench *args:
     cargo bench -p fragbox-tests --bench recovery -- "$@"
 
+# Compare the client's frame rate and its cgame's time with the stock client's, on one demo
+bench-client: client
+    unshare -rn sh -c 'ip link set lo up && exec scripts/bench-client'
+
 # Wasmtime is slow to compile, so whatever links it is built in the release profile alone.
 
 # Run every test that needs no game data
@@ -36,7 +44,7 @@ test *args:
     cargo test --release -p fragbox-tests -- "$@"
 
 # Run the tests against Debian's client, server and maps, in a network of their own
-conformance *args:
+conformance *args: client
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
 
@@ -53,3 +61,7 @@ lint:
 [private]
 server:
     cargo build --release -p fragbox
+
+[private]
+client:
+    cargo build --release -p fragbox-player

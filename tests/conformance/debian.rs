@@ -61,6 +61,12 @@ impl Server {
         Self::start(ioq3ded(), &baseq3_layout(home.path(), "ioquake3-server", &["qagame"]), home, arguments)
     }
 
+    /// ioq3ded, with OpenArena's game.
+    pub fn stock_openarena(arguments: &str) -> Self {
+        let arguments = format!("+set com_legacyprotocol 71 {arguments}");
+        Self::start(ioq3ded(), &base_path("openarena-server"), TempDir::new().unwrap(), &arguments)
+    }
+
     fn start(mut command: Command, base: &Path, home: TempDir, arguments: &str) -> Self {
         let address = private_address();
         let mut process = Process::spawn(on_openarena(&mut command, address, base, home.path()).args(words(arguments)));
@@ -86,4 +92,18 @@ pub fn sim(commands: &str) -> Sim {
     Sim::configured(&format!("set com_basegame baseoa; {commands}"), |config| {
         config.base_path = base_path("openarena-server")
     })
+}
+
+/// Our client on OpenArena's data.
+pub fn our_client(home: &Path) -> Command {
+    let mut command = fragbox_tests::fragbox_client(home);
+    command.args(words("+set com_basegame baseoa +set fs_basepath")).arg(base_path("openarena"));
+    command
+}
+
+/// The part of two pictures' pixels in which they plainly differ.
+pub fn share_that_differs(a: &Path, b: &Path) -> f64 {
+    let measure = words("-compose difference -composite -colorspace gray -threshold 20% -format %[fx:mean] info:");
+    let output = Command::new("convert").args([a, b]).args(measure).output().expect("ImageMagick is installed");
+    String::from_utf8_lossy(&output.stdout).parse().unwrap()
 }

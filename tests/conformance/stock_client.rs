@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use fragbox_tests::{Process, kept_folder, tail, words};
+use fragbox_tests::{Process, Screen, kept_folder, tail, words};
 use tempfile::TempDir;
 
 use crate::debian::{self, Server};
@@ -79,27 +79,21 @@ fn play(mut server: Server, command: Command, home: &Path, name: &str) {
 
 struct StockClient {
     process: Process,
-    display: String,
     kept: PathBuf,
-    _screen: Process,
+    screen: Screen,
 }
 
 impl StockClient {
     fn start(mut command: Command, home: &Path, kept: PathBuf) -> Self {
-        // With only an abstract socket, the display is private to the network namespace.
-        let arguments = words("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -nolisten unix -noreset");
-        let mut screen = Process::spawn(Command::new("Xvfb").args(arguments));
-        let number = |screen: &mut Process| screen.output().lines().find_map(|line| line.parse::<u32>().ok());
-        let display = format!(":{}", screen.wait_until("name its display", number));
-
+        let screen = Screen::start();
         // In a file, because the client takes at most 31 commands as arguments.
         let settings: String = SETTINGS.split(';').map(|setting| format!("seta {setting}\n")).collect();
         fs::create_dir_all(home.join("baseoa")).unwrap();
         fs::write(home.join("baseoa/autoexec.cfg"), settings).unwrap();
         command.args(words("+set net_ip 127.0.0.1 +set net_enabled 1 +set net_port 0 +set fs_homepath")).arg(home);
-        command.env("DISPLAY", &display).env("HOME", home);
+        command.env("DISPLAY", &screen.display).env("HOME", home);
         command.envs([("SDL_VIDEODRIVER", "x11"), ("SDL_AUDIODRIVER", "dummy"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
-        Self { process: Process::spawn(&mut command), display, kept, _screen: screen }
+        Self { process: Process::spawn(&mut command), kept, screen }
     }
 
     /// Waits until `done` holds of the client's state and its whole console. Panics if it is dropped.
@@ -133,12 +127,7 @@ impl StockClient {
     }
 
     fn screenshot(&self, name: &str) {
-        let mut import = Command::new("import");
-        import
-            .args(["-silent", "-window", "root"])
-            .arg(self.kept.join(format!("{name}.png")))
-            .env("DISPLAY", &self.display);
-        assert!(import.status().expect("ImageMagick is installed").success());
+        self.screen.save(&self.kept.join(format!("{name}.png")));
     }
 }
 

@@ -8,10 +8,12 @@ mod link;
 mod player;
 mod process;
 mod remote;
+mod screen;
 mod sim;
 
 pub use link::{Conditions, seeded};
 pub use player::{Pilot, Player};
 pub use process::*;
 pub use remote::Remote;
+pub use screen::Screen;
 pub use sim::{RUNTIME, Route, Sim, address};

@@ -37,9 +37,21 @@ pub fn kept_folder(name: &str) -> PathBuf {
     folder
 }
 
-/// The `fragbox` binary, living in `home`. All tests share one compile cache.
+/// The `fragbox` binary, living in `home`.
 pub fn fragbox(home: &Path) -> Command {
-    let mut command = Command::new(build_folder().join("fragbox-under-test"));
+    binary("fragbox-under-test", home)
+}
+
+/// The `fragbox-client` binary, likewise, at 640 by 480. `./x conformance` builds it.
+pub fn fragbox_client(home: &Path) -> Command {
+    let mut command = binary("fragbox-client", home);
+    command.args(words("+set r_width 640 +set r_height 480 +set s_initsound 0 +set fs_homepath")).arg(home);
+    command
+}
+
+/// All tests share one compile cache.
+fn binary(name: &str, home: &Path) -> Command {
+    let mut command = Command::new(build_folder().join(name));
     command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache")).env_remove("XDG_DATA_HOME");
     command
 }

@@ -18,6 +18,13 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// the file as the compiler left it is in the same variable with `_WITH_DWARF` appended.
 type Module = (&'static str, &'static str);
 
+/// For packagers, who may build the modules elsewhere.
+#[allow(dead_code, reason = "the tests' build script always compiles its own")]
+pub fn prebuilt() -> Option<PathBuf> {
+    println!("cargo::rerun-if-env-changed=FRAGBOX_PREBUILT_MODULES");
+    env::var_os("FRAGBOX_PREBUILT_MODULES").map(Into::into)
+}
+
 /// The whole of a build script. `prebuilt` is a folder that has the modules already, under the names that cargo gives.
 pub fn provide(modules: &[Module], prebuilt: Option<PathBuf>) -> ExitCode {
     let Err(error) = try_provide(modules, prebuilt) else { return ExitCode::SUCCESS };

@@ -1,0 +1,156 @@
+//! What a session needs with or without a window: its server, its compiler and its terminal.
+
+use std::io::BufRead;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use fragbox_runtime::Runtime;
+use fragbox_session::{Compiled, Devices, Event, Session, Setup};
+
+use crate::local::LocalMatch;
+use crate::remote::Remote;
+
+pub struct Machine {
+    pub runtime: Runtime,
+    /// The cgame to swap in whenever it changes.
+    pub watched: Option<PathBuf>,
+}
+
+/// What other threads have to say.
+enum Notice {
+    Typed(Vec<u8>),
+    Compiled(Compiled),
+    CgameChanged(PathBuf),
+}
+
+enum Server {
+    None,
+    Remote(Remote),
+    Local(LocalMatch),
+}
+
+/// What the caller of [`App::step`] may have to act on.
+pub enum News {
+    Entered,
+    Failed(String),
+    Quit,
+}
+
+pub struct App {
+    pub session: Session,
+    runtime: Runtime,
+    server: Server,
+    notices: SyncSender<Notice>,
+    inbox: Receiver<Notice>,
+    started: Instant,
+}
+
+impl App {
+    pub fn new(setup: Setup, devices: Devices, Machine { runtime, watched }: Machine) -> Result<Self> {
+        let (notices, inbox) = mpsc::sync_channel(64);
+        if let Some(file) = watched {
+            let (notices, path) = (notices.clone(), file.clone());
+            fragbox::watch_file(&file, move || notices.send(Notice::CgameChanged(path.clone())).is_ok())?;
+        }
+        let typed = notices.clone();
+        thread::spawn(move || {
+            std::io::stdin()
+                .lock()
+                .split(b'\n')
+                .map_while(Result::ok)
+                .try_for_each(|line| typed.send(Notice::Typed(line)).ok())
+        });
+        let (session, started) = (setup.start(devices), Instant::now());
+        Ok(Self { session, runtime, server: Server::None, notices, inbox, started })
+    }
+
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn until_next_tic(&self) -> Duration {
+        self.session.next_tic().saturating_sub(self.now())
+    }
+
+    /// Takes in what has arrived, and runs the tics that are due. Gives whether there were any.
+    pub fn step(&mut self, news: &mut Vec<News>) -> bool {
+        self.step_at(Self::now, news)
+    }
+
+    /// Runs exactly one tic, whatever the time is.
+    pub fn tick_ahead(&mut self, news: &mut Vec<News>) {
+        self.step_at(|app| app.session.next_tic(), news);
+    }
+
+    /// The time is read after the notices, since one of them may load a level.
+    fn step_at(&mut self, time: fn(&Self) -> Duration, news: &mut Vec<News>) -> bool {
+        while let Ok(notice) = self.inbox.try_recv() {
+            match notice {
+                Notice::Typed(line) => self.session.handle_console(&line),
+                Notice::Compiled(compiled) => self.session.handle_compiled(compiled),
+                Notice::CgameChanged(path) => {
+                    self.session.swap_to(path).unwrap_or_else(|why| self.session.print(format!("{why}\n").as_bytes()));
+                }
+            }
+        }
+        let now = time(self);
+        match &mut self.server {
+            Server::None => {}
+            Server::Remote(remote) => remote.deliver(now, &mut self.session),
+            Server::Local(local) => local.deliver(now, &mut self.session),
+        }
+        let has_ticked = self.session.tick(now);
+        self.flush(news);
+        has_ticked
+    }
+
+    /// Does what the session has asked for.
+    pub fn flush(&mut self, news: &mut Vec<News>) {
+        while let Some(datagram) = self.session.poll_datagram() {
+            match &self.server {
+                Server::None => {}
+                Server::Remote(remote) => remote.send(&datagram),
+                Server::Local(local) => local.send(datagram),
+            }
+        }
+        while let Some(event) = self.session.poll_event() {
+            match (event, &self.server) {
+                (Event::Output(text), _) => fragbox::show(&text.replace("[skipnotify]", "")),
+                (Event::Dial(address), _) => self.dial(&address),
+                (Event::StartMatch(commands), _) => {
+                    self.server = Server::Local(LocalMatch::start(self.runtime.clone(), commands))
+                }
+                (Event::MatchCommand(line), Server::Local(local)) => local.type_line(line),
+                (Event::MatchCommand(_), _) => {}
+                (Event::HungUp, _) => self.server = Server::None,
+                (Event::Compile(job), _) => {
+                    let notices = self.notices.clone();
+                    thread::spawn(move || notices.send(Notice::Compiled(job.run())).ok());
+                }
+                (Event::Entered, _) => news.push(News::Entered),
+                (Event::Failed(reason), _) => news.push(News::Failed(reason)),
+                (Event::Quit, _) => news.push(News::Quit),
+            }
+        }
+    }
+
+    fn dial(&mut self, address: &str) {
+        match Remote::open(address) {
+            Ok(remote) => {
+                self.server = Server::Remote(remote);
+                self.session.connect(self.now());
+            }
+            Err(error) => self.session.fail(format!("can't join {address}: {error}")),
+        }
+    }
+
+    /// Says goodbye to the server, and saves the configuration.
+    pub fn quit(&mut self) {
+        self.session.quit();
+        self.flush(&mut Vec::new());
+    }
+}
