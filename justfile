@@ -4,6 +4,7 @@ set positional-arguments
 
 guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
 guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
+release_only := "fragbox fragbox-player fragbox-render fragbox-runtime fragbox-tests"
 mods := `for folder in mods/*/; do printf -- '-p mod-%s ' "$(basename "$folder")"; done`
 
 # List the recipes
@@ -19,13 +20,10 @@ play *args: client
     target/release/fragbox-client +set bot_minplayers 4 +map arena "$@"
 
 # Build target/release/fragbox and fragbox-client, and target/mods/NAME.wasm for each mod
-build: server client
-    RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
-    mkdir -p target/mods
-    for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
+build: server client modules
 
 # Show a live swap, a refused module, a fault survived and its replay
-demo: build
+demo: server modules
     scripts/demo
 
 # Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
@@ -36,17 +34,19 @@ bench *args:
 bench-client: client
     unshare -rn sh -c 'ip link set lo up && exec scripts/bench-client'
 
-# Wasmtime is slow to compile, so whatever links it is built in the release profile alone.
+# Wasmtime and wgpu are slow to compile, so whatever links either is built in the release profile alone.
 
-# Run every test that needs no game data
+# Run every test that needs no game data and no graphics driver
 test *args:
-    cargo test --workspace --exclude fragbox --exclude fragbox-player --exclude fragbox-runtime --exclude fragbox-tests -- "$@"
+    cargo test --workspace {{ prepend("--exclude ", release_only) }} -- "$@"
     cargo test --release -p fragbox-tests -- "$@"
 
-# Run the tests against Debian's client, server and maps, in a network of their own
+# Run the tests against Debian's client, server and maps, in a network of their own, and the renderer's
 conformance *args: client
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
+    @# With the player selected too, the renderer's dependencies have the features that they were built with.
+    cargo test --release -p fragbox-render -p fragbox-player --lib --test offscreen --test conformance -- "$@"
 
 # Measure the bots on Debian's maps, and beside the stock ones (about five CPU-minutes)
 bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "--nocapture")
@@ -65,3 +65,9 @@ server:
 [private]
 client:
     cargo build --release -p fragbox-player
+
+[private]
+modules:
+    RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
+    mkdir -p target/mods
+    for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
