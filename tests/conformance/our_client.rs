@@ -62,8 +62,10 @@ fn in_a_real_window_it_joins_walks_fires_and_opens_the_scoreboard() {
     let (players, commands) = read_demo(&home.path().join("baseoa/demos/played.dm_71"));
     let (first, last) = (players[0], players[players.len() - 1]);
     assert!(first.origin.distance(last.origin) > 32.0, "it has not walked");
-    assert!(last.ammo[last.weapon as usize] < first.ammo[last.weapon as usize], "it has not fired");
-    assert!(((first.view_angles.y - last.view_angles.y).rem_euclid(360.0) - 22.0).abs() < 1.0, "it has not turned");
+    let bullets = |player: &PlayerState| player.ammo[first.weapon as usize];
+    assert!(players.windows(2).any(|pair| bullets(&pair[1]) < bullets(&pair[0])), "it has not fired");
+    let turn = (first.view_angles.y - last.view_angles.y).rem_euclid(360.0);
+    assert!((turn - 22.0).abs() < 1.0, "it has turned {turn} degrees");
     assert!(commands.iter().any(|name| name == "scores"));
     assert!(debian::share_that_differs(&kept.join("joined.png"), &kept.join("scores.png")) > 0.01);
 }
@@ -129,7 +131,7 @@ fn a_screenshot_is_saved_or_else_the_cause_is_named() {
         assert!(status.code() == Some(1) && output.lines().last().unwrap().contains(cause), "{output}");
     }
     assert!(!home.path().join("a.png").exists());
-    let (status, output) = run("--after 1 +map arena +addbot");
+    let (status, output) = run("--after 1 +set bot_minplayers 3 +map arena");
     assert!(status.success() && !output.contains("warning"), "{output}");
     assert!(fs::read(home.path().join("a.png")).unwrap().starts_with(b"\x89PNG"));
 }

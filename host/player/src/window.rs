@@ -43,6 +43,8 @@ struct Game {
     is_fullscreen: bool,
     /// The part of a click that the wheel has turned.
     wheel: f32,
+    /// The last motion of the mouse, until it has come a second time.
+    echo: Option<(f64, f64)>,
 }
 
 impl Game {
@@ -56,7 +58,16 @@ impl Game {
         let speakers = (setup.number("s_initsound") != 0.0).then(audio::open).flatten();
         let is_joining = setup.has_destination();
         let app = App::new(setup, Devices { screen: Box::new(Display(renderer)), speakers }, machine)?;
-        Ok(Self { app, window, is_joining, has_focus: false, holds_mouse: false, is_fullscreen: false, wheel: 0.0 })
+        Ok(Self {
+            app,
+            window,
+            is_joining,
+            has_focus: false,
+            holds_mouse: false,
+            is_fullscreen: false,
+            wheel: 0.0,
+            echo: None,
+        })
     }
 
     /// Gives whether to go on.
@@ -97,6 +108,15 @@ impl Game {
             (ElementState::Pressed, _) => self.app.session.handle_key_down(key, text),
             (ElementState::Released, Some(key)) => self.app.session.handle_key_up(key),
             (ElementState::Released, None) => {}
+        }
+    }
+
+    /// X11 reports each motion twice while winit confines the pointer: to the grab, and to the root window.
+    fn move_mouse(&mut self, (dx, dy): (f64, f64)) {
+        let is_echo = self.echo.take() == Some((dx, dy)) && cfg!(target_os = "linux");
+        if self.holds_mouse && !is_echo {
+            self.echo = Some((dx, dy));
+            self.app.session.handle_mouse(dx as f32, dy as f32);
         }
     }
 
@@ -156,10 +176,8 @@ impl ApplicationHandler for Handler {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(game @ Game { holds_mouse: true, .. }), DeviceEvent::MouseMotion { delta: (dx, dy) }) =
-            (&mut self.game, event)
-        {
-            game.app.session.handle_mouse(dx as f32, dy as f32);
+        if let (Some(game), DeviceEvent::MouseMotion { delta }) = (&mut self.game, event) {
+            game.move_mouse(delta);
         }
     }
 

@@ -21,6 +21,14 @@ const MATCH_COMMANDS: [&str; 9] =
 /// How the names of a match's cvars begin.
 const MATCH_CVARS: [&str; 7] = ["g_", "bot_", "sv_", "fraglimit", "timelimit", "capturelimit", "dmflags"];
 
+/// The outcome of what cannot fail.
+macro_rules! done {
+    ($action:expr) => {{
+        $action;
+        Ok(())
+    }};
+}
+
 type Outcome = Result<(), String>;
 type Handler = fn(&mut Session, &Words, Provenance) -> Outcome;
 
@@ -28,25 +36,25 @@ type Handler = fn(&mut Session, &Words, Provenance) -> Outcome;
 const COMMANDS: &[(&str, Author, &str, Handler)] = &[
     ("bind", Author::Operator, "KEY [COMMANDS]", Session::bind),
     ("bindlist", Author::Operator, "", Session::list_bindings),
-    ("centerview", Author::Module, "", |it, _, _| done(it.centre_view())),
-    ("clear", Author::Operator, "", |it, _, _| done(it.console.scrollback = Default::default())),
+    ("centerview", Author::Module, "", |it, _, _| done!(it.centre_view())),
+    ("clear", Author::Operator, "", |it, _, _| done!(it.console.scrollback = Default::default())),
     ("cmd", Author::Module, "COMMAND", |it, words, _| it.forward(words.rest(1))),
     ("cmdlist", Author::Operator, "", Session::list_commands),
-    ("connect", Author::Operator, "ADDRESS", |it, words, _| done(it.dial(words.word(1).to_string()))),
+    ("connect", Author::Operator, "ADDRESS", |it, words, _| done!(it.dial(words.word(1).to_string()))),
     ("cvarlist", Author::Operator, "[PREFIX]", Session::list_cvars),
-    ("demo", Author::Operator, "NAME", |it, words, _| done(it.play_demo(words.word(1)))),
-    ("devmap", Author::Operator, "NAME", |it, words, _| done(it.start_match(words))),
-    ("disconnect", Author::Module, "", |it, _, _| done(it.leave())),
-    ("echo", Author::Module, "[TEXT]", |it, words, _| done(it.host.output.parts(&[&words.join(1)]))),
+    ("demo", Author::Operator, "NAME", |it, words, _| done!(it.play_demo(words.word(1)))),
+    ("devmap", Author::Operator, "NAME", |it, words, _| done!(it.start_match(words))),
+    ("disconnect", Author::Module, "", |it, _, _| done!(it.leave())),
+    ("echo", Author::Module, "[TEXT]", |it, words, _| done!(it.host.output.parts(&[&words.join(1)]))),
     ("exec", Author::Module, "FILE", Session::exec),
     ("execq", Author::Module, "FILE", Session::exec),
-    ("map", Author::Operator, "NAME", |it, words, _| done(it.start_match(words))),
-    ("messagemode", Author::Module, "", |it, _, _| done(it.start_chat("say".to_owned()))),
-    ("messagemode2", Author::Module, "", |it, _, _| done(it.start_chat("say_team".to_owned()))),
+    ("map", Author::Operator, "NAME", |it, words, _| done!(it.start_match(words))),
+    ("messagemode", Author::Module, "", |it, _, _| done!(it.start_chat("say".to_owned()))),
+    ("messagemode2", Author::Module, "", |it, _, _| done!(it.start_chat("say_team".to_owned()))),
     ("messagemode3", Author::Module, "", |it, _, _| it.start_telling(CgameCall::CrosshairPlayer)),
     ("messagemode4", Author::Module, "", |it, _, _| it.start_telling(CgameCall::LastAttacker)),
-    ("mod", Author::Operator, "", |it, _, _| done(it.describe_cgame())),
-    ("quit", Author::Operator, "", |it, _, _| done(it.quit())),
+    ("mod", Author::Operator, "", |it, _, _| done!(it.describe_cgame())),
+    ("quit", Author::Operator, "", |it, _, _| done!(it.quit())),
     ("rcon", Author::Operator, "COMMAND", Session::rcon),
     ("reconnect", Author::Operator, "", |it, _, _| it.reconnect()),
     ("record", Author::Operator, "[NAME]", |it, words, _| it.start_recording(words.word(1))),
@@ -54,16 +62,12 @@ const COMMANDS: &[(&str, Author, &str, Handler)] = &[
     ("server", Author::Operator, "COMMAND", |it, words, _| it.tell_match(words.rest(1))),
     ("stoprecord", Author::Operator, "", |it, _, _| it.stop_recording()),
     ("swap", Author::Operator, "FILE", |it, words, _| it.swap_to(words.word(1).to_path_lossy().into_owned())),
-    ("toggleconsole", Author::Operator, "", |it, _, _| done(it.toggle_console())),
-    ("unbind", Author::Operator, "KEY", |it, words, _| done(it.host.input.bindings.0.remove(&key(words)?))),
-    ("unbindall", Author::Operator, "", |it, _, _| done(it.host.input.bindings.0.clear())),
+    ("toggleconsole", Author::Operator, "", |it, _, _| done!(it.toggle_console())),
+    ("unbind", Author::Operator, "KEY", |it, words, _| done!(it.host.input.bindings.0.remove(&key(words)?))),
+    ("unbindall", Author::Operator, "", |it, _, _| done!(it.host.input.bindings.0.clear())),
     ("vstr", Author::Module, "VARIABLE", Session::vstr),
     ("wait", Author::Module, "[TICS]", Session::wait),
 ];
-
-fn done<T>(_: T) -> Outcome {
-    Ok(())
-}
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|(name, ..)| *name).chain(cvars::NAMES).chain(MATCH_COMMANDS)
@@ -142,14 +146,14 @@ impl Session {
         if !self.has_server() || line.starts_with(b"+") {
             return Err(format!("Unknown command {:?}", Words::new(line).word(0)));
         }
-        done(self.host.for_server.push(line.into()))
+        done!(self.host.for_server.push(line.into()))
     }
 
     fn tell_match(&mut self, line: &[u8]) -> Outcome {
         if !self.is_local {
             return Err("No local match is running. Start one with: map NAME".to_owned());
         }
-        done(self.announce(Event::MatchCommand(line.into())))
+        done!(self.announce(Event::MatchCommand(line.into())))
     }
 
     /// The match starts with the cvars that the player has set, other than the client's own.
@@ -186,18 +190,18 @@ impl Session {
 
     fn list_bindings(&mut self, _: &Words, _: Provenance) -> Outcome {
         let bound = self.host.input.bindings.0.iter().filter(|(_, text)| !text.is_empty());
-        done(bound.for_each(|(key, text)| self.host.output.line(format_args!("{key} = \"{text}\""))))
+        done!(bound.for_each(|(key, text)| self.host.output.line(format_args!("{key} = \"{text}\""))))
     }
 
     fn list_commands(&mut self, _: &Words, _: Provenance) -> Outcome {
         COMMANDS.iter().for_each(|(name, _, usage, _)| self.say(format_args!("{name} {usage}")));
-        done(self.host.output.parts(&[&bstr::join(" ", &self.host.held.command_names)]))
+        done!(self.host.output.parts(&[&bstr::join(" ", &self.host.held.command_names)]))
     }
 
     fn list_cvars(&mut self, words: &Words, _: Provenance) -> Outcome {
         let prefix = words.word(1).to_ascii_lowercase();
         let listed = self.host.cvars.iter().filter(|cvar| cvar.name.to_ascii_lowercase().starts_with(&prefix));
-        done(listed.for_each(|cvar| self.host.output.parts(&[&cvar.name, b" \"", cvar.text(), b"^7\""])))
+        done!(listed.for_each(|cvar| self.host.output.parts(&[&cvar.name, b" \"", cvar.text(), b"^7\""])))
     }
 
     fn centre_view(&mut self) {
@@ -207,7 +211,7 @@ impl Session {
     }
 
     fn start_telling(&mut self, whom: CgameCall) -> Outcome {
-        done(self.call_cgame(whom).and_then(ClientNum::new).map(|client| self.start_chat(format!("tell {client}"))))
+        done!(self.call_cgame(whom).and_then(ClientNum::new).map(|client| self.start_chat(format!("tell {client}"))))
     }
 
     fn rcon(&mut self, words: &Words, _: Provenance) -> Outcome {
@@ -215,7 +219,7 @@ impl Session {
         if !has_server || password.is_empty() {
             return Err("rcon needs a server, and rconPassword".to_owned());
         }
-        done(self.outbox.push_back(oob::datagram([b"rcon \"", password.as_bytes(), b"\" ", words.rest(1)].concat())))
+        done!(self.outbox.push_back(oob::datagram([b"rcon \"", password.as_bytes(), b"\" ", words.rest(1)].concat())))
     }
 
     /// A file in the game folder. Without a name it gets the first free number.
@@ -234,7 +238,7 @@ impl Session {
     }
 
     fn screenshot(&mut self, words: &Words, _: Provenance) -> Outcome {
-        done(self.screenshot = Some(self.own_file("screenshots", words.word(1), "png")?))
+        done!(self.screenshot = Some(self.own_file("screenshots", words.word(1), "png")?))
     }
 
     fn insert(&mut self, text: &[u8], from: Provenance) -> Outcome {
@@ -264,7 +268,7 @@ impl Session {
         let Some(value) = self.host.cvars.get(words.word(1)).map(|cvar| cvar.value.clone()) else { return Ok(()) };
         let from = from.calling(value.author);
         match rights::may_read_cvar(&self.host.cvars, words.word(1)) {
-            Err(refusal) if from.rights == Author::Module => done(self.host.allowed::<()>(Err(refusal))),
+            Err(refusal) if from.rights == Author::Module => done!(self.host.allowed::<()>(Err(refusal))),
             _ => self.insert(&value.text, from),
         }
     }
@@ -272,11 +276,11 @@ impl Session {
     fn wait(&mut self, words: &Words, from: Provenance) -> Outcome {
         let tics = words.get(1).map_or(1, |_| u32::try_from(words.number(1)).unwrap_or(1));
         if from.rights < from.starter {
-            return done(
+            return done!(
                 self.host
                     .allowed::<()>(Err(Refusal("make the player's commands wait; nothing allows that".to_owned()))),
             );
         }
-        done(self.host.buffer.wait(from.starter, tics))
+        done!(self.host.buffer.wait(from.starter, tics))
     }
 }
