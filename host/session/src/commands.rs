@@ -23,7 +23,7 @@ const MATCH_CVARS: [&str; 7] = ["g_", "bot_", "sv_", "fraglimit", "timelimit", "
 
 /// The outcome of what cannot fail.
 macro_rules! done {
-    ($action:expr) => {{
+    ($action:expr $(,)?) => {{
         $action;
         Ok(())
     }};
