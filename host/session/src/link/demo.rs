@@ -66,6 +66,8 @@ impl Session {
     }
 
     pub(crate) fn play_demo(&mut self, name: &BStr) {
+        // It may be the very demo that is being recorded, which is not whole until then.
+        _ = self.stop_recording();
         let file = self.read_demo(name);
         self.leave();
         match file.map(Playback::new) {
