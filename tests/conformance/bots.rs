@@ -114,7 +114,7 @@ fn compare(map: &str, game_type: i32, minutes: u64) -> (Figures, Figures) {
 #[test]
 fn ours_frag_as_much_as_the_stock_bots_with_no_more_accidents() {
     for map in ["oa_dm1", "aggressor", "q3dm6ish"] {
-        let (ours, stock) = compare(map, 0, minutes(5, 20));
+        let (ours, stock) = compare(map, 0, minutes(12, 20));
         assert!(stock.frags_a_minute_each > 2.0, "the stock bots did not play");
         assert!(ours.frags_a_minute_each >= stock.frags_a_minute_each);
         assert!(ours.percent_accidents <= stock.percent_accidents);
@@ -123,7 +123,7 @@ fn ours_frag_as_much_as_the_stock_bots_with_no_more_accidents() {
 
 #[test]
 fn ours_capture_as_many_flags_as_the_stock_bots() {
-    let (ours, stock) = compare("oasago2", CAPTURE_THE_FLAG, minutes(15, 20));
+    let (ours, stock) = compare("oasago2", CAPTURE_THE_FLAG, 30);
     assert!(ours.captures >= stock.captures && stock.captures > 0);
 }
 

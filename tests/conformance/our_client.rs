@@ -92,7 +92,7 @@ fn misses_and_excuses(server: &Server, seconds: u32) -> (usize, usize) {
 /// `FRAGBOX_PLAY_SECONDS` makes it longer.
 #[test]
 fn on_ioq3ded_prediction_misses_only_when_the_player_is_hit_or_teleported() {
-    let seconds = std::env::var("FRAGBOX_PLAY_SECONDS").map_or(10, |text| text.parse().unwrap());
+    let seconds = std::env::var("FRAGBOX_PLAY_SECONDS").map_or(30, |text| text.parse().unwrap());
     let arguments = "+set sv_pure 1 +set fraglimit 0 +map oa_dm4 +addbot sarge 3 +addbot grism 3";
     for (dialect, server) in [("baseq3", Server::stock as fn(&str) -> Server), ("baseoa", Server::stock_openarena)] {
         let (misses, excuses) = misses_and_excuses(&server(arguments), seconds);
