@@ -32,6 +32,7 @@ pub mod shotgun;
 mod slots;
 mod team;
 mod trajectory;
+mod voice;
 mod weapon;
 
 pub use animation::Animation;
@@ -48,6 +49,7 @@ pub use rng::Rng;
 pub use slots::{Persistent, RANK_TIED, Stat};
 pub use team::{GameType, Team, TeamTask};
 pub use trajectory::{TRAJECTORY_GRAVITY, TrajectoryExt, TrajectoryKind};
+pub use voice::VOICE;
 pub use weapon::{Weapon, WeaponState};
 
 /// The extension traits, for `use baseq3_rules::prelude::*`.

@@ -1,7 +1,7 @@
 //! Giving the game an input, and acting on what it asks for.
 
 use fragbox_abi::ClientNum;
-use fragbox_console::Provenance;
+use fragbox_console::{CommandBuffer, Provenance};
 
 use crate::game::step::{Effect, Input, Reply, Step};
 use crate::sandbox::Refusal;
@@ -32,13 +32,11 @@ impl Server {
                 Effect::Command(to, text) => self.send_command(to, &text),
                 Effect::Configstring(index) => self.send_configstring(index),
                 Effect::Dropped(client, reason) => self.close_connection(client, &reason),
-                Effect::Console { text, first: true } => {
-                    let queued = self.buffer.insert(&text, Provenance::MODULE);
-                    queued.unwrap_or_else(|error| self.refuse(&Refusal(format!("queue more: {error}"))));
-                }
-                Effect::Console { text, first: false } => {
-                    let queued = self.buffer.append(&text, Provenance::MODULE);
-                    queued.unwrap_or_else(|error| self.refuse(&Refusal(format!("queue more: {error}"))));
+                Effect::Console { text, first } => {
+                    let queue = if first { CommandBuffer::insert } else { CommandBuffer::append };
+                    if let Err(error) = queue(&mut self.buffer, &text, Provenance::MODULE) {
+                        self.refuse(&Refusal(format!("queue more: {error}")));
+                    }
                 }
             }
         }

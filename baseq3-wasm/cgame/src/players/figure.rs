@@ -1,5 +1,6 @@
 //! A player's three models, with their skins, animations and voice.
 
+use baseq3_rules::VOICE;
 use fragbox_guest::cgame::Skin;
 use fragbox_guest::files;
 
@@ -9,21 +10,6 @@ use crate::prelude::*;
 
 /// Every set of game data has this one.
 const FALLBACK: &str = "sarge";
-const VOICE: [&str; 13] = [
-    "death1",
-    "death2",
-    "death3",
-    "jump1",
-    "pain25_1",
-    "pain50_1",
-    "pain75_1",
-    "pain100_1",
-    "falling1",
-    "gasp",
-    "drown",
-    "fall1",
-    "taunt",
-];
 
 /// A model's folder, and one of its skins.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,23 +3,7 @@
 use super::{Flaw, MapEntity};
 use crate::entity::SpawnArgs;
 use crate::prelude::*;
-
-/// The sounds that each player model has its own of. A client drops out at any other name with a star.
-const VOICE: [&str; 13] = [
-    "death1",
-    "death2",
-    "death3",
-    "jump1",
-    "pain25_1",
-    "pain50_1",
-    "pain75_1",
-    "pain100_1",
-    "falling1",
-    "gasp",
-    "drown",
-    "fall1",
-    "taunt",
-];
+use baseq3_rules::VOICE;
 
 /// A source of sound. Clients play it by themselves if it has a `wait` and a `random`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,0 +1,18 @@
+//! The sounds that belong to a player's model.
+
+/// The sounds that each player model has its own of. A client drops out at any other name with a star.
+pub const VOICE: [&str; 13] = [
+    "death1",
+    "death2",
+    "death3",
+    "jump1",
+    "pain25_1",
+    "pain50_1",
+    "pain75_1",
+    "pain100_1",
+    "falling1",
+    "gasp",
+    "drown",
+    "fall1",
+    "taunt",
+];
