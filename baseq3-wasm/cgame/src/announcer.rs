@@ -28,6 +28,11 @@ impl Announcer {
 }
 
 impl Cgame {
+    /// Has the announcer play a sound once it has said what it is saying.
+    pub fn have_announced(&mut self, sound: Sound) {
+        self.announcer.say(sound);
+    }
+
     pub(crate) fn announce(&mut self) {
         let warnings = [self.countdown(), self.time_warning(), self.frag_warning()].map(Option::unwrap_or_default);
         for (now, before) in warnings.into_iter().zip(std::mem::replace(&mut self.announcer.warnings, warnings)) {

@@ -1,7 +1,8 @@
 //! The cgame's state, and one frame.
 
 use baseq3_rules::Rng;
-use fragbox_guest::cgame::{Frame, input, sound};
+use fragbox_guest::Trace;
+use fragbox_guest::cgame::{Frame, sound};
 
 use crate::announcer::Announcer;
 use crate::collision::Solids;
@@ -17,6 +18,7 @@ use crate::scenery::Scenery;
 use crate::scores::Scores;
 use crate::settings::Settings;
 use crate::snapshots::Snapshots;
+use crate::test_model::TestModel;
 use crate::view::Sway;
 
 /// All that the cgame knows. What is skipped in a swap is made again from the configstrings and the snapshot.
@@ -51,6 +53,8 @@ pub struct Cgame {
     pub(crate) announcer: Announcer,
     pub(crate) scores: Scores,
     pub(crate) hud: Hud,
+    pub(crate) test_model: Option<TestModel>,
+    pub(crate) frames: u32,
     #[serde(skip)]
     pub(crate) solids: Solids,
     #[serde(skip)]
@@ -66,6 +70,7 @@ impl Cgame {
         self.frame_time = frame.time.saturating_sub(self.time).clamp(0, 1000);
         (self.time, self.demo) = (frame.time, frame.demo);
         self.refresh_settings();
+        hooks.update_cvars();
         sound::clear_loops(false);
         scene::clear();
 
@@ -74,7 +79,7 @@ impl Cgame {
         if !self.snapshots.started {
             return self.draw_loading(1.0, "Waiting for the server");
         }
-        self.predict();
+        self.predict(hooks);
         self.show_happenings(hooks);
 
         let mut camera = self.place_camera();
@@ -85,15 +90,42 @@ impl Cgame {
         self.add_entities(hooks);
         self.add_effects();
         self.add_view_weapon();
+        self.add_damage_blob();
+        self.add_test_model();
         hooks.frame(self);
+        self.draw_border();
         self.render_view();
         self.announce();
+        self.draw_hud(hooks);
 
-        let canvas = self.canvas();
-        if hooks.before_hud(self, &canvas) == Verdict::Allow {
-            self.draw_hud(&canvas);
+        if self.shows_scoreboard() {
+            self.players.load_deferred();
         }
-        hooks.after_hud(self, &canvas);
+        self.fade_timescale();
+        self.frames = self.frames.wrapping_add(1);
+        if self.settings.stats.get() {
+            log!("frame {}", self.frames);
+        }
+    }
+
+    /// The viewer's speed over the ground, in units a second.
+    pub fn speed(&self) -> f32 {
+        self.player.velocity.truncate().length()
+    }
+
+    /// What a shot would meet on this line, of the map and of the entities other than the viewer.
+    pub fn trace(&self, from: Vec3, to: Vec3) -> Trace {
+        self.solids.line(from, to, self.viewer(), mask::SHOT)
+    }
+
+    /// An item's picture, for [`Canvas::icon`].
+    pub fn icon_of(&self, item: Item) -> Shader {
+        self.media.item(item).icon
+    }
+
+    /// An item's model.
+    pub fn model_of(&self, item: Item) -> Model {
+        self.media.item(item).model
     }
 
     /// The entity whose eyes the scene is seen through; for a spectator who follows, the one followed.

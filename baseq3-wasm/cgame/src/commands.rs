@@ -1,6 +1,6 @@
 //! Commands from the server, and from the console.
 
-use fragbox_guest::cgame::{server, sound};
+use fragbox_guest::cgame::sound;
 use fragbox_guest::console;
 
 use crate::effects::Effects;
@@ -20,6 +20,15 @@ const OWN: &[(&str, Handler)] = &[
     ("weapprev", |cgame, _| cgame.cycle_weapon(-1)),
     ("tell_target", |cgame, words| tell(cgame.crosshair_player(), words)),
     ("tell_attacker", |cgame, words| tell(cgame.last_attacker(), words)),
+    ("sizeup", |cgame, _| cgame.resize_view(10)),
+    ("sizedown", |cgame, _| cgame.resize_view(-10)),
+    ("loaddeferred", |cgame, _| cgame.players.load_deferred()),
+    ("testmodel", |cgame, words| cgame.start_test_model(words, false)),
+    ("testgun", |cgame, words| cgame.start_test_model(words, true)),
+    ("nextframe", |cgame, _| cgame.step_test_model(1, 0)),
+    ("prevframe", |cgame, _| cgame.step_test_model(-1, 0)),
+    ("nextskin", |cgame, _| cgame.step_test_model(0, 1)),
+    ("prevskin", |cgame, _| cgame.step_test_model(0, -1)),
     ("viewpos", |cgame, _| {
         let [x, y, z] = cgame.camera.origin.as_ivec3().to_array();
         log!("({x} {y} {z}) : {}", cgame.camera.angles.y as i32);
@@ -41,24 +50,31 @@ fn tell(client: Option<ClientNum>, words: &Words) {
 }
 
 impl Cgame {
+    /// Lets the console complete and list a command of the mod's, or of its game's.
+    pub fn offer_command(&self, name: &str) {
+        input::add_command(name);
+    }
+
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
         let found = OWN.iter().find(|(name, _)| name.eq_ignore_ascii_case(words.word(0)));
         found.map(|(_, handler)| handler(self, words)).is_some()
     }
 
     /// Commands that it does not know, such as those for OpenArena's menus, are ignored.
-    pub(crate) fn server_command(&mut self, words: &Words) {
+    pub(crate) fn server_command(&mut self, words: &Words, hooks: &mut dyn Mod) {
         let text = words.word(1);
         match words.word(0) {
-            "cs" => self.configstring_changed(integer(text) as usize),
+            "cs" => self.configstring_changed(integer(text) as usize, hooks),
             "print" => console::print(text),
             "cp" => self.centre_print(text),
-            "chat" => self.chat(text, false),
+            "chat" if !self.settings.team_chats_only.get() => self.chat(text, false),
             "tchat" => self.chat(text, true),
             "scores" => self.scores.rows = scores::parse_scores(words, self.level.dialect),
             "tinfo" => self.scores.teammates = scores::parse_teammates(words),
             "remapShader" => Shader::remap(text, words.word(2), words.word(3).parse().unwrap_or_default()),
-            "map_restart" => self.restart(),
+            "loaddefered" => self.players.load_deferred(),
+            "clientLevelShot" => self.hud.level_shot = true,
+            "map_restart" => self.restart(hooks),
             _ => {}
         }
     }
@@ -72,7 +88,7 @@ impl Cgame {
         }
     }
 
-    fn restart(&mut self) {
+    fn restart(&mut self, hooks: &mut dyn Mod) {
         self.effects = Effects::default();
         self.level.read_rules();
         level::start_music();
@@ -81,5 +97,6 @@ impl Cgame {
             self.announcer.say(self.media.sounds.fight);
             self.centre_print("FIGHT!");
         }
+        hooks.restarted(self);
     }
 }

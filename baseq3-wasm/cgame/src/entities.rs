@@ -20,8 +20,8 @@ pub(crate) struct Entity {
     seen: Moment,
     /// The last value of its `event` that was shown.
     event: i32,
-    /// The viewer is predicted to have picked it up.
-    pub taken: bool,
+    /// When the viewer was last predicted to have picked it up.
+    pub taken: Moment,
     pub respawned: Moment,
     /// The time up to which its trail has been laid.
     pub trail_time: i32,
@@ -54,7 +54,7 @@ impl Cgame {
             let event = if entity.seen.within(time, EVENT_LIFETIME + 1) { entity.event } else { 0 };
             *entity = Entity { event, trail_time: time, ..Entity::default() };
         }
-        (entity.seen, entity.taken) = (Moment::at(time), false);
+        entity.seen = Moment::at(time);
 
         let is_temporary = state.kind > EntityKind::Events.raw();
         let field = if is_temporary { state.kind - EntityKind::Events.raw() } else { state.event };
@@ -69,7 +69,9 @@ impl Cgame {
         let own = self.own_state();
         self.add_entity(&own, (self.player.origin, self.player.view_angles), hooks);
         for state in Rc::clone(&self.snapshots.current).entities.iter().filter(|state| state.number != own.number) {
-            self.add_entity(state, self.snapshots.entity_at(state, self.time), hooks);
+            let waits = state.kind() == EntityKind::Player && !self.settings.smooth_clients.get();
+            let time = if waits { self.time.min(self.snapshots.newest_time()) } else { self.time };
+            self.add_entity(state, self.snapshots.entity_at(state, time), hooks);
         }
     }
 

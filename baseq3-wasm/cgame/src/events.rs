@@ -73,6 +73,9 @@ impl Cgame {
         let sounds = &self.media.sounds;
         let voice = |name| (self.voice(state, name), Channel::Voice);
         Some(match event {
+            Event::Footstep | Event::FootstepMetal | Event::FootSplash if !self.settings.footsteps.get() => {
+                return None;
+            }
             Event::Footstep => {
                 let steps = self.profile(state.client_num)?.figure.footsteps;
                 (steps.pick(&mut self.rng), Channel::Body)

@@ -1,5 +1,7 @@
 //! Where a mod changes what the player sees and hears.
 
+use baseq3_rules::movement;
+
 use crate::prelude::*;
 
 /// Whether the stock cgame goes on to do its part.
@@ -12,46 +14,152 @@ pub enum Verdict {
     Deny,
 }
 
-/// A change to the cgame. Every hook does nothing by default.
-///
-/// The value is the mod's own state. It starts from `Default` on each level, and outlives a swap to a mod of the
-/// same name.
-#[allow(unused_variables)]
-pub trait Mod: 'static {
-    /// The level has loaded, or the mod has been swapped in. This is the time to load models and sounds.
-    fn loaded(&mut self, cgame: &mut Cgame) {}
+/// Declares [`Mod`] and its tuples from one list, so that no hook can be left out of a combination.
+macro_rules! hooks {
+    (
+        $(#[$about:meta])* pub trait Mod {
+            $($(#[$doc:meta])* fn $hook:ident(&mut self $(, $argument:ident: $kind:ty)*) $(-> $answer:ty)?;)*
+        }
+    ) => {
+        $(#[$about])*
+        #[allow(unused_variables)]
+        pub trait Mod: 'static {
+            $($(#[$doc])* fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? { $(<$answer>::default())? })*
+        }
 
-    /// The server has sent a command.
-    fn server_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict {
-        Verdict::Allow
+        impl<A: Mod, B: Mod> Mod for (A, B) {
+            $(fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? {
+                self.0.$hook($($argument),*).followed_by(|| self.1.$hook($($argument),*))
+            })*
+        }
+
+        impl<A: Mod, B: Mod, C: Mod> Mod for (A, B, C) {
+            $(fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? {
+                let so_far = self.0.$hook($($argument),*).followed_by(|| self.1.$hook($($argument),*));
+                so_far.followed_by(|| self.2.$hook($($argument),*))
+            })*
+        }
+    };
+}
+
+/// What a hook gives, and so whether the next mod has its turn.
+trait Answer: Sized {
+    fn followed_by(self, next: impl FnOnce() -> Self) -> Self;
+}
+
+impl Answer for () {
+    fn followed_by(self, next: impl FnOnce()) {
+        next();
+    }
+}
+
+impl Answer for Verdict {
+    fn followed_by(self, next: impl FnOnce() -> Self) -> Self {
+        if self == Self::Deny { self } else { next() }
+    }
+}
+
+hooks! {
+    /// A change to the cgame. Every hook does nothing by default, or allows.
+    ///
+    /// The value is the mod's own state. It starts from `Default` on each level, and outlives a swap to a mod of the
+    /// same type. Give it `#[serde(default)]`, or it starts from `Default` again whenever it gains a field.
+    ///
+    /// A tuple of two or three mods is a mod, and tuples nest. Each hook runs from left to right, so the last mod draws
+    /// on top and has the last word on what it may change. After a [`Verdict::Deny`] the rest are not asked.
+    pub trait Mod {
+        /// Comes before [`loaded`](Self::loaded) and before each frame. Call `update` on the mod's
+        /// [`cvars!`](crate::guest::cvars) here.
+        fn update_cvars(&mut self);
+
+        /// The level has loaded, or the mod has been swapped in. This is the time to load models and sounds, and for
+        /// [`Cgame::offer_command`].
+        fn loaded(&mut self, cgame: &mut Cgame);
+
+        /// The game has restarted the map, as it does when the warm-up ends.
+        fn restarted(&mut self, cgame: &mut Cgame);
+
+        /// The level is about to end, and the mod's state with it.
+        fn level_ending(&mut self, cgame: &mut Cgame);
+
+        /// A configstring has changed. Just after [`loaded`](Self::loaded) this is also called for each that is not
+        /// empty, so a player who joins late takes the same path. A mod's own start at
+        /// [`cs::FIRST_FREE`](crate::rules::cs::FIRST_FREE).
+        fn configstring(&mut self, cgame: &mut Cgame, index: usize, text: &str);
+
+        /// The game has sent a command. The stock cgame ignores those that it does not know.
+        fn server_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict;
+
+        /// The player has typed a command that the client does not know. If it is allowed, it goes to the stock cgame
+        /// and then to the game.
+        fn console_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict;
+
+        /// A key has gone down or up, after [`input::catch_keys`].
+        fn key(&mut self, cgame: &mut Cgame, key: i32, down: bool);
+
+        /// The mouse has moved right and down by so many counts, likewise.
+        fn mouse(&mut self, cgame: &mut Cgame, dx: i32, dy: i32);
+
+        /// Escape has taken the keys back.
+        fn keys_released(&mut self, cgame: &mut Cgame);
+
+        /// The viewer's movement is about to be predicted. Change here what the mod's game changes.
+        fn movement(&mut self, cgame: &Cgame, settings: &mut movement::Settings);
+
+        /// The viewer is about to be shown taking an item, ahead of the game's word. Deny what the mod's game would.
+        /// It is asked in every frame until the game has answered.
+        fn predict_pickup(&mut self, cgame: &Cgame, item: Item) -> Verdict;
+
+        /// An event is about to be shown. The mod's own events arrive here too.
+        fn event(&mut self, cgame: &mut Cgame, happening: &mut Happening) -> Verdict;
+
+        /// The camera has been placed, and may be moved.
+        fn camera(&mut self, cgame: &Cgame, camera: &mut Camera);
+
+        /// An entity is about to be added to the scene at `origin`.
+        fn entity(&mut self, cgame: &mut Cgame, state: &EntityState, origin: Vec3) -> Verdict;
+
+        /// The scene is about to be drawn, and may be added to with [`place`].
+        fn frame(&mut self, cgame: &mut Cgame);
+
+        /// The HUD is about to be drawn. What the mod draws now lies under it.
+        fn before_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) -> Verdict;
+
+        /// One part of the HUD has its turn. Deny it to hide it, or to draw another in its place.
+        fn hud_part(&mut self, cgame: &mut Cgame, canvas: &Canvas, part: HudPart) -> Verdict;
+
+        /// The HUD has been drawn, or denied. None of the HUD's hooks runs while `cg_draw2D` is 0.
+        fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Appends its digit to the field of view, and denies commands that name it.
+    struct Digit(u8);
+
+    impl Mod for Digit {
+        fn camera(&mut self, _: &Cgame, camera: &mut Camera) {
+            camera.fov = camera.fov * 10.0 + f32::from(self.0);
+        }
+
+        fn console_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict {
+            cgame.time = cgame.time * 10 + i32::from(self.0);
+            if words.word(0) == self.0.to_string() { Verdict::Deny } else { Verdict::Allow }
+        }
     }
 
-    /// The player has typed a command that the client does not know.
-    fn console_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict {
-        Verdict::Allow
+    #[test]
+    fn combined_mods_run_from_left_to_right_until_one_denies() {
+        let (mut mods, mut camera) = ((Digit(1), (Digit(2), Digit(3)), Digit(4)), Camera::default());
+        mods.camera(&Cgame::default(), &mut camera);
+        assert_eq!(camera.fov, 1234.0);
+        for (command, verdict, asked) in [("2", Verdict::Deny, 12), ("5", Verdict::Allow, 1234)] {
+            let mut cgame = Cgame::default();
+            let answer = mods.console_command(&mut cgame, &[command].into_iter().collect());
+            assert_eq!((answer, cgame.time), (verdict, asked));
+        }
     }
-
-    /// An event is about to be shown. The mod's own events arrive here too.
-    fn event(&mut self, cgame: &mut Cgame, happening: &mut Happening) -> Verdict {
-        Verdict::Allow
-    }
-
-    /// The camera has been placed, and may be moved.
-    fn camera(&mut self, cgame: &Cgame, camera: &mut Camera) {}
-
-    /// An entity is about to be added to the scene at `origin`.
-    fn entity(&mut self, cgame: &mut Cgame, state: &EntityState, origin: Vec3) -> Verdict {
-        Verdict::Allow
-    }
-
-    /// The scene is about to be drawn, and may be added to.
-    fn frame(&mut self, cgame: &mut Cgame) {}
-
-    /// The HUD is about to be drawn.
-    fn before_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) -> Verdict {
-        Verdict::Allow
-    }
-
-    /// The HUD has been drawn, or denied.
-    fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {}
 }

@@ -7,12 +7,14 @@ use crate::prelude::*;
 
 /// Milliseconds in which an item grows back.
 const RESPAWN_TIME: i32 = 1000;
+/// Prediction is a snapshot ahead of the scene, so an item stays hidden for that long after it has ended.
+const TAKEN_TIME: i32 = 120;
 const TURN_TIME: i32 = 2048;
 
 impl Cgame {
     pub(crate) fn add_item(&mut self, state: &EntityState, origin: Vec3) {
         let entity = self.entities.of(state);
-        let is_there = !entity.taken && !state.flags().contains(EntityFlags::NO_DRAW);
+        let is_there = !entity.taken.within(self.time, TAKEN_TIME) && !state.flags().contains(EntityFlags::NO_DRAW);
         let Some(item) = Item::from_raw(state.model_index).filter(|_| is_there) else { return };
         let size = entity.respawned.progress(self.time, RESPAWN_TIME).unwrap_or(1.0).max(0.01);
         let (media, kind) = (self.media.item(item), item.kind());

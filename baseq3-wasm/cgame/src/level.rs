@@ -1,8 +1,8 @@
 //! What the configstrings say.
 
-use baseq3_rules::{DmFlags, cs};
-use fragbox_guest::cgame::{server, sound};
-use fragbox_guest::{Info, MAX_CLIENTS};
+use baseq3_rules::DmFlags;
+use fragbox_guest::cgame::sound;
+use fragbox_guest::{Info, MAX_CLIENTS, MAX_CONFIGSTRINGS};
 
 use crate::media;
 use crate::prelude::*;
@@ -163,7 +163,22 @@ pub(crate) fn remap_shaders() {
 }
 
 impl Cgame {
-    pub(crate) fn configstring_changed(&mut self, index: usize) {
+    /// Tells a mod all that it has missed.
+    pub(crate) fn introduce(&mut self, hooks: &mut dyn Mod) {
+        hooks.update_cvars();
+        hooks.loaded(self);
+        for index in 0..MAX_CONFIGSTRINGS {
+            let text = server::configstring(index);
+            if !text.is_empty() {
+                hooks.configstring(self, index, &text);
+            }
+        }
+    }
+
+    pub(crate) fn configstring_changed(&mut self, index: usize, hooks: &mut dyn Mod) {
+        if index >= MAX_CONFIGSTRINGS {
+            return;
+        }
         let slot = |first: usize, count: usize| index.checked_sub(first).filter(|&slot| slot < count);
         if let Some(slot) = slot(cs::MODELS, cs::MAX_MODELS) {
             self.level.models[slot] = load_model(index);
@@ -171,7 +186,7 @@ impl Cgame {
         } else if let Some(slot) = slot(cs::SOUNDS, cs::MAX_SOUNDS) {
             self.level.sounds[slot] = load_sound(index);
         } else if let Some(client) = slot(cs::PLAYERS, MAX_CLIENTS).and_then(|slot| ClientNum::new(slot as i32)) {
-            self.players.read(client, self.level.game_type);
+            self.read_profile(client, self.settings.defer_players.get());
         }
         match index {
             cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION => self.level.read_rules(),
@@ -180,6 +195,7 @@ impl Cgame {
             cs::WARMUP..=cs::FLAG_STATUS => self.match_changed(index),
             _ => {}
         }
+        hooks.configstring(self, index, &server::configstring(index));
     }
 
     fn match_changed(&mut self, index: usize) {

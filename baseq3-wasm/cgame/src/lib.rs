@@ -5,13 +5,26 @@
 //! ```ignore
 //! use baseq3_cgame::prelude::*;
 //!
+//! cvars! {
+//!     struct Settings {
+//!         y: f32 = ("cg_speedY", "300", ARCHIVE),
+//!     }
+//! }
+//!
 //! #[derive(Default, Serialize, Deserialize)]
-//! pub struct Speedometer;
+//! #[serde(default)]
+//! pub struct Speedometer {
+//!     settings: Settings,
+//! }
 //!
 //! impl Mod for Speedometer {
+//!     fn update_cvars(&mut self) {
+//!         self.settings.update();
+//!     }
+//!
 //!     fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {
-//!         let speed = cgame.player.velocity.truncate().length();
-//!         canvas.text(canvas.middle(), 300.0, Pen::SMALL.centred(), &format!("{speed:.0}"));
+//!         let speed = format!("{:.0}", cgame.speed());
+//!         canvas.label(canvas.middle(), self.settings.y.get(), Pen::BIG.centred(), &speed);
 //!     }
 //! }
 //!
@@ -25,7 +38,7 @@
 //! | `snapshots`, `commands`, `level` | what the server has said |
 //! | `prediction`, `feedback` | where the player is by now, and what has happened to them |
 //! | `events` | what has happened to everything else |
-//! | `view` | the camera |
+//! | `view`, `border` | the camera, and what surrounds a small view |
 //! | `entities`, `items`, `players`, `weapons`, `team_arena`, `scenery` | what is in the scene |
 //! | `effects` | smoke, explosions, gibs and marks, of which the server knows nothing |
 //! | `hud` | all that is flat |
@@ -33,6 +46,7 @@
 #![warn(missing_docs)]
 
 mod announcer;
+mod border;
 mod cgame;
 mod collision;
 mod commands;
@@ -57,6 +71,7 @@ mod scores;
 mod settings;
 mod snapshots;
 mod team_arena;
+mod test_model;
 mod view;
 mod weapons;
 
@@ -65,10 +80,13 @@ pub use cgame::Cgame;
 pub use events::Happening;
 pub use fragbox_guest as guest;
 pub use hooks::{Mod, Verdict};
-pub use hud::canvas::{Canvas, Pen};
+pub use hud::canvas::Canvas;
+pub use hud::pen::{Pen, stopwatch};
+pub use hud::{HudPart, colour};
 pub use level::Level;
-pub use module::{Exported, Module};
+pub use module::Module;
 pub use players::Profile;
+pub use scores::Score;
 pub use view::Camera;
 
 /// What a mod, and each file of the cgame, usually needs.
@@ -76,13 +94,15 @@ pub mod prelude {
     pub use baseq3_rules::prelude::*;
     pub use baseq3_rules::{
         Dialect, EntityFlags, EntityKind, Event, GameType, Item, ItemKind, MoveFlags, MoveType, Persistent, Powerup,
-        Stat, Team, TrajectoryKind, Weapon, mask, math,
+        Stat, Team, TrajectoryKind, Weapon, cs, mask, math,
     };
-    pub use fragbox_guest::cgame::{Channel, Model, RefEntity, RenderFlags, Shader, Snapshot, Sound, scene};
-    pub use fragbox_guest::{ClientNum, Contents, EntityNum, EntityState, PlayerState, Vec3, Words, log};
+    pub use fragbox_guest::cgame::{
+        Channel, Model, RefEntity, RenderFlags, Shader, Snapshot, Sound, input, scene, server,
+    };
+    pub use fragbox_guest::{ClientNum, Contents, EntityNum, EntityState, PlayerState, Vec3, Words, cvars, log};
     pub use glam::Vec4;
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::moment::Moment;
-    pub use crate::{Camera, Canvas, Cgame, Happening, Mod, Pen, Verdict, place};
+    pub use crate::{Camera, Canvas, Cgame, Happening, HudPart, Mod, Pen, Verdict, colour, place, stopwatch};
 }

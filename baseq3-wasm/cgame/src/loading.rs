@@ -1,10 +1,10 @@
 //! Loading a level, and the screen that shows how far it has come.
 
-use baseq3_rules::{Rng, cs};
-use fragbox_guest::cgame::{Start, collision, input, screen, server, sound};
+use baseq3_rules::Rng;
+use fragbox_guest::cgame::{Start, collision, screen, sound};
 
 use crate::collision::Solids;
-use crate::hud::canvas::{GOLD, WHITE, shade};
+use crate::colour::{GOLD, WHITE, shade};
 use crate::media::{self, Media};
 use crate::prelude::*;
 use crate::snapshots::Snapshots;
@@ -15,6 +15,10 @@ impl Cgame {
         let mut cgame =
             Self { snapshots: Snapshots::after(start), rng: Rng::new(start.message as u64), ..Self::default() };
         cgame.level.read_rules();
+        let version = server::configstring(cs::GAME_VERSION);
+        if version != cgame.level.dialect.game_version() {
+            log!("warning: the server's game is {version:?}, which this cgame plays as baseq3");
+        }
         cgame.media.load_screen(&cgame.level);
         let mut report = |cgame: &Self, (progress, what): (f32, &str)| {
             cgame.draw_loading(progress, what);
@@ -41,16 +45,20 @@ impl Cgame {
         self.level.load_resources();
         self.solids = Solids::of_map();
 
-        report(self, (0.65, "Loading items"));
         let present = server::configstring(cs::ITEMS);
         for item in Item::all(self.level.dialect).filter(|item| present.as_bytes().get(item.index()) == Some(&b'1')) {
             self.media.item(item);
             if let ItemKind::Weapon(weapon) = item.kind() {
                 self.media.weapon(weapon);
             }
+            report(self, (0.65, item.name()));
         }
-        report(self, (0.85, "Loading players"));
-        ClientNum::all().for_each(|client| self.players.read(client, self.level.game_type));
+        for client in ClientNum::all() {
+            self.read_profile(client, false);
+            if let Some(profile) = self.profile(client.raw()) {
+                report(self, (0.85, &profile.name));
+            }
+        }
     }
 
     pub(crate) fn draw_loading(&self, progress: f32, what: &str) {
@@ -59,6 +67,12 @@ impl Cgame {
         canvas.fill([0.0, 0.0, width, height], shade(1.0));
         canvas.picture([0.0, 0.0, width, height], self.media.level_shot, WHITE);
         canvas.fill([0.0, height - 130.0, width, 130.0], shade(0.7));
+        let icons = self.media.item_icons().chain(self.players.all().map(|profile| profile.figure.icon));
+        let columns = ((width - 48.0) / 28.0) as usize;
+        for (index, icon) in icons.enumerate() {
+            let [column, row] = [index % columns, index / columns].map(|steps| steps as f32 * 28.0);
+            canvas.icon(24.0 + column, height - 162.0 - row, 24.0, icon);
+        }
 
         let title = Some(server::configstring(cs::MESSAGE)).filter(|title| !title.is_empty());
         let title = title.as_deref().unwrap_or(level.info.value("mapname"));

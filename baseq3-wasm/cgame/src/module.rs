@@ -1,17 +1,13 @@
 //! Joins the cgame and a mod into a module. Only this file is compiled again for each mod, so it stays thin.
 
+use std::any::type_name;
+
 use fragbox_guest::cgame::{CgameModule, Frame, Start};
 use fragbox_guest::state;
 use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 
 use crate::prelude::*;
-
-/// A mod with a name. [`export!`](crate::export) implements it.
-pub trait Exported: Mod + Default + Serialize + DeserializeOwned {
-    /// The name under which its state is saved.
-    const NAME: &str;
-}
 
 /// baseq3's cgame, changed by the mod `M`.
 pub struct Module<M> {
@@ -20,33 +16,50 @@ pub struct Module<M> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Saved<C> {
-    cgame: C,
+struct Saved {
+    cgame: ByteBuf,
     saved_by: String,
     mod_state: ByteBuf,
 }
 
-impl<M: Exported> CgameModule for Module<M> {
+// These are not generic, so that the cgame's large encoder and decoder are compiled with the cgame.
+impl Saved {
+    fn encode(cgame: &Cgame, saved_by: &str, mod_state: Vec<u8>) -> Vec<u8> {
+        state::save(&Self { cgame: state::save(cgame).into(), saved_by: saved_by.into(), mod_state: mod_state.into() })
+    }
+
+    /// The cgame, and the state of the mod if it was this one.
+    fn decode(bytes: &[u8], name: &str) -> Result<(Cgame, Option<ByteBuf>), state::Error> {
+        let saved: Self = state::restore(bytes)?;
+        Ok((state::restore(&saved.cgame)?, (saved.saved_by == name).then_some(saved.mod_state)))
+    }
+}
+
+impl<M: Mod + Default + Serialize + DeserializeOwned> CgameModule for Module<M> {
     fn init(start: Start) -> Self {
         let mut module = Self { cgame: Cgame::start(start), running: M::default() };
-        module.running.loaded(&mut module.cgame);
+        module.cgame.introduce(&mut module.running);
         module
     }
 
     fn save(&self) -> Vec<u8> {
-        let mod_state = ByteBuf::from(state::save(&self.running));
-        state::save(&Saved { cgame: &self.cgame, saved_by: M::NAME.to_owned(), mod_state })
+        Saved::encode(&self.cgame, type_name::<M>(), state::save(&self.running))
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        let saved: Saved<Cgame> = state::restore(bytes)?;
-        let running = if saved.saved_by == M::NAME { state::restore(&saved.mod_state)? } else { M::default() };
-        Ok(Self { cgame: saved.cgame, running })
+        let (cgame, own) = Saved::decode(bytes, type_name::<M>())?;
+        let misfit = |error| log!("The mod starts from its defaults, since its state does not fit: {error}");
+        let running = own.and_then(|own| state::restore(&own).map_err(misfit).ok());
+        Ok(Self { cgame, running: running.unwrap_or_default() })
     }
 
     fn swapped_in(&mut self) {
         self.cgame.load_assets(&mut |_, _| {});
-        self.running.loaded(&mut self.cgame);
+        self.cgame.introduce(&mut self.running);
+    }
+
+    fn shutdown(&mut self) {
+        self.running.level_ending(&mut self.cgame);
     }
 
     fn draw_frame(&mut self, frame: Frame) {
@@ -64,21 +77,31 @@ impl<M: Exported> CgameModule for Module<M> {
     fn last_attacker(&self) -> Option<ClientNum> {
         self.cgame.last_attacker()
     }
+
+    fn key(&mut self, key: i32, down: bool) {
+        self.running.key(&mut self.cgame, key, down);
+    }
+
+    fn mouse(&mut self, dx: i32, dy: i32) {
+        self.running.mouse(&mut self.cgame, dx, dy);
+    }
+
+    fn keys_released(&mut self) {
+        self.running.keys_released(&mut self.cgame);
+    }
 }
 
-/// Makes the crate a cgame module: baseq3's, changed by this [`Mod`].
+/// Makes the crate a cgame module: baseq3's, changed by this [`Mod`], or by a tuple of them from left to right.
 ///
-/// The name, under which the mod's state is saved, is the Cargo package's unless one is given.
+/// The name in its manifest is the Cargo package's unless one is given.
+///
+/// ```ignore
+/// baseq3_cgame::export!(Speedometer);
+/// baseq3_cgame::export!((Speedometer, Stopwatch), name = "race");
+/// ```
 #[macro_export]
 macro_rules! export {
-    ($mod:ty $(,)?) => {
-        $crate::export!($mod, name = env!("CARGO_PKG_NAME"));
-    };
-    ($mod:ty, name = $name:expr $(,)?) => {
-        impl $crate::Exported for $mod {
-            const NAME: &str = $name;
-        }
-
-        $crate::guest::export_cgame!($crate::Module<$mod>, name = $name);
+    ($mod:ty $(, $($manifest:tt)*)?) => {
+        $crate::guest::export_cgame!($crate::Module<$mod> $(, $($manifest)*)?);
     };
 }

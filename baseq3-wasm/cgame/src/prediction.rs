@@ -6,7 +6,7 @@ use std::rc::Rc;
 use baseq3_rules::movement::{self, Outcome};
 use baseq3_rules::{Pickup, jump_pad, touches_item};
 use fragbox_guest::UserCmd;
-use fragbox_guest::cgame::{COMMAND_BACKUP, server};
+use fragbox_guest::cgame::COMMAND_BACKUP;
 
 use crate::prelude::*;
 
@@ -24,6 +24,8 @@ pub(crate) struct Prediction {
     pub in_teleporter: bool,
     /// The server has left more commands unanswered than the client keeps.
     pub stalled: bool,
+    /// The time of the snapshot that the last frame was predicted from.
+    based_on: i32,
     error: Vec3,
     missed: Moment,
 }
@@ -49,7 +51,7 @@ fn commands_after(time: i32) -> Option<Vec<UserCmd>> {
 
 impl Cgame {
     /// Brings `player` up to the time, and reacts to what has changed in it.
-    pub(crate) fn predict(&mut self) {
+    pub(crate) fn predict(&mut self, hooks: &mut dyn Mod) {
         let before = self.player;
         let base = Rc::clone(self.snapshots.newest_continuous());
         self.solids.gather(&base);
@@ -63,11 +65,12 @@ impl Cgame {
             self.player = self.snapshots.player_at(self.time);
             self.look_at_once();
         } else if let Some(commands) = commands_after(base.player.command_time) {
-            self.replay(&base, &commands, &before);
+            self.replay(&base, &commands, &before, hooks);
         } else {
             self.prediction.stalled = true;
             self.player = self.snapshots.player_at(self.time);
         }
+        self.prediction.based_on = base.server_time;
         if mem::take(&mut self.prediction.jumped) {
             self.prediction.error = Vec3::ZERO;
         }
@@ -84,9 +87,10 @@ impl Cgame {
         }
     }
 
-    fn replay(&mut self, base: &Snapshot, commands: &[UserCmd], before: &PlayerState) {
+    fn replay(&mut self, base: &Snapshot, commands: &[UserCmd], before: &PlayerState, hooks: &mut dyn Mod) {
         self.player = base.player;
-        let settings = self.move_settings();
+        let mut settings = self.move_settings();
+        hooks.movement(self, &mut settings);
         let mut taken = Vec::new();
         self.compare_with(before, base);
         for mut command in commands.iter().copied() {
@@ -95,7 +99,7 @@ impl Cgame {
             }
             if command.server_time > self.player.command_time {
                 let outcome = movement::run(&mut self.player, &command, &settings, &mut self.solids);
-                self.touch_triggers(base, &outcome, &mut taken);
+                self.touch_triggers(base, &outcome, &mut taken, hooks);
                 self.compare_with(before, base);
             }
         }
@@ -126,7 +130,8 @@ impl Cgame {
         let miss = before.origin - (self.player.origin + carried);
         if miss.length() > TOLERANCE {
             if self.settings.show_misses.get() {
-                log!("Prediction miss: {:.3}", miss.length());
+                let (from, to) = (self.prediction.based_on, base.server_time);
+                log!("Prediction miss: {:.3} between the snapshots {from} and {to}", miss.length());
             }
             (self.prediction.error, self.prediction.missed) = (self.prediction_error() + miss, self.now());
         }
@@ -137,7 +142,7 @@ impl Cgame {
         self.prediction.error * self.prediction.missed.decay(self.time, self.settings.error_decay.get())
     }
 
-    fn touch_triggers(&mut self, base: &Snapshot, outcome: &Outcome, taken: &mut Vec<i32>) {
+    fn touch_triggers(&mut self, base: &Snapshot, outcome: &Outcome, taken: &mut Vec<i32>, hooks: &mut dyn Mod) {
         let on_foot = self.player.move_type() == MoveType::Normal;
         if self.player.health() <= 0 || !(on_foot || self.player.move_type() == MoveType::Spectator) {
             return;
@@ -151,7 +156,9 @@ impl Cgame {
                 })
             };
             match state.kind() {
-                EntityKind::Item if on_foot && !taken.contains(&state.number) => taken.extend(self.touch_item(state)),
+                EntityKind::Item if on_foot && !taken.contains(&state.number) => {
+                    taken.extend(self.touch_item(state, hooks))
+                }
                 EntityKind::PushTrigger if is_inside() => jump_pad::touch(&mut self.player, state),
                 EntityKind::TeleportTrigger if is_inside() => self.prediction.in_teleporter = true,
                 _ => {}
@@ -161,30 +168,48 @@ impl Cgame {
     }
 
     /// The item's number, if the player takes it.
-    fn touch_item(&mut self, state: &EntityState) -> Option<i32> {
-        let (dialect, player) = (self.level.dialect, &mut self.player);
-        if !touches_item(player.origin, state.pos.position_at(self.time))
+    fn touch_item(&mut self, state: &EntityState, hooks: &mut dyn Mod) -> Option<i32> {
+        let (dialect, game_type) = (self.level.dialect, self.level.game_type);
+        if !touches_item(self.player.origin, state.pos.position_at(self.time))
             || state.flags().contains(EntityFlags::NO_DRAW)
+            || !self.settings.predict_items.get()
         {
             return None;
         }
-        let pickup =
-            Pickup::of(state).filter(|pickup| pickup.can_be_taken_by(player, dialect, self.level.game_type))?;
-        // The game reports these by other means, and may refuse them.
-        let is_foreseeable =
-            !matches!(pickup.item.kind(), ItemKind::Powerup(_) | ItemKind::Flag(_) | ItemKind::Cube(_));
-        if !is_foreseeable || !self.settings.predict_items.get() || self.level.moves.no_pickups {
+        let item = Pickup::of(state).filter(|pickup| pickup.can_be_taken_by(&self.player, dialect, game_type))?.item;
+        let is_picked_up = match item.kind() {
+            // Touching any other flag returns or captures one, which only the game can judge.
+            ItemKind::Flag(owner) if game_type == GameType::OneFlag => owner == Team::Free,
+            ItemKind::Flag(owner) => owner != self.player.team(),
+            ItemKind::Cube(_) => false,
+            _ => !self.level.moves.no_pickups,
+        };
+        if !is_picked_up || hooks.predict_pickup(self, item) == Verdict::Deny {
             return None;
         }
-        player.add_predictable_event(Event::ItemPickup, pickup.item.raw());
-        if let ItemKind::Weapon(weapon) = pickup.item.kind() {
+        take(&mut self.player, item, dialect, self.time);
+        self.entities.of(state).taken = self.now();
+        Some(state.number)
+    }
+}
+
+/// Gives the player as much of an item as bears on what they see and how they move.
+fn take(player: &mut PlayerState, item: Item, dialect: Dialect, time: i32) {
+    match (item.kind(), item.powerup()) {
+        (ItemKind::Powerup(powerup), _) => {
+            let start = player.powerup_end(powerup).max(time - time % 1000);
+            // The game raises this event outside the player's sequence, so predicting it would sound it twice.
+            return player.set_powerup_end(powerup, start.saturating_add(item.quantity() * 1000));
+        }
+        (ItemKind::Flag(_), Some(flag)) => player.set_powerup_end(flag, i32::MAX),
+        (ItemKind::Weapon(weapon), _) => {
             player.give_weapon(dialect, weapon);
             // Without a round, switching to it would click and switch away again.
             if player.ammo(weapon) == 0 {
                 *player.ammo_mut(weapon) = 1;
             }
         }
-        self.entities.of(state).taken = true;
-        Some(state.number)
+        _ => {}
     }
+    player.add_predictable_event(Event::ItemPickup, item.raw());
 }

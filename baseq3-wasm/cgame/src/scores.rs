@@ -5,14 +5,20 @@ use fragbox_guest::MAX_CLIENTS;
 use crate::level::integer;
 use crate::prelude::*;
 
+/// A row of the scoreboard.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Score {
+pub struct Score {
+    /// Whose it is.
     pub client: ClientNum,
+    /// Their score.
     pub points: i32,
     /// -1 while connecting.
     pub ping: i32,
+    /// Since they entered the match.
     pub minutes: i32,
+    /// A [`Powerup::bit`] for each that they have.
     pub powerups: i32,
+    /// In per cent.
     pub accuracy: i32,
 }
 
@@ -33,6 +39,13 @@ pub(crate) struct Scores {
     pub rows: Vec<Score>,
     pub teammates: Vec<Teammate>,
     pub requested: Moment,
+}
+
+impl Cgame {
+    /// The scoreboard as the game last sent it, in order of rank. It is kept fresh while the player holds it open.
+    pub fn scores(&self) -> &[Score] {
+        &self.scores.rows
+    }
 }
 
 /// The whole entries of a command whose first number counts them, and whose entries each start with a client.

@@ -3,7 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use fragbox_guest::cgame::{SNAPSHOT_BACKUP, SnapFlags, Start, server};
+use fragbox_guest::cgame::{SNAPSHOT_BACKUP, SnapFlags, Start};
 
 use crate::prelude::*;
 
@@ -62,6 +62,16 @@ fn tame(snapshot: &mut Snapshot) {
 impl Snapshots {
     pub fn after(start: Start) -> Self {
         Self { fetched: start.message, command: start.command, ..Self::default() }
+    }
+
+    /// For `cg_drawSnapshot`.
+    pub fn describe(&self) -> String {
+        format!("time {} snap {} cmd {}", self.current.server_time, self.fetched, self.command)
+    }
+
+    /// The time up to which entities need not be extrapolated.
+    pub fn newest_time(&self) -> i32 {
+        self.next.as_ref().unwrap_or(&self.current).server_time
     }
 
     /// The newest that the viewer reaches without a jump.
@@ -154,7 +164,7 @@ impl Cgame {
             if let Some(words) = server::command(before + 1)
                 && hooks.server_command(self, &words) == Verdict::Allow
             {
-                self.server_command(&words);
+                self.server_command(&words, hooks);
             }
         }
 

@@ -4,13 +4,14 @@ use std::f32::consts::PI;
 
 use baseq3_rules::DmFlags;
 use baseq3_rules::math::Axes;
-use fragbox_guest::cgame::{RefDef, ViewFlags, screen, sound};
+use fragbox_guest::cgame::{RefDef, ViewFlags, sound};
 
 use crate::prelude::*;
 
 const ZOOM_TIME: i32 = 150;
 const STEP_TIME: i32 = 200;
 const DUCK_TIME: i32 = 100;
+const HURT_TIME: i32 = 500;
 const DEFAULT_FOV: f32 = 90.0;
 
 /// Where the scene is seen from.
@@ -52,6 +53,8 @@ pub(crate) struct Sway {
     step: Jolt,
     pub hurt: Moment,
     kick: Vec3,
+    /// Where the last hit came from, to the left and up, from -1 to 1.
+    hurt_from: [f32; 2],
     zoomed: bool,
     /// From 0 to 1.
     zoom: f32,
@@ -84,7 +87,7 @@ pub(crate) struct Stride {
 impl Cgame {
     pub(crate) fn stride(&self) -> Stride {
         Stride {
-            speed: self.player.velocity.truncate().length(),
+            speed: self.speed(),
             lift: ((self.player.bob_cycle & 127) as f32 / 127.0 * PI).sin() * self.settings.bob.get(),
             side: if self.player.bob_cycle & 128 == 0 { 1.0 } else { -1.0 },
         }
@@ -145,7 +148,9 @@ impl Cgame {
         if self.player.health() <= 0 {
             angles.y = self.player.stat(self.level.dialect, Stat::DeadYaw) as f32;
         }
-        angles.y -= self.settings.third_person_angle.get();
+        let turns = f64::from(self.time) / f64::from(self.settings.orbit_delay.get().max(1));
+        angles.y -=
+            self.settings.third_person_angle.get() + (turns * f64::from(self.settings.orbit.get()) % 360.0) as f32;
         let focus = eye + math::forward(angles.with_x(angles.x.min(45.0))) * 512.0;
         let back = math::forward(angles.with_x(angles.x / 2.0)) * self.settings.third_person_range.get();
         let reach =
@@ -159,14 +164,28 @@ impl Cgame {
     pub(crate) fn feel_damage(&mut self) {
         let player = &self.player;
         let strength = (player.damage_count as f32 * 40.0 / player.health().max(40) as f32).clamp(5.0, 10.0);
-        let push = if (player.damage_pitch, player.damage_yaw) == (255, 255) {
-            Vec3::NEG_X
+        let (push, from) = if (player.damage_pitch, player.damage_yaw) == (255, 255) {
+            (Vec3::NEG_X, [0.0; 2])
         } else {
             let heading = Vec3::new(player.damage_pitch as f32, player.damage_yaw as f32, 0.0) * (360.0 / 255.0);
             let (heading, axes) = (math::forward(heading), Axes::from_angles(player.view_angles));
-            Vec3::new(heading.dot(axes.forward), 0.0, heading.dot(axes.right))
+            let [ahead, right, up] = [axes.forward, axes.right, axes.up].map(|axis| heading.dot(axis));
+            (Vec3::new(ahead, 0.0, right), [(right / (-ahead).max(0.1)).clamp(-1.0, 1.0), -up])
         };
-        (self.sway.kick, self.sway.hurt) = (push * strength, self.now());
+        (self.sway.kick, self.sway.hurt_from, self.sway.hurt) = (push * strength, from, self.now());
+    }
+
+    /// A splash of blood on the side that a hit came from.
+    pub(crate) fn add_damage_blob(&self) {
+        let strength = self.sway.hurt.decay(self.time, HURT_TIME);
+        if strength > 0.0 && self.settings.blood.get() && !self.camera.third_person {
+            let [left, up] = self.sway.hurt_from;
+            let origin =
+                place::at(self.camera.origin, self.camera.angles).transform_point3(Vec3::new(1.0, left, up) * 8.0);
+            let blob = place::sprite(self.media.shaders.view_blood, origin, self.sway.kick.length());
+            let colour = place::bytes(Vec3::ONE.extend(0.7 * strength));
+            place::show(&RefEntity { flags: RenderFlags::FIRST_PERSON | RenderFlags::DEPTH_HACK, colour, ..blob });
+        }
     }
 
     /// The client who last hurt the viewer.
@@ -182,7 +201,7 @@ impl Cgame {
         ];
         let flashes = [
             Vec4::new(1.0, 0.85, 0.4, 0.08 * self.hud.picked_up.decay(self.time, 250)),
-            Vec4::new(0.8, 0.0, 0.0, 0.03 * self.sway.kick.length() * self.sway.hurt.decay(self.time, 500)),
+            Vec4::new(0.8, 0.0, 0.0, 0.03 * self.sway.kick.length() * self.sway.hurt.decay(self.time, HURT_TIME)),
         ];
         let layers = tints.into_iter().filter(|&(contents, _)| liquid.contains(contents)).map(|(_, tint)| tint);
         layers.chain(flashes).filter(|layer| layer.w > 0.0).fold(Vec4::ZERO, |under, over| {
@@ -193,13 +212,15 @@ impl Cgame {
 
     pub(crate) fn render_view(&self) {
         let Camera { origin, angles, fov, .. } = self.camera;
-        let [width, height] = screen::size();
+        let [x, y, width, height] = self.view_rectangle();
         let liquid = self.solids.contents(origin) & mask::LIQUID;
         let axis = place::axis(place::at(origin, angles));
         if self.settings.post_effects.get() {
             scene::set_post_effects(self.flash(liquid).into(), if liquid.is_empty() { 0.0 } else { 1.0 });
         }
         scene::render(&RefDef {
+            x,
+            y,
             width,
             height,
             fov_x: fov,

@@ -52,6 +52,8 @@ pub const SOUNDS: usize = 288;
 pub const PLAYERS: usize = 544;
 /// The first of [`MAX_LOCATIONS`].
 pub const LOCATIONS: usize = 608;
+/// From here to the last, 1023, they are free for a mod's game to tell its cgame things.
+pub const FIRST_FREE: usize = 768;
 /// Slots for models.
 pub const MAX_MODELS: usize = 256;
 /// Slots for sounds.

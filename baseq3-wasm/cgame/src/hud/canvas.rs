@@ -1,99 +1,14 @@
 //! Drawing flat things on a screen of any shape.
 
-use fragbox_guest::cgame::screen;
+use fragbox_guest::cgame::{RefDef, ViewFlags, screen};
 
+use super::colour::{WHITE, shade};
+use super::pen::letters;
 use crate::prelude::*;
-
-pub(crate) const WHITE: Vec4 = Vec4::ONE;
-pub(crate) const GREY: Vec4 = Vec4::new(0.7, 0.7, 0.7, 1.0);
-pub(crate) const GOLD: Vec4 = Vec4::new(1.0, 0.75, 0.15, 1.0);
-pub(crate) const RED: Vec4 = Vec4::new(1.0, 0.2, 0.2, 1.0);
-pub(crate) const BLUE: Vec4 = Vec4::new(0.25, 0.4, 1.0, 1.0);
-
-pub(crate) const fn shade(opacity: f32) -> Vec4 {
-    Vec4::new(0.0, 0.0, 0.0, opacity)
-}
-
-pub(crate) fn team_colour(team: Team) -> Vec4 {
-    match team {
-        Team::Red => RED,
-        Team::Blue => BLUE,
-        Team::Free | Team::Spectator => shade(1.0),
-    }
-}
 
 /// The pictures that spell a number: 0 to 9, and 10 for a minus.
 pub(crate) fn digits(number: i32) -> Vec<usize> {
     number.to_string().chars().map(|char| char.to_digit(10).unwrap_or(10) as usize).collect()
-}
-
-/// The letters of a text, each with the colour that the last `^` code before it gave.
-fn letters(text: &str) -> impl Iterator<Item = (char, Option<Vec3>)> {
-    const PALETTE: [Vec3; 8] = [
-        Vec3::ZERO,
-        Vec3::X,
-        Vec3::Y,
-        Vec3::new(1.0, 1.0, 0.0),
-        Vec3::Z,
-        Vec3::new(0.0, 1.0, 1.0),
-        Vec3::new(1.0, 0.0, 1.0),
-        Vec3::ONE,
-    ];
-    let (mut chars, mut colour) = (text.chars().peekable(), None);
-    std::iter::from_fn(move || {
-        loop {
-            let char = chars.next()?;
-            match chars.next_if(|code| char == '^' && code.is_ascii_alphanumeric()) {
-                Some(code) => colour = Some(PALETTE[code as usize % 8]),
-                None => return Some((char, colour)),
-            }
-        }
-    })
-}
-
-/// How text is written.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pen {
-    /// The width and height of a letter.
-    pub letter: [f32; 2],
-    /// Until the text's first colour code. The alpha holds throughout.
-    pub colour: Vec4,
-    /// How much of the text lies to the left of its position, from 0 to 1.
-    pub anchor: f32,
-    /// Text is cut off at this width.
-    pub room: f32,
-}
-
-impl Pen {
-    /// For lists.
-    pub const SMALL: Self = Self { letter: [8.0, 12.0], colour: WHITE, anchor: 0.0, room: 640.0 };
-    /// For headings and announcements.
-    pub const BIG: Self = Self { letter: [13.0, 18.0], ..Self::SMALL };
-
-    /// With the text's middle at its position.
-    pub const fn centred(self) -> Self {
-        Self { anchor: 0.5, ..self }
-    }
-
-    /// With the text's end at its position.
-    pub const fn right(self) -> Self {
-        Self { anchor: 1.0, ..self }
-    }
-
-    /// In another colour.
-    pub const fn tinted(self, colour: Vec4) -> Self {
-        Self { colour, ..self }
-    }
-
-    /// With another opacity.
-    pub fn faded(self, opacity: f32) -> Self {
-        self.tinted(self.colour.with_w(opacity))
-    }
-
-    /// Cut off at this width.
-    pub const fn within(self, room: f32) -> Self {
-        Self { room, ..self }
-    }
 }
 
 /// The screen, in square units of which there are at least 640 by 480. A rectangle is x, y, width and height.
@@ -104,6 +19,9 @@ pub struct Canvas {
     /// In units.
     pub height: f32,
     scale: f32,
+    /// The part of the width and height that the view of the world takes.
+    view_share: f32,
+    time: i32,
     font: Shader,
     white: Shader,
     digits: [Shader; 11],
@@ -117,6 +35,8 @@ impl Cgame {
             width: width / scale,
             height: height / scale,
             scale,
+            view_share: self.view_share(),
+            time: self.time,
             font: media.font,
             white: media.white,
             digits: media.pictures.digits,
@@ -148,10 +68,65 @@ impl Canvas {
         self.picture(rectangle, self.white, colour);
     }
 
+    /// Draws a line just inside a rectangle's edges.
+    pub fn outline(&self, [x, y, width, height]: [f32; 4], thickness: f32, colour: Vec4) {
+        for offset in [0.0, height - thickness] {
+            self.fill([x, y + offset, width, thickness], colour);
+        }
+        for offset in [0.0, width - thickness] {
+            self.fill([x + offset, y + thickness, thickness, height - 2.0 * thickness], colour);
+        }
+    }
+
+    /// A dark trough, filled from the left by `share`, from 0 to 1.
+    pub fn bar(&self, [x, y, width, height]: [f32; 4], share: f32, colour: Vec4) {
+        self.fill([x, y, width, height], shade(0.5 * colour.w));
+        self.fill([x, y, width * share.clamp(0.0, 1.0), height], colour);
+    }
+
+    /// As [`text`](Self::text), on a dark plate that keeps it readable over any scene.
+    pub fn label(&self, x: f32, y: f32, pen: Pen, text: &str) {
+        let (width, height, rim) = (pen.width_of(text), pen.letter[1], pen.letter[1] / 4.0);
+        let plate = [x - pen.anchor * width - rim, y - rim, width + 2.0 * rim, height + 2.0 * rim];
+        self.fill(plate, shade(0.5 * pen.colour.w));
+        self.text(x, y, pen, text);
+    }
+
+    /// A model, turned by `angles` about its middle and fitted into a square. With no turn it faces the viewer.
+    pub fn model(&self, x: f32, y: f32, size: f32, model: Model, angles: Vec3) {
+        const FOV: f32 = 30.0;
+        let (mins, maxs) = model.bounds();
+        let distance = mins.distance(maxs) / 2.0 / (FOV / 2.0).to_radians().tan();
+        let place = place::at(Vec3::X * distance, angles + Vec3::Y * 180.0)
+            * place::Place::from_translation(-mins.midpoint(maxs));
+        place::show(&RefEntity { flags: RenderFlags::NO_SHADOW, ..place::model(model, place) });
+        let [x, y, side] = [x, y, size].map(|units| (units * self.scale) as i32);
+        scene::render(&RefDef {
+            x,
+            y,
+            width: side,
+            height: side,
+            fov_x: FOV,
+            fov_y: FOV,
+            axis: Vec3::AXES,
+            time: self.time,
+            flags: ViewFlags::NO_WORLD,
+            ..RefDef::default()
+        });
+    }
+
+    /// Where a point of the world lies, which may be off the screen; `None` if it is behind the camera.
+    pub fn project(&self, camera: &Camera, point: Vec3) -> Option<[f32; 2]> {
+        let (axes, offset) = (math::Axes::from_angles(camera.angles), point - camera.origin);
+        let depth = Some(offset.dot(axes.forward)).filter(|&depth| depth >= 1.0)?;
+        let zoom = self.view_share * self.middle() / (camera.fov / 2.0).to_radians().tan() / depth;
+        Some([self.middle() + offset.dot(axes.right) * zoom, self.height / 2.0 - offset.dot(axes.up) * zoom])
+    }
+
     /// One line, with its colour codes and a shadow. `y` is its top.
     pub fn text(&self, x: f32, y: f32, pen: Pen, text: &str) {
         let [width, height] = pen.letter;
-        let count = letters(text).take((pen.room / width) as usize).count();
+        let count = pen.fitting(text);
         let left = x - pen.anchor * width * count as f32;
         for (offset, brightness) in [(1.0, 0.0), (0.0, 1.0)] {
             let mut ink = None;
@@ -176,16 +151,5 @@ impl Canvas {
         for (index, digit) in digits(number.clamp(-99, 999)).into_iter().enumerate() {
             self.picture([x + width * index as f32, y, width, height], self.digits[digit], colour);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn colour_codes_take_no_room_and_a_lone_caret_stays() {
-        let expected = [('a', None), ('b', Some(Vec3::X)), ('^', Some(Vec3::X)), ('^', Some(Vec3::Z))];
-        assert_eq!(letters("a^1b^^4^").collect::<Vec<_>>(), expected);
     }
 }

@@ -1,14 +1,14 @@
 //! The right-hand side: clocks, the team, scores and what the viewer carries.
 
-use baseq3_rules::{RANK_TIED, cs};
-use fragbox_guest::cgame::server;
+use baseq3_rules::RANK_TIED;
 use fragbox_guest::clock;
 
 use super::MARGIN;
-use super::canvas::{BLUE, GOLD, GREY, RED, WHITE, shade, team_colour};
+use super::colour::{BLUE, GOLD, GREY, RED, WHITE, shade, team_colour};
 use crate::prelude::*;
 
 const OVERLAY_ROWS: usize = 8;
+const ATTACKER_TIME: i32 = 10_000;
 
 /// Counts frames in real time.
 #[derive(Default, Serialize, Deserialize)]
@@ -30,26 +30,38 @@ impl FrameRate {
 }
 
 impl Cgame {
-    pub(super) fn draw_corners(&mut self, canvas: &Canvas) {
+    pub(super) fn draw_corner(&mut self, canvas: &Canvas) {
         let seconds = self.time.saturating_sub(self.level.started_at).max(0) / 1000;
         let timer = self.settings.timer.get().then(|| format!("{}:{:02}", seconds / 60, seconds % 60));
         let rate =
             self.settings.frame_rate.get().then(|| format!("{} fps", self.hud.frame_rate.count(clock::milliseconds())));
+        let snapshot = self.settings.snapshot.get().then(|| self.snapshots.describe());
         let mut top = MARGIN;
-        for line in [timer, rate].into_iter().flatten() {
+        for line in [snapshot, timer, rate].into_iter().flatten() {
             canvas.text(canvas.width - MARGIN, top, Pen::BIG.right(), &line);
             top += 22.0;
         }
         if self.settings.team_overlay.get() && self.player.team().opponent().is_some() {
-            self.draw_team_overlay(canvas, top);
+            top = self.draw_team_overlay(canvas, top);
         }
-        self.draw_standings(canvas);
-        if self.is_playing() {
-            self.draw_possessions(canvas);
+        if self.settings.attacker.get() && self.is_playing() {
+            self.draw_attacker(canvas, top + 4.0);
         }
     }
 
-    fn draw_team_overlay(&self, canvas: &Canvas, mut top: f32) {
+    fn draw_attacker(&self, canvas: &Canvas, top: f32) {
+        let attacker = self.last_attacker().filter(|client| client.entity() != self.viewer());
+        if let Some(opacity) = self.sway.hurt.fade(self.time, ATTACKER_TIME)
+            && let Some(profile) = attacker.and_then(|client| self.profile(client.raw()))
+        {
+            let right = canvas.width - MARGIN;
+            canvas.picture([right - 32.0, top, 32.0, 32.0], profile.figure.icon, WHITE.with_w(opacity));
+            canvas.text(right, top + 34.0, Pen::SMALL.right().faded(0.6 * opacity), &profile.name);
+        }
+    }
+
+    /// Gives where it ends.
+    fn draw_team_overlay(&self, canvas: &Canvas, mut top: f32) -> f32 {
         let (left, team) = (canvas.width - MARGIN - 236.0, self.player.team());
         let pen = Pen { letter: [6.0, 9.0], ..Pen::SMALL };
         let members = self.scores.teammates.iter().filter_map(|mate| Some((mate, self.profile(mate.client.raw())?)));
@@ -72,6 +84,7 @@ impl Cgame {
             canvas.icon(left + 224.0, top + 0.5, 11.0, self.best_powerup_icon(mate.powerups));
             top += 12.0;
         }
+        top
     }
 
     /// A flag counts for more than a powerup, and that for more than a rune.
@@ -81,7 +94,7 @@ impl Cgame {
     }
 
     /// The two teams' scores; or the leader's and the viewer's, or the runner-up's if the viewer leads.
-    fn draw_standings(&self, canvas: &Canvas) {
+    pub(super) fn draw_standings(&self, canvas: &Canvas) {
         let (level, [first, second]) = (&self.level, self.level.scores);
         let (own, team) = (self.player.persistent(Persistent::Score), self.player.team());
         let leads = self.player.persistent(Persistent::Rank) & !RANK_TIED == 0;
@@ -127,7 +140,7 @@ impl Cgame {
         }
     }
 
-    fn draw_possessions(&self, canvas: &Canvas) {
+    pub(super) fn draw_possessions(&self, canvas: &Canvas) {
         let player = &self.player;
         let held = player.holdable().and_then(|holdable| Item::of_kind(ItemKind::Holdable(holdable)));
         let skulls = (self.level.game_type == GameType::Harvester && player.generic1 > 0)

@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 use fragbox_guest::cgame::SnapFlags;
 
 use super::MARGIN;
-use super::canvas::{BLUE, GOLD, RED, shade};
+use super::colour::{BLUE, GOLD, GREEN, RED, shade};
 use crate::prelude::*;
 
 const SAMPLES: usize = 48;
-const GREEN: Vec4 = Vec4::new(0.2, 1.0, 0.2, 1.0);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Arrival {

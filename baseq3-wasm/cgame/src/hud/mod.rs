@@ -1,9 +1,11 @@
 //! All that is drawn over the view.
 
 pub(crate) mod canvas;
+pub mod colour;
 mod corners;
 mod lagometer;
 mod notices;
+pub(crate) mod pen;
 mod scoreboard;
 mod status;
 
@@ -20,10 +22,38 @@ const MARGIN: f32 = 8.0;
 const CHAT_LINES: usize = 4;
 const MOST_REWARDS: usize = 8;
 
+/// The parts of the stock HUD, for [`Mod::hud_part`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HudPart {
+    /// The crosshair, and the name of the player under it.
+    Crosshair,
+    /// Ammunition, health and armor, the choice of weapons, and the warning of low ammunition.
+    Status,
+    /// Medals.
+    Rewards,
+    /// At the top right: the timer, the frame rate, the team overlay and the last attacker.
+    Corner,
+    /// At the bottom right: the two leading scores, and the flags.
+    Standings,
+    /// Powerups, and the item that the viewer holds.
+    Possessions,
+    /// Centre prints, the warm-up, whom the viewer follows, pickups and team chat.
+    Notices,
+    /// The scoreboard, which takes the place of all the above while it shows.
+    Scoreboard,
+    /// The votes in progress.
+    Votes,
+    /// The lagometer, and the warning that the connection has stalled.
+    Connection,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Hud {
     pub scores_held: bool,
+    /// The game has asked for a bare picture of the level.
+    pub level_shot: bool,
     pub weapon_chosen: Moment,
     pub pickup: Item,
     pub picked_up: Moment,
@@ -61,26 +91,48 @@ impl Hud {
 }
 
 impl Cgame {
-    pub(crate) fn draw_hud(&mut self, canvas: &Canvas) {
-        if !self.settings.hud.get() {
+    /// Whether it is the scoreboard's turn: it is asked for, the viewer is dead, or the match is over.
+    pub fn shows_scoreboard(&self) -> bool {
+        let is_dead = self.player.move_type() == MoveType::Dead && self.level.warmup == 0;
+        is_dead || self.is_intermission() || self.wants_scores()
+    }
+
+    fn wants_scores(&self) -> bool {
+        self.hud.scores_held || self.player.move_flags().contains(MoveFlags::SCOREBOARD)
+    }
+
+    pub(crate) fn draw_hud(&mut self, hooks: &mut dyn Mod) {
+        if !self.settings.hud.get() || self.hud.level_shot {
             return;
         }
-        let is_dead = self.player.move_type() == MoveType::Dead;
-        let only_scores = self.is_intermission() || self.player.move_flags().contains(MoveFlags::SCOREBOARD);
-        if only_scores || self.hud.scores_held || (is_dead && self.level.warmup == 0) {
-            self.draw_scoreboard(canvas);
-        } else {
-            if !is_dead {
-                self.draw_crosshair(canvas);
-            }
-            if self.is_playing() {
-                self.draw_status(canvas);
-                self.draw_reward(canvas);
-            }
-            self.draw_corners(canvas);
-            self.draw_notices(canvas);
+        let canvas = self.canvas();
+        self.request_scores();
+        if hooks.before_hud(self, &canvas) == Verdict::Allow {
+            self.draw_parts(&canvas, hooks);
         }
-        self.draw_votes(canvas);
-        self.draw_connection(canvas);
+        hooks.after_hud(self, &canvas);
+    }
+
+    fn draw_parts(&mut self, canvas: &Canvas, hooks: &mut dyn Mod) {
+        type Draw = fn(&mut Cgame, &Canvas);
+        let in_view = !self.shows_scoreboard();
+        let (in_play, is_dead) = (in_view && self.is_playing(), self.player.move_type() == MoveType::Dead);
+        let parts: [(HudPart, bool, Draw); 10] = [
+            (HudPart::Crosshair, in_view && !is_dead, Self::draw_crosshair),
+            (HudPart::Status, in_play, |cgame, canvas| cgame.draw_status(canvas)),
+            (HudPart::Rewards, in_play, Self::draw_reward),
+            (HudPart::Corner, in_view, Self::draw_corner),
+            (HudPart::Standings, in_view, |cgame, canvas| cgame.draw_standings(canvas)),
+            (HudPart::Possessions, in_play, |cgame, canvas| cgame.draw_possessions(canvas)),
+            (HudPart::Notices, in_view, |cgame, canvas| cgame.draw_notices(canvas)),
+            (HudPart::Scoreboard, !in_view, |cgame, canvas| cgame.draw_scoreboard(canvas)),
+            (HudPart::Votes, true, |cgame, canvas| cgame.draw_votes(canvas)),
+            (HudPart::Connection, true, |cgame, canvas| cgame.draw_connection(canvas)),
+        ];
+        for (part, is_due, draw) in parts {
+            if is_due && hooks.hud_part(self, canvas, part) == Verdict::Allow {
+                draw(self, canvas);
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Words and medals that come and go.
 
 use super::MARGIN;
-use super::canvas::{GOLD, WHITE, shade};
+use super::colour::{GOLD, WHITE, shade};
 use crate::media;
 use crate::prelude::*;
 

@@ -1,8 +1,6 @@
 //! The scoreboard: one table, or one for each team side by side.
 
-use fragbox_guest::cgame::server;
-
-use super::canvas::{GOLD, GREY, WHITE, shade, team_colour};
+use super::colour::{GOLD, GREY, WHITE, shade, team_colour};
 use crate::Profile;
 use crate::prelude::*;
 use crate::scores::Score;
@@ -14,13 +12,15 @@ const TOP: f32 = 112.0;
 const COLUMNS: [(&str, f32); 4] = [("Score", 110.0), ("Acc", 74.0), ("Min", 42.0), ("Ping", 4.0)];
 
 impl Cgame {
-    pub(super) fn draw_scoreboard(&mut self, canvas: &Canvas) {
-        // While the player is dead, the game has sent it unasked.
-        let is_wanted = self.hud.scores_held || self.player.move_flags().contains(MoveFlags::SCOREBOARD);
-        if is_wanted && !self.demo && !self.scores.requested.within(self.time, REFRESH) {
+    /// To a player who is dead, the game has sent them unasked.
+    pub(super) fn request_scores(&mut self) {
+        if self.wants_scores() && !self.demo && !self.scores.requested.within(self.time, REFRESH) {
             server::send_command("score");
             self.scores.requested = self.now();
         }
+    }
+
+    pub(super) fn draw_scoreboard(&self, canvas: &Canvas) {
         let middle = canvas.middle();
         if let Some(killer) = self.hud.killer.as_ref().filter(|_| self.player.move_type() == MoveType::Dead) {
             canvas.text(middle, TOP - 56.0, Pen::BIG.centred(), &format!("Fragged by {killer}"));

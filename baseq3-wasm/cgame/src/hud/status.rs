@@ -1,7 +1,7 @@
 //! The status bar, the crosshair and the choice of weapons.
 
 use super::MARGIN;
-use super::canvas::{GOLD, GREY, RED, WHITE, shade, team_colour};
+use super::colour::{GOLD, GREY, RED, WHITE, shade, team_colour};
 use crate::prelude::*;
 use crate::snapshots;
 use crate::weapons::AmmoWarning;
@@ -51,7 +51,7 @@ impl Cgame {
         gauge(1.0, media.icon(Some(Item::Armor)), player.armor(self.level.dialect), GOLD);
 
         self.draw_weapon_list(canvas, top - 50.0);
-        if let Some(warning) = self.hud.ammo_warning {
+        if let Some(warning) = self.hud.ammo_warning.filter(|_| self.settings.ammo_warning.get()) {
             let text = if warning == AmmoWarning::Out { "Out of ammo" } else { "Low ammo" };
             canvas.text(canvas.middle(), canvas.height / 2.0 + 64.0, Pen::SMALL.centred().tinted(RED), text);
         }
@@ -88,8 +88,10 @@ impl Cgame {
             return;
         }
         let size = self.settings.crosshair_size.get() * (1.0 + 0.5 * self.hud.picked_up.decay(self.time, 200));
-        let (x, y) = (canvas.middle(), canvas.height / 2.0);
-        canvas.icon(x - size / 2.0, y - size / 2.0, size, self.media.pictures.crosshairs[style as usize % 10]);
+        let x = canvas.middle() + self.settings.crosshair_x.get();
+        let y = canvas.height / 2.0 + self.settings.crosshair_y.get();
+        let picture = self.media.pictures.crosshairs[style as usize % 10];
+        canvas.picture([x - size / 2.0, y - size / 2.0, size, size], picture, self.crosshair_colour());
 
         if let Some(client) = self.player_in_sights() {
             (self.hud.aimed_at, self.hud.aimed) = (Some(client), self.now());
@@ -101,10 +103,20 @@ impl Cgame {
         }
     }
 
+    /// From white through yellow to red, as the damage that the viewer can take runs out.
+    fn crosshair_colour(&self) -> Vec4 {
+        if !self.settings.crosshair_health.get() || !self.is_playing() {
+            return WHITE;
+        }
+        let health = self.player.health() as f32;
+        let stamina = health + (self.player.armor(self.level.dialect) as f32).min(2.0 * health);
+        Vec4::new(1.0, (stamina - 30.0) / 30.0, (stamina - 66.0) / 33.0, 1.0).clamp(Vec4::ZERO, Vec4::ONE)
+    }
+
     /// Neither fog nor invisibility gives a name away.
     fn player_in_sights(&self) -> Option<ClientNum> {
         let eye = self.camera.origin;
-        let trace = self.solids.line(eye, eye + math::forward(self.camera.angles) * 8192.0, self.viewer(), mask::SHOT);
+        let trace = self.trace(eye, eye + math::forward(self.camera.angles) * 8192.0);
         let client = ClientNum::new(trace.entity)?;
         let is_invisible = snapshots::find(self.snapshot(), client.raw())?.powerups & Powerup::Invisibility.bit() != 0;
         (!is_invisible && !self.solids.contents(trace.end_pos).contains(Contents::FOG)).then_some(client)

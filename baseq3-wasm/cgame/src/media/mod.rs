@@ -67,6 +67,11 @@ impl Media {
         *self.items[item.index()].get_or_init(|| ItemMedia::load(item))
     }
 
+    /// Those of the items that have been loaded so far.
+    pub fn item_icons(&self) -> impl Iterator<Item = Shader> {
+        self.items.iter().filter_map(|item| item.get()?.icon.found())
+    }
+
     pub fn weapon(&self, weapon: Weapon) -> &WeaponMedia {
         self.weapons[weapon.index()].get_or_init(|| WeaponMedia::load(weapon))
     }

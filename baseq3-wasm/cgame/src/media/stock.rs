@@ -44,6 +44,7 @@ fn team_signal(what: &str) -> [Sound; 2] {
     ["yourteam", "opponent"].map(|side| sound(&format!("teamplay/flag{what}_{side}")))
 }
 
+const BORDER: &str = "gfx/2d/backtile";
 const DIGITS: [&str; 11] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "minus"];
 const GIBS: [&str; 10] = ["skull", "abdomen", "arm", "chest", "fist", "foot", "forearm", "intestine", "leg", "leg"];
 
@@ -110,6 +111,7 @@ loaded! {
         blood_trail: Shader = shader("bloodTrail"),
         blood_burst: Shader = shader("bloodExplosion"),
         blood_mark: Shader = shader("bloodMark"),
+        view_blood: Shader = shader("viewBloodBlend"),
         shadow: Shader = shader("markShadow"),
         wake: Shader = shader("wake"),
         tracer: Shader = shader("gfx/misc/tracer"),
@@ -131,6 +133,7 @@ loaded! {
         /// 0 to 9, and a minus.
         digits: [Shader; 11] = DIGITS.map(|digit| Shader::load_picture(&format!("gfx/2d/numbers/{digit}_32b"))),
         crosshairs: [Shader; 10] = b"abcdefghij".map(|letter| Shader::load_picture(&format!("gfx/2d/crosshair{}", letter as char))),
+        border: Shader = if super::has_image(BORDER) { shader(BORDER) } else { Shader::NONE },
         select: Shader = Shader::load_picture("gfx/2d/select"),
         no_ammo: Shader = Shader::load_picture("icons/noammo"),
         /// By team: at home, carried and dropped.

@@ -64,7 +64,7 @@ impl Choice {
 pub(super) struct Outfit {
     body: Choice,
     head: Choice,
-    team: Team,
+    pub team: Team,
 }
 
 impl Outfit {

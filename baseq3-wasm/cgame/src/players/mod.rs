@@ -8,10 +8,8 @@ mod pose;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use baseq3_rules::cs;
-use figure::Figure;
-use fragbox_guest::Info;
-use fragbox_guest::cgame::server;
+use figure::{Figure, Outfit};
+use fragbox_guest::{Info, cvar};
 pub(crate) use pose::Pose;
 
 use crate::level::integer;
@@ -29,7 +27,18 @@ pub struct Profile {
     pub skill: i32,
     /// Their wins and losses in a tournament.
     pub record: [i32; 2],
+    /// All that the game says of them, a mod's own keys included.
+    pub info: Info,
+    outfit: Outfit,
+    /// Another's, while loading their own is deferred.
     pub(crate) figure: Rc<Figure>,
+}
+
+impl Profile {
+    /// Their portrait, for [`Canvas::icon`].
+    pub fn icon(&self) -> Shader {
+        self.figure.icon
+    }
 }
 
 #[derive(Default)]
@@ -38,31 +47,20 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    pub fn read(&mut self, client: ClientNum, game_type: GameType) {
-        let text = server::configstring(cs::PLAYERS + client.index());
-        if text.is_empty() {
-            self.profiles.remove(&client);
-            return;
+    /// Deferring borrows a figure in the right team's colours, if there is one.
+    fn dress(&self, outfit: &Outfit, defers: bool) -> Rc<Figure> {
+        let figures = || self.all().map(|profile| &profile.figure);
+        let stand_in = || figures().find(|figure| defers && figure.outfit.team == outfit.team);
+        let worn = figures().find(|figure| figure.outfit == *outfit).or_else(stand_in);
+        worn.map_or_else(|| Rc::new(Figure::load(outfit.clone())), Rc::clone)
+    }
+
+    pub fn load_deferred(&mut self) {
+        let waiting = self.profiles.iter().filter(|(_, profile)| profile.figure.outfit != profile.outfit);
+        for client in waiting.map(|(&client, _)| client).collect::<Vec<_>>() {
+            let figure = self.dress(&self.profiles[&client].outfit, false);
+            self.profiles.entry(client).and_modify(|profile| profile.figure = figure);
         }
-        let info = Info::parse(&text);
-        let number = |key| integer(info.value(key));
-        let team = Team::from_raw(number("t")).unwrap_or_default();
-        let outfit = figure::Outfit::new(
-            info.value("model"),
-            info.value("hmodel"),
-            if game_type.has_teams() { team } else { Team::Free },
-        );
-        let worn = self.all().find(|profile| profile.figure.outfit == outfit).map(|profile| Rc::clone(&profile.figure));
-        let bits = Some(number("c1")).filter(|bits| (1..=7).contains(bits)).unwrap_or(7);
-        let profile = Profile {
-            name: info.value("n").chars().take(64).collect(),
-            team,
-            colour: Vec3::from([4, 2, 1].map(|bit| f32::from(bits & bit != 0))),
-            skill: number("skill"),
-            record: ["w", "l"].map(number),
-            figure: worn.unwrap_or_else(|| Rc::new(Figure::load(outfit))),
-        };
-        self.profiles.insert(client, profile);
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Profile> {
@@ -71,6 +69,34 @@ impl Players {
 }
 
 impl Cgame {
+    pub(crate) fn read_profile(&mut self, client: ClientNum, defers: bool) {
+        let text = server::configstring(cs::PLAYERS + client.index());
+        if text.is_empty() {
+            self.players.profiles.remove(&client);
+            return;
+        }
+        let info = Info::parse(&text);
+        let number = |key| integer(info.value(key));
+        let team = Team::from_raw(number("t")).unwrap_or_default();
+        let [body, head] = match self.settings.force_model.get() {
+            true => ["model", "headmodel"].map(cvar::text),
+            false => ["model", "hmodel"].map(|key| info.value(key).to_owned()),
+        };
+        let outfit = Outfit::new(&body, &head, if self.level.game_type.has_teams() { team } else { Team::Free });
+        let bits = Some(number("c1")).filter(|bits| (1..=7).contains(bits)).unwrap_or(7);
+        let profile = Profile {
+            name: info.value("n").chars().take(64).collect(),
+            team,
+            colour: Vec3::from([4, 2, 1].map(|bit| f32::from(bits & bit != 0))),
+            skill: number("skill"),
+            record: ["w", "l"].map(number),
+            figure: self.players.dress(&outfit, defers && client.entity() != self.viewer()),
+            outfit,
+            info,
+        };
+        self.players.profiles.insert(client, profile);
+    }
+
     /// The player in a client slot, given as an entity or a player state holds it.
     pub fn profile(&self, client: i32) -> Option<&Profile> {
         self.players.profiles.get(&ClientNum::new(client)?)

@@ -57,7 +57,7 @@ impl Cgame {
         if !self.is_playing() || self.camera.third_person || state.weapon() == Weapon::None {
             return;
         }
-        let muzzle = if self.settings.gun.get() {
+        let muzzle = if self.settings.gun.get() && !self.is_testing_gun() {
             let hand = self.hand(&state);
             self.add_weapon(&hand, &state)
         } else {
@@ -72,8 +72,10 @@ impl Cgame {
         let stride = self.stride();
         let bob = Vec3::new(0.005, 0.01 * stride.side, 0.005 * stride.side) * stride.speed * stride.lift;
         let drift = (stride.speed + 40.0) * 0.01 * self.oscillation(6283) * self.settings.bob.get();
-        let up = math::Axes::from_angles(self.camera.angles).up;
-        let origin = self.camera.origin - Vec3::Z * self.sway.landing_dip(self.time) / 4.0 - up * self.weapon_drop();
+        let settings = &self.settings;
+        let offset = Vec3::new(settings.gun_x.get(), settings.gun_y.get(), settings.gun_z.get() - self.weapon_drop());
+        let origin = place::at(self.camera.origin, self.camera.angles).transform_point3(offset)
+            - Vec3::Z * self.sway.landing_dip(self.time) / 4.0;
         let mut hand =
             place::model(self.media.weapon(state.weapon()).hand, place::at(origin, self.camera.angles + bob + drift));
         hand.flags = RenderFlags::DEPTH_HACK | RenderFlags::FIRST_PERSON | RenderFlags::MIN_LIGHT;
