@@ -67,6 +67,7 @@ pub fn config(runtime: Runtime) -> Result<Config> {
         user_home: dirs::home_dir(),
         clock: Box::new(clock::SystemClock::default()),
         seed,
+        may_doze: true,
         ..Config::default()
     })
 }

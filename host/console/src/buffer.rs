@@ -129,6 +129,10 @@ impl CommandBuffer {
         self.lanes.iter_mut().for_each(|lane| lane.passes_to_wait = lane.passes_to_wait.saturating_sub(1));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.bytes == 0)
+    }
+
     pub fn has_text_from(&self, starter: Author) -> bool {
         self.lanes[starter as usize].bytes > 0
     }

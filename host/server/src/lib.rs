@@ -69,12 +69,13 @@ pub struct Server {
     events: VecDeque<Event>,
     now: Duration,
     next_tic: Duration,
+    may_doze: bool,
 }
 
 impl Server {
     /// Takes one datagram.
     pub fn handle_packet(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
-        self.now = self.now.max(now);
+        self.advance_to(now);
         if self.phase != startup::Phase::Ended {
             self.receive(from, datagram);
         }
@@ -82,16 +83,11 @@ impl Server {
 
     /// Takes a line that the operator typed.
     pub fn handle_console(&mut self, now: Duration, line: &[u8]) {
-        self.now = self.now.max(now);
+        self.advance_to(now);
         if let Err(error) = self.buffer.append(&[line, b"\n"].concat(), Provenance::OPERATOR) {
             self.game.outside.output.line(error);
         }
         self.run_commands();
-    }
-
-    /// When [`Server::handle_timeout`] next has work to do.
-    pub fn poll_timeout(&self) -> Duration {
-        self.net.next_fragment_due().map_or(self.next_tic, |due| due.min(self.next_tic))
     }
 
     /// The next datagram to send.

@@ -46,6 +46,8 @@ pub struct Config {
     pub undo: bool,
     /// Whether the cvars that are marked for it are kept from one run to the next. They are by default.
     pub keeps_settings: bool,
+    /// Whether it [dozes](Server::is_dozing) while it is empty. By default it wakes for every tic.
+    pub may_doze: bool,
     pub clock: Box<dyn Clock>,
     /// The source of challenges, and of the game's randomness. It must be secret on a real network.
     pub seed: [u8; 32],
@@ -65,6 +67,7 @@ impl Default for Config {
             record: false,
             keeps_settings: true,
             undo: true,
+            may_doze: false,
             clock: Box::new(CountingClock::default()),
             seed: [0; 32],
         }
@@ -123,6 +126,7 @@ impl Server {
             events: VecDeque::new(),
             now: Duration::ZERO,
             next_tic: Duration::ZERO,
+            may_doze: config.may_doze,
         };
         content.skipped().iter().for_each(|skipped| server.say(skipped));
         server.game.is_undoable = config.undo;

@@ -11,7 +11,33 @@ const MAX_DEBT: Duration = Duration::from_secs(5);
 /// Catching up pauses after this much real time, so that packets and the console get their turn.
 const MAX_CATCH_UP_MS: i32 = 200;
 
+/// How long an empty server lets its tics mount up. Waking for each would cost far more than running it.
+const DOZE: Duration = Duration::from_secs(1);
+
 impl Server {
+    /// When [`Server::handle_timeout`] next has work to do.
+    pub fn poll_timeout(&self) -> Duration {
+        let tic = if self.is_dozing() { self.next_tic + DOZE } else { self.next_tic };
+        self.net.next_fragment_due().map_or(tic, |due| due.min(tic))
+    }
+
+    /// Whether nobody is there and nothing waits, so that its tics are run a second's worth at a time.
+    pub fn is_dozing(&self) -> bool {
+        self.may_doze
+            && self.phase == Phase::Running
+            && self.buffer.is_empty()
+            && self.net.peers.iter().all(Option::is_none)
+            && self.game.state.slots.taken().next().is_none()
+    }
+
+    /// Takes the time of an input, which must not find the game behind it.
+    pub(crate) fn advance_to(&mut self, now: Duration) {
+        self.now = self.now.max(now);
+        if self.next_tic <= now && self.is_dozing() {
+            self.handle_timeout(now);
+        }
+    }
+
     /// Runs what is due: queued commands, the tics that are owed, time-outs and snapshots.
     pub fn handle_timeout(&mut self, now: Duration) {
         self.now = self.now.max(now);
@@ -49,11 +75,14 @@ impl Server {
         self.update_pings();
         let started = self.game.outside.clock.milliseconds();
         let mut tic_time = self.next_tic;
+        let was_dozing = self.is_dozing();
         while self.next_tic <= self.now {
             tic_time = self.next_tic;
             self.next_tic += self.game.settings.tic();
             self.run_frame();
-            if self.game.outside.clock.milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
+            // What the game has asked of the console must run before its next frame, as it would have.
+            let has_woken = was_dozing && !self.buffer.is_empty();
+            if has_woken || self.game.outside.clock.milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
                 break;
             }
         }

@@ -2,6 +2,7 @@
 
 mod connecting;
 mod downloads;
+mod dozing;
 mod hostile;
 mod maps;
 mod play;

@@ -13,6 +13,8 @@ use crate::journal::{self, Item, Record};
 
 /// How much level time an undo may have to run again.
 const INTERVAL_MS: i32 = 1000;
+/// The same with nobody there, when frames cost next to nothing and a checkpoint would be most of the work.
+const EMPTY_INTERVAL_MS: i32 = 20_000;
 /// How much memory the steps since a checkpoint may hold before they force another.
 const MAX_LOG_BYTES: usize = 4 << 20;
 const MAX_SWAPS_TO_RERUN: usize = 3;
@@ -77,10 +79,10 @@ impl Game {
             Step::Input(Input::Shutdown { .. }) | Step::Load(..) => true,
             // A swap needs the save before it in the same run of steps.
             Step::Swap(_) => false,
-            Step::Input(Input::Frame(time))
-                if checkpoint.as_ref().is_none_or(|it| time.wrapping_sub(it.state.time) > INTERVAL_MS) =>
-            {
-                true
+            Step::Input(Input::Frame(time)) => {
+                let age = checkpoint.as_ref().map_or(i32::MAX, |it| time.wrapping_sub(it.state.time));
+                let is_played = || self.state.slots.taken().next().is_some();
+                *bytes > MAX_LOG_BYTES || age > EMPTY_INTERVAL_MS || age > INTERVAL_MS && is_played()
             }
             Step::Input(_) => *bytes > MAX_LOG_BYTES,
         };

@@ -1,0 +1,35 @@
+//! An empty server runs its tics a second's worth at a time, and nobody can tell.
+
+use std::time::Duration;
+
+use fragbox_tests::Sim;
+
+fn started(may_doze: bool, commands: &str) -> Sim {
+    let mut sim = Sim::configured(commands, |config| config.may_doze = may_doze);
+    sim.load_arena();
+    sim
+}
+
+#[test]
+fn the_game_is_as_it_would_have_been() {
+    let [dozy, wakeful] = [true, false].map(|may_doze| {
+        let mut sim = started(may_doze, "");
+        sim.run(Duration::from_millis(30_700));
+        assert_eq!(sim.server.poll_timeout() > sim.now + Duration::from_millis(50), may_doze);
+        sim.console("echo");
+        (sim.server.level_time(), sim.server.saved_state())
+    });
+    assert!(dozy == wakeful);
+}
+
+#[test]
+fn a_player_or_a_bot_ends_it() {
+    let mut sim = started(true, "");
+    assert!(sim.server.is_dozing());
+    sim.join("Ann");
+    assert!(!sim.server.is_dozing());
+
+    let mut sim = started(true, "set bot_minplayers 2");
+    sim.run_until("add bots", |sim| sim.server.clients().count() == 2);
+    assert!(!sim.server.is_dozing());
+}
