@@ -26,9 +26,18 @@ build: server client modules
 demo: server modules
     scripts/demo
 
+# Compare the server's CPU time, memory and start-up with ioq3ded's (ten minutes)
+bench *args: (_bench "peers" args)
+
 # Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
-bench *args:
-    cargo bench -p fragbox-tests --bench recovery -- "$@"
+bench-recovery: (_bench "recovery")
+
+# Play for 30 minutes with 64 players, 10 % loss, swaps, faults and map changes
+soak minutes="30": modules (_bench "soak" minutes)
+
+# Fuzz the parsers, for ten minutes of CPU time each (needs cargo-fuzz)
+fuzz *names:
+    scripts/fuzz "$@"
 
 # Compare the client's frame rate and its cgame's time with the stock client's, on one demo
 bench-client: client
@@ -71,3 +80,7 @@ modules:
     RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
     mkdir -p target/mods
     for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
+
+_bench name *args:
+    cargo bench -p fragbox-tests --bench {{ name }} --no-run
+    unshare -rn sh -c 'ip link set lo up && exec cargo bench --offline -p fragbox-tests --bench {{ name }} -- {{ args }}'

@@ -1,9 +1,10 @@
 //! What the end-to-end and conformance tests share.
 //!
 //! A [`Sim`] is a server and its players on a simulated network, in virtual time. A [`Process`] is a real program,
-//! and a [`Remote`] is a player on a real socket.
+//! and a [`Remote`] is a player on a real socket. A [`Crowd`] is many.
 #![warn(missing_docs)]
 
+mod crowd;
 mod link;
 mod player;
 mod process;
@@ -11,6 +12,7 @@ mod remote;
 mod screen;
 mod sim;
 
+pub use crowd::{Crowd, Tally};
 pub use link::{Conditions, seeded};
 pub use player::{Pilot, Player};
 pub use process::*;

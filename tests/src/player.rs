@@ -15,7 +15,6 @@ const GAUNTLET: u8 = 1;
 /// Lightning, plasma, rail, shotgun, rockets and the machinegun.
 const FAVOURITE_WEAPONS: [u8; 6] = [6, 8, 7, 3, 5, 2];
 const TURN: f32 = 65536.0;
-const INPUT_INTERVAL: Duration = Duration::from_millis(16);
 
 /// Who makes a player's usercmds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +40,8 @@ pub struct Player {
     pub content: SearchPath,
     /// How long it takes over a gamestate.
     pub load_time: Duration,
+    /// The least time between its usercmds.
+    pub input_interval: Duration,
     /// Every event so far.
     pub events: Vec<Event>,
     loaded_at: Option<Duration>,
@@ -55,6 +56,7 @@ impl Player {
             pilot: Pilot::default(),
             content,
             load_time: Duration::ZERO,
+            input_interval: Duration::from_millis(16),
             events: Vec::new(),
             loaded_at: None,
             next_input: now,
@@ -131,7 +133,7 @@ impl Player {
             self.client.finish_loading(self.checksums());
         }
         if self.is_active() && self.pilot != Pilot::Manual && now >= self.next_input {
-            self.next_input = now + INPUT_INTERVAL;
+            self.next_input = now + self.input_interval;
             self.client.send_usercmd(self.input(self.level().server_time(now)));
         }
     }

@@ -95,6 +95,29 @@ impl Process {
         self.child.id()
     }
 
+    fn system_folder(&self, name: &str) -> PathBuf {
+        format!("/proc/{}/{name}", self.id()).into()
+    }
+
+    /// What its living threads have used.
+    pub fn cpu_time(&self) -> Duration {
+        let threads = fs::read_dir(self.system_folder("task")).unwrap().flatten();
+        let times = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
+        Duration::from_nanos(times.filter_map(|times| times.split(' ').next()?.parse::<u64>().ok()).sum())
+    }
+
+    /// The memory that it has in use, shared or not.
+    pub fn resident_mib(&self) -> f64 {
+        let status = fs::read_to_string(self.system_folder("status")).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+        line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+
+    /// How many files and sockets it has open.
+    pub fn open_files(&self) -> usize {
+        fs::read_dir(self.system_folder("fd")).unwrap().count()
+    }
+
     /// All that it has printed, on either stream.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(self.output.path()).unwrap()).into_owned()

@@ -3,6 +3,7 @@
 mod connecting;
 mod downloads;
 mod dozing;
+mod flood;
 mod hostile;
 mod maps;
 mod play;

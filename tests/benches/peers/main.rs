@@ -1,0 +1,111 @@
+//! What the server costs beside its peers, on Debian's maps. docs/performance.md gives the method.
+//!
+//! Arguments choose rows by the start of their names. `--peer FILE` adds a server that takes ioq3ded's command line and
+//! loads its native game. `--qvm FILE` adds ioq3ded with that game.
+
+#[allow(dead_code, reason = "the conformance tests use the rest")]
+#[path = "../../conformance/debian.rs"]
+mod debian;
+mod servers;
+
+use std::time::{Duration, Instant};
+
+use fragbox_tests::{Crowd, Process};
+use servers::Contender;
+
+const MAP: &str = "oa_dm1";
+const ROUNDS: usize = 3;
+const WARM_UP: Duration = Duration::from_secs(2);
+const SPAN: Duration = Duration::from_secs(5);
+const STARTS: usize = 15;
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// Measures the contenders by turns, and gives each one's medians.
+fn by_turns<const N: usize>(
+    contenders: &[Contender],
+    rounds: usize,
+    measure: impl Fn(&Contender) -> [f64; N],
+) -> [Vec<f64>; N] {
+    let rounds: Vec<Vec<_>> = (0..rounds).map(|_| contenders.iter().map(&measure).collect()).collect();
+    let of = |contender: usize, figure: usize| median(rounds.iter().map(|round| round[contender][figure]).collect());
+    std::array::from_fn(|figure| (0..contenders.len()).map(|contender| of(contender, figure)).collect())
+}
+
+/// The first figure is ours.
+fn row(name: &str, figures: &[f64]) {
+    let best_peer = figures[1..].iter().copied().fold(f64::INFINITY, f64::min);
+    let cells: String = figures.iter().map(|figure| format!("{figure:>16.2}")).collect();
+    println!("{name:<44}{cells}{:>10.2}", figures[0] / best_peer);
+}
+
+/// Milliseconds of CPU time a second, and what `meanwhile` gives.
+fn cpu_use<T>(process: &Process, meanwhile: impl FnOnce() -> T) -> (f64, T) {
+    let (before, start) = (process.cpu_time(), Instant::now());
+    let outcome = meanwhile();
+    (1000.0 * (process.cpu_time() - before).div_duration_f64(start.elapsed()), outcome)
+}
+
+fn under_load(contenders: &[Contender], players: usize, fps: usize) {
+    let [cpu, snapshots, memory] = by_turns(contenders, ROUNDS, |contender| {
+        let mut server = contender.start(&format!("+set sv_maxclients {players} +set sv_fps {fps} +map {MAP}"));
+        server.process.console("");
+        let mut crowd = Crowd::join(server.address, players);
+        crowd.play(WARM_UP);
+        let (cpu, tally) = cpu_use(&server.process, || crowd.play(SPAN));
+        assert_eq!(tally.drops, [""; 0], "{}", contender.name);
+        [cpu, tally.snapshots as f64 / players as f64 / SPAN.as_secs_f64(), server.process.resident_mib()]
+    });
+    row(&format!("{players} players, sv_fps {fps}: CPU ms a second"), &cpu);
+    row("  snapshots a second for each", &snapshots);
+    row("  resident MiB", &memory);
+}
+
+fn idle(contenders: &[Contender]) {
+    let [cpu] = by_turns(contenders, 1, |contender| {
+        let mut server = contender.start(&format!("+map {MAP}"));
+        server.process.console("");
+        std::thread::sleep(WARM_UP);
+        [cpu_use(&server.process, || std::thread::sleep(4 * SPAN)).0]
+    });
+    row("no players: CPU ms a second", &cpu);
+}
+
+fn start_up(contenders: &[Contender]) {
+    let [time] = by_turns(contenders, STARTS, |contender| {
+        let (mut command, start) = (contender.command(&format!("+map {MAP} +quit")).0, Instant::now());
+        assert!(command.output().unwrap().status.success(), "{}", contender.name);
+        [start.elapsed().as_secs_f64() * 1000.0]
+    });
+    row("start, load a map and quit: ms", &time);
+}
+
+fn main() {
+    let (mut contenders, mut chosen) = (vec![Contender::ours(), Contender::ioq3ded()], Vec::new());
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    while let Some(argument) = arguments.next() {
+        let mut file = || std::fs::canonicalize(arguments.next().expect("a file is named")).expect("the file exists");
+        match argument.as_str() {
+            "--peer" => contenders.push(Contender::other(&file())),
+            "--qvm" => contenders.push(Contender::ioq3ded_with(&file())),
+            _ => chosen.push(argument),
+        }
+    }
+    let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
+    let names: String = contenders.iter().map(|contender| format!("{:>16}", contender.name)).collect();
+    println!("{:<44}{names}{:>10}", "", "over best");
+    for (players, fps) in [(16, 20), (16, 125), (64, 20), (64, 125)] {
+        if wanted(&format!("load-{players}-{fps}")) {
+            under_load(&contenders, players, fps);
+        }
+    }
+    if wanted("idle") {
+        idle(&contenders);
+    }
+    if wanted("start") {
+        start_up(&contenders);
+    }
+}
