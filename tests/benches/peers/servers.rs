@@ -49,7 +49,8 @@ impl Contender {
     pub fn other(program: &Path) -> Self {
         let name = program.file_name().unwrap().to_string_lossy();
         let library = debian::packaged("ioquake3-server", "ioquake3/baseq3/qagame");
-        let peer = Self::new(&name, Some(program.to_owned()), "+set fs_game peer +set vm_game 0");
+        let peer =
+            Self::new(&name, Some(program.to_owned()), "+set fs_basegame baseoa +set fs_game peer +set vm_game 0");
         peer.with_game(&library, &format!("qagame{}.so", std::env::consts::ARCH))
     }
 
