@@ -15,6 +15,7 @@ mod search;
 mod skin;
 mod tokens;
 
+pub use bsp::quake::QuakeBsp;
 pub use bsp::{Bsp, BspError};
 pub use file::{GameFile, Origin, ReadError};
 pub use pak::{Pak, SkippedPak, write_pk3};

@@ -37,7 +37,7 @@ impl Heading {
 #[derive(Clone, Debug)]
 pub struct Brush {
     pub(crate) bounds: Bounds,
-    cuts: Vec<Plane>,
+    pub(crate) cuts: Vec<Plane>,
     pub(crate) material: Material,
 }
 

@@ -104,6 +104,12 @@ impl MapBuilder {
         compile(self).lumps.to_bytes()
     }
 
+    /// The same as a Quake map (BSP 29) that only a server can use: it has hulls and visibility, but no faces, and its
+    /// patches are left out.
+    pub fn build_quake(&self) -> Vec<u8> {
+        crate::quake::compile(self).to_bytes()
+    }
+
     /// A pk3 that holds `maps/NAME.bsp` and its textures.
     pub fn build_pk3(&self, name: &str) -> Vec<u8> {
         let compiled = compile(self);

@@ -20,13 +20,40 @@ pub(crate) struct Compiled {
     pub materials: Vec<Material>,
 }
 
+/// The world's shape.
+pub(crate) struct Layout {
+    pub space: Space,
+    /// The walls, and then what was put inside.
+    pub brushes: Vec<Brush>,
+}
+
+impl Layout {
+    pub fn of(map: &MapBuilder) -> Self {
+        let has_walls = !map.rooms.is_empty();
+        let void = [map.world.bounds().unwrap_or_default().grown(VOID)];
+        let space = Space::new(if has_walls { &map.rooms } else { &void }, &map.area_portals);
+        let walls =
+            space.cells.iter().filter(|cell| has_walls && !cell.is_open).map(|cell| Brush::filling(cell.bounds));
+        Self { brushes: walls.chain(map.world.brushes.iter().cloned()).collect(), space }
+    }
+}
+
+/// The entity text. Each entity with a shape gets the next inline model, which `add_model` is to make.
+pub(crate) fn number_models(map: &MapBuilder, world: &Entity, mut add_model: impl FnMut(&Entity, Bounds)) -> String {
+    let (mut text, mut models) = (world.to_string(), 0);
+    for mut entity in map.entities.iter().cloned() {
+        if let Some(bounds) = entity.bounds() {
+            models += 1;
+            add_model(entity.set("model", format_args!("*{models}")), bounds);
+        }
+        text += &entity.to_string();
+    }
+    text
+}
+
 pub(crate) fn compile(map: &MapBuilder) -> Compiled {
-    let has_walls = !map.rooms.is_empty();
-    let void = [map.world.bounds().unwrap_or_default().grown(VOID)];
-    let space = Space::new(if has_walls { &map.rooms } else { &void }, &map.area_portals);
-    let walls = space.cells.iter().filter(|cell| has_walls && !cell.is_open).map(|cell| Brush::filling(cell.bounds));
-    let brushes: Vec<_> = walls.chain(map.world.brushes.iter().cloned()).collect();
-    let wall_faces = if has_walls { wall_faces(&space) } else { Vec::new() };
+    let Layout { space, brushes } = Layout::of(map);
+    let wall_faces = if map.rooms.is_empty() { Vec::new() } else { wall_faces(&space) };
 
     let mut lighting = Lighting::new(&map.lights, &brushes);
     let mut compiled = Compiled::default();
@@ -39,14 +66,9 @@ pub(crate) fn compile(map: &MapBuilder) -> Compiled {
         world.set("gridsize", format_args!("{GRID_SIZE} {GRID_SIZE} {GRID_SIZE}"));
         compiled.lumps.light_grid = lighting.grid(space.bounds());
     }
-    let mut text = world.to_string();
-    for mut entity in map.entities.iter().cloned() {
-        if let Some(bounds) = entity.bounds() {
-            entity.set("model", format_args!("*{}", compiled.lumps.models.len()));
-            compiled.add_model(&entity, &entity.brushes, Vec::new(), bounds, &mut lighting);
-        }
-        text += &entity.to_string();
-    }
+    let text = number_models(map, &world, |entity, bounds| {
+        compiled.add_model(entity, &entity.brushes, Vec::new(), bounds, &mut lighting);
+    });
     compiled.lumps.entities = text.into();
     compiled.lumps.lightmaps = lighting.pages;
     compiled

@@ -24,6 +24,7 @@ mod compile;
 mod entity;
 mod light;
 mod material;
+mod quake;
 mod space;
 mod surfaces;
 

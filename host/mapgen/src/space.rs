@@ -131,7 +131,7 @@ fn overlap(a: Bounds, b: Bounds) -> Bounds {
 }
 
 /// Whether some of a box or rectangle lies strictly inside `bounds`.
-fn cuts_into(shape: Bounds, bounds: Bounds) -> bool {
+pub(crate) fn cuts_into(shape: Bounds, bounds: Bounds) -> bool {
     (shape.mins.cmplt(bounds.maxs) & shape.maxs.cmpgt(bounds.mins)).all()
 }
 
@@ -143,7 +143,7 @@ fn middle_slice(mut slab: Bounds) -> Bounds {
 }
 
 /// The face of a divider that passes through `bounds` nearest to its middle.
-fn best_split(bounds: Bounds, dividers: &[Bounds]) -> Option<(usize, f32)> {
+pub(crate) fn best_split(bounds: Bounds, dividers: &[Bounds]) -> Option<(usize, f32)> {
     let faces = dividers
         .iter()
         .flat_map(|divider| (0..3).flat_map(|axis| [(axis, divider.mins[axis]), (axis, divider.maxs[axis])]));

@@ -1,6 +1,6 @@
 //! The question that a trace asks.
 
-use fragbox_abi::{Contents, Trace};
+use fragbox_abi::{Contents, Hull, Trace};
 use glam::{Vec3, Vec3A};
 
 use crate::Bounds;
@@ -16,6 +16,8 @@ pub enum Shape {
     Box,
     /// As an upright capsule of the same height, as wide as the lesser of its length along x and its height.
     Capsule,
+    /// As it is; but in a Quake map through this hull, if the map has it, and not the one that its size chooses.
+    Hull(Hull),
 }
 
 /// A shape that moves in a straight line. If `start` is `end`, it tests that one position.
@@ -61,6 +63,7 @@ pub(crate) struct Motion {
     /// Half the size of the box.
     pub half: Vec3A,
     pub capsule: Option<Capsule>,
+    pub hull: Option<Hull>,
     pub mask: Contents,
 }
 
@@ -81,7 +84,13 @@ impl Motion {
             let radius = half.x.min(half.z);
             Capsule { radius, arm: Vec3A::new(0.0, 0.0, half.z - radius) }
         });
-        Self { start: start + centre, end: end + centre, half, capsule, mask: sweep.mask }
+        let hull = if let Shape::Hull(hull) = sweep.shape { Some(hull) } else { None };
+        Self { start: start + centre, end: end + centre, half, capsule, hull, mask: sweep.mask }
+    }
+
+    #[inline]
+    pub fn measured_from(&self, origin: Vec3) -> Self {
+        Self { start: self.start - Vec3A::from(origin), end: self.end - Vec3A::from(origin), ..*self }
     }
 
     #[inline]

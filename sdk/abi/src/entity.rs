@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Contents, SvFlags};
+use crate::{Contents, EntityTraits, SvFlags};
 
 /// A position or orientation as a function of time, which clients evaluate for themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
@@ -122,9 +122,12 @@ pub struct EntityShared {
 pub struct SharedEntity {
     /// What clients are sent.
     pub state: EntityState,
-    /// Room that the layout keeps and nothing reads.
+    /// What fragbox's own queries read, in room that Quake III leaves unused.
+    #[serde(default)]
+    pub traits: EntityTraits,
+    /// The rest of that room.
     #[serde(skip)]
-    pub unused: EntityState,
+    pub unused: [[u32; 2]; 23],
     /// What the host uses.
     pub shared: EntityShared,
 }

@@ -8,6 +8,8 @@ flag_word! {
     Contents {
         /// Stops everything.
         SOLID = 0x1;
+        /// The sky of a Quake map, which is solid too.
+        SKY = 0x4;
         /// Lava.
         LAVA = 0x8;
         /// Slime.

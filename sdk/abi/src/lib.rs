@@ -16,6 +16,7 @@ mod ids;
 pub mod param;
 mod player;
 mod query;
+mod world;
 
 pub use entity::{EntityShared, EntityState, SharedEntity, StaticEntity, Trajectory};
 pub use flags::{Contents, CvarFlags, SurfaceFlags, SvFlags};
@@ -23,6 +24,7 @@ pub use glam::Vec3;
 pub use ids::{ClientNum, EntityNum, MAX_CLIENTS, MAX_CONFIGSTRINGS, MAX_ENTITIES};
 pub use player::{PlayerState, UserCmd};
 pub use query::{CalendarTime, Plane, Trace, VmCvar};
+pub use world::{EntityMarks, EntityTraits, Hitbox, Hull, Impact, MAX_HITBOXES, Move, MoveFlags};
 
 /// The arguments of `vmMain`: a command, then twelve words.
 pub type CallWords = [i32; 13];

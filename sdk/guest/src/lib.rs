@@ -30,6 +30,7 @@ mod sys;
 mod tables;
 pub mod text;
 mod words;
+pub mod world;
 
 pub use cvar::Cvar;
 pub use files::File;

@@ -1,4 +1,4 @@
-//! What the map says, apart from collision, which is in [`Tables`](crate::Tables).
+//! What the map says, apart from collision, which is in [`world`](crate::world).
 
 use fragbox_abi::{StaticEntity, Vec3};
 

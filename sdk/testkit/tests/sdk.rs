@@ -1,5 +1,7 @@
 //! The SDK's native back end and the testkit, against the real server.
 
+mod world;
+
 use fragbox_guest::{
     ClientNum, Contents, EntityNum, File, GameModule, Info, LevelStart, Tables, UserCmd, Vec3, Words, bot, client,
     configstring, console, cvar, cvars, files, log, map, native, state,

@@ -10,10 +10,10 @@ pub const MAX_MODELS: usize = 256;
 pub const MAX_AREAS: usize = 256;
 
 /// The most nodes, leaves, brushes or surfaces.
-const MAX_RECORDS: usize = 1 << 20;
+pub(super) const MAX_RECORDS: usize = 1 << 20;
 /// The most records that the spans into one lump may add up to. Spans can overlap, so the file's size is no bound.
 const MAX_SPANNED: usize = 1 << 23;
-const MAX_TREE_DEPTH: usize = 1024;
+pub(super) const MAX_TREE_DEPTH: usize = 1024;
 const MAX_PATCH_SIDE: u32 = 129;
 const MAX_PATCH_POINTS: u32 = 1024;
 /// Beyond this, an `f32` cannot tell one unit from the next.

@@ -1,6 +1,7 @@
-//! IBSP 46, the map format of Quake III and OpenArena.
+//! IBSP 46, the map format of Quake III and OpenArena. Quake's is in [`quake`].
 
 mod check;
+pub mod quake;
 mod records;
 
 use std::ops::Deref;
@@ -74,7 +75,10 @@ impl Bsp {
 
     /// Reads and checks a `.bsp` file.
     pub fn parse(file: &[u8]) -> Result<Self, BspError> {
-        let lumps = Lumps::read(file)?;
+        Self::checked(Lumps::read(file)?, file)
+    }
+
+    fn checked(lumps: Lumps, file: &[u8]) -> Result<Self, BspError> {
         check::check(&lumps)?;
         Ok(Self { lumps, checksum: folded_md4(&[file]) })
     }
@@ -95,10 +99,8 @@ impl Deref for Bsp {
 
 impl Lumps {
     fn read(file: &[u8]) -> Result<Self, BspError> {
-        require!(file.len() <= Bsp::MAX_FILE_SIZE, "it is larger than {} MiB", Bsp::MAX_FILE_SIZE >> 20);
         require!(file.starts_with(&MAGIC), "it is not a Quake III map: it does not start with IBSP");
-        require!(file.len() >= size_of::<Header>(), "it ends inside its header");
-        let header: Header = bytemuck::pod_read_unaligned(&file[..size_of::<Header>()]);
+        let header: Header = read_header(file)?;
         require!(header.version == VERSION, "it is IBSP version {}, not {VERSION}", header.version);
         let at = header.lumps;
         Ok(Self {
@@ -147,17 +149,27 @@ impl Lumps {
             cast_slice(&self.light_grid),
             &if *clusters == 0 { Vec::new() } else { [cast_slice(&sizes), rows.as_slice()].concat() },
         ];
-        let mut file = vec![0; size_of::<Header>()];
-        let lumps = lumps.map(|lump| {
-            let start = file.len();
-            file.extend(lump);
-            file.resize(file.len().next_multiple_of(4), 0);
-            Span::from(start..start + lump.len())
-        });
-        let header = Header { magic: MAGIC, version: VERSION, lumps };
-        file[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-        file
+        pack_lumps(lumps, |lumps| Header { magic: MAGIC, version: VERSION, lumps })
     }
+}
+
+/// A file of lumps, after a header that says where each is.
+fn pack_lumps<H: Pod, const N: usize>(lumps: [&[u8]; N], header: impl FnOnce([Span; N]) -> H) -> Vec<u8> {
+    let mut file = vec![0; size_of::<H>()];
+    let header = header(lumps.map(|lump| {
+        let start = file.len();
+        file.extend(lump);
+        file.resize(file.len().next_multiple_of(4), 0);
+        Span::from(start..start + lump.len())
+    }));
+    file[..size_of::<H>()].copy_from_slice(bytemuck::bytes_of(&header));
+    file
+}
+
+fn read_header<H: Pod>(file: &[u8]) -> Result<H, BspError> {
+    require!(file.len() <= Bsp::MAX_FILE_SIZE, "it is larger than {} MiB", Bsp::MAX_FILE_SIZE >> 20);
+    require!(file.len() >= size_of::<H>(), "it ends inside its header");
+    Ok(bytemuck::pod_read_unaligned(&file[..size_of::<H>()]))
 }
 
 fn read_lump<T: Pod>(file: &[u8], place: Span, name: &str) -> Result<Vec<T>, BspError> {

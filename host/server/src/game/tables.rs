@@ -59,6 +59,10 @@ impl Tables {
         element(self.entities, self.entity_stride, number.index(), field)
     }
 
+    pub fn entity_count(self) -> usize {
+        self.entity_count as usize
+    }
+
     #[inline]
     pub fn counts(self, number: EntityNum) -> bool {
         number.index() < self.entity_count as usize

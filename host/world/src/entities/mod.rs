@@ -1,6 +1,9 @@
 //! One match's entities: where they were linked, and what that lets them touch and be seen from.
 
+mod filed;
 mod grid;
+mod hitboxes;
+mod moves;
 mod order;
 mod portals;
 mod queries;
@@ -9,14 +12,16 @@ mod set;
 mod table;
 mod visibility;
 
-use fragbox_abi::{Contents, EntityNum, MAX_ENTITIES};
-use glam::Vec3;
+use std::collections::BTreeMap;
+
+use fragbox_abi::{Contents, EntityNum, MAX_ENTITIES, MAX_HITBOXES};
 pub use portals::AreaMask;
 pub use set::EntitySet;
 pub use table::{EntityMut, EntityRef, EntityTable};
 pub use visibility::Viewpoint;
 
 use self::grid::Grid;
+use self::hitboxes::Hitboxes;
 use self::order::LinkOrder;
 use self::portals::Portals;
 use self::visibility::Place;
@@ -40,12 +45,18 @@ pub enum WorldError {
     /// A portal's count would go below zero.
     #[error("the portal between areas {0} and {1} was closed more often than it was opened")]
     PortalClosedTwice(u8, u8),
+    /// An entity is given too many hitboxes.
+    #[error("an entity can have at most {MAX_HITBOXES} hitboxes")]
+    TooManyHitboxes,
+    /// A hitbox has an infinity or a NaN in it.
+    #[error("a hitbox is not finite")]
+    HitboxNotFinite,
 }
 
 /// Which entities are linked and where, and which area portals are open.
 ///
 /// It is made for one [`Map`], which its methods take as an argument. With another they give wrong answers, but
-/// never panic. Its saved form holds only the links and the portals, and any value of it is a valid world.
+/// never panic. Its saved form holds only the links, hitboxes and portals, and any value of it is a valid world.
 #[derive(Clone, Debug)]
 pub struct World {
     linked: EntitySet,
@@ -58,6 +69,7 @@ pub struct World {
     /// The entities whose place does not yet follow from their bounds.
     moved: EntitySet,
     portals: Portals,
+    hitboxes: BTreeMap<EntityNum, Hitboxes>,
 }
 
 /// A table on the heap that was never on the stack.
@@ -87,6 +99,7 @@ impl World {
             places: boxed(Place::default()),
             moved: EntitySet::default(),
             portals: Portals::default(),
+            hitboxes: BTreeMap::new(),
         }
     }
 
@@ -106,7 +119,7 @@ impl World {
     #[inline]
     pub fn link(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
         let fields = entity.as_ref();
-        let (number, solid, bounds) = (fields.number()?, packed_shape(fields), absolute_bounds(fields));
+        let (number, solid, bounds) = (fields.number()?, packed_shape(fields), fields.bounds_to_link());
         entity.mark_linked(solid, bounds);
         self.file(number, bounds);
         Ok(())
@@ -165,14 +178,4 @@ fn packed_shape(entity: EntityRef) -> i32 {
     let Bounds { mins, maxs } = entity.local_bounds();
     let byte = |length: f32| i32::from((length as u8).max(1));
     byte(maxs.x) | byte(-mins.z) << 8 | byte(maxs.z + 32.0) << 16
-}
-
-#[inline]
-fn absolute_bounds(entity: EntityRef) -> Bounds {
-    let (mut bounds, placement) = (entity.local_bounds(), entity.placement());
-    if entity.has_inline_model() && placement.angles != Vec3::ZERO {
-        bounds = Bounds::default().grown(bounds.mins.abs().max(bounds.maxs.abs()).length());
-    }
-    // Moves stop short of what they hit, so entities that are that close must still find each other.
-    Bounds::new(placement.origin + bounds.mins, placement.origin + bounds.maxs).grown(1.0)
 }

@@ -56,6 +56,12 @@ impl LinkOrder {
         (0..self.next).filter_map(|turn| self.latest_taker(turn))
     }
 
+    pub fn oldest_first_of(&self, entities: &EntitySet) -> Vec<EntityNum> {
+        let mut entities: Vec<_> = entities.iter().collect();
+        entities.sort_unstable_by_key(|entity| self.turn_of[entity.index()]);
+        entities
+    }
+
     /// Greater for an entity that was linked longer ago.
     #[inline]
     pub fn age(&self, entity: EntityNum) -> usize {

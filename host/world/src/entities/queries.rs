@@ -117,7 +117,12 @@ fn sector(mut part: Bounds, bounds: Bounds) -> u8 {
 }
 
 #[inline]
-fn passes_through(entities: EntityTable, pass: i32, number: EntityNum, entity: EntityRef) -> Result<bool, WorldError> {
+pub(super) fn passes_through(
+    entities: EntityTable,
+    pass: i32,
+    number: EntityNum,
+    entity: EntityRef,
+) -> Result<bool, WorldError> {
     let (nobody, owner) = (EntityNum::NONE.raw(), entity.owner());
     if pass == nobody || number.raw() == pass || owner == pass {
         return Ok(pass != nobody);

@@ -4,17 +4,22 @@ use fragbox_abi::EntityNum;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::World;
+use super::hitboxes::Hitboxes;
 use super::portals::Portals;
 use crate::Bounds;
 
 #[derive(Serialize, Deserialize)]
 enum Saved {
-    V1 {
-        extent: Bounds,
-        /// Oldest first.
-        links: Vec<Link>,
-        portals: Vec<((u8, u8), u32)>,
-    },
+    V1(Filed),
+    V2(Filed, Vec<(EntityNum, Hitboxes)>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Filed {
+    extent: Bounds,
+    /// Oldest first.
+    links: Vec<Link>,
+    portals: Vec<((u8, u8), u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,14 +36,21 @@ impl Serialize for World {
         };
         let links = self.order.oldest_first().filter_map(link).collect();
         let portals = self.portals.open_counts().clone().into_iter().collect();
-        Saved::V1 { extent: self.grid.extent(), links, portals }.serialize(serializer)
+        let filed = Filed { extent: self.grid.extent(), links, portals };
+        // A journal's hashes are of these bytes, so the first version is kept wherever it will do.
+        let hitboxes: Vec<_> = self.hitboxes.clone().into_iter().collect();
+        if hitboxes.is_empty() { Saved::V1(filed) } else { Saved::V2(filed, hitboxes) }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::V1 { extent, links, portals } = Saved::deserialize(deserializer)?;
-        let mut world = Self { portals: Portals::new(portals.into_iter().collect()), ..Self::spanning(extent) };
+        let (Filed { extent, links, portals }, hitboxes) = match Saved::deserialize(deserializer)? {
+            Saved::V1(filed) => (filed, Vec::new()),
+            Saved::V2(filed, hitboxes) => (filed, hitboxes),
+        };
+        let (portals, hitboxes) = (Portals::new(portals.into_iter().collect()), hitboxes.into_iter().collect());
+        let mut world = Self { portals, hitboxes, ..Self::spanning(extent) };
         for Link { entity, bounds, is_linked } in links {
             world.file(entity, bounds);
             if !is_linked {

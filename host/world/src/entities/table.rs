@@ -3,7 +3,8 @@
 use std::mem::offset_of;
 
 use bytemuck::Pod;
-use fragbox_abi::{Contents, EntityNum, SharedEntity};
+use fragbox_abi::{Contents, EntityNum, EntityTraits, SharedEntity};
+use glam::Vec3;
 
 use super::WorldError;
 use crate::{Bounds, Map, ModelId, Placement};
@@ -85,6 +86,31 @@ impl<'a> EntityRef<'a> {
         self.read(offset!(shared.contents))
     }
 
+    /// A door is of all contents, so that alone does not make a trigger.
+    pub(super) fn is_trigger(self) -> bool {
+        self.contents() & (Contents::TRIGGER | Contents::SOLID) == Contents::TRIGGER
+    }
+
+    pub(super) fn traits(self) -> EntityTraits {
+        self.read(offset!(traits))
+    }
+
+    /// Only an inline model has any.
+    pub(super) fn forced_contents(self) -> Option<Contents> {
+        Some(self.traits().forced_contents).filter(|forced| !forced.is_empty() && self.has_inline_model())
+    }
+
+    /// The absolute bounds that linking would give it.
+    #[inline]
+    pub fn bounds_to_link(self) -> Bounds {
+        let (mut bounds, placement) = (self.local_bounds(), self.placement());
+        if self.has_inline_model() && placement.angles != Vec3::ZERO {
+            bounds = Bounds::default().grown(bounds.mins.abs().max(bounds.maxs.abs()).length());
+        }
+        // Moves stop short of what they hit, so entities that are that close must still find each other.
+        Bounds::new(placement.origin + bounds.mins, placement.origin + bounds.maxs).grown(1.0)
+    }
+
     #[inline]
     pub(super) fn owner(self) -> i32 {
         self.read(offset!(shared.owner))
@@ -150,6 +176,10 @@ impl<'a> EntityMut<'a> {
     #[inline]
     pub(super) fn mark_unlinked(&mut self) {
         self.write(offset!(shared.linked), 0);
+    }
+
+    pub(super) fn count_hitboxes(&mut self, count: usize) {
+        self.write(offset!(traits.hitbox_count), count as i32);
     }
 
     pub(super) fn set_model(&mut self, model: ModelId, bounds: Bounds) {

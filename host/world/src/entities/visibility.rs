@@ -10,7 +10,7 @@ use crate::map::{Leaf, Sight};
 use crate::{Bounds, Map};
 
 /// The most leaves that an entity's areas are taken from.
-const MAX_LEAVES: usize = 128;
+pub(super) const MAX_LEAVES: usize = 128;
 const MAX_CLUSTERS: usize = 16;
 
 /// The clusters and areas that an entity's bounds touch.

@@ -4,19 +4,21 @@ mod bvh;
 mod hull;
 mod patch;
 mod placed;
+mod quake;
 mod solids;
 mod trace;
 mod tree;
 
 use std::ops::ControlFlow;
 
-use fragbox_abi::{Contents, EntityNum, Trace};
+use fragbox_abi::{Contents, EntityNum, Hull, Trace};
 use fragbox_assets::bsp::{Child, Span, Visibility};
-use fragbox_assets::{Bsp, BspError};
+use fragbox_assets::{Bsp, BspError, QuakeBsp};
 use glam::Vec3;
 pub use placed::Placement;
 
 use self::bvh::{Bvh, MAX_ITEMS};
+use self::quake::QuakeShape;
 use self::solids::{Inventory, Solids};
 pub(crate) use self::tree::Leaf;
 use self::tree::Tree;
@@ -59,6 +61,8 @@ struct Model {
 #[derive(Debug)]
 pub struct Map {
     solids: Solids,
+    /// A Quake map has this in place of solids.
+    quake: Option<QuakeShape>,
     models: Vec<Model>,
     tree: Tree,
     visibility: Visibility,
@@ -68,8 +72,12 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads a `.bsp` file.
+    /// Reads a `.bsp` file, of Quake III or of Quake.
     pub fn parse(file: &[u8]) -> Result<Self, MapError> {
+        if QuakeBsp::is_format_of(file) {
+            let QuakeBsp { layout, hulls } = QuakeBsp::parse(file)?;
+            return Ok(Self { quake: Some(QuakeShape(hulls)), ..Self::new(&layout)? });
+        }
         Self::new(&Bsp::parse(file)?)
     }
 
@@ -81,6 +89,7 @@ impl Map {
         Ok(Self {
             models: build_models(bsp, &inventory, &tree)?,
             solids,
+            quake: None,
             tree,
             visibility: if bsp.visibility.clusters == 0 { all_see_all() } else { bsp.visibility.clone() },
             area_count: bsp.leaves.iter().fold(0, |count, leaf| count.max(leaf.area + 1)) as usize,
@@ -134,8 +143,25 @@ impl Map {
 
     /// The contents of the world alone at a point.
     pub fn contents(&self, point: Vec3) -> Contents {
+        if let Some(quake) = &self.quake {
+            return quake.contents(ModelId::WORLD, Bounds::point(point));
+        }
         let brushes = self.tree.brushes(self.tree.leaf_at(point));
         brushes.iter().map(|brush| self.solids.contents_at(brush.range(), point)).collect()
+    }
+
+    /// The contents of all of the world that a box at `origin` overlaps. Patches have none.
+    pub fn box_contents(&self, origin: Vec3, Bounds { mins, maxs }: Bounds) -> Contents {
+        let still = Sweep { mins, maxs, ..Sweep::ray(origin, origin, Contents::all()) };
+        match &self.quake {
+            Some(quake) => quake.contents(ModelId::WORLD, still.bounds()),
+            None => self.brush_contents(&Motion::new(&still)),
+        }
+    }
+
+    /// The hull that a box of this size moves through, if this is a Quake map.
+    pub fn choose_hull(&self, size: Vec3) -> Option<Hull> {
+        self.quake.as_ref().map(|quake| quake.choose_hull(size))
     }
 
     /// The area that a point is in; `None` in solid.

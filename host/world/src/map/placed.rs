@@ -48,19 +48,11 @@ impl Axes {
     }
 }
 
-#[inline]
-fn motion_from(origin: Vec3, sweep: &Sweep) -> Motion {
-    let (motion, origin) = (Motion::new(sweep), Vec3A::from(origin));
-    Motion { start: motion.start - origin, end: motion.end - origin, ..motion }
-}
-
-impl Map {
-    /// Traces against one model where it stands. `entity` is left 0.
-    ///
-    /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
-    pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
-        let mut motion = motion_from(placement.origin, sweep);
-        let axes = Axes::new(placement.angles);
+impl Placement {
+    /// Makes a trace in the space of what stands here, and turns its normal back.
+    #[inline]
+    pub(crate) fn trace(self, motion: &Motion, trace: impl FnOnce(&Motion) -> Trace) -> Trace {
+        let (mut motion, axes) = (motion.measured_from(self.origin), Axes::new(self.angles));
         if let Some(axes) = axes {
             (motion.start, motion.end) = (axes.to_model(motion.start), axes.to_model(motion.end));
             if let Some(capsule) = &mut motion.capsule {
@@ -68,11 +60,26 @@ impl Map {
                 capsule.arm = axes.to_model(capsule.arm) * Vec3A::new(1.0, -1.0, 1.0);
             }
         }
-        let mut trace = self.trace_motion(model, &motion);
+        let mut trace = trace(&motion);
         if let Some(axes) = axes.filter(|_| trace.fraction < 1.0) {
             trace.plane.normal = axes.to_world(trace.plane.normal);
         }
+        trace
+    }
+}
+
+impl Map {
+    /// Traces against one model where it stands. `entity` is left 0.
+    ///
+    /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
+    pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
+        let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_motion(model, motion));
         Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
+    }
+
+    /// As [`Map::trace_model`], but a solid that the shape never leaves does not stop it, and `end_pos` is unset.
+    pub(crate) fn trace_onward(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
+        placement.trace(&Motion::new(sweep), |motion| self.trace_motion_onward(model, motion))
     }
 
     /// The contents of one model, where it stands, at a point.
@@ -82,7 +89,10 @@ impl Map {
         if model == ModelId::WORLD {
             return self.contents(point);
         }
-        self.solids.contents_at(self.models[model.index()].brushes.range(), point)
+        match &self.quake {
+            Some(quake) => quake.contents(model, Bounds::point(point)),
+            None => self.solids.contents_at(self.models[model.index()].brushes.range(), point),
+        }
     }
 }
 
@@ -90,14 +100,21 @@ impl Bounds {
     /// Traces against this box, moved by `origin`, as against an entity's: it is made of [`Contents::BODY`].
     #[inline]
     pub fn trace(self, origin: Vec3, sweep: &Sweep) -> Trace {
+        let is_met = sweep.mask.contains(Contents::BODY);
+        let trace = if is_met { self.meet(&Motion::new(sweep).measured_from(origin)) } else { clear_trace() };
+        Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
+    }
+
+    /// The same where it is, whatever the mask, and with `end_pos` unset.
+    #[inline]
+    pub(crate) fn meet(self, motion: &Motion) -> Trace {
         let (sides, mut trace) = (Hull::box_sides(self), clear_trace());
-        if sweep.mask.contains(Contents::BODY)
-            && let Some(meeting) = Hull(&sides).sweep(&motion_from(origin, sweep))
+        if let Some(meeting) = Hull(&sides).sweep(motion)
             && let Some(side) = record(meeting, Contents::BODY, &mut trace)
         {
             trace.plane = reported_plane(Hull(&sides).side(side));
             trace.plane.kind = (side / 2 + side % 2 * 3) as u8;
         }
-        Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
+        trace
     }
 }

@@ -3,7 +3,7 @@
 //! The bounding-volume tree finds what is nearest. A client instead walks the BSP tree, and the first solid that it
 //! meets wins a tie. So where its walk could change the answer, that walk is made too, among the rivals alone.
 
-use fragbox_abi::Trace;
+use fragbox_abi::{Contents, Trace};
 use smallvec::SmallVec;
 
 use super::hull::Meeting;
@@ -42,6 +42,9 @@ impl Map {
     // Inlined, the result is built in registers and written once.
     #[inline(always)]
     pub(super) fn trace_motion(&self, model: ModelId, motion: &Motion) -> Trace {
+        if let Some(quake) = &self.quake {
+            return quake.trace(model, motion);
+        }
         // A client's walk goes by the box, so it may pass by what a capsule that sticks out of the box would touch.
         if model == ModelId::WORLD && motion.capsule.is_some() && motion.reach().cmpgt(motion.half).any() {
             return self.trace_in_full(motion);
@@ -57,6 +60,29 @@ impl Map {
             _ => trace = self.settle(model, &mut rivals, motion),
         }
         trace
+    }
+
+    /// As [`Map::trace_motion`], but a solid that the shape never leaves does not stop it.
+    pub(super) fn trace_motion_onward(&self, model: ModelId, motion: &Motion) -> Trace {
+        let trace = self.trace_motion(model, motion);
+        if trace.all_solid == 0 {
+            return trace;
+        }
+        let mut rivals = Rivals::new();
+        self.gather(model, motion, Gather::All, &mut rivals);
+        rivals.retain(|rival| matches!(rival.meeting, Meeting::Enters { .. }));
+        rivals.sort_unstable_by_key(|rival| rival.solid);
+        let mut onward = Trace { all_solid: 1, start_solid: 1, contents: trace.contents, ..clear_trace() };
+        self.record(&rivals, motion, &mut onward);
+        onward
+    }
+
+    /// The contents of the world's brushes that a shape overlaps.
+    pub(super) fn brush_contents(&self, still: &Motion) -> Contents {
+        let mut rivals = Rivals::new();
+        self.gather(ModelId::WORLD, still, Gather::All, &mut rivals);
+        let brushes = rivals.iter().filter(|rival| !self.solids.is_facet(rival.solid));
+        brushes.map(|&rival| self.record_all(&[rival], still).contents).collect()
     }
 
     fn gather(&self, model: ModelId, motion: &Motion, gather: Gather, rivals: &mut Rivals) {

@@ -25,6 +25,8 @@ struct Node {
 
 #[derive(Debug)]
 pub(crate) struct Leaf {
+    /// Its place in the file.
+    pub number: u32,
     /// `None` in solid.
     pub cluster: Option<u16>,
     pub area: Option<u8>,
@@ -68,8 +70,8 @@ impl Tree {
         Child::Node(index)
     }
 
-    fn add_leaf(&mut self, bsp: &Bsp, facets: &[Span], leaf: usize) -> Child {
-        let (leaf, number, first) = (&bsp.leaves[leaf], self.leaves.len() as u32, self.listed.len());
+    fn add_leaf(&mut self, bsp: &Bsp, facets: &[Span], index: usize) -> Child {
+        let (leaf, number, first) = (&bsp.leaves[index], self.leaves.len() as u32, self.listed.len());
         self.listed.extend(bsp.leaf_brushes[leaf.brushes.range()].iter().map(|&first| Span { first, count: 1 }));
         let surfaces = bsp.leaf_surfaces[leaf.surfaces.range()].iter();
         self.listed.extend(surfaces.map(|&surface| facets[surface as usize]).filter(|patch| patch.count > 0));
@@ -79,6 +81,7 @@ impl Tree {
         // Without visibility data, all open leaves are one cluster.
         let cluster = if bsp.visibility.clusters == 0 { leaf.cluster.min(0) } else { leaf.cluster };
         self.leaves.push(Leaf {
+            number: index as u32,
             cluster: cluster.try_into().ok(),
             area: leaf.area.try_into().ok(),
             solids: Span::from(first..self.listed.len()),

@@ -10,9 +10,10 @@ pub const IMPORT_MODULE: &str = "game_v1";
 
 /// The types that [`game_traps!`](crate::game_traps) names, for its users to import.
 pub mod types {
-    pub use crate::param::{In, InArray, InPlace, Out, OutArray, Text};
+    pub use crate::param::{In, InArray, InCounted, InPlace, Out, OutArray, Text};
     pub use crate::{
-        CalendarTime, Contents, CvarFlags, PlayerState, SharedEntity, StaticEntity, Trace, UserCmd, Vec3, VmCvar,
+        CalendarTime, Contents, CvarFlags, Hitbox, Impact, Move, PlayerState, SharedEntity, StaticEntity, Trace,
+        UserCmd, Vec3, VmCvar,
     };
 }
 

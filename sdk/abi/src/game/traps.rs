@@ -132,6 +132,41 @@ macro_rules! game_traps {
             /// Adds scenery until the level ends or restarts. It takes no entity slot and no room in a snapshot. Only
             /// fragbox's client shows it.
             1002 trap_SpawnStaticEntity fn spawn_static(entity: In<StaticEntity>);
+            /// Moves a box until the first thing in its way.
+            1100 trap_Move fn sweep_move(out: Out<Impact>, query: In<Move>);
+            /// Moves a box until the map stops it. Lists the entities on its way, nearest first, as far as there is
+            /// room, and counts them all.
+            1101 trap_MoveChain fn move_chain(
+                out: Out<Impact>, query: In<Move>, chain: OutArray<Impact>, capacity: i32
+            ) -> i32;
+            /// Gives an entity up to 64 hitboxes, in place of those that it had.
+            1102 trap_SetHitboxes fn set_hitboxes(
+                entity: InPlace<SharedEntity>, count: i32, hitboxes: InCounted<Hitbox>
+            );
+            /// The bounds that linking would give an entity now.
+            1103 trap_EntityBounds fn entity_bounds(entity: i32, mins: Out<Vec3>, maxs: Out<Vec3>);
+            /// Lists the open leaves of an entity's last link as far as there is room, and counts them all.
+            1104 trap_EntityLeaves fn entity_leaves(entity: i32, out: OutArray<i32>, capacity: i32) -> i32;
+            /// The same for the entities that are linked where a box lies, oldest link first.
+            1105 trap_EntitiesNear fn entities_near(
+                mins: In<Vec3>, maxs: In<Vec3>, out: OutArray<i32>, capacity: i32
+            ) -> i32;
+            /// The same for the triggers that an entity's last link overlaps, newest link first.
+            1106 trap_TriggersTouched fn triggers_touched(entity: i32, out: OutArray<i32>, capacity: i32) -> i32;
+            /// What an entity's box is stuck in: an entity, 1022 for the map, or 1023 for nothing.
+            1107 trap_EntityStuck fn entity_stuck(entity: i32) -> i32;
+            /// The contents of the map alone at a point.
+            1108 trap_WorldContents fn world_contents(point: In<Vec3>) -> i32;
+            /// The contents of all of the map alone that a box overlaps.
+            1109 trap_WorldBoxContents fn world_box_contents(origin: In<Vec3>, mins: In<Vec3>, maxs: In<Vec3>) -> i32;
+            /// The contents of the map and of the linked inline models at a point.
+            1110 trap_AllContents fn all_contents(point: In<Vec3>) -> i32;
+            /// The contents of the map at `origin`, and of each linked inline model but `pass` that a box overlaps.
+            1111 trap_BoxContents fn box_contents(
+                origin: In<Vec3>, mins: In<Vec3>, maxs: In<Vec3>, pass: i32
+            ) -> i32;
+            /// The `Hull` that a box of a size moves through; -1 on a Quake III map.
+            1112 trap_ChooseHull fn choose_hull(size: In<Vec3>) -> i32;
         }
     };
 }

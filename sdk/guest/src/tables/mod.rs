@@ -2,6 +2,7 @@
 
 mod saved;
 
+use std::cell::Cell;
 use std::mem::MaybeUninit;
 use std::ops::{Index, IndexMut};
 
@@ -17,14 +18,15 @@ use crate::text::CText;
 /// and in the methods that take `&mut self`. A vector that is not finite is a fault in any query.
 pub struct Tables {
     arena: SharedArena,
-    /// One more than the highest entity that has been linked, or than the last client.
-    count: usize,
-    located: bool,
+    /// One more than the highest entity that the host has had to know of, or than the last client.
+    count: Cell<usize>,
+    located: Cell<bool>,
+    last_serial: u32,
 }
 
 impl Default for Tables {
     fn default() -> Self {
-        Self { arena: sys::new_arena(), count: MAX_CLIENTS, located: false }
+        Self { arena: sys::new_arena(), count: MAX_CLIENTS.into(), located: false.into(), last_serial: 0 }
     }
 }
 
@@ -59,15 +61,15 @@ impl Tables {
     }
 
     /// Tells the host where the tables are.
-    pub(crate) fn locate(&mut self) {
+    pub(crate) fn locate(&self) {
         sys::pin(&self.arena);
-        self.located = true;
+        self.located.set(true);
         let arena = self.arena.get();
         // SAFETY: the arena is pinned, and the count and strides describe it.
         unsafe {
             sys::locate_game_data(
                 (&raw mut (*arena).entities).cast(),
-                self.count as i32,
+                self.count.get() as i32,
                 size_of::<SharedEntity>() as i32,
                 (&raw mut (*arena).players).cast(),
                 size_of::<PlayerState>() as i32,
@@ -81,13 +83,28 @@ impl Tables {
         unsafe { &raw mut (*self.arena.get()).entities[entity.index()] }
     }
 
-    /// The address of an entity that the host is to file under its own number, and to include in snapshots.
+    /// Makes sure that the host knows of the tables as far as an entity.
     #[inline]
-    fn introduce(&mut self, entity: EntityNum) -> *mut SharedEntity {
-        if !self.located || entity.index() >= self.count {
-            self.count = self.count.max(entity.index() + 1);
+    pub(crate) fn reveal(&self, entity: EntityNum) {
+        if !self.located.get() || entity.index() >= self.count.get() {
+            self.count.update(|count| count.max(entity.index() + 1));
             self.locate();
         }
+    }
+
+    /// A number that an entity keeps until its record is reset, and that no other has.
+    pub(crate) fn serial(&mut self, entity: EntityNum) -> u32 {
+        if self[entity].traits.serial == 0 {
+            self.last_serial = self.last_serial.checked_add(1).unwrap_or(1);
+            self[entity].traits.serial = self.last_serial;
+        }
+        self[entity].traits.serial
+    }
+
+    /// The address of an entity that the host is to file under its own number, and to include in snapshots.
+    #[inline]
+    pub(crate) fn introduce(&mut self, entity: EntityNum) -> *mut SharedEntity {
+        self.reveal(entity);
         self[entity].state.number = entity.raw();
         self.address(entity)
     }
@@ -162,6 +179,12 @@ impl Tables {
     pub fn touches(&self, mins: Vec3, maxs: Vec3, entity: EntityNum) -> bool {
         // SAFETY: the pointers are to live values, and the host only reads the entity.
         unsafe { sys::entity_contact(&mins, &maxs, self.address(entity)) != 0 }
+    }
+}
+
+impl AsMut<Self> for Tables {
+    fn as_mut(&mut self) -> &mut Self {
+        self
     }
 }
 

@@ -14,7 +14,9 @@ use super::Tables;
 type Parts = [Range<usize>];
 
 const ENTITY_PARTS: &Parts =
-    &[0..offset_of!(SharedEntity, unused), offset_of!(SharedEntity, shared)..size_of::<SharedEntity>()];
+    &[0..offset_of!(SharedEntity, traits), offset_of!(SharedEntity, shared)..size_of::<SharedEntity>()];
+const TRAIT_PARTS: &Parts =
+    std::slice::from_ref(&(offset_of!(SharedEntity, traits)..offset_of!(SharedEntity, traits.serial)));
 const PLAYER_PARTS: &Parts = std::slice::from_ref(&(0..size_of::<PlayerState>()));
 
 /// Each table is a run of records that are not all zero, each after its slot as two bytes.
@@ -25,6 +27,8 @@ struct Saved {
     entities: Vec<u8>,
     #[serde(with = "serde_bytes")]
     players: Vec<u8>,
+    #[serde(with = "serde_bytes", default)]
+    traits: Vec<u8>,
 }
 
 fn pack<T: Pod>(table: &[T], parts: &Parts) -> Vec<u8> {
@@ -57,16 +61,19 @@ fn unpack<T: Pod>(table: &mut [T], parts: &Parts, mut packed: &[u8]) -> Option<(
 impl Serialize for Tables {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (entities, players) = (pack(self.entities(), ENTITY_PARTS), pack(self.players(), PLAYER_PARTS));
-        Saved { count: self.count, entities, players }.serialize(serializer)
+        let traits = pack(self.entities(), TRAIT_PARTS);
+        Saved { count: self.count.get(), entities, players, traits }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Tables {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = Saved::deserialize(deserializer)?;
-        let mut tables = Self { count: saved.count.clamp(MAX_CLIENTS, MAX_ENTITIES), ..Self::default() };
+        let mut tables = Self { count: saved.count.clamp(MAX_CLIENTS, MAX_ENTITIES).into(), ..Self::default() };
         let (entities, players) = tables.split_mut();
         unpack(entities, ENTITY_PARTS, &saved.entities).ok_or_else(|| Error::custom("the entities are damaged"))?;
+        unpack(entities, TRAIT_PARTS, &saved.traits)
+            .ok_or_else(|| Error::custom("the entities' traits are damaged"))?;
         unpack(players, PLAYER_PARTS, &saved.players).ok_or_else(|| Error::custom("the players are damaged"))?;
         Ok(tables)
     }
@@ -85,6 +92,7 @@ mod tests {
         let mut tables = Tables::default();
         tables[EntityNum::WORLD].shared.owner = 5;
         tables[client.entity()].state.generic1 = 6;
+        tables[client.entity()].traits.hull = 2;
         tables[client].entity_event_sequence = 7;
 
         let saved = state::save(&tables);
@@ -96,7 +104,7 @@ mod tests {
     #[test]
     fn damaged_records_are_refused() {
         for players in [vec![0], vec![0, 0, 1], [vec![64, 0], vec![0; size_of::<PlayerState>()]].concat()] {
-            let saved = state::save(&Saved { count: 64, entities: Vec::new(), players });
+            let saved = state::save(&Saved { count: 64, entities: Vec::new(), players, traits: Vec::new() });
             assert!(state::restore::<Tables>(&saved).is_err());
         }
     }

@@ -5,6 +5,7 @@ mod clients;
 mod console;
 mod cvars;
 mod files;
+mod queries;
 mod world;
 
 pub use files::HeldWrite;

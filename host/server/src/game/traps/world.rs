@@ -12,11 +12,11 @@ use fragbox_world::{Bounds, EntityMut, EntityRef, Shape, Sweep, WorldError};
 use super::{Call, Guest, Trap};
 use crate::game::tables::Tables;
 
-type Entity = InPlace<SharedEntity>;
-type Point = In<Vec3>;
+pub(super) type Entity = InPlace<SharedEntity>;
+pub(super) type Point = In<Vec3>;
 
 #[cold]
-fn fault(error: WorldError) -> Fault {
+pub(super) fn fault(error: WorldError) -> Fault {
     Fault::bad_argument(error.to_string())
 }
 
@@ -30,12 +30,12 @@ struct Query {
 
 impl Call<'_> {
     #[inline]
-    fn tables(&self) -> Tables {
+    pub(super) fn tables(&self) -> Tables {
         // Nothing can be linked before there are tables, so these are never read through.
         self.state.tables.unwrap_or_default()
     }
 
-    fn require_tables(&self) -> Trap {
+    pub(super) fn require_tables(&self) -> Trap {
         self.state.tables.map(drop).ok_or_else(|| Fault::bad_argument("trap_LocateGameData has not been called"))
     }
 
