@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::file::Source;
 use crate::{BadPath, GameFile, GamePath, Pak, SkippedPak, folder};
@@ -49,11 +49,13 @@ pub struct InstalledMod {
     pub description: String,
 }
 
+type Deferred = LazyLock<Arc<[u8]>, Box<dyn FnOnce() -> Arc<[u8]> + Send>>;
+
 #[derive(Clone, Debug)]
 enum Layer {
     Folder { path: PathBuf, game: String },
     Pak(Pak),
-    Memory { path: GamePath, bytes: Arc<[u8]> },
+    Memory { path: GamePath, bytes: Arc<Deferred> },
 }
 
 /// The pk3s and folders that content is read from, in `ioq3ded`'s order.
@@ -99,8 +101,19 @@ impl SearchPath {
     }
 
     /// Adds a file that lives in memory, behind all others.
-    pub fn with_file(mut self, path: GamePath, bytes: impl Into<Arc<[u8]>>) -> Self {
-        self.layers.push(Layer::Memory { path, bytes: bytes.into() });
+    pub fn with_file(self, path: GamePath, bytes: impl Into<Arc<[u8]>>) -> Self {
+        let bytes: Arc<[u8]> = bytes.into();
+        self.with_lazy_file(path, move || bytes)
+    }
+
+    /// The same, for a file that is made only if it is asked for.
+    pub fn with_lazy_file<B: Into<Arc<[u8]>>>(
+        mut self,
+        path: GamePath,
+        make: impl FnOnce() -> B + Send + 'static,
+    ) -> Self {
+        let bytes = Arc::new(Deferred::new(Box::new(move || make().into())));
+        self.layers.push(Layer::Memory { path, bytes });
         self
     }
 

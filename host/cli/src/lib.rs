@@ -2,10 +2,11 @@
 
 mod arguments;
 mod clock;
-mod helpers;
 mod recorder;
 mod replay;
+mod runner;
 mod serve;
+mod signals;
 mod sockets;
 mod terminal;
 mod watch;
@@ -61,7 +62,7 @@ pub fn config(runtime: Runtime) -> Result<Config> {
         built_ins: BUILT_INS.to_vec(),
         compiler: Some(Arc::new(runtime)),
         content: SearchPath::default()
-            .with_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena()),
+            .with_lazy_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena),
         fallback_map: Some(ARENA_NAME.to_owned()),
         base_path: beside_binary.filter(has_game).or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
         user_home: dirs::home_dir(),

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result};
 use fragbox_server::journal::{Record, Writer};
 
-use crate::terminal::show;
+use crate::runner::Control;
 
 const FAULT_EXTENSION: &str = "fault";
 /// How many tics the disk may fall behind before the journal is given up.
@@ -48,27 +48,29 @@ struct FaultFile {
 }
 
 pub struct Recorder {
+    control: Control,
     journal: Option<Background<Vec<Record>>>,
     faults: Option<Background<FaultFile>>,
 }
 
 impl Recorder {
-    pub fn new(journal: Option<&Path>) -> Result<Self> {
+    pub fn new(journal: Option<&Path>, control: Control) -> Result<Self> {
         let open = |path: &Path| -> Result<_> {
             let failure = format!("can't write the journal {}", path.display());
             let mut writer = File::create(path).and_then(Writer::new).with_context(|| failure.clone())?;
+            let control = control.clone();
             Ok(Background::start(JOURNAL_BACKLOG, move |queue| {
                 if let Err(error) = queue.into_iter().try_for_each(|records| writer.write(records)) {
-                    show(format!("warning: {failure}: {error}; the match goes on without it\n").as_bytes());
+                    control.say(format!("warning: {failure}: {error}; the match goes on without it"));
                 }
             }))
         };
-        Ok(Self { journal: journal.map(open).transpose()?, faults: None })
+        Ok(Self { journal: journal.map(open).transpose()?, faults: None, control })
     }
 
     pub fn add_to_journal(&mut self, records: Vec<Record>) {
         if self.journal.as_ref().is_some_and(|journal| !journal.offer(records)) {
-            show(b"warning: the disk cannot keep up with the journal, which ends here\n");
+            self.control.say("warning: the disk cannot keep up with the journal, which ends here".to_owned());
             // Waiting for the thread would stall the match.
             thread::spawn({
                 let abandoned = self.journal.take();
@@ -79,20 +81,18 @@ impl Recorder {
 
     pub fn keep_fault(&mut self, journal: Vec<Record>, folder: PathBuf, quota: u64) {
         let faults = self.faults.get_or_insert_with(|| {
-            Background::start(FAULT_BACKLOG, |queue| {
+            let control = self.control.clone();
+            Background::start(FAULT_BACKLOG, move |queue| {
                 for fault in queue {
-                    show(
-                        match save(fault) {
-                            Ok(path) => format!("fault: to reproduce it: fragbox replay {}\n", path.display()),
-                            Err(error) => format!("warning: can't keep the fault's file: {error}\n"),
-                        }
-                        .as_bytes(),
-                    );
+                    control.say(match save(fault) {
+                        Ok(path) => format!("fault: to reproduce it: fragbox replay {}", path.display()),
+                        Err(error) => format!("warning: can't keep the fault's file: {error}"),
+                    });
                 }
             })
         });
         if !faults.offer(FaultFile { journal, folder, quota }) {
-            show(b"fault: no file is kept for it, since others are still being written\n");
+            self.control.say("fault: no file is kept for it, since others are still being written".to_owned());
         }
     }
 }

@@ -125,7 +125,8 @@ impl Server {
         self.ladder.faults
     }
 
-    fn say(&mut self, line: impl std::fmt::Display) {
+    /// Adds a line to the console's output.
+    pub fn say(&mut self, line: impl std::fmt::Display) {
         self.game.outside.output.line(line);
     }
 }

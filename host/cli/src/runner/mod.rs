@@ -1,0 +1,190 @@
+//! One match on one thread: its server, sockets and helpers, with a [`Control`] in and [`Attachment`]s out.
+//!
+//! It starts no thread until there is work for one.
+
+mod control;
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+pub use control::{Control, Inbox};
+use fragbox_server::{CompileJob, Config, Event, Server};
+
+use crate::recorder::Recorder;
+use crate::sockets::Sockets;
+
+/// Something that follows a match, on the match's own thread. So none of these may block.
+pub trait Attachment {
+    /// Console text, which may hold any bytes and need not end a line.
+    fn output(&mut self, _server: &Server, _text: &[u8]) {}
+
+    /// The command line has run, and the match is staying up. An error ends it.
+    fn started(&mut self, _running: &mut Match) -> Result<()> {
+        Ok(())
+    }
+
+    /// The server has done what was due, and its packets have gone.
+    fn turned(&mut self, _running: &mut Match, _turn: Turn) {}
+}
+
+/// One call of [`Server::handle_timeout`], in real time.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// How long after the time that the server had asked for it began.
+    pub late: Duration,
+    /// How long it took, with reading and sending the packets.
+    pub took: Duration,
+}
+
+/// A match with all that feeds it. It stays on the thread that made it.
+pub struct Match {
+    pub server: Server,
+    sockets: Sockets,
+    inbox: Inbox,
+    attachments: Vec<Box<dyn Attachment>>,
+    recorder: Recorder,
+    /// The jobs that wait behind the one being compiled, or `None` if none is.
+    compiling: Option<VecDeque<CompileJob>>,
+    began: Instant,
+    has_ended: bool,
+}
+
+impl Match {
+    /// Reads the settings and opens the sockets. No map is loaded until [`Match::run`].
+    pub fn new(config: Config, inbox: Inbox, journal: Option<&Path>) -> Result<Self> {
+        let mut server = Server::new(Config { record: journal.is_some(), ..config }).map_err(|cause| anyhow!(cause))?;
+        let sockets = Sockets::bind(&mut server)?;
+        sockets.addresses().for_each(|address| server.say(format_args!("Listening on {address}")));
+        Ok(Self {
+            server,
+            sockets,
+            recorder: Recorder::new(journal, inbox.control())?,
+            inbox,
+            attachments: Vec::new(),
+            compiling: None,
+            began: Instant::now(),
+            has_ended: false,
+        })
+    }
+
+    pub fn attach(&mut self, attachment: impl Attachment + 'static) {
+        self.attachments.push(Box::new(attachment));
+    }
+
+    pub fn control(&self) -> Control {
+        self.inbox.control()
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = SocketAddr> {
+        self.sockets.addresses()
+    }
+
+    /// The time to give the server.
+    pub fn now(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Plays until the match ends. It is an error if it could not start.
+    pub fn run(mut self) -> Result<()> {
+        self.take_turn(self.now(), self.now())?;
+        while !self.has_ended {
+            let due = self.server.poll_timeout();
+            let rung = self.sockets.wait(self.inbox.bell(), self.began + due);
+            let woken = self.now();
+            // Input that has arrived belongs to the tic that is ending.
+            self.sockets.receive(&mut self.server, self.began);
+            if rung {
+                self.run_tasks();
+            }
+            match self.server.poll_timeout() <= self.now() {
+                true => self.take_turn(due, woken)?,
+                false => self.flush()?,
+            }
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, due: Duration, woken: Duration) -> Result<()> {
+        let start = self.now();
+        self.server.handle_timeout(start);
+        self.flush()?;
+        let turn = Turn { late: start.saturating_sub(due), took: self.now() - woken };
+        self.tell_attachments(|attachment, running| {
+            attachment.turned(running, turn);
+            Ok(())
+        })
+    }
+
+    fn run_tasks(&mut self) {
+        let (tasks, quit) = self.inbox.take();
+        tasks.into_iter().for_each(|task| task(self));
+        if quit {
+            self.server.quit("Server quit");
+        }
+    }
+
+    /// Does what the server has asked for.
+    fn flush(&mut self) -> Result<()> {
+        self.sockets.send(&mut self.server);
+        while let Some(event) = self.server.poll_event() {
+            match event {
+                Event::Output(text) => self.attachments.iter_mut().for_each(|it| it.output(&self.server, &text)),
+                Event::Compile(job) => match &mut self.compiling {
+                    Some(waiting) => waiting.push_back(job),
+                    None => self.compile(job, VecDeque::new()),
+                },
+                Event::Journal(records) => self.recorder.add_to_journal(records),
+                Event::Fault { journal, folder, quota } => self.recorder.keep_fault(journal, folder, quota),
+                Event::Retired(module) => drop(thread::spawn(move || drop(module))),
+                Event::Started => self.tell_attachments(|attachment, running| attachment.started(running))?,
+                Event::Exit(outcome) => {
+                    self.has_ended = true;
+                    outcome.map_err(|cause| anyhow!(cause))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tell_attachments(&mut self, mut tell: impl FnMut(&mut dyn Attachment, &mut Self) -> Result<()>) -> Result<()> {
+        let mut attachments = std::mem::take(&mut self.attachments);
+        let outcome = attachments.iter_mut().try_for_each(|attachment| tell(attachment.as_mut(), self));
+        attachments.append(&mut self.attachments);
+        self.attachments = attachments;
+        outcome
+    }
+
+    /// Each job has a thread of its own, and the next starts when it is done.
+    fn compile(&mut self, job: CompileJob, waiting: VecDeque<CompileJob>) {
+        self.compiling = Some(waiting);
+        let control = self.control();
+        thread::spawn(move || {
+            let compiled = job.run();
+            control.run(move |running| {
+                running.server.handle_compiled(running.now(), compiled);
+                let mut waiting = running.compiling.take().unwrap_or_default();
+                if let Some(next) = waiting.pop_front() {
+                    running.compile(next, waiting);
+                }
+            })
+        });
+    }
+}
+
+/// Swaps the match's module in whenever its file changes.
+pub struct WatchModule;
+
+impl Attachment for WatchModule {
+    fn started(&mut self, running: &mut Match) -> Result<()> {
+        let file = running.server.module_file();
+        let file = file.context("--watch needs a module in a file of its own: name one with --game")?;
+        let control = running.control();
+        crate::watch_file(&file, move || control.run(|running| running.server.handle_module_change()))?;
+        running.server.say(format_args!("Watching {}", file.display()));
+        Ok(())
+    }
+}
