@@ -7,6 +7,7 @@
 mod fault;
 mod info;
 mod memory;
+mod profile;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +16,7 @@ pub use fault::{Fault, FaultDetails, FaultKind, StackFrame};
 use fragbox_abi::CallWords;
 pub use info::{Manifest, ModuleHash, ModuleInfo};
 pub use memory::Memory;
+pub use profile::{Profile, Summary as ProfileSummary, TrapCost};
 use serde::{Deserialize, Serialize};
 
 /// How much stack a call may use, with the calls that its traps make.
@@ -78,6 +80,11 @@ pub struct Image {
 pub trait Traps {
     /// Runs the trap of that number, as `fragbox_abi` declares it. A trap without a result gives 0.
     fn trap(&mut self, number: u32, words: &[i32], caller: &mut dyn Caller) -> Result<i32, Fault>;
+
+    /// Where to sample the call that is about to begin, if anywhere.
+    fn profile(&self) -> Option<&Arc<Profile>> {
+        None
+    }
 }
 
 /// The instance whose trap is in progress.

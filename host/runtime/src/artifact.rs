@@ -1,6 +1,8 @@
 //! A compiled module as bytes: where its code starts and the length of its line table, as four bytes each; that
 //! table; then wasmtime's own format.
 
+use std::sync::Arc;
+
 use wasmtime::{Engine, Module};
 
 use crate::backtrace::Lines;
@@ -35,6 +37,15 @@ fn split(bytes: &[u8]) -> Option<(Lines, &[u8])> {
 }
 
 impl Artifact {
+    /// Compiles in this process, straight into memory.
+    pub fn build_in_place(engine: &Engine, source: &Arc<[u8]>) -> Result<Self, String> {
+        check::module(source)?;
+        let rewritten = rewrite::export_globals(source).map_err(one_line)?;
+        let module = Module::from_binary(engine, &rewritten.wasm)
+            .map_err(|error| format!("the baseline compiler cannot compile it: {}", one_line(error)))?;
+        Ok(Self { module, lines: Lines::deferred(Arc::clone(source), rewritten.code_start) })
+    }
+
     /// # Safety
     ///
     /// `bytes` will run as machine code, so they must be just what [`build`] gave.

@@ -1,6 +1,6 @@
 //! A guest's stack, as its author would want to read it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use fragbox_lines::{LineTable, MAX_NAME, demangle};
 use fragbox_module::StackFrame;
@@ -8,18 +8,29 @@ use wasmtime::{FrameInfo, WasmBacktrace};
 
 use crate::printable;
 
-pub(crate) const MAX_FRAMES: usize = 24;
+const MAX_FRAMES: usize = 24;
+/// How many of a stack's innermost functions are looked at.
+pub(crate) const MAX_DEPTH: usize = 128;
+
+type Digest = Box<dyn FnOnce() -> Vec<u8> + Send>;
 
 /// A module's line table, which is decoded at its first fault.
 pub(crate) struct Lines {
-    encoded: Box<[u8]>,
+    encoded: LazyLock<Vec<u8>, Digest>,
     table: OnceLock<LineTable>,
     code_start: usize,
 }
 
 impl Lines {
     pub fn new(encoded: &[u8], code_start: usize) -> Self {
-        Self { encoded: encoded.into(), table: OnceLock::new(), code_start }
+        let encoded = encoded.to_vec();
+        Self { encoded: LazyLock::new(Box::new(|| encoded)), table: OnceLock::new(), code_start }
+    }
+
+    /// The DWARF is not read until it is needed, and then on the match's thread. So it must be the user's own.
+    pub fn deferred(source: Arc<[u8]>, code_start: usize) -> Self {
+        let digest = move || fragbox_lines::digest(&source).unwrap_or_default();
+        Self { encoded: LazyLock::new(Box::new(digest)), table: OnceLock::new(), code_start }
     }
 
     pub fn encoded(&self) -> &[u8] {
@@ -37,6 +48,15 @@ impl Lines {
         }
         frames.truncate(MAX_FRAMES);
         frames
+    }
+
+    /// Outermost first, for a profile. A function that is only being entered has used none of the time.
+    pub fn functions(&self, backtrace: &WasmBacktrace) -> impl Iterator<Item = String> {
+        let frames = match backtrace.frames() {
+            [entered, callers @ ..] if !callers.is_empty() && entered.func_offset().is_none_or(|it| it == 0) => callers,
+            all => all,
+        };
+        frames.iter().rev().flat_map(|frame| self.with_inlined(frame).into_iter().rev()).map(|frame| frame.function)
     }
 
     fn with_inlined(&self, frame: &FrameInfo) -> Vec<StackFrame> {

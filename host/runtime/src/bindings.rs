@@ -44,7 +44,8 @@ macro_rules! bind {
                 IMPORT_MODULE,
                 stringify!($import),
                 |caller: Caller<'_, Context>, $($param: <$kind as Lowered>::Wasm),*| {
-                    trap(caller, $number, &[$(<$kind>::word($param)),*]).map(|_word| { $(_word as $result)? })
+                    let words = [$(<$kind>::word($param)),*];
+                    trap(caller, $number, stringify!($import), &words).map(|_word| { $(_word as $result)? })
                 },
             )?;)*
             Ok(())

@@ -9,34 +9,45 @@ use std::time::Duration;
 
 use fragbox_module::{Fault, FaultKind};
 use rustix::time::{ClockId, clock_gettime};
-use wasmtime::Engine;
+use wasmtime::{Engine, EngineWeak};
 
 const TICK: Duration = Duration::from_millis(5);
 
 /// The count of ticks, which the engine's epoch follows.
 #[derive(Clone)]
-pub(crate) struct Ticks(Arc<AtomicU64>);
+pub(crate) struct Ticks {
+    count: Arc<AtomicU64>,
+    engine: EngineWeak,
+}
 
 impl Ticks {
     /// The thread ends at the first tick after the engine has gone.
     pub fn start(engine: &Engine) -> std::io::Result<Self> {
-        let (engine, ticks) = (engine.weak(), Self(Arc::default()));
-        let count = Arc::clone(&ticks.0);
+        let ticks = Self { count: Arc::default(), engine: engine.weak() };
+        let ticking = ticks.clone();
         std::thread::Builder::new().name("budget".to_owned()).spawn(move || {
-            loop {
+            while ticking.advance() {
                 sleep_for_a_tick();
-                let Some(engine) = engine.upgrade() else { break };
-                count.fetch_add(1, Ordering::Relaxed);
-                engine.increment_epoch();
             }
         })?;
         Ok(ticks)
     }
 
-    #[inline]
-    fn count(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
+    /// False once the engine has gone.
+    pub fn advance(&self) -> bool {
+        self.count.fetch_add(1, Ordering::Relaxed);
+        self.engine.upgrade().map(|engine| engine.increment_epoch()).is_some()
     }
+
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.count.load(Ordering::Relaxed)
+    }
+}
+
+/// The CPU time that this thread has used.
+pub(crate) fn thread_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
 }
 
 /// Where the system can, a tick is CPU time that the process has used. Then an idle server is never woken, and a call
@@ -55,7 +66,7 @@ fn sleep_for_a_tick() {
 
 /// The budget of one instance's present call.
 pub(crate) struct Budget {
-    ticks: Ticks,
+    pub ticks: Ticks,
     seen: u64,
     limit: Option<Duration>,
     /// The thread's clock at the call's first tick.
@@ -74,6 +85,11 @@ impl Budget {
         (self.seen, self.limit, self.started, self.used) = (self.ticks.count(), limit, None, Duration::ZERO);
     }
 
+    /// Leaves time that the host has spent for its own ends out of the call's.
+    pub fn excuse(&mut self, time: Duration) {
+        self.started = self.started.map(|started| started + time);
+    }
+
     /// For traps. Compiled code checks only in loops and calls, and a straight run of slow traps has neither.
     #[inline]
     pub fn check_if_ticked(&mut self) -> Result<(), Fault> {
@@ -84,7 +100,7 @@ impl Budget {
     pub fn check(&mut self) -> Result<(), Fault> {
         self.seen = self.ticks.count();
         let Some(limit) = self.limit else { return Ok(()) };
-        let now = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+        let now = thread_time();
         self.used = now.saturating_sub(*self.started.get_or_insert(now));
         if self.used <= limit {
             return Ok(());

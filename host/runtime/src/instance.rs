@@ -17,6 +17,7 @@ use crate::budget::{Budget, Ticks};
 use crate::limits::{MAX_REENTRIES, MAX_TABLE_ENTRIES};
 use crate::one_line;
 use crate::rewrite::GLOBAL_PREFIX;
+use crate::sampler::Sampler;
 
 pub(crate) const PAGE: usize = 1 << 16;
 
@@ -35,6 +36,8 @@ pub(crate) struct Context {
     host: Option<NonNull<dyn Traps>>,
     depth: usize,
     budget: Budget,
+    /// While a call is being profiled.
+    sampler: Option<Sampler>,
     limiter: Limiter,
     lines: Arc<Lines>,
 }
@@ -69,6 +72,7 @@ impl Program for WasmProgram {
             host: None,
             depth: 0,
             budget: Budget::new(self.ticks.clone()),
+            sampler: None,
             limiter: Limiter { memory_limit },
             lines: Arc::clone(&self.lines),
         };
@@ -76,6 +80,7 @@ impl Program for WasmProgram {
         store.limiter(|context| &mut context.limiter);
         store.epoch_deadline_callback(|mut store| {
             store.data_mut().budget.check()?;
+            sample_if_due(store, None);
             Ok(UpdateDeadline::Continue(1))
         });
         let exports = self.exports(&mut store).map_err(|error| to_fault(error, &self.lines))?;
@@ -98,9 +103,13 @@ struct WasmInstance(Store<Context>);
 
 impl Instance for WasmInstance {
     fn call(&mut self, host: &mut dyn Traps, words: &CallWords, budget: Option<Duration>) -> Result<i32, Fault> {
-        self.0.data_mut().budget.begin(budget);
+        let context = self.0.data_mut();
+        context.sampler = host.profile().map(|profile| Sampler::start(profile, &context.budget.ticks));
+        context.budget.begin(budget);
         self.0.set_epoch_deadline(1);
-        enter(self.0.as_context_mut(), host, words)
+        let result = enter(self.0.as_context_mut(), host, words);
+        self.0.data_mut().sampler = None;
+        result
     }
 
     fn time_used(&self) -> Duration {
@@ -192,12 +201,33 @@ fn enter(mut store: StoreContextMut<'_, Context>, host: &mut dyn Traps, words: &
 /// Hands a trap to the host.
 #[allow(unsafe_code)]
 #[inline]
-pub(crate) fn trap(mut caller: wasmtime::Caller<'_, Context>, number: u32, words: &[i32]) -> wasmtime::Result<i32> {
+pub(crate) fn trap(
+    mut caller: wasmtime::Caller<'_, Context>,
+    number: u32,
+    name: &'static str,
+    words: &[i32],
+) -> wasmtime::Result<i32> {
     let context = caller.data_mut();
     context.budget.check_if_ticked()?;
     let mut host = context.host.expect("a trap runs only during a call");
     // SAFETY: `enter` is further up the stack, holds the host's borrow, and does not use it meanwhile.
-    Ok(unsafe { host.as_mut() }.trap(number, words, &mut InTrap(caller))?)
+    let host = unsafe { host.as_mut() };
+    let Some(sampler) = &context.sampler else { return Ok(host.trap(number, words, &mut InTrap(caller))?) };
+    sampler.profile.count_call(name);
+    sample_if_due(caller.as_context_mut(), None);
+    let mut caller = InTrap(caller);
+    let result = host.trap(number, words, &mut caller);
+    sample_if_due(caller.0.as_context_mut(), Some(name));
+    Ok(result?)
+}
+
+#[cold]
+fn sample_if_due(mut store: StoreContextMut<'_, Context>, trap: Option<&'static str>) {
+    if store.data_mut().sampler.as_mut().is_some_and(Sampler::pause_if_due) {
+        let stack = WasmBacktrace::force_capture(&store);
+        let Context { sampler, budget, lines, .. } = store.data_mut();
+        budget.excuse(sampler.as_mut().map_or(Duration::ZERO, |sampler| sampler.record(&stack, lines, trap)));
+    }
 }
 
 struct InTrap<'a>(wasmtime::Caller<'a, Context>);

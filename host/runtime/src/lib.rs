@@ -18,6 +18,7 @@ mod instance;
 pub mod limits;
 mod outline;
 mod rewrite;
+mod sampler;
 mod worker;
 
 use std::path::PathBuf;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 use fragbox_module::{Compiler, Program};
 pub use inspect::{FileKind, Inspection, inspect};
 pub use limits::MAX_FILE_BYTES;
-use wasmtime::{Config, Engine, Linker, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Config, Engine, Linker, Strategy, WasmBacktraceDetails, WasmFeatures};
 pub use worker::Worker;
 
 use crate::artifact::Artifact;
@@ -46,19 +47,38 @@ pub struct Runtime {
     worker: Option<Worker>,
     /// The import module that its programs' host serves.
     abi: &'static str,
+    tier: Tier,
+}
+
+/// Which of wasmtime's compilers is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tier {
+    Optimising,
+    Baseline,
 }
 
 impl Runtime {
     /// Compiled code is kept in `cache_folder`, where no module may be able to write. Without a `worker`, modules are
     /// compiled in this process, with no bound on the time or memory that that takes.
     pub fn new(cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, String> {
-        let engine = engine()?;
+        Self::of_tier(Tier::Optimising, cache_folder, worker)
+    }
+
+    /// For a module that its author is editing. It compiles many times faster and makes slower code, under the same
+    /// checks and budgets. Nothing is cached, and compiling has no bounds, so it is not for a stranger's module.
+    pub fn baseline() -> Result<Self, String> {
+        Self::of_tier(Tier::Baseline, None, None)
+    }
+
+    fn of_tier(tier: Tier, cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, String> {
+        let engine = engine(tier)?;
         Ok(Self {
             linker: Arc::new(bindings::linker(&engine).map_err(one_line)?),
             ticks: Ticks::start(&engine).map_err(|error| format!("cannot start a thread: {error}"))?,
             cache: cache_folder.map(|folder| Cache::new(folder, &engine)),
             worker,
             abi: fragbox_abi::game::IMPORT_MODULE,
+            tier,
         })
     }
 
@@ -75,7 +95,10 @@ impl Runtime {
     }
 
     #[allow(unsafe_code)]
-    fn load(&self, source: &[u8], hash: &[u8; 32]) -> Result<Artifact, String> {
+    fn load(&self, source: &Arc<[u8]>, hash: &[u8; 32]) -> Result<Artifact, String> {
+        if self.tier == Tier::Baseline {
+            return Artifact::build_in_place(self.linker.engine(), source);
+        }
         // SAFETY: it is given only what `artifact::build` made: just now, or earlier as the cache vouches.
         let load = |bytes: &[u8]| unsafe { Artifact::load(self.linker.engine(), bytes) };
         if let Some(cached) = self.cache.as_ref().and_then(|cache| cache.read(hash))
@@ -113,7 +136,7 @@ const FEATURES: WasmFeatures = WasmFeatures::WASM2
     .union(WasmFeatures::TAIL_CALL)
     .union(WasmFeatures::EXTENDED_CONST);
 
-fn engine() -> Result<Engine, String> {
+fn engine(tier: Tier) -> Result<Engine, String> {
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
@@ -122,8 +145,11 @@ fn engine() -> Result<Engine, String> {
         .max_wasm_stack(limits::STACK_BYTES)
         // wasmtime would parse a stranger's DWARF on the match's thread, once for each frame.
         .wasm_backtrace_details(WasmBacktraceDetails::Disable)
-        .wasm_backtrace_max_frames(std::num::NonZero::new(2 * backtrace::MAX_FRAMES))
+        .wasm_backtrace_max_frames(std::num::NonZero::new(backtrace::MAX_DEPTH))
         .native_unwind_info(false);
+    if tier == Tier::Baseline {
+        config.strategy(Strategy::Winch).wasm_tail_call(false);
+    }
     Engine::new(&config).map_err(one_line)
 }
 

@@ -66,7 +66,7 @@ fn work() -> Result<(), String> {
     confine().map_err(|error| format!("cannot limit the compiler's process: {error}"))?;
     let mut source = Vec::new();
     io::stdin().read_to_end(&mut source).map_err(one_line)?;
-    let built = artifact::build(&crate::engine()?, &source)?;
+    let built = artifact::build(&crate::engine(crate::Tier::Optimising)?, &source)?;
     let mut output = io::stdout().lock();
     output.write_all(&built).and_then(|()| output.flush()).map_err(one_line)
 }

@@ -15,6 +15,7 @@ mod level;
 mod local;
 mod net;
 mod platform;
+mod profile;
 mod settings;
 mod startup;
 mod swap;

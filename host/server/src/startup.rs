@@ -199,6 +199,7 @@ impl Server {
             (Phase::Commands { failure: Some(cause), .. }, None) => Err(cause.clone()),
             _ => Ok(()),
         };
+        self.finish_profile();
         self.end_match(reason);
         self.write_archive();
         self.hand_over_journal();

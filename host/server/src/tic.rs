@@ -66,6 +66,7 @@ impl Server {
             self.game.outside.usage.start_second();
             self.write_archive();
         }
+        self.finish_profile_if_due();
         self.reassure_waiting_rcon();
         self.hand_over_journal();
     }

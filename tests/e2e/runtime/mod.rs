@@ -1,5 +1,6 @@
 //! `fragbox-runtime` alone, with closures in the place of a server.
 
+mod baseline;
 mod cache;
 mod calls;
 mod loading;

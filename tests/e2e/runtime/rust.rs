@@ -16,7 +16,7 @@ fn fault_of(command: &str, memory_limit: usize) -> Fault {
     fault_in(program(), command, memory_limit)
 }
 
-fn fault_in(program: &dyn Program, command: &str, memory_limit: usize) -> Fault {
+pub fn fault_in(program: &dyn Program, command: &str, memory_limit: usize) -> Fault {
     let mut host = host(|number, words, caller| match TRAPS.iter().find(|trap| trap.number == number).unwrap().name {
         "trap_Argc" => Ok(1),
         "trap_Argv" => caller.memory().write_text(OutArray::from_word(words[1]), 99, command.as_bytes()).map(|()| 0),

@@ -48,6 +48,7 @@ const COMMANDS: &[(&str, Author, Handler)] = &[
     ("map_restart", Author::Module, Server::map_restart),
     ("mod", Author::Operator, Server::describe_module),
     ("path", Author::Operator, Server::show_search_path),
+    ("profile", Author::Operator, |server, it| server.profile_command(it.words)),
     ("quit", Author::Operator, |server, _| server.quit("Server quit")),
     ("rollback", Author::Operator, Server::rollback),
     ("say", Author::Module, Server::say_to_all),

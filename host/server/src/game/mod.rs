@@ -76,6 +76,7 @@ pub struct Outside {
     pub disk: Disk,
     pub secrets: Secrets,
     pub usage: Usage,
+    pub profiling: Option<crate::profile::Profiling>,
 }
 
 /// A step that faulted, and was undone.
@@ -133,7 +134,7 @@ impl Game {
             settings: Settings::read(&cvars),
             state: State::new(cvars),
             level: None,
-            outside: Outside { clock, output, disk: Disk::new(content), secrets, usage },
+            outside: Outside { clock, output, disk: Disk::new(content), secrets, usage, profiling: None },
             effects: Vec::new(),
             cvar_generation: 0,
             journal: None,

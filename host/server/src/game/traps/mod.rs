@@ -26,6 +26,10 @@ macro_rules! dispatch {
                 self.deepest_stack = self.deepest_stack.min(&raw const number as usize);
                 dispatch_traps!(self, number, words, guest; $($traps)*)
             }
+
+            fn profile(&self) -> Option<&std::sync::Arc<fragbox_module::Profile>> {
+                self.outside.profiling.as_ref().map(|profiling| &profiling.profile)
+            }
         }
     };
 }
