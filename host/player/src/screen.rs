@@ -13,8 +13,10 @@ pub fn size(setup: &Setup) -> [u32; 2] {
 }
 
 pub fn settings(setup: &Setup) -> Settings {
+    let bits = setup.number("r_overBrightBits");
     Settings {
-        overbright: setup.number("r_overBrightBits") != 0.0,
+        // The stock client has it only in full screen. Quake3e's way to ask for it in a window is a negative number.
+        overbright: bits < 0.0 || (bits > 0.0 && setup.number("r_fullscreen") != 0.0),
         gamma: setup.number("r_gamma").clamp(0.5, 3.0),
         vsync: setup.number("r_swapInterval") != 0.0,
     }

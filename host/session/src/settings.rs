@@ -54,7 +54,7 @@ pub const ENGINE_CVARS: &[EngineCvar] = &[
     ("r_fullscreen", "0", &[ARCHIVE], Guard::Locked),
     ("r_swapInterval", "0", &[ARCHIVE], Guard::Locked),
     ("r_gamma", "1", &[ARCHIVE], Guard::Locked),
-    ("r_overBrightBits", "0", &[ARCHIVE], Guard::Locked),
+    ("r_overBrightBits", "1", &[ARCHIVE], Guard::Locked),
     ("s_initsound", "1", &[NONE], Guard::Locked),
     ("s_volume", "0.8", &[ARCHIVE], Guard::Locked),
     ("s_musicvolume", "0.25", &[ARCHIVE], Guard::Locked),

@@ -1,6 +1,6 @@
 //! Models and skins.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
@@ -11,6 +11,7 @@ use fragbox_assets::parse_skin;
 use fragbox_assets::script::material_name;
 use glam::{Vec2, Vec3};
 
+use super::registry::Found;
 use super::{Content, MAX_NAMES, MaterialId, Usage, is_name, read, require};
 use crate::draw_list::DrawList;
 
@@ -40,19 +41,17 @@ pub struct Animated {
     /// Without its surfaces, which the parts hold.
     pub md3: Md3,
     pub parts: Vec<Part>,
-    /// About its own materials. Many models name ones that do not exist, and are always given a skin.
-    held_warnings: Vec<String>,
 }
 
 pub struct Part {
     surface: md3::Surface,
     /// As skins spell it.
     name: String,
-    materials: Vec<MaterialId>,
+    materials: Vec<Found>,
 }
 
 /// The material for each part. With no name, it is for all.
-type Skin = Vec<(String, MaterialId)>;
+type Skin = Vec<(String, Found)>;
 
 /// A handle is an index plus one.
 #[derive(Default)]
@@ -62,6 +61,8 @@ pub struct Models {
     bytes: usize,
     skins: Vec<Skin>,
     known_skins: HashMap<Vec<u8>, i32>,
+    /// Each model and skin that have been shown together.
+    shown: HashSet<(i32, i32)>,
 }
 
 fn index_of(handle: i32) -> Option<usize> {
@@ -75,11 +76,14 @@ impl Models {
 
     /// The material that an entity's skin, or else the model itself, gives a part.
     pub fn material(&self, part: &Part, entity: &RefEntity) -> MaterialId {
-        let found = match index_of(entity.skin).and_then(|at| self.skins.get(at)) {
-            Some(skin) => skin.iter().find(|(name, _)| name.is_empty() || *name == part.name).map(|&(_, id)| id),
-            None => (entity.skin_number as usize).checked_rem(part.materials.len()).map(|at| part.materials[at]),
-        };
-        found.unwrap_or_default()
+        self.choice(part, entity).and_then(|found| found.as_ref().ok().copied()).unwrap_or_default()
+    }
+
+    fn choice<'a>(&'a self, part: &'a Part, entity: &RefEntity) -> Option<&'a Found> {
+        match index_of(entity.skin).and_then(|at| self.skins.get(at)) {
+            Some(skin) => skin.iter().find(|(name, _)| name.is_empty() || *name == part.name).map(|(_, found)| found),
+            None => (entity.skin_number as usize).checked_rem(part.materials.len()).map(|at| &part.materials[at]),
+        }
     }
 
     pub fn lerp_tag(&self, handle: i32, frames: [i32; 2], fraction: f32, name: &[u8]) -> Option<Orientation> {
@@ -155,7 +159,7 @@ impl Content {
         let skin = if key.ends_with(b".skin") {
             self.load_skin(path)
         } else {
-            Ok(vec![(String::new(), self.register_material(path, Usage::Model))])
+            Ok(vec![(String::new(), self.find_material(path, Usage::Model))])
         };
         let handle =
             self.keep(skin, format_args!("skin {}", String::from_utf8_lossy(path)), |models| &mut models.skins);
@@ -163,11 +167,21 @@ impl Content {
         handle
     }
 
-    /// Warns of a model's missing materials, if this entity is the first to show them.
+    /// Warns of the missing materials that an entity shows. Models and skins name many that are never drawn.
     pub fn note_use(&mut self, entity: &RefEntity) {
-        let model = index_of(entity.model).and_then(|at| self.models.all.get_mut(at));
-        if let (Some(Model::Animated(levels)), 0, 0) = (model, entity.skin, entity.shader) {
-            levels.iter_mut().for_each(|level| self.warnings.fresh.append(&mut level.held_warnings));
+        let models = &mut self.models;
+        if entity.shader != 0
+            || models.get(entity.model).is_none()
+            || models.shown.len() >= MAX_NAMES
+            || !models.shown.insert((entity.model, entity.skin))
+        {
+            return;
+        }
+        let Some(Model::Animated(levels)) = models.get(entity.model) else { return };
+        for part in levels.iter().flat_map(|level| &level.parts) {
+            if let Some(Err(warning)) = models.choice(part, entity) {
+                self.warnings.add(warning.to_string());
+            }
         }
     }
 
@@ -185,8 +199,7 @@ impl Content {
 
     fn load_skin(&mut self, path: &[u8]) -> Result<Skin, String> {
         let pairs = parse_skin(&require(&self.files, path, MAX_SKIN_SIZE)?).into_iter();
-        let skin: Skin =
-            pairs.map(|(part, name)| (part, self.register_material(name.as_bytes(), Usage::Model))).collect();
+        let skin: Skin = pairs.map(|(part, name)| (part, self.find_material(name.as_bytes(), Usage::Model))).collect();
         if skin.is_empty() { Err("it names no surface".into()) } else { Ok(skin) }
     }
 
@@ -207,9 +220,8 @@ impl Content {
     fn load_level(&mut self, file: &[u8]) -> Result<Animated, String> {
         let mut md3 = Md3::parse(file).map_err(|error| error.to_string())?;
         self.models.bytes += file.len();
-        let earlier_warnings = self.warnings.fresh.len();
         let parts = std::mem::take(&mut md3.surfaces).into_iter().map(|surface| self.part(surface)).collect();
-        Ok(Animated { md3, parts, held_warnings: self.warnings.fresh.split_off(earlier_warnings) })
+        Ok(Animated { md3, parts })
     }
 
     fn part(&mut self, surface: md3::Surface) -> Part {
@@ -219,7 +231,7 @@ impl Content {
             name => name,
         };
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-        let materials = surface.shaders.iter().map(|shader| self.register_material(shader.as_bytes(), Usage::Model));
+        let materials = surface.shaders.iter().map(|shader| self.find_material(shader.as_bytes(), Usage::Model));
         Part { name, materials: materials.collect(), surface }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
+use std::rc::Rc;
 
 use fragbox_assets::script::{AlphaGen, Blend, ColourGen, Coordinates, Map, Script, Sides, Stage, material_name};
 
@@ -33,10 +34,13 @@ impl Usage {
     }
 }
 
+/// A material, or the warning for it.
+pub(super) type Found = Result<MaterialId, Rc<str>>;
+
 #[derive(Default)]
 pub struct Materials {
     all: Vec<Material>,
-    known: HashMap<(String, Usage), MaterialId>,
+    known: HashMap<(String, Usage), Found>,
     /// How many of them have been rehearsed, and with what that the driver would compile for.
     rehearsed: usize,
     variants: HashSet<(PipelineId, [Option<Texture>; MAX_LAYERS])>,
@@ -94,16 +98,19 @@ impl Content {
 
     /// The placeholder, after one warning, if it cannot be made.
     pub fn register_material(&mut self, name: &[u8], usage: Usage) -> MaterialId {
+        self.find_material(name, usage).map_err(|warning| self.warnings.add(warning.to_string())).unwrap_or_default()
+    }
+
+    pub(super) fn find_material(&mut self, name: &[u8], usage: Usage) -> Found {
         if !is_name(name) {
-            return MaterialId::PLACEHOLDER;
+            return Ok(MaterialId::PLACEHOLDER);
         }
         let key = (material_name(name), usage);
-        if let Some(&known) = self.materials.known.get(&key) {
-            return known;
+        if let Some(known) = self.materials.known.get(&key) {
+            return known.clone();
         }
         if self.materials.known.len() >= MAX_NAMES {
-            self.warnings.add(format!("there are over {MAX_NAMES} shaders, and the rest are placeholders"));
-            return MaterialId::PLACEHOLDER;
+            return Err(format!("there are over {MAX_NAMES} shaders, and the rest are placeholders").into());
         }
         let made = match self.scripts.find(&key.0) {
             Some(Ok(script)) => self.add_script(script, usage, DepthTest::NoFurther),
@@ -113,9 +120,9 @@ impl Content {
                 self.add_script(bare_image(&String::from_utf8_lossy(name), usage), usage, depth_test)
             }
         };
-        let id = made.map_err(|why| self.warnings.add(format!("shader {}: {why}", key.0))).unwrap_or_default();
-        self.materials.known.insert(key, id);
-        id
+        let found = made.map_err(|why| format!("shader {}: {why}", key.0).into());
+        self.materials.known.insert(key, found.clone());
+        found
     }
 
     /// Has one material drawn in place of another, or of itself again.

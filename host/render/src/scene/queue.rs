@@ -87,11 +87,15 @@ impl Queue {
             sort::UNDERWATER.. => !distance.to_bits(),
             _ => 0,
         };
-        // The sky lies behind all else, so it looks the same after the opaque surfaces, and then fills only the gaps.
-        let (place, order) = if batch.depth == Depth::Sky { (sort::OPAQUE, u32::MAX) } else { (material.sort, order) };
         let fog = batch.fog.map_or(0, |fog| u32::from(fog.0) + 1);
-        let fields =
-            [((place * 256.0) as u16).into(), order, batch.material.0.into(), fog, batch.instances.start, number];
+        let fields = [
+            ((material.sort * 256.0) as u16).into(),
+            order,
+            batch.material.0.into(),
+            fog,
+            batch.instances.start,
+            number,
+        ];
         self.keys.push(
             fields
                 .into_iter()

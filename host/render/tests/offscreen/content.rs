@@ -55,7 +55,7 @@ fn what_is_missing_or_corrupt_is_handle_0_and_one_warning() {
 }
 
 #[test]
-fn a_models_own_missing_shader_is_reported_only_when_it_shows() {
+fn the_missing_shader_of_a_model_or_skin_is_reported_only_when_it_shows() {
     let surface = Surface {
         name: Name::new("body"),
         shaders: vec![Name::new("absent")],
@@ -64,9 +64,10 @@ fn a_models_own_missing_shader_is_reported_only_when_it_shows() {
         points: vec![],
     };
     let file = Md3 { frames: vec![Frame::default()], tags: vec![], surfaces: vec![surface] }.to_bytes();
-    let mut renderer = renderer_with(Settings::default(), room().build(), &[("m.md3", &file)]);
+    let files: [(&str, &[u8]); 2] = [("m.md3", &file), ("m.skin", b"body,solid\nhat,absent")];
+    let mut renderer = renderer_with(Settings::default(), room().build(), &files);
     let bare = support::model(renderer.register_model(b"m.md3"), Vec3::ZERO);
-    let skinned = RefEntity { skin: renderer.register_skin(b"solid"), ..bare };
+    let skinned = RefEntity { skin: renderer.register_skin(b"m.skin"), ..bare };
     let warnings = [skinned, bare, bare].map(|entity| {
         renderer.add_entity(&entity);
         renderer.take_warnings().concat()

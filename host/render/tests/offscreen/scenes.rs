@@ -72,10 +72,11 @@ fn a_mirror_shows_the_viewers_body_on_its_own_side_and_nothing_from_behind_the_g
 }
 
 #[test]
-fn the_sky_shows_only_on_its_own_faces() {
+fn the_sky_comes_first_and_shows_only_on_its_own_faces() {
     let mut map = room();
     map.add(fragbox_mapgen::Brush::block([240, -96, 32], [256, 96, 224]).of(Material::SKY));
-    let script = b"textures/fragbox/sky { skyParms - 512 -\n { map $whiteimage\n rgbGen const ( 0 0 1 ) } }";
+    let script = b"textures/fragbox/sky { skyParms - 512 -\n { map $whiteimage\n rgbGen const ( 0 0 1 ) } }
+        early { sort opaque\n { map $whiteimage\n blendFunc add\n rgbGen vertex } }";
     let mut lumps = (*Bsp::parse(&map.build()).unwrap()).clone();
     // A sky hides nothing, so the wall behind it must go, as it does in a real map.
     let is_behind = |vertices: &[fragbox_assets::bsp::Vertex]| vertices.iter().all(|vertex| vertex.position.x == 256.0);
@@ -86,8 +87,12 @@ fn the_sky_shows_only_on_its_own_faces() {
         .for_each(|face| face.indexes.count = 0);
     let mut renderer = crate::renderer_with(Default::default(), lumps.to_bytes(), &[("scripts/sky.shader", script)]);
     let before = sprite(&mut renderer, "veil", [200.0, 50.0, 128.0], [255, 0, 0, 128]);
-    look_east(&mut renderer, &[before]);
-    check(&mut renderer, &[(MIDDLE, [0, 0, 255]), ((24, 32), [128, 0, 127]), ((32, 60), GREY)]);
+    let early = sprite(&mut renderer, "early", [200.0, -50.0, 128.0], [0, 255, 0, 255]);
+    look_east(&mut renderer, &[before, early]);
+    check(
+        &mut renderer,
+        &[((40, 32), [0, 255, 255]), (MIDDLE, [0, 0, 255]), ((24, 32), [128, 0, 127]), ((32, 60), GREY)],
+    );
 }
 
 #[test]
