@@ -1,8 +1,8 @@
-//! Compiles the tests' own Rust module.
+//! Compiles the tests' own Rust modules.
 
 #[path = "../host/cli/build/guests.rs"]
 mod guests;
 
 fn main() -> std::process::ExitCode {
-    guests::provide(&[("wayward", "WAYWARD_WASM")], None)
+    guests::provide(&[("wayward", "WAYWARD_WASM"), ("hooked", "HOOKED_WASM")], None)
 }

@@ -46,7 +46,7 @@ pub fn baseq3_layout(root: &Path, package: &str, libraries: &[&str]) -> PathBuf 
 pub struct Server {
     pub process: Process,
     pub address: SocketAddr,
-    _home: TempDir,
+    pub home: TempDir,
 }
 
 impl Server {
@@ -71,7 +71,7 @@ impl Server {
         let address = private_address();
         let mut process = Process::spawn(on_openarena(&mut command, address, base, home.path()).args(words(arguments)));
         process.console("");
-        Self { process, address, _home: home }
+        Self { process, address, home }
     }
 }
 

@@ -5,6 +5,7 @@ mod debian;
 mod maps;
 mod moves;
 mod our_client;
+mod prediction;
 mod probe;
 mod qstat;
 mod scenery;

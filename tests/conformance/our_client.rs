@@ -6,23 +6,24 @@ use std::path::Path;
 use fragbox_abi::PlayerState;
 use fragbox_client::Event;
 use fragbox_client::demo::Playback;
+use fragbox_protocol::Snapshot;
 use fragbox_tests::{Process, Screen, fragbox_client, kept_folder, private_address, tail, words};
 use tempfile::TempDir;
 
 use crate::debian::{self, Server};
 use crate::scenery;
 
-/// The player in each snapshot of a demo, and the names of its commands.
-fn read_demo(path: &Path) -> (Vec<PlayerState>, Vec<String>) {
-    let (mut demo, mut players, mut commands) = (Playback::new(fs::read(path).unwrap()), Vec::new(), Vec::new());
+/// A demo's snapshots, and the names of its commands.
+pub fn read_demo(path: &Path) -> (Vec<Snapshot>, Vec<String>) {
+    let (mut demo, mut snapshots, mut commands) = (Playback::new(fs::read(path).unwrap()), Vec::new(), Vec::new());
     while let Some(event) = demo.next_event().unwrap() {
         match event {
-            Event::Snapshot(_) => players.push(demo.level().unwrap().snapshot().unwrap().player),
+            Event::Snapshot(_) => snapshots.push(demo.level().unwrap().snapshot().unwrap().clone()),
             Event::Command(words) => commands.push(words.word(0).to_string()),
             _ => {}
         }
     }
-    (players, commands)
+    (snapshots, commands)
 }
 
 /// Lets so many tics of the client's pass.
@@ -59,7 +60,8 @@ fn in_a_real_window_it_joins_walks_fires_and_opens_the_scoreboard() {
     let (status, output) = client.finish();
     assert!(status.success() && output.contains(": ^2hello") && output.contains("]stoprecord"), "{}", tail(&output));
 
-    let (players, commands) = read_demo(&home.path().join("baseoa/demos/played.dm_71"));
+    let (snapshots, commands) = read_demo(&home.path().join("baseoa/demos/played.dm_71"));
+    let players: Vec<_> = snapshots.iter().map(|snapshot| snapshot.player).collect();
     let (first, last) = (players[0], players[players.len() - 1]);
     assert!(first.origin.distance(last.origin) > 32.0, "it has not walked");
     let bullets = |player: &PlayerState| player.ammo[first.weapon as usize];
@@ -70,35 +72,30 @@ fn in_a_real_window_it_joins_walks_fires_and_opens_the_scoreboard() {
     assert!(debian::share_that_differs(&kept.join("joined.png"), &kept.join("scores.png")) > 0.01);
 }
 
-/// The cgame's prediction misses, and the hits, teleports and deaths that can excuse one.
-fn misses_and_excuses(server: &Server, seconds: u32) -> (usize, usize) {
-    const MOVES: &str =
-        "+attack; wait 60; +left; +moveup; wait 40; -left; -moveup; -attack; wait 75; +moveright; wait 75; -moveright";
-    const TELEPORT_BIT: i32 = 4;
-    let home = TempDir::new().unwrap();
-    let mut command = debian::our_client(home.path());
-    command.args(words(&format!("--screenshot unused.png --after 999 +set cg_showmiss 1 +connect {}", server.address)));
-    let mut client = Process::spawn(command.args(["+wait", "125", "+record", "run", "++forward"]));
-    let start = client.wait_for("Recording to").len();
-    (0..seconds / 2).for_each(|_| _ = client.console(MOVES));
-    client.console("stoprecord");
-    let (players, _) = read_demo(&home.path().join("baseoa/demos/run.dm_71"));
-    assert!(players.iter().any(|player| player.velocity.length() > 250.0), "it has not run");
-    let shaken = |player: &PlayerState| (player.damage_event, player.flags & TELEPORT_BIT, player.pm_type);
-    let excuses = players.windows(2).filter(|pair| shaken(&pair[0]) != shaken(&pair[1])).count();
-    (client.output()[start..].matches("Prediction miss").count(), excuses)
-}
-
-/// `FRAGBOX_PLAY_SECONDS` makes it longer.
 #[test]
-fn on_ioq3ded_prediction_misses_only_when_the_player_is_hit_or_teleported() {
-    let seconds = std::env::var("FRAGBOX_PLAY_SECONDS").map_or(30, |text| text.parse().unwrap());
-    let arguments = "+set sv_pure 1 +set fraglimit 0 +map oa_dm4 +addbot sarge 3 +addbot grism 3";
-    for (dialect, server) in [("baseq3", Server::stock as fn(&str) -> Server), ("baseoa", Server::stock_openarena)] {
-        let (misses, excuses) = misses_and_excuses(&server(arguments), seconds);
-        println!("{dialect}: {misses} misses in {seconds} s, with {excuses} hits, teleports and deaths");
-        assert!(misses <= excuses, "{dialect}: {misses} misses, {excuses} excuses");
-    }
+fn it_downloads_a_map_from_ioq3ded_and_swaps_a_watched_cgame_there() {
+    let mut server = Server::stock_openarena("+set sv_pure 1 +set sv_allowDownload 1 +set sv_dlRate 0");
+    let mut map = fragbox_mapgen::MapBuilder::new();
+    map.room([-256, -256, 0], [256, 256, 256]).entity("info_player_deathmatch").at([0, 0, 25]);
+    fs::create_dir_all(server.home.path().join("baseoa")).unwrap();
+    fs::write(server.home.path().join("baseoa/box.pk3"), map.build_pk3("box")).unwrap();
+    // It looks for new pk3s only as a map loads.
+    server.process.console("map oa_dm1; map box");
+
+    let home = TempDir::new().unwrap();
+    let save = || fs::copy(env!("HOOKED_WASM"), home.path().join("mine.wasm")).unwrap();
+    save();
+    let mut command = debian::our_client(home.path());
+    command.args(words(&format!(
+        "--screenshot unused.png --after 999 --cgame mine.wasm --watch +connect {}",
+        server.address
+    )));
+    let mut client = Process::spawn(command.args(["+say", "hello"]));
+    assert!(client.wait_for(": ^2hello").contains("Downloading baseoa/box.pk3"));
+    save();
+    client.wait_for("swapped the cgame");
+    assert!(client.console("notes").contains("loaded, chat, loaded"), "{}", tail(&client.output()));
+    assert_eq!(server.process.output().matches("ClientBegin").count(), 1);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use fragbox_tests::{Process, Screen, kept_folder, tail, words};
 use tempfile::TempDir;
 
 use crate::debian::{self, Server};
+use crate::our_client::read_demo;
 
 const SETTINGS: &str = "name StockClient; r_mode 3; r_fullscreen 0; r_noborder 1; cl_renderer opengl1; \
     r_ignorehwgamma 1; r_gamma 1.4; r_picmip 1; r_textureMode GL_LINEAR_MIPMAP_NEAREST; com_maxfps 30; \
@@ -21,7 +22,12 @@ const DISCONNECTED: &str = "state: 1";
 fn openarena_plays() {
     let server = Server::fragbox("+set com_legacyprotocol 71 +set sv_pure 1 +set sv_floodProtect 0 +devmap oa_dm1");
     let client = Command::new(debian::packaged("openarena", "games/openarena"));
-    play(server, client, TempDir::new().unwrap().path(), "baseoa");
+    let (demo, home) = (play(server, client, TempDir::new().unwrap().path(), "baseoa"), TempDir::new().unwrap());
+
+    let mut ours = debian::our_client(home.path());
+    ours.arg("--screenshot").arg(kept_folder("baseoa").join("demo.png")).args(["--after", "2", "+demo"]).arg(demo);
+    let (status, output) = Process::spawn(&mut ours).finish();
+    assert!(status.success(), "our client does not play its demo: {}", tail(&output));
 }
 
 #[test]
@@ -43,12 +49,13 @@ fn play_baseq3(protocol: i32, name: &str) {
     play(server, client, home.path(), name);
 }
 
-fn play(mut server: Server, command: Command, home: &Path, name: &str) {
+/// Gives the demo that it has recorded.
+fn play(mut server: Server, command: Command, home: &Path, name: &str) -> PathBuf {
     let mut client = StockClient::start(command, home, kept_folder(name));
     client.process.console(&format!("connect -4 {}", server.address));
     client.await_game();
     // Dying, or meeting a door, would be a miss that is not the server's fault.
-    client.process.console("god; setviewpos -560 768 40 -30");
+    client.process.console("god; setviewpos -560 768 40 -30; record played");
     client.chat("hello");
     client.screenshot("joined");
 
@@ -75,6 +82,13 @@ fn play(mut server: Server, command: Command, home: &Path, name: &str) {
     client.await_text("CL_InitCGame", 2);
     client.await_game();
     client.chat("goodbye");
+
+    client.process.console("stoprecord");
+    let (recorded, demo) = (fs::read_dir(home.join("baseoa/demos")).unwrap().next(), client.kept.join("played.dm_68"));
+    fs::copy(recorded.unwrap().unwrap().path(), &demo).unwrap();
+    let (snapshots, commands) = read_demo(&demo);
+    assert!(snapshots.len() > 40 && commands.iter().filter(|name| *name == "chat").count() >= 3, "{commands:?}");
+    demo
 }
 
 struct StockClient {

@@ -49,10 +49,10 @@ const COMMANDS: &[(&str, Author, &str, Handler)] = &[
     ("exec", Author::Module, "FILE", Session::exec),
     ("execq", Author::Module, "FILE", Session::exec),
     ("map", Author::Operator, "NAME", |it, words, _| done!(it.start_match(words))),
-    ("messagemode", Author::Module, "", |it, _, _| done!(it.start_chat("say".to_owned()))),
-    ("messagemode2", Author::Module, "", |it, _, _| done!(it.start_chat("say_team".to_owned()))),
-    ("messagemode3", Author::Module, "", |it, _, _| it.start_telling(CgameCall::CrosshairPlayer)),
-    ("messagemode4", Author::Module, "", |it, _, _| it.start_telling(CgameCall::LastAttacker)),
+    ("messagemode", Author::Module, "", |it, _, from| done!(it.start_chat("say".to_owned(), from.rights))),
+    ("messagemode2", Author::Module, "", |it, _, from| done!(it.start_chat("say_team".to_owned(), from.rights))),
+    ("messagemode3", Author::Module, "", |it, _, from| it.start_telling(CgameCall::CrosshairPlayer, from)),
+    ("messagemode4", Author::Module, "", |it, _, from| it.start_telling(CgameCall::LastAttacker, from)),
     ("mod", Author::Operator, "", |it, _, _| done!(it.describe_cgame())),
     ("quit", Author::Operator, "", |it, _, _| done!(it.quit())),
     ("rcon", Author::Operator, "COMMAND", Session::rcon),
@@ -84,9 +84,13 @@ fn is_match_cvar(name: &[u8]) -> bool {
 impl Session {
     pub(crate) fn run_commands(&mut self) {
         let mut counts = [0; 2];
-        while let Some(command) =
-            self.host.buffer.pop(|starter| counts[starter as usize] >= COMMANDS_A_TIC[starter as usize])
-        {
+        loop {
+            let holds_module = self.is_cgame_resting() || self.has_cgame_had_its_turn();
+            let is_held = |starter| {
+                counts[starter as usize] >= COMMANDS_A_TIC[starter as usize]
+                    || (holds_module && starter == Author::Module)
+            };
+            let Some(command) = self.host.buffer.pop(is_held) else { break };
             counts[command.from.starter as usize] += 1;
             if let Err(error) = self.execute(&command) {
                 self.say(error);
@@ -210,8 +214,9 @@ impl Session {
         }
     }
 
-    fn start_telling(&mut self, whom: CgameCall) -> Outcome {
-        done!(self.call_cgame(whom).and_then(ClientNum::new).map(|client| self.start_chat(format!("tell {client}"))))
+    fn start_telling(&mut self, whom: CgameCall, from: Provenance) -> Outcome {
+        let client = self.call_cgame(whom).and_then(ClientNum::new);
+        done!(client.map(|client| self.start_chat(format!("tell {client}"), from.rights)))
     }
 
     fn rcon(&mut self, words: &Words, _: Provenance) -> Outcome {

@@ -47,6 +47,7 @@ impl Session {
         let count = due.clamp(1, MAX_TICS_AT_ONCE);
         let length = self.tic_length() * due / count;
         self.adjust_clock();
+        self.cgame.pace.start_turn();
         for _ in 0..count {
             self.last_tic += length;
             self.host.buffer.pass();
@@ -59,6 +60,7 @@ impl Session {
                 break;
             }
         }
+        self.start_cgame_if_due();
         if new_second {
             self.host.usage.start_second();
             self.write_archive();
@@ -81,10 +83,11 @@ impl Session {
     /// Draws the state after the last tic. The error is the screen's.
     pub fn draw(&mut self, show: Show) -> Result<(), String> {
         self.host.begin_picture();
-        if self.cgame.is_running() {
-            let started = self.host.clock.milliseconds();
+        let started = self.host.clock.milliseconds();
+        let shows_cgame = self.cgame.is_running() && !self.is_cgame_resting();
+        if shows_cgame {
             self.call_cgame(self.frame_call());
-            let spent = self.host.clock.milliseconds().wrapping_sub(started);
+            let spent = self.time_since(started);
             self.count_demo_frame(spent);
         }
         let volumes = ["s_volume", "s_musicvolume"].map(|name| self.number(name));
@@ -93,15 +96,20 @@ impl Session {
             self.say(format_args!("[skipnotify]warning: {warning}"));
         }
         self.flush_output();
-        self.draw_console();
+        self.draw_console(!(shows_cgame && self.cgame.is_running()));
         if let Some(path) = self.screenshot.take() {
             let outcome = self.host.screen.save(&path);
             self.say(outcome.map_or_else(|error| error, |()| format!("Wrote {}", path.display())));
         }
-        match show {
+        let outcome = match show {
             Show::Present => self.host.screen.present(),
             Show::Discard => Ok(()),
             Show::Save(path) => self.host.screen.save(path),
+        };
+        if shows_cgame {
+            let time = self.time_since(started);
+            self.cgame.pace.note_picture(time);
         }
+        outcome
     }
 }

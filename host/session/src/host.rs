@@ -51,8 +51,20 @@ pub(crate) struct Held {
     pub temporary_box: Bounds,
     pub command_names: BTreeSet<BString>,
     pub static_entities: usize,
+    pub known_size: KnownSize,
     /// Room for a polygon, since a guest's need not be aligned.
     pub corners: Vec<PolyVert>,
+}
+
+/// What a cgame has been told of the screen's size.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum KnownSize {
+    #[default]
+    Nothing,
+    /// A cgame of Quake III's asks as it starts, so it must start again to learn of another.
+    Once([u32; 2]),
+    /// It asks as it goes.
+    Always,
 }
 
 /// What lasts for one outermost call, or is handed to it.

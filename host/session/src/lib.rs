@@ -110,6 +110,7 @@ impl Session {
     /// The window has a new size.
     pub fn resize(&mut self, size: [u32; 2]) {
         self.host.screen.resize(size);
+        self.cgame.resized = self.now;
     }
 
     fn say(&mut self, line: impl std::fmt::Display) {

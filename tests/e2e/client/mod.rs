@@ -1,9 +1,12 @@
-//! A session with cgames written in WAT, on a simulated server.
+//! A session on a simulated server, with cgames written in WAT and with the real one.
 
+mod baseq3;
+mod hooks;
 mod play;
+mod recorder;
 mod sandbox;
 
-use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -11,8 +14,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::cgame::{IMPORT_MODULE, TRAPS};
-use fragbox_session::{CgameChoice, Config, Devices, Event, Screen, Session, Setup, Show};
+use fragbox_session::{CgameChoice, Clock, Config, Devices, Event, Session, Setup, Show};
 use fragbox_tests::{RUNTIME, Sim, address, tail};
+use recorder::Recorder;
 use tempfile::TempDir;
 
 use crate::modules::assemble_for;
@@ -41,17 +45,18 @@ fn cgame(handlers: &[(i32, &str)]) -> Vec<u8> {
     assemble_for(IMPORT_MODULE, TRAPS, &declarations, &format!("{body} (i32.const 0)"))
 }
 
-/// Keeps the numbers that a cgame shows.
-#[derive(Clone, Default)]
-struct Numbers(Rc<RefCell<Vec<i32>>>);
+/// Gains a millisecond at each reading, so that a cgame can be slow at no cost.
+#[derive(Default)]
+struct HastyClock(i32);
 
-impl Screen for Numbers {
-    fn size(&self) -> [u32; 2] {
-        [640, 480]
+impl Clock for HastyClock {
+    fn milliseconds(&mut self) -> i32 {
+        self.0 += 1;
+        self.0
     }
 
-    fn draw_picture(&mut self, rect: [f32; 4], _: [f32; 4], shader: i32) {
-        self.0.borrow_mut().extend((rect == [-1.0; 4]).then_some(shader));
+    fn calendar(&mut self) -> (i32, fragbox_abi::CalendarTime) {
+        Default::default()
     }
 }
 
@@ -60,7 +65,7 @@ struct Seat {
     session: Session,
     sim: Sim,
     home: Rc<TempDir>,
-    numbers: Numbers,
+    screen: Recorder,
     log: String,
     failure: Option<String>,
     /// The time between pictures.
@@ -68,6 +73,9 @@ struct Seat {
     /// One in so many of the server's datagrams is lost.
     loss: usize,
     datagrams: usize,
+    /// How long the client's datagrams take to arrive.
+    delay: Duration,
+    in_flight: VecDeque<(Duration, Vec<u8>)>,
 }
 
 /// A server that serves a pk3 with the map `first` and this cgame.
@@ -110,20 +118,23 @@ impl Seat {
             commands: commands.map(Into::into).to_vec(),
             cgame,
             compiler: Some(compiler),
+            clock: Box::new(HastyClock::default()),
             ..Config::default()
         };
-        let numbers = Numbers::default();
-        let session = Setup::new(config).unwrap().start(Devices { screen: Box::new(numbers.clone()), speakers: None });
+        let screen = Recorder::default();
+        let session = Setup::new(config).unwrap().start(Devices { screen: Box::new(screen.clone()), speakers: None });
         Self {
             session,
             sim,
             home,
-            numbers,
+            screen,
             log: String::new(),
             failure: None,
             frame: SECOND / 50,
             loss: usize::MAX,
             datagrams: 0,
+            delay: Duration::ZERO,
+            in_flight: VecDeque::new(),
         }
     }
 
@@ -153,7 +164,7 @@ impl Seat {
 
     /// The numbers that the cgame has shown since this was last asked.
     fn shown(&self) -> Vec<i32> {
-        self.numbers.0.take()
+        std::mem::take(&mut self.screen.0.borrow_mut().numbers)
     }
 
     fn run(&mut self, time: Duration) {
@@ -182,7 +193,8 @@ impl Seat {
         if self.session.tick(now) {
             self.session.draw(Show::Present).unwrap();
         }
-        while let Some(datagram) = self.session.poll_datagram() {
+        self.in_flight.extend(std::iter::from_fn(|| Some((now + self.delay, self.session.poll_datagram()?))));
+        while let Some((_, datagram)) = self.in_flight.pop_front_if(|(due, _)| *due <= now) {
             let replies = self.sim.exchange(address(1), &datagram);
             self.sim.strays.extend(replies.into_iter().map(|reply| (address(1), reply)));
         }

@@ -125,6 +125,21 @@ fn a_swap_keeps_the_state_and_the_connection_and_a_bad_one_is_undone() {
 }
 
 #[test]
+fn one_that_asks_for_the_display_only_once_is_started_again_for_a_new_size() {
+    let width = "(call $trap_GetGlconfig (i32.const 32768)) (call $show (i32.load (i32.const 44072)))";
+    let following = (FRAME, "(call $trap_R_GetScreenSize (i32.const 32768))");
+    for (handlers, widths) in [(&[(INIT, width)][..], &[640, 900][..]), (&[(INIT, width), following], &[640])] {
+        let mut seat = Seat::playing(&cgame(handlers), &[]);
+        for width in [700, 800, 900] {
+            seat.session.resize([width, 480]);
+            seat.run(SECOND / 10);
+        }
+        seat.run(SECOND);
+        assert_eq!(seat.shown(), widths);
+    }
+}
+
+#[test]
 fn a_demo_shows_what_was_played() {
     let mut seat = Seat::playing(&cgame(&[(FRAME, SHOW_SNAPSHOT)]), &[]);
     seat.loss = 7;

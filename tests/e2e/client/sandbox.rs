@@ -164,6 +164,44 @@ fn one_that_floods_the_console_or_takes_the_keys_does_not_lock_the_player_out() 
     assert!(!seat.session.is_in_game());
 }
 
+/// Takes 400 ms by the tests' clock, and shows a 1.
+const DAWDLE: &str =
+    "(call $show (i32.const 1)) (i32.store (i32.const 32768) (i32.add (call $trap_Milliseconds) (i32.const 400)))
+    (loop (br_if 0 (i32.lt_s (call $trap_Milliseconds) (i32.load (i32.const 32768)))))";
+
+#[test]
+fn a_slow_one_gets_few_calls_in_a_turn_and_none_while_the_player_types() {
+    let frame = format!("{DAWDLE} (call $trap_Key_SetCatcher (i32.const 8)) {}", running(&["more;more;more;more"]));
+    let command = format!("{DAWDLE} (return (i32.const 1))");
+    let mut seat = Seat::playing(&cgame(&[(FRAME, &frame), (CONSOLE_COMMAND, &command), (7, DAWDLE)]), &[]);
+    seat.run(SECOND);
+    seat.shown();
+    (0..100).for_each(|_| seat.session.handle_mouse(1.0, 1.0));
+    seat.step();
+    assert_eq!(seat.shown().len(), 2);
+
+    press(&mut seat, "`");
+    seat.run(4 * SECOND);
+    assert!(seat.shown().is_empty() && seat.screen.reads("The cgame is slow"));
+    seat.run(2 * SECOND);
+    assert!(!seat.shown().is_empty(), "it does not go on behind an idle console");
+    seat.session.handle_key_down(None, "disconnect");
+    press(&mut seat, "ENTER");
+    assert!(seat.shown().is_empty() && !seat.session.is_in_game());
+}
+
+#[test]
+fn neither_it_nor_a_new_level_shuts_the_console() {
+    let mut seat = Seat::playing(&cgame(&[(INIT, DAWDLE), (FRAME, &running(&["messagemode"]))]), &[]);
+    press(&mut seat, "`");
+    seat.session.handle_key_down(None, "echo hun");
+    seat.sim.console("map first");
+    seat.run(2 * SECOND);
+    seat.session.handle_key_down(None, "ter2");
+    press(&mut seat, "ENTER");
+    assert!(seat.log.contains("\nhunter2\n") && !seat.sim.log.contains("ter2"), "{}", seat.log);
+}
+
 /// Calls every trap with words and memory that are likely to be trouble, and ignores the faults.
 struct Scattershot(ModuleInfo, Vec<u8>);
 

@@ -1,5 +1,6 @@
 //! The cgame: choosing it, calling it, swapping it, and what happens when it faults.
 
+mod pace;
 mod source;
 mod traps;
 
@@ -12,15 +13,18 @@ use fragbox_abi::cgame::{Catcher, CgameCall};
 use fragbox_abi::param::Text;
 use fragbox_console::Author;
 use fragbox_module::{Compiler, Fault, Instance, Program};
+use pace::Pace;
 pub use source::{CompileJob, Compiled};
 
-use crate::host::{Call, Held};
+use crate::host::{Call, Held, KnownSize};
 use crate::{CgameChoice, Event, Session};
 
 /// How many times the budget of an ordinary call one may take that loads a level.
 const LOADING_FACTOR: u32 = 30;
 /// A cgame that faults so often in a minute is given up.
 const MAX_FAULTS: usize = 3;
+/// How long the window must keep a new size before a cgame is started again for it.
+const RESIZE_PAUSE: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 struct Module {
@@ -41,13 +45,29 @@ pub(crate) struct Cgame {
     job: u64,
     /// Whether a level waits for a job.
     is_loading: bool,
+    /// Whether the module is to be started at the end of the next tic.
+    is_start_due: bool,
     faults: Vec<Duration>,
+    pub pace: Pace,
+    pub resized: Duration,
 }
 
 impl Cgame {
     pub fn new(choice: CgameChoice, built_in: &'static [u8], compiler: Option<Arc<dyn Compiler>>) -> Self {
-        let (module, previous, instance, faults) = (None, None, None, Vec::new());
-        Self { choice, built_in, compiler, module, previous, instance, job: 0, is_loading: false, faults }
+        Self {
+            choice,
+            built_in,
+            compiler,
+            module: None,
+            previous: None,
+            instance: None,
+            job: 0,
+            is_loading: false,
+            is_start_due: false,
+            faults: Vec::new(),
+            pace: Pace::default(),
+            resized: Duration::ZERO,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -65,11 +85,18 @@ impl Session {
         let is_loading = matches!(call, CgameCall::Init { .. } | CgameCall::RestoreState | CgameCall::SwappedIn);
         let budget = self.host.limits.call_budget.map(|budget| budget * if is_loading { LOADING_FACTOR } else { 1 });
         self.host.call.loading_screen = matches!(call, CgameCall::Init { .. }).then_some(i32::MIN);
-        instance.call(&mut self.host, &call.to_words(), budget)
+        let started = self.host.clock.milliseconds();
+        let answer = instance.call(&mut self.host, &call.to_words(), budget);
+        let time = self.time_since(started);
+        self.cgame.pace.note_call(time, is_loading);
+        answer
     }
 
-    /// `None` if there is no cgame, or it faults.
+    /// `None` if there is no cgame, it has had its turn, or it faults.
     pub(crate) fn call_cgame(&mut self, call: CgameCall) -> Option<i32> {
+        if self.has_cgame_had_its_turn() && !matches!(call, CgameCall::DrawFrame { .. }) {
+            return None;
+        }
         let mut instance = self.cgame.instance.take()?;
         let answer = self.enter(&mut *instance, call);
         self.cgame.instance = answer.is_ok().then_some(instance);
@@ -135,7 +162,7 @@ impl Session {
         self.cgame.faults.clear();
         if self.cgame.is_loading {
             self.say(format_args!("cgame: {name}"));
-            return self.start_cgame();
+            return self.restart_cgame();
         } else if self.level_time().is_none() && !self.cgame.is_running() {
             return self.say(format_args!("cgame: {name}, from the next level"));
         }
@@ -145,8 +172,7 @@ impl Session {
             Ok(()) => self.say(format_args!("swapped the cgame: {name}")),
             Err(why) => {
                 self.say(format_args!("swapped the cgame: {name}; it starts afresh, since {why}"));
-                self.shut_down();
-                self.start_cgame();
+                self.restart_cgame();
             }
         }
     }
@@ -171,6 +197,25 @@ impl Session {
         self.enter(&mut *new, CgameCall::SwappedIn).map_err(failed)?;
         (self.cgame.instance, self.host.call) = (Some(new), Call::default());
         Ok(())
+    }
+
+    fn restart_cgame(&mut self) {
+        self.shut_down();
+        self.cgame.is_start_due = true;
+    }
+
+    /// Starting may take long, so it happens once in a turn at most, and after the player's commands have run.
+    pub(crate) fn start_cgame_if_due(&mut self) {
+        if self.is_cgame_resting() {
+            return;
+        }
+        let is_stale = matches!(self.host.held.known_size, KnownSize::Once(size) if size != self.host.screen.size());
+        if is_stale && self.cgame.is_running() && self.now >= self.cgame.resized + RESIZE_PAUSE {
+            self.restart_cgame();
+        }
+        if std::mem::take(&mut self.cgame.is_start_due) {
+            self.start_cgame();
+        }
     }
 
     /// Starts the module from nothing, at whatever point the level has reached.
@@ -208,7 +253,7 @@ impl Session {
         } else if self.cgame.faults.len() >= MAX_FAULTS {
             return self.say("The cgame is stopped. The connection stays, so that swap can mend it.");
         }
-        self.start_cgame();
+        self.restart_cgame();
     }
 
     fn shut_down(&mut self) {
@@ -228,7 +273,7 @@ impl Session {
         if std::mem::take(&mut self.cgame.is_loading) {
             self.cgame.job += 1;
         }
-        self.cgame.previous = None;
+        (self.cgame.previous, self.cgame.is_start_due) = (None, false);
     }
 
     /// Drops all that an instance has left behind.

@@ -37,15 +37,13 @@ pub(super) fn named(path: &Path, content: &SearchPath, built_in_bytes: &[u8]) ->
     found.ok_or_else(|| format!("{name}: there is no such cgame on disk or in the search path"))
 }
 
-/// The files to try, best first. The built-in cgame stands in for a QVM that cannot run, but not for wasm that cannot.
+/// The files to try, best first. Another stands in for a QVM that cannot run, but not for wasm that cannot.
 pub(super) fn searched(content: &SearchPath, built_in_bytes: &[u8]) -> Result<Vec<File>, String> {
-    if let Some(wasm) = packed(find(content, "vm/cgame.wasm"))? {
-        return Ok(vec![wasm]);
-    }
     let base = content.roots().games.last().map_or("", String::as_str);
-    let of_a_mod =
-        find(content, "vm/cgame.qvm").filter(|file| game_folder(file).is_some_and(|it| !it.eq_ignore_ascii_case(base)));
-    Ok(packed(of_a_mod)?.into_iter().chain([built_in(built_in_bytes)]).collect())
+    let is_a_mods = |file: &GameFile| game_folder(file).is_some_and(|folder| !folder.eq_ignore_ascii_case(base));
+    let wasm = find(content, "vm/cgame.wasm");
+    let qvm = find(content, "vm/cgame.qvm").filter(|qvm| is_a_mods(qvm) && !wasm.as_ref().is_some_and(is_a_mods));
+    Ok(packed(qvm)?.into_iter().chain([packed(wasm)?.unwrap_or_else(|| built_in(built_in_bytes))]).collect())
 }
 
 /// Work that may take seconds.

@@ -66,8 +66,10 @@ impl Pen<'_> {
 }
 
 impl Session {
-    pub(crate) fn draw_console(&mut self) {
-        let (status, is_alone) = (self.status(), !self.cgame.is_running());
+    /// With no picture of the cgame's behind it, it fills the screen.
+    pub(crate) fn draw_console(&mut self, is_alone: bool) {
+        let resting = "The cgame is slow, so it rests while you type. To leave, type  disconnect.";
+        let status = self.status().or_else(|| self.is_cgame_resting().then(|| resting.to_owned()));
         let (host, console) = (&mut self.host, &mut self.console);
         let (opened, then) = console.opened;
         let step = self.now.saturating_sub(then).as_secs_f32() / SECONDS_TO_OPEN;

@@ -7,6 +7,7 @@ mod scrollback;
 use bstr::{BString, ByteSlice};
 use field::Field;
 use fragbox_abi::cgame::Catcher;
+use fragbox_console::Author;
 use scrollback::Scrollback;
 
 use crate::{Key, Session, commands};
@@ -29,7 +30,11 @@ pub(crate) struct Console {
 }
 
 impl Session {
-    pub(crate) fn start_chat(&mut self, command: String) {
+    /// A cgame must not be able to shut the console, and have what is typed there sent as chat.
+    pub(crate) fn start_chat(&mut self, command: String, rights: Author) {
+        if rights == Author::Module && self.host.catcher.contains(Catcher::CONSOLE) {
+            return;
+        }
         self.console.chat.replace(Vec::new());
         self.console.chat_command = command;
         self.host.catcher.remove(Catcher::CONSOLE);

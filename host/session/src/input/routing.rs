@@ -22,6 +22,7 @@ impl Session {
 
     /// A key has gone down, or repeats. `text` is what it types.
     pub fn handle_key_down(&mut self, key: Option<Key>, text: &str) {
+        self.cgame.pace.note_key(self.now);
         let is_repeat = key.is_some_and(|key| self.host.input.held.contains_key(&key));
         if let Some(key) = key {
             self.host.input.held.entry(key).or_default();

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
 use fragbox_client::Event as Said;
@@ -34,7 +35,7 @@ struct Timing {
     frames: u32,
     /// When the first of them was drawn. It is not counted, since it loads what is left.
     started: Option<i32>,
-    cgame_ms: i32,
+    in_cgame: Duration,
     is_drawn: bool,
 }
 
@@ -113,12 +114,12 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn count_demo_frame(&mut self, cgame_ms: i32) {
+    pub(crate) fn count_demo_frame(&mut self, in_cgame: Duration) {
         let (now, is_playing) = (self.host.clock.milliseconds(), self.level_time().is_some());
         let Some(Demo { timing, .. }) = self.demo().filter(|_| is_playing) else { return };
         timing.is_drawn = true;
         match timing.started {
-            Some(_) => (timing.frames, timing.cgame_ms) = (timing.frames + 1, timing.cgame_ms.saturating_add(cgame_ms)),
+            Some(_) => (timing.frames, timing.in_cgame) = (timing.frames + 1, timing.in_cgame + in_cgame),
             None => timing.started = Some(now),
         }
     }
@@ -126,11 +127,11 @@ impl Session {
     fn end_demo(&mut self) -> Result<(), String> {
         self.level_time().ok_or("the demo holds no game")?;
         let (now, is_timed) = (self.host.clock.milliseconds(), self.is_timing_demo());
-        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), cgame_ms, .. }, .. })) =
+        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), in_cgame, .. }, .. })) =
             (is_timed, self.demo())
         {
             let (seconds, count) = (now.wrapping_sub(*started).max(1) as f32 / 1000.0, *frames as f32);
-            let (rate, cgame) = (count / seconds, *cgame_ms as f32 / count.max(1.0));
+            let (rate, cgame) = (count / seconds, in_cgame.as_millis() as f32 / count.max(1.0));
             self.say(format_args!(
                 "{count} frames {seconds:.1} seconds {rate:.1} fps, {cgame:.3} ms a frame in the cgame"
             ));

@@ -22,6 +22,7 @@ pub(crate) struct Link {
     source: Source,
     /// The level time of the last tic, once the player is in the game.
     time: Option<i32>,
+    has_had_level: bool,
     /// The player's own `fs_game`, which a server's replaces for a while.
     own_game: bstr::BString,
 }
@@ -45,7 +46,7 @@ impl Link {
 
 impl Session {
     fn open_link(&mut self, source: Source) {
-        self.link = Some(Link { source, time: None, own_game: self.cvar("fs_game").into() });
+        self.link = Some(Link { source, time: None, has_had_level: false, own_game: self.cvar("fs_game").into() });
     }
 
     /// What is happening, while there is no cgame to show it.
@@ -166,6 +167,10 @@ impl Session {
         self.apply_systeminfo();
         let Some(link) = &mut self.link else { return Ok(()) };
         link.time = None;
+        // Only the first level shuts the console, or a server could keep it shut.
+        if !std::mem::replace(&mut link.has_had_level, true) {
+            self.host.catcher = Catcher::empty();
+        }
         let Some(level) = link.level() else { return Ok(()) };
         publish(&mut self.host.cvars, "fs_game", level.systeminfo("fs_game"));
         let roots = roots(&self.host.cvars).map_err(|why| format!("the server's {why}"))?;
@@ -184,7 +189,6 @@ impl Session {
         }
         self.use_content(stock);
         self.host.input.reset_view();
-        self.host.catcher = Catcher::empty();
         self.load_cgame()
     }
 

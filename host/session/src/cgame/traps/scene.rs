@@ -9,6 +9,7 @@ use fragbox_sandbox::Refusal;
 
 use super::{Guest, Host, Trap};
 use crate::Light;
+use crate::host::KnownSize;
 
 /// What one picture may hold, counting a corner as 1.
 const MAX_LOAD: usize = 1 << 18;
@@ -51,6 +52,9 @@ impl Host {
     }
 
     pub(super) fn get_display(&mut self, guest: Guest, out: Out<GlConfig>) -> Trap {
+        if self.held.known_size != KnownSize::Always {
+            self.held.known_size = KnownSize::Once(self.screen.size());
+        }
         let [width, height] = self.screen.size().map(|pixels| pixels as i32);
         let mut display = GlConfig {
             max_texture_size: 2048,
@@ -67,6 +71,7 @@ impl Host {
     }
 
     pub(super) fn screen_size(&mut self, guest: Guest, out: Out<[i32; 2]>) -> Trap {
+        self.held.known_size = KnownSize::Always;
         guest.memory().write(out, &self.screen.size().map(|pixels| pixels as i32))
     }
 
