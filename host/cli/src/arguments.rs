@@ -19,6 +19,16 @@ pub enum Command {
         /// The module, or the name of a built-in one
         file: PathBuf,
     },
+    /// Write a QVM as the wasm module that it is run as
+    Translate {
+        /// The QVM. A .map file beside it names its functions
+        input: PathBuf,
+        /// Where to write the module
+        output: PathBuf,
+        /// Take it for a cgame, if it calls too few traps to tell
+        #[arg(long)]
+        cgame: bool,
+    },
     /// Run a journal or a fault file again, and check that it goes the same way
     Replay(Replay),
     /// Write the built-in arena as a pk3, for stock clients

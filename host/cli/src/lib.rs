@@ -15,12 +15,13 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use arguments::Command;
 pub use arguments::{PlusCommands, options_first};
 use fragbox_assets::{GamePath, SearchPath};
 use fragbox_mapgen::ARENA_NAME;
-use fragbox_runtime::{Runtime, Worker};
+use fragbox_runtime::{Runtime, Side, Worker};
+use fragbox_sandbox::setup::read_module_on_disk;
 use fragbox_server::{BuiltIn, Config};
 pub use terminal::{printable, show};
 pub use watch::watch_file;
@@ -38,6 +39,7 @@ pub fn run() -> ExitCode {
         Command::Serve(options) => runtime(Some(worker)).and_then(|runtime| serve::serve(options, runtime)),
         Command::Replay(options) => runtime(Some(worker)).and_then(|runtime| replay::replay(options, &runtime)),
         Command::Inspect { file } => inspect(&file),
+        Command::Translate { input, output, cgame } => translate(&input, &output, cgame),
         Command::Arena { file } => write_arena(&file),
     };
     outcome.unwrap_or_else(|error| {
@@ -75,12 +77,18 @@ pub fn config(runtime: Runtime) -> Result<Config> {
 
 fn inspect(file: &Path) -> Result<ExitCode> {
     let built_in = BUILT_INS.iter().find(|it| file == Path::new(it.name) && !file.is_file());
-    let bytes = built_in
-        .map_or_else(|| std::fs::read(file), |it| Ok(it.source.to_vec()))
-        .with_context(|| file.display().to_string())?;
+    let bytes = built_in.map_or_else(|| read_module_on_disk(file), |it| Ok(it.source.into())).map_err(Error::msg)?;
     let inspection = fragbox_runtime::inspect(&bytes);
     terminal::show(format!("{}\n", inspection.to_string().trim_end()).as_bytes());
     Ok(if inspection.refusal.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn translate(input: &Path, output: &Path, cgame: bool) -> Result<ExitCode> {
+    let source = read_module_on_disk(input).map_err(Error::msg)?;
+    let wasm = fragbox_runtime::translate(&source, cgame.then_some(Side::Cgame));
+    let wasm = wasm.map_err(Error::msg).with_context(|| input.display().to_string())?;
+    std::fs::write(output, wasm).with_context(|| output.display().to_string())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn write_arena(file: &Path) -> Result<ExitCode> {

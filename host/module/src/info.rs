@@ -31,12 +31,19 @@ pub struct ModuleInfo {
     pub manifest: Option<Manifest>,
     /// The names of the traps that it imports.
     pub imports: Vec<String>,
+    /// Whether it is a QVM or the translation of one, and so is forgiven what the original engine forgives.
+    pub is_qvm: bool,
 }
 
 impl ModuleInfo {
     /// Whether it can hand a running match over, and take one over.
     pub fn swaps_live(&self) -> bool {
         self.imports_trap("trap_SaveState") && self.imports_trap("trap_LoadState")
+    }
+
+    /// Whether its bots need id's library, which the host lacks.
+    pub fn wants_bot_library(&self) -> bool {
+        self.imports.iter().any(|name| fragbox_abi::game::is_bot_library(name))
     }
 
     pub fn imports_trap(&self, trap: &str) -> bool {

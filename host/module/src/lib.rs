@@ -7,6 +7,7 @@
 mod fault;
 mod info;
 mod memory;
+mod names;
 mod profile;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub use fault::{Fault, FaultDetails, FaultKind, StackFrame};
 use fragbox_abi::CallWords;
 pub use info::{Manifest, ModuleHash, ModuleInfo};
 pub use memory::Memory;
+pub use names::{attach_names, is_qvm, split_names};
 pub use profile::{Profile, Summary as ProfileSummary, TrapCost};
 use serde::{Deserialize, Serialize};
 

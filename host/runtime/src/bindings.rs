@@ -1,8 +1,8 @@
 //! The imports of `game_v1` and `cgame_v1`, each a typed function that passes its number and words on.
 
 use fragbox_abi::param::{In, InArray, InCounted, InPlace, Out, OutArray, OutCounted, Text};
-use fragbox_abi::{Contents, CvarFlags};
-use wasmtime::{Caller, Engine, Linker};
+use fragbox_abi::{Contents, CvarFlags, MATH_MODULE};
+use wasmtime::{Caller, Engine, ExternType, InstancePre, Linker, Module, Val};
 
 use crate::instance::{Context, trap};
 
@@ -76,5 +76,33 @@ pub(crate) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Context>> {
     let mut linker = Linker::new(engine);
     game::define(&mut linker)?;
     cgame::define(&mut linker)?;
+    for (name, function) in UNARY_MATH {
+        linker.func_wrap(MATH_MODULE, name, move |x: f32| function(x.into()) as f32)?;
+    }
+    linker.func_wrap(MATH_MODULE, "atan2", |y: f32, x: f32| libm::atan2(y.into(), x.into()) as f32)?;
     Ok(linker)
+}
+
+type Unary = fn(f64) -> f64;
+
+const UNARY_MATH: [(&str, Unary); 3] = [("sin", libm::sin), ("cos", libm::cos), ("acos", libm::acos)];
+
+/// How many floats a function of `math_v1` takes.
+pub(crate) fn math_arity(name: &str) -> Option<usize> {
+    if name == "atan2" { Some(2) } else { UNARY_MATH.iter().any(|(known, _)| *known == name).then_some(1) }
+}
+
+/// Resolves a module's imports. Those of id's bot library answer 0, in whatever type they ask for.
+pub(crate) fn link(linker: &Linker<Context>, module: &Module) -> wasmtime::Result<InstancePre<Context>> {
+    let mut linker = std::borrow::Cow::Borrowed(linker);
+    for import in module.imports().filter(|import| fragbox_abi::game::is_bot_library(import.name())) {
+        let ExternType::Func(signature) = import.ty() else { continue };
+        let zeros: Vec<_> = signature.results().filter_map(|kind| Val::default_for_ty(&kind)).collect();
+        let answer = move |_: Caller<Context>, _: &[Val], results: &mut [Val]| {
+            results.iter_mut().zip(&zeros).for_each(|(result, zero)| *result = *zero);
+            Ok(())
+        };
+        linker.to_mut().allow_shadowing(true).func_new(import.module(), import.name(), signature, answer)?;
+    }
+    linker.instantiate_pre(module)
 }

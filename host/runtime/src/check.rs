@@ -1,21 +1,21 @@
 //! The reasons for which a module is refused, each as one line.
 
 use fragbox_abi::param::Kind;
-use fragbox_abi::{CallWords, cgame, game};
+use fragbox_abi::{CallWords, MATH_MODULE, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
 use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, Validator};
 
 use crate::limits::*;
-use crate::{FEATURES, FileKind, one_line, printable, rewrite};
+use crate::{FEATURES, FileKind, bindings, one_line, printable, rewrite};
 
 type Verdict = Result<(), String>;
 
 /// The checks that cost nothing.
 pub(crate) fn file(source: &[u8]) -> Verdict {
     match FileKind::of(source) {
-        FileKind::Wasm => at_most(source.len(), MAX_FILE_BYTES, "bytes"),
+        FileKind::Wasm | FileKind::Qvm => at_most(source.len(), MAX_FILE_BYTES, "bytes"),
         FileKind::Unknown if source.is_empty() => Err("the file is empty".to_owned()),
-        FileKind::Unknown => Err("it is not a wasm module".to_owned()),
+        FileKind::Unknown => Err("it is not a wasm module or a QVM".to_owned()),
         kind => Err(format!("it is {kind}, not a wasm module")),
     }
 }
@@ -84,29 +84,38 @@ fn function(body: &FunctionBody<'_>) -> Verdict {
     Ok(())
 }
 
-/// Whether it is a function from `params` to `results` words.
-fn takes(types: TypesRef<'_>, entity: EntityType, params: &[ValType], results: usize) -> bool {
+/// Whether it is a function from `params` to `results`.
+fn takes(types: TypesRef<'_>, entity: EntityType, params: &[ValType], results: &[ValType]) -> bool {
     let (EntityType::Func(id) | EntityType::FuncExact(id)) = entity else { return false };
     let signature = types[id].unwrap_func();
-    signature.params() == params && signature.results() == vec![ValType::I32; results]
+    signature.params() == params && signature.results() == results
 }
 
 fn imports(types: TypesRef<'_>) -> Verdict {
     const SHOWN: usize = 5;
     let mut missing = Vec::new();
     let all = || types.core_imports().into_iter().flatten();
-    let (abi, traps) = match all().next() {
+    let (abi, traps) = match all().find(|&(module, ..)| module != MATH_MODULE) {
         Some((cgame::IMPORT_MODULE, ..)) => (cgame::IMPORT_MODULE, cgame::TRAPS),
         _ => (game::IMPORT_MODULE, game::TRAPS),
     };
     for (module, name, entity) in all() {
+        let is_math = |arity| takes(types, entity, &vec![ValType::F32; arity], &[ValType::F32]);
+        let is_provided = match module {
+            MATH_MODULE => bindings::math_arity(name).is_some_and(is_math),
+            game::IMPORT_MODULE => module == abi && game::is_bot_library(name) && matches!(entity, EntityType::Func(_)),
+            _ => false,
+        };
+        if is_provided {
+            continue;
+        }
         let Some(trap) = traps.iter().find(|trap| module == abi && trap.name == name) else {
             missing.push(format!("{}.{}", printable(module, 64), printable(name, 64)));
             continue;
         };
         let lower = |&(_, kind): &(_, Kind)| if kind == Kind::Float { ValType::F32 } else { ValType::I32 };
         let params: Vec<_> = trap.params.iter().map(lower).collect();
-        if !takes(types, entity, &params, trap.returns.into()) {
+        if !takes(types, entity, &params, &[ValType::I32][..trap.returns.into()]) {
             let listed = || params.iter().map(ValType::to_string).collect::<Vec<_>>().join(", ");
             let params = if params.contains(&ValType::F32) { listed() } else { format!("{} i32", params.len()) };
             let result = if trap.returns { "an i32" } else { "nothing" };
@@ -133,7 +142,7 @@ fn exports(types: TypesRef<'_>) -> Verdict {
     }
     let words = CallWords::default().len();
     match find("vmMain") {
-        Some(entity) if takes(types, entity, &vec![ValType::I32; words], 1) => Ok(()),
+        Some(entity) if takes(types, entity, &vec![ValType::I32; words], &[ValType::I32]) => Ok(()),
         Some(_) => Err(format!("its vmMain must take {words} i32 and return an i32")),
         None => Err("it exports no vmMain".to_owned()),
     }

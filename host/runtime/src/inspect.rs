@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use fragbox_module::ModuleInfo;
+use fragbox_module::{ModuleHash, ModuleInfo, split_names};
 
-use crate::check;
 use crate::outline::Outline;
+use crate::{check, qvm};
 
 /// The kinds of file that get passed off as a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl FileKind {
     pub fn of(file: &[u8]) -> Self {
         match file.first_chunk::<4>() {
             Some(b"\0asm") => Self::Wasm,
-            Some([0x44 | 0x45, 0x14, 0x72, 0x12]) => Self::Qvm,
+            _ if fragbox_module::is_qvm(file) => Self::Qvm,
             Some(b"\x7fELF" | [b'M', b'Z', ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe]) => {
                 Self::NativeLibrary
             }
@@ -66,13 +66,28 @@ pub struct Inspection {
     pub has_line_tables: bool,
     /// Why it would not load. One that passes may still exceed the limits on compiling, or a match's on memory.
     pub refusal: Option<String>,
+    /// The report's rows on a QVM's bytecode.
+    bytecode: Vec<(&'static str, String)>,
 }
 
 /// Describes any file.
 pub fn inspect(file: &[u8]) -> Inspection {
+    let kind = FileKind::of(file);
+    if kind == FileKind::Qvm {
+        return inspect_qvm(file);
+    }
     let Outline { info, abi, initial_memory, has_line_tables } = Outline::of(file);
-    let refusal = check::module(file).err();
-    Inspection { kind: FileKind::of(file), size: file.len(), info, abi, initial_memory, has_line_tables, refusal }
+    let (refusal, bytecode) = (check::module(file).err(), Vec::new());
+    Inspection { kind, size: file.len(), info, abi, initial_memory, has_line_tables, refusal, bytecode }
+}
+
+fn inspect_qvm(file: &[u8]) -> Inspection {
+    let mut inspection = match check::file(file).and_then(|()| qvm::translate(file, None)) {
+        Ok(wasm) => inspect(&wasm),
+        Err(reason) => Inspection { refusal: Some(reason), ..inspect(&[]) },
+    };
+    inspection.info.hash = ModuleHash(blake3::hash(file).into());
+    Inspection { kind: FileKind::Qvm, size: split_names(file).0.len(), bytecode: qvm::rows(file), ..inspection }
 }
 
 impl Inspection {
@@ -80,7 +95,7 @@ impl Inspection {
         let list = |words: &[String]| if words.is_empty() { "none".to_owned() } else { words.join(" ") };
         let manifest = self.info.manifest.as_ref();
         let swap = if self.info.swaps_live() { "live" } else { "by a map restart, since it cannot save its state" };
-        vec![
+        let mut rows = vec![
             ("name", manifest.map_or("none (no manifest)".to_owned(), |it| format!("{} {}", it.name, it.version))),
             ("abi", self.abi.clone().unwrap_or("none (no imports)".to_owned())),
             ("imports", list(&self.info.imports)),
@@ -88,7 +103,14 @@ impl Inspection {
             ("memory", self.initial_memory.map_or("none".to_owned(), |bytes| format!("{} KiB at first", bytes >> 10))),
             ("lines", if self.has_line_tables { "yes" } else { "no, so backtraces name only functions" }.to_owned()),
             ("swap", swap.to_owned()),
-        ]
+        ];
+        if self.info.is_qvm {
+            rows.retain(|(label, _)| !["name", "rights", "lines"].contains(label));
+        }
+        if self.info.wants_bot_library() {
+            rows.push(("bots", "none, since they need id's bot library".to_owned()));
+        }
+        rows
     }
 }
 
@@ -96,7 +118,8 @@ impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows =
             vec![("kind", format!("{}, {} bytes", self.kind, self.size)), ("hash", self.info.hash.to_string())];
-        if self.kind == FileKind::Wasm {
+        rows.extend(self.bytecode.iter().cloned());
+        if self.kind == FileKind::Wasm || self.info.is_qvm {
             rows.extend(self.wasm_rows());
         }
         rows.push(("loads", self.refusal.as_ref().map_or("yes".to_owned(), |reason| format!("no: {reason}"))));

@@ -63,6 +63,9 @@ impl Program for WasmProgram {
     }
 
     fn lean_source(&self) -> Vec<u8> {
+        if fragbox_module::is_qvm(&self.source) {
+            return self.source.to_vec();
+        }
         fragbox_lines::with_table(&self.source, self.lines.encoded()).unwrap_or_else(|_| self.source.to_vec())
     }
 

@@ -17,6 +17,7 @@ mod inspect;
 mod instance;
 pub mod limits;
 mod outline;
+mod qvm;
 mod rewrite;
 mod sampler;
 mod worker;
@@ -24,9 +25,11 @@ mod worker;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fragbox_module::{Compiler, Program};
+use fragbox_module::{Compiler, ModuleHash, ModuleInfo, Program};
+pub use fragbox_qvm::Side;
 pub use inspect::{FileKind, Inspection, inspect};
 pub use limits::MAX_FILE_BYTES;
+pub use qvm::translate;
 use wasmtime::{Config, Engine, Linker, Strategy, WasmBacktraceDetails, WasmFeatures};
 pub use worker::Worker;
 
@@ -94,10 +97,11 @@ impl Runtime {
         }
     }
 
+    /// `wasm` is called only if the cache has nothing under `hash`.
     #[allow(unsafe_code)]
-    fn load(&self, source: &Arc<[u8]>, hash: &[u8; 32]) -> Result<Artifact, String> {
+    fn load(&self, hash: &[u8; 32], wasm: impl FnOnce() -> Result<Arc<[u8]>, String>) -> Result<Artifact, String> {
         if self.tier == Tier::Baseline {
-            return Artifact::build_in_place(self.linker.engine(), source);
+            return Artifact::build_in_place(self.linker.engine(), &wasm()?);
         }
         // SAFETY: it is given only what `artifact::build` made: just now, or earlier as the cache vouches.
         let load = |bytes: &[u8]| unsafe { Artifact::load(self.linker.engine(), bytes) };
@@ -106,12 +110,25 @@ impl Runtime {
         {
             return Ok(artifact);
         }
-        let built = self.build(source)?;
+        let built = self.build(&wasm()?)?;
         if let Some(cache) = &self.cache {
             // Without the entry the next start compiles again, and nothing worse.
             _ = cache.write(hash, &built);
         }
         load(&built)
+    }
+
+    fn load_wasm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
+        let Outline { info, abi, .. } = Outline::of(source);
+        check::side(abi.as_deref(), self.abi)?;
+        self.load(&info.hash.0, || Ok(Arc::clone(source))).map(|artifact| (info, artifact))
+    }
+
+    fn load_qvm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
+        let (hash, side) = (ModuleHash(blake3::hash(source).into()), qvm::side_of(self.abi));
+        let artifact = self.load(&qvm::cache_key(hash, side), || translate(source, Some(side)).map(Arc::from))?;
+        let imports = artifact.module.imports().map(|import| import.name().to_owned()).collect();
+        Ok((ModuleInfo { hash, manifest: None, imports, is_qvm: true }, artifact))
     }
 }
 
@@ -119,10 +136,9 @@ impl Compiler for Runtime {
     /// Blocks for as long as it takes, so call it off the match's thread.
     fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
         check::file(&source)?;
-        let Outline { info, abi, .. } = Outline::of(&source);
-        check::side(abi.as_deref(), self.abi)?;
-        let Artifact { module, lines } = self.load(&source, &info.hash.0)?;
-        let prepared = self.linker.instantiate_pre(&module).map_err(one_line)?;
+        let load = if FileKind::of(&source) == FileKind::Qvm { Self::load_qvm } else { Self::load_wasm };
+        let (info, Artifact { module, lines }) = load(self, &source)?;
+        let prepared = bindings::link(&self.linker, &module).map_err(one_line)?;
         Ok(Arc::new(WasmProgram { info, source, prepared, lines: Arc::new(lines), ticks: self.ticks.clone() }))
     }
 }

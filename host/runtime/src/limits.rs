@@ -16,8 +16,8 @@ pub const MAX_LOCALS: usize = 20_000;
 pub const MAX_IMPORTS: usize = 1000;
 /// How many globals it has.
 pub const MAX_GLOBALS: usize = 1000;
-/// The entries of all its tables.
-pub const MAX_TABLE_ENTRIES: usize = 1 << 20;
+/// The entries of all its tables. A translated QVM has one for each instruction.
+pub const MAX_TABLE_ENTRIES: usize = fragbox_qvm::MAX_INSTRUCTIONS;
 /// The CPU time that compiling it may take, over all cores.
 pub const COMPILE_TIME: Duration = Duration::from_secs(30);
 /// The memory that compiling it may take.

@@ -1,6 +1,6 @@
 //! What a wasm file says of itself, read quickly and without judging it.
 
-use fragbox_abi::MANIFEST_SECTION;
+use fragbox_abi::{MANIFEST_SECTION, MATH_MODULE};
 use fragbox_module::{Manifest, ModuleHash, ModuleInfo};
 use wasmparser::{Parser, Payload};
 
@@ -13,7 +13,7 @@ const MAX_RIGHTS: usize = 64;
 #[derive(Default)]
 pub(crate) struct Outline {
     pub info: ModuleInfo,
-    /// The module from which its first import comes.
+    /// The module from which its first trap comes.
     pub abi: Option<String>,
     pub initial_memory: Option<u64>,
     pub has_line_tables: bool,
@@ -32,7 +32,9 @@ impl Outline {
         match payload {
             Payload::ImportSection(imports) => {
                 for import in imports.into_imports().map_while(Result::ok).take(MAX_IMPORTS) {
-                    self.abi.get_or_insert_with(|| printable(import.module, MAX_NAME));
+                    if import.module != MATH_MODULE {
+                        self.abi.get_or_insert_with(|| printable(import.module, MAX_NAME));
+                    }
                     self.info.imports.push(printable(import.name, MAX_NAME));
                 }
             }
@@ -43,6 +45,7 @@ impl Outline {
             Payload::CustomSection(section) if section.name() == MANIFEST_SECTION => {
                 self.info.manifest = Some(parse_manifest(&String::from_utf8_lossy(section.data())));
             }
+            Payload::CustomSection(section) if section.name() == fragbox_qvm::MARK_SECTION => self.info.is_qvm = true,
             Payload::CustomSection(section) => {
                 self.has_line_tables |= [".debug_line", fragbox_lines::SECTION].contains(&section.name())
             }

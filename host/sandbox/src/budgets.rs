@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use fragbox_console::Cvars;
+use fragbox_module::Fault;
 
 use super::Refusal;
 use crate::Output;
@@ -139,6 +140,14 @@ impl Usage {
         self.refusals += 1;
         if self.logged.len() < MAX_LOGGED_REFUSALS && self.logged.insert(refusal.0.clone()) {
             output.line(format_args!("sandbox: refused: the module may not {refusal}"));
+        }
+    }
+
+    /// Logs a bad argument that [a QVM is forgiven](crate::legacy), once for each trap.
+    pub fn forgive(&mut self, trap: &str, fault: &Fault, output: &mut Output) {
+        if !self.logged.contains(trap) {
+            self.logged.insert(trap.to_owned());
+            output.line(format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message));
         }
     }
 

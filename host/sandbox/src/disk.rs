@@ -23,9 +23,18 @@ const BYTES_PER_PART: u64 = 4096;
 const MAX_CACHED_WRITERS: usize = 64;
 /// What a host or a client would load as code or content.
 const LOADED_EXTENSIONS: [&str; 9] = ["wasm", "qvm", "pk3", "pk3dir", "bsp", "so", "dll", "dylib", "exe"];
-/// What a host or a client that shares the folder would run at start-up, or holds a player's key.
-const RESERVED_NAMES: [&str; 7] =
-    ["default.cfg", "autoexec.cfg", "q3config.cfg", "q3config_server.cfg", "serverbans.dat", "q3key", "qkey"];
+/// What a host or a client that shares the folder would load at start-up, or holds a player's key.
+const RESERVED_NAMES: [&str; 9] = [
+    "cgame.map",
+    "qagame.map",
+    "default.cfg",
+    "autoexec.cfg",
+    "q3config.cfg",
+    "q3config_server.cfg",
+    "serverbans.dat",
+    "q3key",
+    "qkey",
+];
 
 /// The search path as a module sees it, and its own folder.
 pub struct Disk {

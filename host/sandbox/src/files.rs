@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
 use crate::budgets::{MAX_OPEN_FILES, Resource, Usage};
+use crate::script::Script;
 
 pub const MAX_PATH_BYTES: usize = 256;
 
@@ -18,8 +19,10 @@ pub fn mode(number: i32) -> Result<FileMode, Fault> {
     FileMode::new(number).ok_or_else(|| Fault::bad_argument(format!("{number} is no mode to open a file in")))
 }
 
+/// Old mods start paths with a slash, and name files after times of day and players.
 pub fn path_at(memory: &Memory, path: Text) -> Result<BString, Fault> {
-    Ok(memory.text(path)?.iter().take(MAX_PATH_BYTES).copied().collect())
+    let path = memory.text(path)?.iter().take(MAX_PATH_BYTES).skip_while(|byte| matches!(byte, b'/' | b'\\'));
+    Ok(path.map(|&byte| if byte == b':' || byte.is_ascii_control() { b'_' } else { byte }).collect())
 }
 
 pub fn checked_path(path: &[u8]) -> Result<GamePath, Refusal> {
@@ -28,9 +31,22 @@ pub fn checked_path(path: &[u8]) -> Result<GamePath, Refusal> {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum OpenFile {
-    Reading { data: Arc<[u8]>, packed: bool, position: u64 },
-    Writing { path: BString, position: u64, length: u64 },
-    Appending { path: BString },
+    Reading {
+        data: Arc<[u8]>,
+        packed: bool,
+        position: u64,
+    },
+    Writing {
+        path: BString,
+        position: u64,
+        length: u64,
+    },
+    Appending {
+        path: BString,
+    },
+    Script(Script),
+    /// The macros that every script starts with.
+    Defines(Vec<BString>),
 }
 
 impl OpenFile {
@@ -38,9 +54,13 @@ impl OpenFile {
         if append { Self::Appending { path } } else { Self::Writing { path, position: 0, length: 0 } }
     }
 
-    /// The length of a file that is being read; 0 for another.
+    /// The length of a file that is being read, or the size of a script's tokens.
     pub fn bytes_held(&self) -> usize {
-        if let Self::Reading { data, .. } = self { data.len() } else { 0 }
+        match self {
+            Self::Reading { data, .. } => data.len(),
+            Self::Script(script) => script.bytes_held(),
+            Self::Writing { .. } | Self::Appending { .. } | Self::Defines(_) => 0,
+        }
     }
 }
 
@@ -53,12 +73,20 @@ pub type Write<'a> = (GamePath, Option<u64>, &'a [u8]);
 pub struct OpenFiles(Vec<Option<OpenFile>>);
 
 impl OpenFiles {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &OpenFile> {
+        self.0.iter().flatten()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut OpenFile> {
+        self.0.iter_mut().flatten()
+    }
+
     pub fn count(&self) -> usize {
-        self.0.iter().flatten().count()
+        self.iter().count()
     }
 
     pub fn bytes_held(&self) -> usize {
-        self.0.iter().flatten().map(OpenFile::bytes_held).sum()
+        self.iter().map(OpenFile::bytes_held).sum()
     }
 
     /// Checks that one more may be opened.
@@ -74,7 +102,7 @@ impl OpenFiles {
         free as i32 + 1
     }
 
-    fn get(&mut self, handle: i32) -> Result<&mut OpenFile, Fault> {
+    pub(crate) fn get(&mut self, handle: i32) -> Result<&mut OpenFile, Fault> {
         let file = self.0.get_mut((handle as usize).wrapping_sub(1)).and_then(Option::as_mut);
         file.ok_or_else(|| Fault::bad_argument(format!("no file is open as {handle}")))
     }
@@ -105,7 +133,6 @@ impl OpenFiles {
         }
         let data = memory.array(data, length)?;
         let (path, at) = match self.get(handle)? {
-            OpenFile::Reading { .. } => return Err(Fault::bad_argument(format!("file {handle} is open for reading"))),
             OpenFile::Appending { path } => (path, None),
             OpenFile::Writing { path, position, length } => {
                 let at = *position;
@@ -113,6 +140,7 @@ impl OpenFiles {
                 *length = (*length).max(*position);
                 (path, Some(at))
             }
+            _ => return Err(Fault::bad_argument(format!("file {handle} is open for reading"))),
         };
         Ok(GamePath::new(path).ok().map(|path| (path, at, data)))
     }
@@ -128,7 +156,7 @@ impl OpenFiles {
                 (position, data.len() as u64, if *packed { offset } else { 0 })
             }
             OpenFile::Writing { position, length, .. } => (position, *length, 0),
-            OpenFile::Appending { .. } => return Ok(0),
+            _ => return Ok(0),
         };
         let from = match origin {
             SeekOrigin::Current => *position,

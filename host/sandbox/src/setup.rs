@@ -8,11 +8,13 @@ use bstr::{BStr, BString, ByteSlice};
 use fragbox_abi::CvarFlags;
 use fragbox_assets::{GameFile, GamePath, Origin, Roots, SearchPath};
 use fragbox_console::{Author, Authored, Cvar, Cvars, Guard};
+use fragbox_module::{attach_names, is_qvm};
 use fragbox_protocol::Words;
 
 pub const MAX_MODULE_BYTES: usize = 64 << 20;
 /// How Debian's stand-ins for QVMs begin. The rest names a folder of native libraries.
 pub const NATIVE_STUB: &[u8] = b"NTVE";
+const MAX_NAMES_BYTES: usize = 4 << 20;
 const MAX_CFG_BYTES: usize = 8 << 20;
 
 /// Name, default, flags, and what a module may do with it.
@@ -96,12 +98,26 @@ pub fn read_module(file: &GameFile) -> Result<Option<Arc<[u8]>>, String> {
     Ok((!source.starts_with(NATIVE_STUB)).then(|| source.into()))
 }
 
+/// Gives a QVM the names from the `.map` file beside it, if there is one. `path` is the module's in the search path.
+pub fn with_names(module: Arc<[u8]>, content: &SearchPath, path: &str) -> Arc<[u8]> {
+    named(module, || {
+        let map = GamePath::new(Path::new(path).with_extension("map").as_os_str().as_encoded_bytes()).ok()?;
+        content.find(&map)?.read(MAX_NAMES_BYTES).ok()
+    })
+}
+
+fn named(module: Arc<[u8]>, map: impl FnOnce() -> Option<Vec<u8>>) -> Arc<[u8]> {
+    is_qvm(&module).then(map).flatten().map_or_else(|| module.clone(), |map| attach_names(&module, &map).into())
+}
+
 /// It stops just past the limit, which the compiler then names.
 pub fn read_module_on_disk(path: &Path) -> Result<Arc<[u8]>, String> {
-    let mut source = Vec::new();
-    let outcome =
-        std::fs::File::open(path).and_then(|file| file.take(MAX_MODULE_BYTES as u64 + 1).read_to_end(&mut source));
-    outcome.map(|_| source.into()).map_err(|error| format!("{}: {error}", path.display()))
+    let read = |path: &Path, limit: usize| {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let source = read(path, MAX_MODULE_BYTES + 1).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(named(source.into(), || read(&path.with_extension("map"), MAX_NAMES_BYTES).ok()))
 }
 
 /// A file for `exec`.

@@ -59,8 +59,9 @@ pub(crate) fn read_map(content: &SearchPath, name: &[u8]) -> Result<LevelMap, St
 }
 
 /// `None` for one of Debian's stubs.
-fn read_module(file: &GameFile) -> Result<Option<ModuleFile>, String> {
-    Ok(setup::read_module(file)?.map(|source| ModuleFile { source, origin: file.to_string().into() }))
+fn read_module(content: &SearchPath, path: &str, file: &GameFile) -> Result<Option<ModuleFile>, String> {
+    let source = setup::read_module(file)?.map(|source| setup::with_names(source, content, path));
+    Ok(source.map(|source| ModuleFile { source, origin: file.to_string().into() }))
 }
 
 /// A module by its path on disk, its path in the search path, or its built-in name.
@@ -69,7 +70,7 @@ pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &P
         return Ok(ModuleFile { source: read_module_on_disk(name)?, origin: name.display().to_string().into() });
     }
     let text = name.to_string_lossy();
-    let packed = find(content, &text).map(|file| read_module(&file)).transpose()?.flatten();
+    let packed = find(content, &text).map(|file| read_module(content, &text, &file)).transpose()?.flatten();
     let found = packed.or_else(|| built_ins.iter().find(|it| it.name == text).map(BuiltIn::file));
     found.ok_or_else(|| format!("{text}: there is no such module on disk or in the search path"))
 }
@@ -81,7 +82,7 @@ pub(crate) fn searched_module(content: &SearchPath, built_ins: &[BuiltIn]) -> Re
         let Ok(path) = GamePath::new(name) else { return Ok(None) };
         let file =
             content.find_all(&path).find(|file| game_folder(file).is_some_and(|it| it.eq_ignore_ascii_case(folder)));
-        Ok(file.as_ref().map(read_module).transpose()?.flatten())
+        Ok(file.map(|file| read_module(content, name, &file)).transpose()?.flatten())
     };
     for folder in games {
         let is_base = games.last().is_some_and(|last| last.eq_ignore_ascii_case(folder));

@@ -109,6 +109,7 @@ impl Server {
         if let Some(round) = &mut self.round {
             (round.server_id, round.flipped, round.restart_at, round.stopped) =
                 (server_id, !round.flipped, None, false);
+            round.bots_enabled = self.game.state.cvars.integer("bot_enable") != 0;
         }
         // Until a client hears of the new id, its input is ignored.
         self.refresh_info_strings();
@@ -147,7 +148,9 @@ impl Server {
         let start = Start { time, seed: self.random.draw() & i32::MAX, restart };
         let heading = format!("Can't start {} with {}", map.name, module.origin);
         self.ladder.forget_frames();
+        self.fit_bots_to(&module);
         let Err(incident) = self.game.apply(Step::Load(map, module, start)) else { return Ok(()) };
+        self.module().cloned().inspect(|old| self.fit_bots_to(old));
         let cause = format!("{heading}: {}", incident.fault);
         self.report_fault(*incident, "the map does not change");
         // A waiting value may be the cause, and would then fail every later map too.

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use fragbox_abi::CvarFlags;
 use fragbox_assets::SearchPath;
+use fragbox_console::Authored;
 use fragbox_module::{Compiler, ModuleHash};
 
 use crate::content::{self, BuiltIn, GameChoice, ModuleFile};
 use crate::game::Module;
 use crate::game::step::{Input, Reply, Step};
 use crate::sandbox::rights::is_granted;
+use crate::settings::publish;
 use crate::{Event, Server};
 
 const MAX_WAITING_SWAPS: usize = 32;
@@ -97,6 +100,8 @@ pub(crate) struct Modules {
     pub previous: Option<Module>,
     swapped_at: Option<Duration>,
     waiting: VecDeque<WaitingSwap>,
+    /// What `bot_enable` was, while it is forced to 0.
+    bots_wanted: Option<Authored>,
 }
 
 impl Modules {
@@ -110,6 +115,7 @@ impl Modules {
             previous: None,
             swapped_at: None,
             waiting: VecDeque::new(),
+            bots_wanted: None,
         }
     }
 
@@ -158,7 +164,7 @@ impl Server {
         match &self.modules.choice {
             GameChoice::Named(path) if path.is_file() => Some(path.clone()),
             GameChoice::Named(path) => loose(&path.to_string_lossy()),
-            GameChoice::Search => loose("vm/qagame.wasm"),
+            GameChoice::Search => loose("vm/qagame.wasm").or_else(|| loose("vm/qagame.qvm")),
             GameChoice::Program(_) => None,
         }
     }
@@ -261,6 +267,20 @@ impl Server {
                 let cause = format!("{} faulted while taking the match over: {}", module.origin, incident.fault);
                 self.report_fault(*incident, "the swap does not happen");
                 Err(cause)
+            }
+        }
+    }
+
+    /// Turns bots off for a module whose bots need id's library, and back on for one whose bots do not.
+    pub(crate) fn fit_bots_to(&mut self, module: &Module) {
+        let cvars = &mut self.game.state.cvars;
+        if !module.program.info().wants_bot_library() {
+            self.modules.bots_wanted.take().map(|value| cvars.force(b"bot_enable", value, CvarFlags::empty()));
+        } else if cvars.integer("bot_enable") != 0 {
+            let wanted = cvars.get("bot_enable").map(|cvar| cvar.value.clone());
+            publish(cvars, "bot_enable", "0");
+            if std::mem::replace(&mut self.modules.bots_wanted, wanted).is_none() {
+                self.say("bot_enable is forced to 0: this module's bots need id's bot library, which fragbox lacks");
             }
         }
     }

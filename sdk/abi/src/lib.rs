@@ -34,6 +34,10 @@ pub type CallWords = [i32; 13];
 /// The keys are `name`, `version` and `rights` (words separated by spaces). Others are ignored.
 pub const MANIFEST_SECTION: &str = "fragbox.manifest";
 
+/// The module from which either side may import `sin`, `cos`, `acos` and `atan2`, each from `f32` to `f32`. They are
+/// worked out in double precision, and give the same bits on every machine.
+pub const MATH_MODULE: &str = "math_v1";
+
 const _: () = {
     assert!(size_of::<Trajectory>() == 36);
     assert!(size_of::<EntityState>() == 208);

@@ -14,7 +14,7 @@ fn each_refusal_is_one_line_that_inspect_foresees() {
     for (file, reason) in [
         (Vec::new(), "the file is empty"),
         (b"(module)".to_vec(), "not a wasm module"),
-        (b"\x44\x14\x72\x12....".to_vec(), "it is QVM bytecode"),
+        (b"\x44\x14\x72\x12....".to_vec(), "it is a malformed QVM: at offset 8"),
         (b"\x7fELF".to_vec(), "it is a native library"),
         (b"NTVEpak0".to_vec(), "it is a stub"),
         (whole[..60].to_vec(), "damaged"),
@@ -32,7 +32,7 @@ fn each_refusal_is_one_line_that_inspect_foresees() {
         (wasm("(module (memory i64 1))"), "64-bit"),
         (with("(func (param v128) (result v128) (i32x4.relaxed_trunc_f32x4_s (local.get 0)))"), "relaxed SIMD"),
         (with("(global (mut funcref) (ref.null func))"), "holds a reference"),
-        (with("(table 2000000 funcref)"), "2000000 table entries"),
+        (with("(table 3000000 funcref)"), "3000000 table entries"),
         (with(r#"(func (export "fragbox:global:0"))"#), "is the host's"),
         (with(&format!("(func (local{}))", " i32".repeat(20_001))), "20001 locals"),
         (with(&"(func)".repeat(100_000)), "100001 functions"),

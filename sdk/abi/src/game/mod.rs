@@ -10,6 +10,7 @@ pub const IMPORT_MODULE: &str = "game_v1";
 
 /// The types that [`game_traps!`](crate::game_traps) names, for its users to import.
 pub mod types {
+    pub use crate::cgame::ScriptToken;
     pub use crate::param::{In, InArray, InCounted, InPlace, Out, OutArray, Text};
     pub use crate::{
         CalendarTime, Contents, CvarFlags, Hitbox, Impact, Move, PlayerState, SharedEntity, StaticEntity, Trace,
@@ -20,6 +21,15 @@ pub mod types {
 use types::*;
 
 crate::game_traps!(trap_table);
+
+/// The import by which a translated QVM shows that it wants id's bot library.
+pub const BOT_LIBRARY_SETUP: &str = "trap_BotLibSetup";
+
+/// Whether an import is a part of id's bot library that the host lacks. Each of those answers 0.
+pub fn is_bot_library(import: &str) -> bool {
+    const FAMILIES: [&str; 5] = ["trap_AAS_", "trap_Bot", "trap_Characteristic_", "trap_EA_", "trap_GeneticParents"];
+    FAMILIES.iter().any(|family| import.starts_with(family)) && TRAPS.iter().all(|trap| trap.name != import)
+}
 
 numbered! {
     /// How a file is opened.

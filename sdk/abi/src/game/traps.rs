@@ -118,12 +118,22 @@ macro_rules! game_traps {
             ) -> i32;
             /// Moves in a file, from a `SeekOrigin`. Gives 0, or -1 on failure; in a pk3, the offset.
             45 trap_FS_Seek fn file_seek(handle: i32, offset: i32, origin: i32) -> i32;
+            /// Defines a macro for every script that is opened later. `text` is what would follow `#define`.
+            204 trap_BotLibDefine fn script_define(text: Text) -> i32;
             /// The entity at a place in the list of those that a bot can see; -1 past its end.
             209 trap_BotGetSnapshotEntity fn bot_snapshot_entity(client: i32, index: i32) -> i32;
             /// Takes a bot's oldest unread server command; 0 if there is none. A bot need not read them.
             210 trap_BotGetServerCommand fn bot_server_command(client: i32, out: OutArray<u8>, size: i32) -> i32;
             /// Stores a client's usercmd. `vmMain` is entered again with its think before this returns.
             211 trap_BotUserCommand fn bot_user_command(client: i32, command: In<UserCmd>);
+            /// Opens a script of C's tokens, with C's preprocessor. Gives its handle, or 0.
+            578 trap_PC_LoadSource fn script_open(path: Text) -> i32;
+            /// Closes a script.
+            579 trap_PC_FreeSource fn script_close(handle: i32) -> i32;
+            /// A script's next token; 0 at its end, or at a mistake, which is logged.
+            580 trap_PC_ReadToken fn script_token(handle: i32, out: Out<ScriptToken>) -> i32;
+            /// A script's name, and the line of the last token read.
+            581 trap_PC_SourceFileAndLine fn script_place(handle: i32, name: Out<[u8; 128]>, line: Out<i32>) -> i32;
             /// Hands over the next piece of the saved state, during the `SaveState` command.
             1000 trap_SaveState fn save_state(data: InArray<u8>, length: i32);
             /// Copies as much of the saved state as fits, during the `RestoreState` command, and gives its

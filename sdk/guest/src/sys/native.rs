@@ -14,7 +14,7 @@ use std::{ffi, mem, slice};
 use fragbox_abi::CallWords;
 use fragbox_abi::game::{GameCall, TRAPS};
 use fragbox_abi::param::{Kind, TrapInfo};
-use fragbox_module::{Caller, Fault, Image, Instance, Manifest, Memory, ModuleHash, ModuleInfo, Program, Traps};
+use fragbox_module::{Caller, Fault, Image, Instance, Manifest, Memory, ModuleInfo, Program, Traps};
 
 use super::{Arena, SharedArena, new_arena};
 use crate::cgame::{self, CgameModule};
@@ -46,7 +46,7 @@ fn describe(name: &str, version: &str, rights: &[&str], traps: &[TrapInfo]) -> M
     let rights = rights.iter().map(|&right| right.to_owned()).collect();
     let manifest = Manifest { name: name.to_owned(), version: version.to_owned(), rights };
     let imports = traps.iter().map(|trap| trap.name.to_owned()).collect();
-    ModuleInfo { hash: ModuleHash::default(), manifest: Some(manifest), imports }
+    ModuleInfo { manifest: Some(manifest), imports, ..ModuleInfo::default() }
 }
 
 impl<G: GameModule> Program for Module<G> {

@@ -26,6 +26,12 @@ impl Outside {
     fn answer(&mut self, question: &FileQuestion, room: usize, quota: Option<u64>) -> Result<FileAnswer, Refusal> {
         let content = self.disk.content.clone();
         Ok(match question {
+            // It is how an old mod's setting says that there is no such file.
+            FileQuestion::Exists(path) | FileQuestion::Read(path) | FileQuestion::Write { path, .. }
+                if path.is_empty() =>
+            {
+                FileAnswer::No
+            }
             FileQuestion::Exists(path) => {
                 content.find(&checked_path(path)?).map_or(FileAnswer::No, |_| FileAnswer::Yes)
             }
@@ -54,7 +60,7 @@ impl Outside {
 }
 
 impl Call<'_> {
-    fn ask(&mut self, question: FileQuestion) -> FileAnswer {
+    pub(super) fn ask(&mut self, question: FileQuestion) -> FileAnswer {
         let held = self.reel.bytes().max(self.state.files.bytes_held());
         // The host holds what a call reads, so that counts against the module's memory too.
         let Some(room) = self.settings.memory_limit.checked_sub(held) else {

@@ -6,13 +6,16 @@ mod console;
 mod cvars;
 mod files;
 mod queries;
+mod scripts;
 mod world;
 
 pub use files::HeldWrite;
+use fragbox_abi::game::TRAPS;
 use fragbox_abi::game::types::*;
 use fragbox_module::{Caller, Fault, Traps};
-use fragbox_sandbox::{dispatch_traps, traps};
+use fragbox_sandbox::{dispatch_traps, legacy, traps};
 
+use super::Purpose;
 use super::call::Call;
 use crate::sandbox::budgets::Resource;
 
@@ -25,6 +28,7 @@ macro_rules! dispatch {
             fn trap(&mut self, number: u32, words: &[i32], guest: &mut dyn Caller) -> Trap<i32> {
                 self.deepest_stack = self.deepest_stack.min(&raw const number as usize);
                 dispatch_traps!(self, number, words, guest; $($traps)*)
+                    .or_else(|fault| self.forgive(guest, number, words, fault))
             }
 
             fn profile(&self) -> Option<&std::sync::Arc<fragbox_module::Profile>> {
@@ -37,6 +41,16 @@ macro_rules! dispatch {
 fragbox_abi::game_traps!(dispatch);
 
 impl Call<'_> {
+    #[cold]
+    fn forgive(&mut self, guest: Guest, number: u32, words: &[i32], fault: Fault) -> Trap<i32> {
+        let excuse = || legacy::excuse(TRAPS, number, words, guest.memory(), &fault);
+        let Some(trap) = self.module.program.info().is_qvm.then(excuse).flatten() else { return Err(fault) };
+        if self.purpose != Purpose::Rerun {
+            self.outside.usage.forgive(trap, &fault, &mut self.outside.output);
+        }
+        Ok(0)
+    }
+
     fn milliseconds(&mut self, _: Guest) -> Trap<i32> {
         Ok(self.reel.clock(|| self.outside.clock.milliseconds()))
     }

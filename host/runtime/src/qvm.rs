@@ -1,0 +1,42 @@
+//! QVMs, which become wasm on their way in.
+
+use fragbox_abi::game;
+use fragbox_module::{ModuleHash, split_names};
+use fragbox_qvm::{Qvm, REVISION, Side};
+
+use crate::check;
+
+pub(crate) fn side_of(abi: &str) -> Side {
+    if abi == game::IMPORT_MODULE { Side::Game } else { Side::Cgame }
+}
+
+/// Stands for a QVM's translation, which a cached start never has to make.
+pub(crate) fn cache_key(source: ModuleHash, side: Side) -> [u8; 32] {
+    blake3::keyed_hash(&source.0, format!("{side:?} {REVISION}").as_bytes()).into()
+}
+
+/// A QVM as wasm. With no `side`, it is for whichever its traps fit, or else a game.
+pub fn translate(source: &[u8], side: Option<Side>) -> Result<Vec<u8>, String> {
+    let (file, map) = split_names(source);
+    let qvm = Qvm::parse(file).map_err(|error| error.to_string())?;
+    let fitting = qvm.side();
+    let side = side.or(fitting).unwrap_or(Side::Game);
+    check::side(fitting.map(Side::import_module), side.import_module())?;
+    qvm.translate(side, map).map_err(|error| error.to_string())
+}
+
+/// What `fragbox inspect` says of the bytecode itself.
+pub(crate) fn rows(source: &[u8]) -> Vec<(&'static str, String)> {
+    let (file, map) = split_names(source);
+    let Ok(qvm) = Qvm::parse(file) else { return Vec::new() };
+    let (version, instructions, functions) = (qvm.version, qvm.instruction_count(), qvm.function_count());
+    let names = match (map.is_empty(), qvm.is_named_by(map)) {
+        (_, true) => "yes, from its .map file",
+        (true, _) => "no, since there is no .map file beside it",
+        (false, _) => "no, since the .map file beside it is of another build",
+    };
+    vec![
+        ("code", format!("version {version}, {instructions} instructions in {functions} functions")),
+        ("names", names.to_owned()),
+    ]
+}
