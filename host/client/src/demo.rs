@@ -1,34 +1,24 @@
-//! Demos in the stock format: the server's messages, each after its number and length.
-//!
-//! Static entities follow the end mark, where a stock client does not look.
+//! Recording what a client is sent, and playing it back.
 
 use std::collections::VecDeque;
 
 use fragbox_abi::{MAX_CONFIGSTRINGS, StaticEntity};
-use fragbox_protocol::entity::{self, Baselines};
-use fragbox_protocol::{
-    BitWriter, Framing, MAX_DELTA_DISTANCE, Overflow, ServerWriter, Snapshot, SnapshotHeader, configstring, statics,
-};
+use fragbox_protocol::demo::{END, STATICS_HEADING, Writer};
+use fragbox_protocol::{Framing, MAX_DELTA_DISTANCE, Overflow, Snapshot, configstring, statics};
 
 use crate::connection::Connection;
 use crate::{Error, Event, Level};
 
-const END: [u8; 8] = [0xFF; 8];
-const STATICS_HEADING: &[u8] = b"fragbox statics 1\n";
 const MAX_RECORD: usize = 16384;
 
-/// Turns a client's events into a demo. It codes each snapshot afresh, so it can start at any moment.
+/// Turns a client's events into a demo, starting at any moment.
 #[derive(Debug, Default)]
 pub struct Recorder {
-    buffer: BitWriter,
-    message: i32,
-    newest_command: i32,
-    /// Tells the last level from the others.
-    checksum_feed: i32,
+    writer: Writer,
     /// The commands for the next snapshot's message.
     commands: Vec<Vec<u8>>,
-    /// The last snapshot, and the number that the server gave its message.
-    previous: Option<(i32, Snapshot)>,
+    /// The number that the server gave the last snapshot's message.
+    previous: i32,
 }
 
 impl Recorder {
@@ -51,44 +41,21 @@ impl Recorder {
 
     /// The last bytes of the file.
     pub fn finish(self, statics: &[StaticEntity]) -> Vec<u8> {
-        let trailer = [STATICS_HEADING, &self.checksum_feed.to_le_bytes(), bytemuck::cast_slice(statics)].concat();
-        [&END[..], if statics.is_empty() { &[] } else { &trailer }].concat()
+        self.writer.finish(statics)
     }
 
     fn gamestate(&mut self, level: &Level) -> Result<Vec<u8>, Overflow> {
         self.commands.clear();
-        (self.previous, self.checksum_feed) = (None, level.checksum_feed());
-        self.message += 1;
-        let mut writer = ServerWriter::new(&mut self.buffer, 0);
         let configstrings = (0..MAX_CONFIGSTRINGS).map(|index| level.configstring(index));
-        let (client, feed) = (level.client(), level.checksum_feed());
-        writer.gamestate(self.newest_command, configstrings, &Baselines::default(), client, feed);
-        Ok(framed(self.message, writer.finish()?))
+        self.writer.gamestate(configstrings, level.client(), level.checksum_feed())
     }
 
     fn snapshot(&mut self, snapshot: &Snapshot, level: &Level) -> Result<Vec<u8>, Overflow> {
-        let mut writer = ServerWriter::new(&mut self.buffer, 0);
-        for text in self.commands.drain(..) {
-            self.newest_command += 1;
-            writer.command(self.newest_command, &text);
-        }
+        let previous = std::mem::replace(&mut self.previous, level.snapshot_message());
         // Gaps are kept, so that lost snapshots still show as such.
-        let gap = |message: i32| level.snapshot_message().wrapping_sub(message).clamp(1, MAX_DELTA_DISTANCE.into());
-        let distance = self.previous.as_ref().map_or(0, |(message, _)| gap(*message));
-        self.message += distance.max(1);
-        let reference = self.previous.as_ref().map(|(_, snapshot)| snapshot);
-        let header = SnapshotHeader { distance: distance as u8, ..snapshot.header };
-        writer.snapshot(header, &snapshot.area_mask, reference.map(|it| &it.player), &snapshot.player, |bits| {
-            let before = reference.map_or(&[][..], |it| &it.entities);
-            entity::write_list(bits, before, &snapshot.entities, &Baselines::default());
-        });
-        self.previous = Some((level.snapshot_message(), snapshot.clone()));
-        Ok(framed(self.message, writer.finish()?))
+        let gap = self.previous.wrapping_sub(previous).clamp(1, MAX_DELTA_DISTANCE.into());
+        self.writer.snapshot(self.commands.drain(..), snapshot.clone(), gap as u8)
     }
-}
-
-fn framed(message: i32, payload: &[u8]) -> Vec<u8> {
-    [&message.to_le_bytes(), &(payload.len() as i32).to_le_bytes(), payload].concat()
 }
 
 /// Reads a demo as a [`Client`](crate::Client) reads a server.

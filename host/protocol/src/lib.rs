@@ -10,6 +10,7 @@
 //! | states as differences | [`entity`], [`player`], [`usercmd`] |
 //! | the bit stream | [`BitWriter`], [`BitReader`], [`BitPool`] |
 //! | text | [`Words`], [`info`], [`configstring`], [`pure`] |
+//! | messages in a file | [`demo`] |
 //! | fragbox's own addition | [`statics`] |
 #![warn(missing_docs)]
 
@@ -18,6 +19,7 @@ mod bits;
 mod channel;
 pub mod configstring;
 mod delta;
+pub mod demo;
 mod error;
 mod huffman;
 pub mod info;
