@@ -24,8 +24,14 @@ impl Provenance {
     pub const OPERATOR: Self = Self::of(Author::Operator);
     pub const MODULE: Self = Self::of(Author::Module);
 
-    const fn of(author: Author) -> Self {
+    /// Text that `author` has both written and started.
+    pub const fn of(author: Author) -> Self {
         Self { rights: author, starter: author, depth: 0 }
+    }
+
+    /// Whether an `exec` or a `vstr` has called it up since the last `wait`.
+    pub fn is_called(self) -> bool {
+        self.depth > 0
     }
 
     /// The provenance of text by `author` that this text calls up.
@@ -59,6 +65,7 @@ struct Segment {
 #[derive(Default)]
 struct Lane {
     passes_to_wait: u32,
+    /// Of its segments, which are held whole until they are finished.
     bytes: usize,
 }
 
@@ -89,21 +96,20 @@ impl CommandBuffer {
     }
 
     fn admit(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
-        if from.depth > MAX_DEPTH {
-            // Text that calls itself twice would otherwise take 2^64 steps to unwind.
-            self.discard(|queued| queued.starter == from.starter && queued.depth > 0);
-            return Err(BufferError::TooDeep);
-        }
         let limit = match from.starter {
             Author::Module => 256 << 10,
             Author::Operator => 16 << 20,
         };
         let lane = &mut self.lanes[from.starter as usize];
-        if lane.bytes + text.len() > limit {
-            return Err(BufferError::Full(limit));
+        if from.depth <= MAX_DEPTH && lane.bytes + text.len() <= limit {
+            lane.bytes += text.len();
+            return Ok(());
         }
-        lane.bytes += text.len();
-        Ok(())
+        if from.is_called() {
+            // Text that calls itself twice would otherwise take up to 2^64 steps to unwind.
+            self.discard(|queued| queued.starter == from.starter && queued.is_called());
+        }
+        Err(if from.depth > MAX_DEPTH { BufferError::TooDeep } else { BufferError::Full(limit) })
     }
 
     /// Drops the text whose provenance `unwanted` picks.
@@ -111,7 +117,7 @@ impl CommandBuffer {
         let lanes = &mut self.lanes;
         self.segments.retain(|segment| {
             if unwanted(segment.from) {
-                lanes[segment.from.starter as usize].bytes -= segment.text.len() - segment.read;
+                lanes[segment.from.starter as usize].bytes -= segment.text.len();
             }
             !unwanted(segment.from)
         });
@@ -137,6 +143,12 @@ impl CommandBuffer {
         self.lanes[starter as usize].bytes > 0
     }
 
+    /// Whether the text that held a command has run to its end, with all that it called.
+    pub fn has_returned_from(&self, command: Provenance) -> bool {
+        let next = self.segments.iter().find(|segment| segment.from.starter == command.starter);
+        next.is_none_or(|segment| segment.from.depth < command.depth)
+    }
+
     /// The next command whose starter is neither waiting nor `held`.
     pub fn pop(&mut self, held: impl Fn(Author) -> bool) -> Option<Command> {
         loop {
@@ -146,10 +158,10 @@ impl CommandBuffer {
             let rest = &segment.text[segment.read..];
             let length = command_length(rest);
             let command = Command { line: rest[..length].trim_ascii().into(), from: segment.from };
-            let taken = rest.len().min(length + 1);
-            segment.read += taken;
-            self.lanes[command.from.starter as usize].bytes -= taken;
+            // With the blank lines gone, text that ends by calling itself is finished before the call.
+            segment.read = segment.text.len() - rest[rest.len().min(length + 1)..].trim_ascii_start().len();
             if segment.read == segment.text.len() {
+                self.lanes[command.from.starter as usize].bytes -= segment.text.len();
                 self.segments.remove(at);
             }
             if !command.line.is_empty() {
@@ -234,5 +246,23 @@ mod tests {
             refusals.extend(buffer.insert(b"again; again", command.from.calling(Author::Operator)).err());
         }
         assert_eq!(refusals, [BufferError::TooDeep]);
+    }
+
+    #[test]
+    fn so_does_text_that_is_too_long_to_get_deep() {
+        let text = format!("again; again; // {}", "x".repeat(1 << 20));
+        let (mut buffer, mut refusals) = (CommandBuffer::default(), Vec::new());
+        buffer.append(b"again", Provenance::OPERATOR).unwrap();
+        while let Some(command) = buffer.pop(|_| false) {
+            refusals.extend(buffer.insert(text.as_bytes(), command.from.calling(Author::Operator)).err());
+        }
+        assert_eq!(refusals, [BufferError::Full(16 << 20)]);
+    }
+
+    #[test]
+    fn a_loop_leaves_nothing_behind() {
+        let mut buffer = CommandBuffer::default();
+        buffer.insert(b"again\r\n\r\n", Provenance::OPERATOR).unwrap();
+        assert!(buffer.pop(|_| false).is_some() && !buffer.has_text_from(Author::Operator));
     }
 }

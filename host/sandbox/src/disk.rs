@@ -23,8 +23,8 @@ const BYTES_PER_PART: u64 = 4096;
 const MAX_CACHED_WRITERS: usize = 64;
 /// What a host or a client would load as code or content.
 const LOADED_EXTENSIONS: [&str; 9] = ["wasm", "qvm", "pk3", "pk3dir", "bsp", "so", "dll", "dylib", "exe"];
-/// What a host or a client that shares the folder would load at start-up, or holds a player's key.
-const RESERVED_NAMES: [&str; 9] = [
+/// What a host or a client that shares the folder would load at start-up, writes itself, or holds a player's key.
+const RESERVED_NAMES: [&str; 10] = [
     "cgame.map",
     "qagame.map",
     "default.cfg",
@@ -32,6 +32,7 @@ const RESERVED_NAMES: [&str; 9] = [
     "q3config.cfg",
     "q3config_server.cfg",
     "serverbans.dat",
+    "qconsole.log",
     "q3key",
     "qkey",
 ];
@@ -174,6 +175,10 @@ impl Disk {
                 self.writers.clear();
             }
             let target: PathBuf = self.content.roots().home.join(self.path_from_home(path));
+            // What goes into `com_pipefile` runs with the operator's rights.
+            if target.metadata().is_ok_and(|known| !known.is_file()) {
+                return Err(io::Error::other("it is not a plain file"));
+            }
             target.parent().map(fs::create_dir_all).transpose()?;
             let file = OpenOptions::new().write(true).create(true).truncate(false).open(target)?;
             self.writers.insert(path.clone(), file);

@@ -135,8 +135,26 @@ impl<'a> Cfg<'a> {
         let found = GamePath::new(&name).ok().and_then(|path| Some((content.find(&path)?, path)));
         let (file, path) = found.ok_or_else(|| format!("couldn't exec {}", name.escape_bytes()))?;
         let text = file.read(MAX_CFG_BYTES).map_err(|error| format!("couldn't exec {error}"))?;
-        Ok(Self { path, file, text: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).to_vec() })
+        if [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| text.starts_with(*mark)) {
+            return Err(format!("couldn't exec {path}: it is in UTF-16; save it as UTF-8"));
+        }
+        Ok(Self { path, file, text: without_stray_marks(text) })
     }
+}
+
+/// Outside quotes, `ioq3ded` takes every byte above 127 for a space, so the cfgs in use hold byte-order marks,
+/// no-break spaces and curly quotes. Those become spaces here too, but letters are kept.
+fn without_stray_marks(mut text: Vec<u8>) -> Vec<u8> {
+    let (mut quoted, mut strays) = (false, Vec::new());
+    for (start, end, character) in text.char_indices() {
+        quoted = !matches!(character, '\n' | '\r') && quoted != (character == '"');
+        // Of the bytes that are no UTF-8, those from 0xC0 are Latin-1's letters.
+        let is_letter =
+            if character == char::REPLACEMENT_CHARACTER { text[start] >= 0xC0 } else { character.is_alphanumeric() };
+        strays.extend((!quoted && !character.is_ascii() && !is_letter).then_some(start..end));
+    }
+    strays.into_iter().for_each(|stray| text[stray].fill(b' '));
+    text
 }
 
 /// The command that restores a cvar, if it is to be kept.
@@ -153,11 +171,17 @@ pub fn archive_line(cvar: &Cvar) -> Option<Vec<u8>> {
     Some([verb, quote, &cvar.name, quote, b" \"", &value.text, b"\"\n"].concat())
 }
 
-/// The file is whole or unchanged, wherever the process is killed.
+/// The file is whole or unchanged, wherever the process is killed. It keeps its permissions, and a link stays one.
 pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    match path.metadata() {
+        Ok(old) if old.is_file() => file.as_file().set_permissions(old.permissions())?,
+        Ok(_) => return Err(io::Error::other("it is not a plain file")),
+        Err(_) => {}
+    }
     file.write_all(contents)?;
     Ok(file.persist(path).map(drop)?)
 }
