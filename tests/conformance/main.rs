@@ -2,6 +2,7 @@
 
 mod bots;
 mod debian;
+mod drop_in;
 mod maps;
 mod moves;
 mod our_client;

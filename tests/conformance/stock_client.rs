@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use fragbox_assets::{GamePath, write_pk3};
 use fragbox_tests::{Process, Screen, kept_folder, tail, words};
 use tempfile::TempDir;
 
@@ -38,6 +39,41 @@ fn ioquake3_plays() {
 #[test]
 fn a_client_of_protocol_68_plays() {
     play_baseq3(68, "legacy");
+}
+
+#[test]
+fn it_downloads_a_map_plays_on_it_and_plays_the_servers_demo_of_that() {
+    let mut server =
+        Server::fragbox("+set com_legacyprotocol 71 +set sv_allowDownload 1 +set sv_dlRate 0 +set sv_floodProtect 0");
+    let map = debian::content().find(&GamePath::new("maps/aggressor.bsp").unwrap()).unwrap().read(1 << 20).unwrap();
+    let (pk3, served) = (write_pk3([("maps/fetched.bsp", &map[..])]).unwrap(), server.home.path().join("baseoa"));
+    fs::create_dir_all(&served).unwrap();
+    fs::write(served.join("fetched.pk3"), &pk3).unwrap();
+    server.process.console("map fetched");
+
+    let home = TempDir::new().unwrap();
+    let command = Command::new(debian::packaged("openarena", "games/openarena"));
+    let mut client = StockClient::start(command, home.path(), kept_folder("download"));
+    client.process.console(&format!("cl_allowDownload 1; connect -4 {}", server.address));
+    client.await_game();
+    assert!(fs::read(home.path().join("baseoa/fetched.pk3")).unwrap() == pk3);
+    server.process.console("startserverdemo StockClient kept");
+    let start = client.place();
+    client.process.console("+forward; +left; +attack");
+    client.chat("recorded");
+    client.screenshot("playing");
+    assert_ne!(client.place(), start);
+    server.process.console("wait 40; say the-end; wait 60; stopserverdemo");
+
+    fs::create_dir_all(home.path().join("baseoa/demos")).unwrap();
+    fs::copy(served.join("demos/kept.dm_71"), home.path().join("baseoa/demos/kept.dm_71")).unwrap();
+    client.process.console("-forward; -left; -attack; set nextdemo echo played-out; demo kept");
+    client
+        .process
+        .wait_until("replay the chat", |process| (process.output().matches(": ^2recorded").count() == 2).then_some(()));
+    client.screenshot("demo");
+    let console = client.process.wait_for("played-out\n");
+    assert!(console.matches("console: the-end").count() == 2 && !console.contains("truncated"), "{}", tail(&console));
 }
 
 fn play_baseq3(protocol: i32, name: &str) {

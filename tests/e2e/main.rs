@@ -4,6 +4,7 @@ mod binary;
 mod client;
 mod modules;
 mod net;
+mod operating;
 mod profiling;
 mod rogue;
 mod runtime;

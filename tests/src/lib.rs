@@ -18,4 +18,4 @@ pub use player::{Pilot, Player};
 pub use process::*;
 pub use remote::Remote;
 pub use screen::Screen;
-pub use sim::{RUNTIME, Route, Sim, address};
+pub use sim::{ARENA, RUNTIME, Route, Sim, address};

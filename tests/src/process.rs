@@ -1,5 +1,6 @@
 //! Real programs: the server binary, and its peers.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
@@ -49,11 +50,8 @@ pub fn fragbox_client(home: &Path) -> Command {
     command
 }
 
-/// All tests share one compile cache.
 fn binary(name: &str, home: &Path) -> Command {
-    let mut command = Command::new(build_folder().join(name));
-    command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache")).env_remove("XDG_DATA_HOME");
-    command
+    program_in(build_folder().join(name), home)
 }
 
 /// The arguments that make a server, ours or the stock one, listen on this address alone and write to `home`.
@@ -69,6 +67,25 @@ pub fn server_arguments(address: SocketAddr, home: &Path) -> Vec<String> {
 /// A command line's arguments, where none holds a space.
 pub fn words(line: &str) -> Vec<String> {
     line.split_whitespace().map(str::to_owned).collect()
+}
+
+/// The memory that a process has in use, shared or not.
+pub fn resident_mib(id: u32) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
+}
+
+/// How many files and sockets a process has open.
+pub fn open_files(id: u32) -> usize {
+    fs::read_dir(format!("/proc/{id}/fd")).unwrap().count()
+}
+
+/// A program that lives in `home`. All tests share one compile cache.
+pub fn program_in(program: impl AsRef<OsStr>, home: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache")).env_remove("XDG_DATA_HOME");
+    command
 }
 
 /// A running program, whose console can be typed into and read. Dropping it kills it.
@@ -95,27 +112,21 @@ impl Process {
         self.child.id()
     }
 
-    fn system_folder(&self, name: &str) -> PathBuf {
-        format!("/proc/{}/{name}", self.id()).into()
-    }
-
     /// What its living threads have used.
     pub fn cpu_time(&self) -> Duration {
-        let threads = fs::read_dir(self.system_folder("task")).unwrap().flatten();
+        let threads = fs::read_dir(format!("/proc/{}/task", self.id())).unwrap().flatten();
         let times = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
         Duration::from_nanos(times.filter_map(|times| times.split(' ').next()?.parse::<u64>().ok()).sum())
     }
 
     /// The memory that it has in use, shared or not.
     pub fn resident_mib(&self) -> f64 {
-        let status = fs::read_to_string(self.system_folder("status")).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-        line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
+        resident_mib(self.id())
     }
 
     /// How many files and sockets it has open.
     pub fn open_files(&self) -> usize {
-        fs::read_dir(self.system_folder("fd")).unwrap().count()
+        open_files(self.id())
     }
 
     /// All that it has printed, on either stream.

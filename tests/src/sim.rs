@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -23,7 +23,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 /// The compiler that all tests share. It caches, so each module is compiled once.
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new(Some(kept_folder("compiled")), None).unwrap());
-static ARENA: LazyLock<Vec<u8>> = LazyLock::new(fragbox_mapgen::arena);
+/// The built-in arena's file.
+pub static ARENA: LazyLock<Vec<u8>> = LazyLock::new(fragbox_mapgen::arena);
 
 /// An address on the simulated network that is no player's, and is not on the LAN.
 pub fn address(host: u8) -> SocketAddr {
@@ -90,6 +91,11 @@ impl Sim {
 
     /// As [`Sim::new`], after `adjust` has chosen a module, a journal or anything else.
     pub fn configured(commands: &str, adjust: impl FnOnce(&mut Config)) -> Self {
+        Self::prepared(commands, |_, config| adjust(config))
+    }
+
+    /// The same, for a test that also fills `fs_homepath` before the server starts.
+    pub fn prepared(commands: &str, adjust: impl FnOnce(&Path, &mut Config)) -> Self {
         let home = TempDir::new().unwrap();
         let commands = format!("set fs_homepath \"{}\";{commands}", home.path().display());
         let mut config = Config {
@@ -98,7 +104,7 @@ impl Sim {
             compiler: Some(Arc::new(RUNTIME.clone())),
             ..Config::default()
         };
-        adjust(&mut config);
+        adjust(home.path(), &mut config);
         let mut sim = Self {
             server: Server::new(config).unwrap(),
             players: Vec::new(),
@@ -200,6 +206,16 @@ impl Sim {
         let end = self.now + time;
         while self.now < end {
             self.step();
+        }
+    }
+
+    /// Lets a long time pass cheaply, while there are no players.
+    pub fn pass_empty(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.now < end {
+            self.now = self.server.poll_timeout().clamp(self.now, end);
+            self.server.handle_timeout(self.now);
+            self.drain();
         }
     }
 

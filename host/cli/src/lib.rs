@@ -2,6 +2,7 @@
 
 mod arguments;
 mod clock;
+mod prompt;
 mod recorder;
 mod replay;
 mod runner;

@@ -29,8 +29,8 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
 /// Plays a match with this terminal as its console, until it quits or a signal ends it.
 pub fn run_in_foreground(mut running: Match) -> Result<ExitCode> {
     let control = running.control();
-    crate::signals::on_termination(move || control.quit())?;
     terminal::attach(&mut running);
+    crate::signals::on_termination(move || control.quit())?;
     running.run().map(|()| ExitCode::SUCCESS)
 }
 

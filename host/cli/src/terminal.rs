@@ -1,11 +1,15 @@
-//! Showing text that players and modules have had a hand in.
+//! Standard input and output as a match's console, and showing text that players and modules have had a hand in.
 
-use std::io::{BufRead, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
+use std::thread;
 
 use bstr::ByteSlice;
 use fragbox_server::Server;
 
-use crate::runner::{Attachment, Match};
+use crate::prompt::Prompt;
+use crate::runner::{Attachment, Control, Match};
+
+const MAX_LINE_BYTES: u64 = 64 << 10;
 
 /// The text as UTF-8, without anything that a terminal would obey.
 pub fn printable(text: &[u8]) -> Vec<u8> {
@@ -17,16 +21,42 @@ pub fn printable(text: &[u8]) -> Vec<u8> {
 
 /// A closed standard output is no reason to end a match.
 pub fn show(text: &[u8]) {
+    write_out(&printable(text));
+}
+
+pub(crate) fn write_out(bytes: &[u8]) {
     let mut out = std::io::stdout().lock();
-    _ = out.write_all(&printable(text)).and_then(|()| out.flush());
+    _ = out.write_all(bytes).and_then(|()| out.flush());
+}
+
+/// Gives a match each line of a stream, until either ends or `goes_on` says otherwise.
+pub(crate) fn type_lines(mut input: impl BufRead, control: &Control, goes_on: impl Fn() -> bool) {
+    loop {
+        let mut line = Vec::new();
+        match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+            Ok(length) if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") => {
+                control.say(format!("a line of over {} KiB is not run", MAX_LINE_BYTES >> 10));
+                _ = input.skip_until(b'\n');
+            }
+            Ok(1..) if goes_on() && control.type_line(line) => {}
+            _ => return,
+        }
+    }
 }
 
 /// Makes standard input and output a match's console. The input's end is not the match's: a service has none.
+///
+/// Call it before signals are caught: the line editor takes SIGINT from whoever had it.
 pub fn attach(running: &mut Match) {
+    let edits =
+        std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && running.server.cvar("ttycon") != "0";
+    if let Some(prompt) = edits.then(|| Prompt::open(running)).flatten() {
+        return running.attach(prompt);
+    }
+    crate::prompt::system::survive_reading_in_background();
     let control = running.control();
-    std::thread::spawn(move || {
-        std::io::stdin().lock().split(b'\n').map_while(Result::ok).all(|line| control.type_line(line))
-    });
+    let reader = thread::Builder::new().name("console".to_owned());
+    _ = reader.spawn(move || type_lines(std::io::stdin().lock(), &control, || true));
     running.attach(Screen);
 }
 

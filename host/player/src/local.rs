@@ -104,6 +104,7 @@ fn serve(
                 Event::Started => _ = outbox.send(FromMatch::Started),
                 Event::Exit(outcome) => return outcome.map_err(Error::msg),
                 Event::Retired(_) | Event::Journal(_) | Event::Fault { .. } => {}
+                Event::LookUp(_) | Event::Rebind { .. } => {}
             }
         }
         match inbox.recv_timeout(server.poll_timeout().saturating_sub(started.elapsed())) {

@@ -7,7 +7,6 @@ use fragbox_abi::ClientNum;
 
 use crate::game::Incident;
 use crate::game::step::{Input, Step};
-use crate::sandbox::disk::HOST_FOLDER;
 use crate::{Event, Server};
 
 /// A frame that faults within this many milliseconds of level time after another has faulted again.
@@ -51,10 +50,9 @@ impl Server {
         if !self.game.is_lost() {
             self.say(format_args!("fault: the call is undone; {consequence}"));
         }
-        let home = &self.game.outside.disk.content.roots().home;
         let quota = (self.game.state.cvars.integer("sv_faultQuota").max(0) as u64) << 20;
-        if let (Some(journal), false) = (incident.journal, quota == 0 || home.as_os_str().is_empty()) {
-            self.events.push_back(Event::Fault { journal, folder: home.join(HOST_FOLDER).join("faults"), quota });
+        if let (Some(journal), Some(folder), 1..) = (incident.journal, self.host_folder(), quota) {
+            self.events.push_back(Event::Fault { journal, folder: folder.join("faults"), quota });
         }
     }
 

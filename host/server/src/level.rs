@@ -13,13 +13,30 @@ use crate::game::configstrings::{SERVERINFO, SYSTEMINFO};
 use crate::game::step::{Input, Reply, Start, Step};
 use crate::game::{LevelMap, Module};
 use crate::net::paks::PakList;
+use crate::rotation::NO_ROTATION;
 use crate::sandbox::disk::Disk;
 use crate::settings::{self, info_string, publish};
+use crate::uptime::{Ageing, LATEST_MS};
 
 /// A game settles for some frames of this length before anyone plays it.
 const SETTLING_MS: i32 = 100;
 /// Baselines only save bytes later. More than this could crowd the configstrings out of a gamestate.
 const MAX_BASELINES: usize = 200;
+
+/// The game type that only `spmap` starts, and that strangers cannot join.
+pub(crate) const SINGLE_PLAYER: i32 = 2;
+
+/// The ways to load a map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Load {
+    Plain,
+    WithCheats,
+    SinglePlayer {
+        cheats: bool,
+    },
+    /// The running map, which to the players is a restart: the cheats and the rotation stay as they are.
+    Again,
+}
 
 /// What the clients know of the map being played.
 pub(crate) struct Round {
@@ -37,44 +54,54 @@ pub(crate) struct Round {
     pub restart_at: Option<i32>,
     /// The game has faulted too often, and is not being run.
     pub stopped: bool,
+    pub ageing: Ageing,
     /// The generation of the cvars from which the info strings were last built.
     info_generation: Option<u64>,
 }
 
 impl Server {
-    pub(crate) fn change_map(&mut self, name: &[u8], cheats: bool) {
-        if let Err(cause) = self.load_map(name, cheats) {
-            self.report_failed_map(cause);
-        }
+    /// False if it fails.
+    pub(crate) fn change_map(&mut self, name: &[u8], how: Load) -> bool {
+        self.load_map(name, how).map_err(|cause| self.report_failed_map(cause)).is_ok()
+    }
+
+    /// Likewise.
+    pub(crate) fn reload_map(&mut self) -> bool {
+        self.map_name().map(str::to_owned).is_some_and(|name| self.change_map(name.as_bytes(), Load::Again))
     }
 
     /// If this fails, the running match is as it was.
-    fn load_map(&mut self, name: &[u8], cheats: bool) -> Result<(), String> {
+    fn load_map(&mut self, name: &[u8], how: Load) -> Result<(), String> {
         let old_content = self.game.outside.disk.content.clone();
         let content = Arc::new(old_content.rescan(roots(&self.game.state.cvars)?));
         let known = |new: &&fragbox_assets::SkippedPak| old_content.skipped().iter().any(|old| old.path == new.path);
         content.skipped().iter().filter(|new| !known(new)).for_each(|skipped| self.say(skipped));
-        let map = Arc::new(content::read_map(&content, name)?);
+        let in_memory = self.game.level.as_ref().filter(|_| how == Load::Again).map(|level| level.map.clone());
+        let map = content::read_map(&content, name).map(Arc::new).or_else(|cause| in_memory.ok_or(cause))?;
         let same_mod = content.roots().games == old_content.roots().games;
         let module = self.module_for_map(&content, same_mod)?;
 
         self.say(format_args!("------ Server Initialization ------\nServer: {}", map.name));
         let was_running = self.module().map(|old| old.program.info().hash);
+        self.end_demos_of_level(false);
         self.shut_game_down(false);
+        let origin = self.next_clock_origin();
+        let old_origin = std::mem::replace(&mut self.game.outside.clock_origin, origin);
+        let time = self.round.as_ref().map_or(self.game.state.cvars.integer("sv_startTime").clamp(0, LATEST_MS), |_| 0);
         let old_disk = std::mem::replace(&mut self.game.outside.disk, Disk::new(content.clone()));
         let server_id = self.next_server_id();
         let feed = self.random.draw();
-        self.prepare_cvars(&map, cheats);
+        self.prepare_cvars(&map, how);
         let paks = PakList::publish(&content, &content::map_path(name)?, feed, &mut self.game);
-        if let Err(cause) = self.start_game(map, module.clone(), 0, false) {
-            self.game.outside.disk = old_disk;
+        if let Err(cause) = self.start_game(map, module.clone(), time, false) {
+            (self.game.outside.disk, self.game.outside.clock_origin) = (old_disk, old_origin);
             return Err(cause);
         }
         if was_running != Some(module.program.info().hash) {
             self.announce_module(&module);
         }
         self.round = Some(Round {
-            time: 0,
+            time,
             server_id,
             load_id: server_id,
             paks,
@@ -83,16 +110,21 @@ impl Server {
             bots_enabled: self.game.state.cvars.integer("bot_enable") != 0,
             restart_at: None,
             stopped: false,
+            ageing: Ageing::default(),
             info_generation: None,
         });
         self.net.leave_level();
         self.deliver_effects();
         self.settle(3, true);
         self.take_baselines();
+        if !matches!(how, Load::Plain | Load::Again) {
+            self.forget_bots();
+        }
         self.readmit_clients(false);
         self.settle(1, true);
         self.refresh_info_strings();
         self.say("-----------------------------------");
+        self.masters.note_news();
         self.look_for_newer_module();
         Ok(())
     }
@@ -115,6 +147,7 @@ impl Server {
         self.refresh_info_strings();
         self.deliver_effects();
         self.settle(3, false);
+        self.demos.push_command(None, b"map_restart\n");
         self.readmit_clients(true);
         self.settle(1, false);
         Ok(())
@@ -126,12 +159,10 @@ impl Server {
         let Some(level) = &self.game.level else { return };
         let is_pending = |name| cvars.get(name).is_some_and(|cvar| cvar.latched.is_some());
         if ["g_gametype", "sv_maxclients"].into_iter().any(is_pending) {
-            let (name, cheats) = (level.map.name.clone(), cvars.integer("sv_cheats") != 0);
-            let next_map = cvars.get("nextmap").map(|cvar| cvar.value.clone());
             self.say("variable change -- restarting.");
-            self.change_map(name.as_bytes(), cheats);
-            // It is a restart to whoever asked, so the rotation keeps its place.
-            next_map.map(|value| self.game.state.cvars.force(b"nextmap", value, CvarFlags::empty()));
+            self.reload_map();
+        } else if self.is_level_old() {
+            self.reload_map();
         } else if let Err(cause) = self.restart_map(level.module.clone()) {
             self.say(cause);
         }
@@ -174,9 +205,13 @@ impl Server {
         id
     }
 
-    fn prepare_cvars(&mut self, map: &LevelMap, cheats: bool) {
+    fn prepare_cvars(&mut self, map: &LevelMap, how: Load) {
         let slots_in_use = self.game.state.slots.taken().last().map_or(0, |(client, _)| client.index() + 1);
         let cvars = &mut self.game.state.cvars;
+        let cheats = match how {
+            Load::Again => cvars.integer("sv_cheats") != 0,
+            _ => matches!(how, Load::WithCheats | Load::SinglePlayer { cheats: true }),
+        };
         for handle in cvars.handles() {
             if !cvars[handle].name.starts_with(b"net_") {
                 cvars.apply_latched(handle);
@@ -185,11 +220,20 @@ impl Server {
                 cvars.reset(handle);
             }
         }
+        if let Load::SinglePlayer { .. } = how {
+            for (name, value) in [("g_gametype", SINGLE_PLAYER), ("g_doWarmup", 0), ("sv_maxclients", 8)] {
+                publish(cvars, name, value.to_string());
+            }
+        } else if how != Load::Again && cvars.integer("g_gametype") == SINGLE_PLAYER {
+            publish(cvars, "g_gametype", "0");
+        }
+        if how != Load::Again {
+            publish(cvars, "nextmap", NO_ROTATION);
+        }
         publish(cvars, "sv_maxclients", settings::max_clients(cvars).max(slots_in_use).to_string());
         publish(cvars, "sv_cheats", if cheats { "1" } else { "0" });
         publish(cvars, "mapname", &map.name);
         publish(cvars, "sv_mapChecksum", map.collision.checksum().to_string());
-        publish(cvars, "nextmap", "map_restart 0");
         publish(cvars, "sv_running", "1");
         if cvars.text("g_dialect").is_empty() {
             publish(cvars, "g_dialect", content::dialect(&self.game.outside.disk.content, cvars.text("com_basegame")));
@@ -214,6 +258,14 @@ impl Server {
         self.round.iter_mut().for_each(|round| round.baselines = Arc::new(states.clone().copied().collect()));
     }
 
+    /// The new game has not heard of them yet.
+    fn forget_bots(&mut self) {
+        let bots: Vec<_> = self.game.state.slots.taken().filter(|(_, slot)| slot.is_bot).map(|(bot, _)| bot).collect();
+        for client in bots {
+            self.step(Input::Drop { client, reason: "was kicked".into(), tell_game: false });
+        }
+    }
+
     /// Tells a fresh game of the clients that were kept.
     fn readmit_clients(&mut self, restart: bool) {
         for client in ClientNum::all() {
@@ -222,6 +274,8 @@ impl Server {
             }
             if restart {
                 self.net.announce_restart(client);
+            } else if self.net.connection(client).is_some() {
+                self.offer_demo(client);
             }
             match self.step(Input::Reconnect(client)) {
                 Some(Reply::Refused(reason)) => self.drop_client(client, &reason),
@@ -248,14 +302,28 @@ impl Server {
         {
             let state = &self.game.state;
             let room = MAX_TOTAL.saturating_sub(state.configstrings.bytes_without(index) + 1);
-            let mut info = info_string(&state.cvars, flag, limit.min(room));
-            if index == SYSTEMINFO {
-                // A change of sv_pure waits for the next map, as the lists of pk3s do.
-                _ = info.set_display("sv_pure", i32::from(is_pure));
-            }
+            let mut limit = limit.min(room);
+            let info = loop {
+                let mut info = info_string(&state.cvars, flag, limit);
+                if index == SYSTEMINFO {
+                    // A change of sv_pure waits for the next map, as the lists of pk3s do.
+                    _ = info.set_display("sv_pure", i32::from(is_pure));
+                }
+                let is_unchanged = state.configstrings.get(index) == info.as_bstr();
+                if is_unchanged
+                    || index != SYSTEMINFO
+                    || limit < MAX_STRING
+                    || state.configstrings.would_fit_a_message(index, info.as_ref())
+                {
+                    break info;
+                }
+                limit = limit.min(info.as_bstr().len()) * 15 / 16;
+            };
+            let left_out = settings::left_out(&state.cvars, flag, &info);
             if state.configstrings.get(index) != info.as_bstr() {
                 self.step(Input::Configstring(index, info.into()));
             }
+            left_out.into_iter().for_each(|line| self.note_once(line));
         }
     }
 }

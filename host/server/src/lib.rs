@@ -7,22 +7,26 @@
 mod archive;
 mod commands;
 mod content;
+mod demos;
 mod dispatch;
 mod faults;
 mod game;
+mod inert;
 pub mod journal;
 mod level;
 mod local;
 mod net;
 mod platform;
 mod profile;
+mod rotation;
 mod settings;
 mod startup;
 mod swap;
 mod text;
 mod tic;
+mod uptime;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -48,6 +52,10 @@ pub enum Event {
     Fault { journal: Vec<journal::Record>, folder: PathBuf, quota: u64 },
     /// A module that the match has finished with. Freeing it takes milliseconds, so do that on another thread.
     Retired(Module),
+    /// Look this host name up off the match's thread, and give its addresses to [`Server::handle_look_up`].
+    LookUp(String),
+    /// Open the sockets again, since the `net_` cvars have changed. These were their values, should that fail.
+    Rebind { before: Vec<(String, String)> },
     /// The start-up commands have all run, and the server is staying up.
     Started,
     /// The server has shut down: on request, or because it could not start. Send the last packets.
@@ -66,6 +74,13 @@ pub struct Server {
     phase: startup::Phase,
     net: net::Network,
     archive: Option<archive::Archive>,
+    rotation: rotation::Rotation,
+    bans: net::bans::Bans,
+    masters: net::masters::Masters,
+    challenge_times: net::pings::ChallengeTimes,
+    demos: demos::Demos,
+    /// The lines that are said only once, and have been.
+    notes: HashSet<String>,
     random: platform::Random,
     events: VecDeque<Event>,
     now: Duration,
@@ -104,6 +119,11 @@ impl Server {
     /// Empty if there is no such cvar.
     pub fn cvar(&self, name: &str) -> &BStr {
         self.game.state.cvars.text(name)
+    }
+
+    /// Sets one of the engine's cvars to what the host has found to be so, whatever its flags.
+    pub fn publish(&mut self, name: &str, value: &str) {
+        settings::publish(&mut self.game.state.cvars, name, value);
     }
 
     /// The map that is being played.

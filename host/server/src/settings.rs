@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fragbox_abi::{CvarFlags, MAX_CLIENTS};
-use fragbox_console::{Cvars, Guard};
+use fragbox_console::{Author, Cvar, Cvars, Guard};
 use fragbox_protocol::Info;
 use fragbox_sandbox::Limits;
 pub(crate) use fragbox_sandbox::setup::publish;
@@ -39,10 +39,13 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("com_gamename", "Quake3Arena", &[SERVER, INIT], Guard::Locked),
     ("com_protocol", "71", &[SERVER, INIT], Guard::Locked),
     ("com_legacyprotocol", "68", &[INIT], Guard::Locked),
+    ("protocol", "", &[ROM], Guard::Locked),
     ("sv_keywords", "", &[SERVER], Guard::Shared),
     ("sv_privateClients", "0", &[SERVER], Guard::Locked),
     ("sv_minRate", "0", &[SERVER, ARCHIVE], Guard::Locked),
     ("sv_maxRate", "0", &[SERVER, ARCHIVE], Guard::Locked),
+    ("sv_minPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
+    ("sv_maxPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
     ("sv_floodProtect", "1", &[SERVER, ARCHIVE], Guard::Shared),
     ("sv_allowDownload", "0", &[SERVER], Guard::Locked),
     ("sv_dlURL", "", &[SERVER, ARCHIVE], Guard::Locked),
@@ -55,6 +58,18 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("sv_zombietime", "2", &[NONE], Guard::Locked),
     ("sv_reconnectlimit", "3", &[NONE], Guard::Locked),
     ("sv_lanForceRate", "1", &[ARCHIVE], Guard::Locked),
+    ("sv_banFile", "serverbans.dat", &[ARCHIVE], Guard::Locked),
+    ("sv_master1", "", &[NONE], Guard::Locked),
+    ("sv_master2", "", &[NONE], Guard::Locked),
+    ("sv_master3", "", &[ARCHIVE], Guard::Locked),
+    ("sv_master4", "", &[ARCHIVE], Guard::Locked),
+    ("sv_master5", "", &[ARCHIVE], Guard::Locked),
+    ("sv_autoDemo", "0", &[NONE], Guard::Locked),
+    ("sv_demoQuota", "1024", &[NONE], Guard::Locked),
+    ("sv_startTime", "0", &[INIT], Guard::Locked),
+    ("logfile", "0", &[NONE], Guard::Locked),
+    ("com_pipefile", "", &[ARCHIVE], Guard::Locked),
+    ("ttycon", "1", &[INIT], Guard::Locked),
     ("sv_running", "0", &[ROM], Guard::Locked),
     ("sv_mapChecksum", "", &[ROM], Guard::Locked),
     ("rconPassword", "", &[NONE], Guard::Secret),
@@ -77,8 +92,21 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("net_port6", "", &[LATCH], Guard::Locked),
 ];
 
+/// These are the game's to read. They exist before it does, since cfgs set them without `set`.
+const BOT_CVARS: &[EngineCvar] = &[
+    ("bot_minplayers", "0", &[NONE], Guard::Game),
+    ("bot_nochat", "0", &[NONE], Guard::Game),
+    ("bot_fastchat", "0", &[NONE], Guard::Game),
+    ("bot_challenge", "0", &[NONE], Guard::Game),
+    ("bot_grapple", "0", &[NONE], Guard::Game),
+    ("bot_rocketjump", "1", &[NONE], Guard::Game),
+    ("bot_thinktime", "100", &[CvarFlags::CHEAT], Guard::Game),
+];
+
 pub(crate) fn engine_cvars() -> Cvars {
-    setup::engine_cvars(ENGINE_CVARS)
+    let mut cvars = setup::engine_cvars(&[ENGINE_CVARS, BOT_CVARS].concat());
+    crate::inert::register(&mut cvars);
+    cvars
 }
 
 /// The cvars with a flag, as an info string of at most `limit` bytes. What cannot be in it is left out.
@@ -90,6 +118,22 @@ pub(crate) fn info_string(cvars: &Cvars, flag: CvarFlags, limit: usize) -> Info 
         }
     }
     info
+}
+
+/// A line for each setting of the operator's that an info string should hold, and lacks.
+pub(crate) fn left_out(cvars: &Cvars, flag: CvarFlags, info: &Info) -> Vec<String> {
+    let is_meant = |cvar: &&Cvar| cvar.flags.contains(flag) && cvar.value.author == Author::Operator;
+    let is_lacking = |cvar: &&Cvar| !cvar.text().is_empty() && !cvar.is_hidden() && info.get(&cvar.name).is_none();
+    let explain = |cvar: &Cvar| {
+        let why =
+            if cvar.text().iter().any(|byte| b"\\;\"".contains(byte)) { "cannot hold \\, ; or \"" } else { "is full" };
+        format!(
+            "{} is left out of the {}, which {why}",
+            cvar.name,
+            if flag == SYSTEM { "systeminfo" } else { "serverinfo" }
+        )
+    };
+    cvars.iter().filter(is_meant).filter(is_lacking).map(explain).collect()
 }
 
 /// The cvars that are read too often to look up by name, within their limits.

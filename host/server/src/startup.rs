@@ -16,6 +16,7 @@ use fragbox_sandbox::{Clock, CountingClock};
 use crate::content::{BuiltIn, GameChoice, roots};
 use crate::game::Game;
 use crate::game::step::Input;
+use crate::level::Load;
 use crate::platform::Random;
 use crate::settings::{engine_cvars, publish};
 use crate::swap::Modules;
@@ -111,6 +112,8 @@ impl Server {
         let mut cvars = engine_cvars();
         force_all(&mut cvars, &sets)?;
         default_paths(&mut cvars, &config.base_path, config.user_home.as_deref());
+        let protocols = ["com_legacyprotocol", "com_protocol"].map(|name| cvars.integer(name));
+        publish(&mut cvars, "protocol", protocols[usize::from(protocols[0] <= 0)].to_string());
         let content = Arc::new(config.content.rescan(roots(&cvars)?));
         let mut server = Self {
             game: Game::new(cvars, content.clone(), config.clock),
@@ -122,6 +125,12 @@ impl Server {
             phase: Phase::Files,
             net: Default::default(),
             archive: config.keeps_settings.then(Default::default),
+            rotation: Default::default(),
+            bans: Default::default(),
+            masters: Default::default(),
+            challenge_times: Default::default(),
+            demos: Default::default(),
+            notes: Default::default(),
             random: Random::new(config.seed),
             events: VecDeque::new(),
             now: Duration::ZERO,
@@ -133,11 +142,7 @@ impl Server {
         if config.record {
             server.game.start_journal();
         }
-        let files =
-            START_UP_FILES.into_iter().filter(|&name| config.keeps_settings || name != crate::archive::FILE_NAME);
-        for name in files.filter(|name| crate::content::find(&content, name).is_some()) {
-            server.handle_console(Duration::ZERO, format!("execq {name}").as_bytes());
-        }
+        server.handle_console(Duration::ZERO, server.start_up_script().as_bytes());
         let cvars = &mut server.game.state.cvars;
         cvars.handles().for_each(|handle| cvars.apply_latched(handle));
         force_all(cvars, &sets)?;
@@ -154,7 +159,16 @@ impl Server {
                 });
             server.phase = Phase::Commands { fallback_map: config.fallback_map.filter(|_| !has_data), failure: None };
         }
+        sets.iter().for_each(|set| server.note_if_inert(set.word(1)));
+        server.follow_ban_file();
         Ok(server)
+    }
+
+    /// The commands that run those of the start-up files that exist.
+    pub(crate) fn start_up_script(&self) -> String {
+        let is_wanted = |name: &&str| self.archive.is_some() || *name != crate::archive::FILE_NAME;
+        let exists = |name: &&str| crate::content::find(&self.game.outside.disk.content, name).is_some();
+        START_UP_FILES.into_iter().filter(is_wanted).filter(exists).map(|name| format!("execq {name}\n")).collect()
     }
 
     /// Starts the fallback map, if the command line needs a game and has named no map.
@@ -162,7 +176,7 @@ impl Server {
         if let (None, Phase::Commands { fallback_map, failure: None }) = (&self.round, &mut self.phase)
             && let Some(map) = fallback_map.take()
         {
-            self.change_map(map.as_bytes(), false);
+            self.change_map(map.as_bytes(), Load::Plain);
         }
     }
 
@@ -172,6 +186,15 @@ impl Server {
         match (&self.round, &mut self.phase) {
             (None, Phase::Commands { failure: failure @ None, .. }) => *failure = Some(cause),
             _ => self.say(cause),
+        }
+    }
+
+    /// Says now what [`Server::report_failed_map`] has held back, since another map is about to be tried.
+    pub(crate) fn release_held_failure(&mut self) {
+        if let Phase::Commands { failure, .. } = &mut self.phase
+            && let Some(cause) = failure.take()
+        {
+            self.say(cause);
         }
     }
 
@@ -213,6 +236,9 @@ impl Server {
             return;
         }
         self.say(format_args!("----- Server Shutdown ({reason}) -----"));
+        self.rotation.settle();
+        self.end_demos_of_level(true);
+        self.send_last_heartbeats();
         self.dismiss_everyone(reason);
         self.step(Input::Shutdown { restart: false });
         self.step(Input::Unload);

@@ -10,6 +10,16 @@ pub fn quotable(text: &[u8], limit: usize) -> Vec<u8> {
     text.iter().take(limit).map(tame).collect()
 }
 
+/// Whether text starts as a pattern says, in which `*` is any run of bytes and `?` any one. Case is ignored.
+pub fn matches_pattern(pattern: &[u8], mut text: &[u8]) -> bool {
+    pattern.split(|&byte| byte == b'*').enumerate().all(|(index, piece)| {
+        let agrees = |(wanted, found): (&u8, &u8)| *wanted == b'?' || wanted.eq_ignore_ascii_case(found);
+        let Some(slack) = text.len().checked_sub(piece.len()) else { return false };
+        let start = (0..=if index == 0 { 0 } else { slack }).find(|&at| piece.iter().zip(&text[at..]).all(agrees));
+        start.map(|start| text = &text[start + piece.len()..]).is_some()
+    })
+}
+
 /// A name as it reads on the screen.
 pub fn without_colours(mut text: &[u8]) -> Vec<u8> {
     let mut plain = Vec::new();

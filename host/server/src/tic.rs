@@ -64,11 +64,18 @@ impl Server {
         }
         if self.next_tic.as_secs() != second {
             self.game.outside.usage.start_second();
-            self.write_archive();
+            self.keep_house();
         }
         self.finish_profile_if_due();
         self.reassure_waiting_rcon();
         self.hand_over_journal();
+    }
+
+    /// What is due about once a second.
+    fn keep_house(&mut self) {
+        self.mind_level_time();
+        self.send_due_heartbeats();
+        self.write_archive();
     }
 
     fn run_tics(&mut self) {
@@ -89,6 +96,7 @@ impl Server {
         }
         self.expire_connections();
         self.send_snapshots(tic_time);
+        self.record_demos();
     }
 
     fn run_frame(&mut self) {

@@ -79,7 +79,8 @@ impl<G: GameModule> Setup<G> {
         let home = tempfile::tempdir().expect("a temporary folder can be made");
         // The budgets for time and log lines would make a test depend on the machine, or lose its output.
         let first = [format!("set fs_homepath \"{}\"", home.path().display()), "set sv_callBudget 0".to_owned()];
-        let commands = first.into_iter().chain(self.commands).chain([format!("map {map}")]);
+        let verb = if self.commands.iter().any(|command| command == "set g_gametype \"2\"") { "spmap" } else { "map" };
+        let commands = first.into_iter().chain(self.commands).chain([format!("{verb} {map}")]);
         let mut config = Config {
             commands: commands.map(|command| text::encode(&command).into()).collect(),
             game: GameChoice::Program(self.program.clone()),

@@ -50,7 +50,10 @@ fn a_referenced_pk3_arrives_whole_and_the_client_then_plays() {
 
 #[test]
 fn nothing_else_is_given_away() {
-    let forbidden = ["baseq3/private.pk3", "baseq3/server.cfg", "baseq3/../baseq3/code.pk3"].map(|name| (name, 1));
+    let strays =
+        ["baseq3/private.pk3", "baseq3/server.cfg", "baseq3/../baseq3/code.pk3", "baseq3/code.pk3/../private.pk3"];
+    let others = ["code.pk3", "/baseq3/code.pk3", "baseq3/code", "baseq3/*.pk3", "baseq3/maps/first.bsp", ".fragbox"];
+    let forbidden = strays.into_iter().chain(others).map(|name| (name, 1));
     for (name, allowed) in [("baseq3/code.pk3", 0), ("baseq3/code.pk3", 5)].into_iter().chain(forbidden) {
         let (mut sim, _) = asking_for(name, allowed, Conditions::PERFECT);
         sim.run(Duration::from_secs(2));

@@ -6,7 +6,7 @@ mod faults;
 mod files;
 mod fuzz;
 mod ladder;
-mod puppet;
+pub mod puppet;
 mod quotas;
 mod replay;
 mod secrets;

@@ -36,7 +36,7 @@ pub const PLAYERS: u32 = 0xa0000;
 /// 64 KiB that are free for any use.
 pub const BUFFER: u32 = 0xb0000;
 pub const TEXTS: u32 = 0xc0000;
-const COUNTERS: u32 = PLAYERS + 248;
+pub const COUNTERS: u32 = PLAYERS + 248;
 
 /// In its code, `` `text` `` is the address of that text, with the escapes of the text format. There are helpers:
 ///

@@ -3,6 +3,9 @@
 //! It starts no thread until there is work for one.
 
 mod control;
+mod log_file;
+mod network;
+mod pipe_file;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -58,13 +61,13 @@ impl Match {
     pub fn new(config: Config, inbox: Inbox, journal: Option<&Path>) -> Result<Self> {
         let mut server = Server::new(Config { record: journal.is_some(), ..config }).map_err(|cause| anyhow!(cause))?;
         let sockets = Sockets::bind(&mut server)?;
-        sockets.addresses().for_each(|address| server.say(format_args!("Listening on {address}")));
+        let log_file = log_file::LogFile::new(inbox.control());
         Ok(Self {
             server,
             sockets,
             recorder: Recorder::new(journal, inbox.control())?,
             inbox,
-            attachments: Vec::new(),
+            attachments: vec![Box::new(log_file), Box::new(pipe_file::PipeFile::default())],
             compiling: None,
             began: Instant::now(),
             has_ended: false,
@@ -140,6 +143,8 @@ impl Match {
                 Event::Journal(records) => self.recorder.add_to_journal(records),
                 Event::Fault { journal, folder, quota } => self.recorder.keep_fault(journal, folder, quota),
                 Event::Retired(module) => drop(thread::spawn(move || drop(module))),
+                Event::LookUp(host) => self.look_up(host),
+                Event::Rebind { before } => self.rebind(&before)?,
                 Event::Started => self.tell_attachments(|attachment, running| attachment.started(running))?,
                 Event::Exit(outcome) => {
                     self.has_ended = true;

@@ -26,8 +26,19 @@ fn listen(address: SocketAddr) -> Result<Port> {
     Port::open(address).with_context(|| format!("can't listen on {address} (net_ip and net_port choose where)"))
 }
 
+/// Servers that are all left on the usual port take the next nine, where a client's LAN search looks first.
+/// Any other port was chosen for a firewall or a monitor, and is kept to.
+fn listen_at_or_after(mut address: SocketAddr) -> Result<Port> {
+    let first = listen(address);
+    let spare = (address.port() == DEFAULT_PORT).then_some(DEFAULT_PORT + 1..DEFAULT_PORT + 10).into_iter().flatten();
+    spare.fold(first, |found, port| {
+        address.set_port(port);
+        found.or_else(|error| listen(address).map_err(|_| error))
+    })
+}
+
 fn resolve(server: &Server, host: &str, port: u16, v6: bool) -> Result<SocketAddr> {
-    let text = server.cvar(host).to_string();
+    let text = Some(server.cvar(host).to_string()).filter(|text| !text.is_empty()).unwrap_or("0.0.0.0".to_owned());
     let found = (text.as_str(), port).to_socket_addrs().ok().and_then(|mut all| all.find(|it| it.is_ipv6() == v6));
     found.with_context(|| format!("{host} {text:?} is no IPv{} address", if v6 { 6 } else { 4 }))
 }
@@ -46,11 +57,12 @@ impl Sockets {
         let mut sockets = Self { room: vec![0; ROOM_BYTES], ..Self::default() };
         let mut beside = SocketAddr::from(([0; 4], port(server, "net_port", DEFAULT_PORT)?));
         if enabled & 1 != 0 {
-            beside = sockets.v4.insert(listen(resolve(server, "net_ip", beside.port(), false)?)?).address;
+            beside = sockets.v4.insert(listen_at_or_after(resolve(server, "net_ip", beside.port(), false)?)?).address;
+            server.publish("net_port", &beside.port().to_string());
         }
         let port6 = port(server, "net_port6", beside.port())?;
         if enabled & 2 != 0 && !server.cvar("net_ip6").is_empty() {
-            sockets.v6 = Some(listen(resolve(server, "net_ip6", port6, true)?)?);
+            sockets.v6 = Some(listen_at_or_after(resolve(server, "net_ip6", port6, true)?)?);
         } else if enabled & 2 != 0 && (beside.ip().is_loopback() || beside.ip().is_unspecified()) {
             // Unless it is named, IPv6 is no more open than IPv4, and a machine without it is no error.
             let host = if beside.ip().is_loopback() { Ipv6Addr::LOCALHOST } else { Ipv6Addr::UNSPECIFIED };
@@ -60,6 +72,7 @@ impl Sockets {
                 Err(error) => server.say(format_args!("No IPv6: {error:#}")),
             }
         }
+        sockets.addresses().for_each(|address| server.say(format_args!("Listening on {address}")));
         Ok(sockets)
     }
 

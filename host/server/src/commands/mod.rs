@@ -1,8 +1,12 @@
 //! The console: who may run what, and the commands that steer the queue itself.
 
+mod bans;
+mod completion;
+mod files;
 mod players;
 mod reports;
 mod session;
+mod settings;
 
 use bstr::{BString, ByteSlice};
 use fragbox_console::{Author, Command, Provenance};
@@ -10,11 +14,13 @@ use fragbox_protocol::Words;
 use fragbox_sandbox::commands::{self as cvars, CvarCommand};
 use fragbox_sandbox::setup::Cfg;
 
-use crate::Server;
 use crate::game::step::{Input, Reply};
+use crate::level::Load;
+use crate::net::bans::Kind;
 use crate::sandbox::rights;
 use crate::startup::Phase;
 use crate::swap::Asker;
+use crate::{Server, inert};
 
 /// After this many commands in one pass, the rest of that starter's wait for the next.
 const COMMANDS_A_PASS: [usize; 2] = [4096, 200_000];
@@ -31,35 +37,62 @@ type Handler = fn(&mut Server, &Invocation);
 /// Each command, and the least rights that may run it.
 const COMMANDS: &[(&str, Author, Handler)] = &[
     ("asmodule", Author::Module, Server::as_module),
+    ("banaddr", Author::Operator, |server, it| server.add_ban(it, Kind::Ban)),
+    ("bandel", Author::Operator, |server, it| server.delete_ban(it, Kind::Ban)),
     ("clientkick", Author::Module, Server::kick_by_number),
     ("cmdlist", Author::Operator, Server::list_commands),
-    ("cvarlist", Author::Operator, Server::list_cvars),
-    ("devmap", Author::Operator, Server::map_with_cheats),
+    ("cvar_modified", Author::Operator, |server, it| server.list_cvars(it, true)),
+    ("cvar_restart", Author::Operator, |server, _| server.reset_cvars()),
+    ("cvarlist", Author::Operator, |server, it| server.list_cvars(it, false)),
+    ("devmap", Author::Operator, |server, it| server.map(it, Load::WithCheats)),
+    ("dir", Author::Operator, Server::list_folder),
     ("dumpuser", Author::Module, Server::dump_user),
     ("echo", Author::Module, |server, it| server.game.outside.output.parts(&[&it.words.join(1)])),
+    ("exceptaddr", Author::Operator, |server, it| server.add_ban(it, Kind::Exception)),
+    ("exceptdel", Author::Operator, |server, it| server.delete_ban(it, Kind::Exception)),
     ("exec", Author::Module, Server::exec),
     ("execq", Author::Module, Server::exec),
+    ("fdir", Author::Operator, Server::find_files),
+    ("flushbans", Author::Operator, Server::flush_bans),
+    ("game_restart", Author::Operator, Server::restart_game),
+    ("heartbeat", Author::Operator, |server, _| server.send_heartbeats_now()),
     ("kick", Author::Module, Server::kick_by_name),
     ("kickall", Author::Module, |server, _| server.kick_all(false)),
     ("kickbots", Author::Module, |server, _| server.kick_all(true)),
     ("kicknum", Author::Module, Server::kick_by_number),
     ("killserver", Author::Operator, |server, _| server.end_match("killserver")),
-    ("map", Author::Module, Server::map),
+    ("listbans", Author::Operator, Server::list_bans),
+    ("map", Author::Module, |server, it| server.map(it, Load::Plain)),
     ("map_restart", Author::Module, Server::map_restart),
     ("mod", Author::Operator, Server::describe_module),
+    ("net_restart", Author::Operator, Server::restart_network),
     ("path", Author::Operator, Server::show_search_path),
     ("profile", Author::Operator, |server, it| server.profile_command(it.words)),
     ("quit", Author::Operator, |server, _| server.quit("Server quit")),
+    ("rehashbans", Author::Operator, |server, _| server.read_bans(true)),
     ("rollback", Author::Operator, Server::rollback),
     ("say", Author::Module, Server::say_to_all),
+    ("sayto", Author::Module, Server::say_to),
     ("serverinfo", Author::Module, Server::show_info),
+    ("spdevmap", Author::Operator, |server, it| server.map(it, Load::SinglePlayer { cheats: true })),
+    ("spmap", Author::Operator, |server, it| server.map(it, Load::SinglePlayer { cheats: false })),
+    ("startserverdemo", Author::Operator, Server::start_demos),
     ("status", Author::Module, Server::status),
+    ("stopserverdemo", Author::Operator, Server::stop_demos),
     ("swap", Author::Operator, Server::swap_command),
     ("systeminfo", Author::Module, Server::show_info),
     ("tell", Author::Module, Server::tell),
+    ("unset", Author::Operator, Server::unset_cvar),
+    ("vminfo", Author::Operator, Server::describe_module),
     ("vstr", Author::Module, Server::vstr),
     ("wait", Author::Module, Server::wait),
+    ("which", Author::Operator, Server::which_file),
+    ("writeconfig", Author::Operator, |server, it| server.write_configuration(it.words.word(1))),
 ];
+
+fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|(name, ..)| *name).chain(cvars::NAMES)
+}
 
 fn engine_command(name: &[u8]) -> Option<&'static (&'static str, Author, Handler)> {
     COMMANDS.iter().find(|(known, ..)| name.eq_ignore_ascii_case(known.as_bytes()))
@@ -90,6 +123,7 @@ impl Server {
     pub(crate) fn run_commands(&mut self) {
         let started = self.game.outside.clock.milliseconds();
         while self.phase != Phase::Ended {
+            self.follow_rotation();
             let spent = self.game.outside.clock.milliseconds().wrapping_sub(started).max(0) as u128;
             let budget = self.game.settings.call_budget;
             let held = |starter: Author| {
@@ -130,14 +164,25 @@ impl Server {
         let words: Vec<BString> = words.iter().map(BString::from).collect();
         let (cvars, output) = (&mut self.game.state.cvars, &mut self.game.outside.output);
         match (CvarCommand { cvars, output, rights: from.rights }).run(&words) {
+            Ok(true) if from.rights == Author::Operator => self.note_setting(&words),
             Ok(true) => {}
             Ok(false) => self.run_game_command(words),
             Err(refusal) => self.refuse(&refusal),
         }
     }
 
+    /// Follows up a cvar command of the operator's.
+    fn note_setting(&mut self, words: &[BString]) {
+        let has_verb = cvars::NAMES.iter().any(|verb| words[0].eq_ignore_ascii_case(verb.as_bytes()));
+        let [name, _value, ..] = &words[usize::from(has_verb)..] else { return };
+        self.note_if_inert(name);
+        if let Some(cvar) = self.game.state.cvars.get(name).filter(|cvar| cvar.name == "nextmap") {
+            self.rotation.note_operators_next(&cvar.value);
+        }
+    }
+
     /// What the host says to a module's command, if only an error, is logged within the module's budget.
-    fn charge_reply(&mut self, position: usize) {
+    pub(crate) fn charge_reply(&mut self, position: usize) {
         use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
         /// A longer reply is a map loading, whose game has paid for its own lines.
         const MOST_LINES: usize = 10;
@@ -153,7 +198,7 @@ impl Server {
     /// Most commands print, so each of a module's counts against its budget for the log.
     fn spend_module_log_line(&mut self, words: &Words) -> bool {
         use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
-        let prints = ["echo", "say", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
+        let prints = ["echo", "say", "sayto", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
         let listed = prints.iter().any(|name| words.word(0).eq_ignore_ascii_case(name.as_bytes()));
         let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
         let outside = &mut self.game.outside;
@@ -165,18 +210,29 @@ impl Server {
         if self.phase == Phase::Files && self.round.is_none() {
             return;
         }
-        self.start_fallback_map();
         let name = words[0].clone();
+        if let Some((name, why)) = inert::command(&name) {
+            return self.note_once(format!("{name} has no effect here: {why}"));
+        }
+        self.start_fallback_map();
         if !self.is_playing() {
-            self.say(format_args!("Unknown command {name:?}: no game is running"));
+            let hint = if name.contains(&b'_') && words.len() > 1 { ", so its cvars need set" } else { "" };
+            self.say(format_args!("Unknown command {name:?}: no game is running{hint}"));
         } else if let Some(Reply::Refused(_)) = self.step(Input::Console(words)) {
             self.say(format_args!("Unknown command {name:?}"));
         }
     }
 
-    fn insert(&mut self, text: &[u8], from: Provenance) {
+    pub(crate) fn insert(&mut self, text: &[u8], from: Provenance) {
         if let Err(error) = self.buffer.insert(text, from) {
             self.say(error);
+        }
+    }
+
+    /// Inserts the text of a file or a cvar.
+    fn call(&mut self, name: &[u8], text: &[u8], from: Provenance) {
+        if let Err(error) = self.buffer.insert(text, from) {
+            self.say(format_args!("{}: {error}", name.as_bstr()));
         }
     }
 
@@ -201,7 +257,7 @@ impl Server {
             let note = if author < it.from.rights { ", with a module's rights, since a module wrote it" } else { "" };
             self.say(format_args!("execing {path}{note}"));
         }
-        self.insert(&text, it.from.calling(author));
+        self.call(path.as_str().as_bytes(), &text, it.from.calling(author));
     }
 
     fn vstr(&mut self, it: &Invocation) {
@@ -210,14 +266,15 @@ impl Server {
         }
         let name = it.words.word(1);
         let Some(value) = self.game.state.cvars.get(name).map(|cvar| cvar.value.clone()) else { return };
-        let mut from = it.from.calling(value.author);
+        let author = self.rotation.note_vstr(name, &value, it.from);
+        let mut from = it.from.calling(author);
         if name.eq_ignore_ascii_case(b"nextmap") {
             // The operator's rotation keeps its rights when the game moves it on.
-            from.rights = value.author;
+            from.rights = author;
         }
         match rights::may_read_cvar(&self.game.state.cvars, name) {
             Err(refusal) if from.rights == Author::Module => self.refuse(&refusal),
-            _ => self.insert(&value.text, from),
+            _ => self.call(name, &value.text, from),
         }
     }
 

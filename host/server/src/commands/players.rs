@@ -11,9 +11,12 @@ use crate::text::{quotable, without_colours};
 const MAX_CHAT_BYTES: usize = 900;
 
 impl Server {
-    fn client_by_number(&mut self, word: &[u8]) -> Option<ClientNum> {
-        let number = word.to_str().ok().and_then(|word| word.parse().ok()).and_then(ClientNum::new);
-        let client = number.filter(|&client| self.game.state.slots[client].is_taken());
+    pub(super) fn client_by_number(&mut self, word: &[u8]) -> Option<ClientNum> {
+        let Some(number) = word.to_str().ok().and_then(|word| word.parse().ok()) else {
+            self.say(format_args!("Bad slot number: {}", word.escape_bytes()));
+            return None;
+        };
+        let client = ClientNum::new(number).filter(|&client| self.game.state.slots[client].is_taken());
         if client.is_none() {
             self.say(format_args!("Client {} is not active", word.escape_bytes()));
         }
@@ -72,6 +75,35 @@ impl Server {
     pub(super) fn tell(&mut self, it: &Invocation) {
         if let Some(client) = self.client_by_number(it.words.word(1)) {
             self.chat(Some(client), b"console_tell: ", &it.words.join(2));
+        }
+    }
+
+    pub(super) fn say_to(&mut self, it: &Invocation) {
+        if let Some(client) = self.client_by_handle(it.words.word(1)) {
+            self.chat(Some(client), b"console_sayto: ", &it.words.join(2));
+        }
+    }
+
+    pub(super) fn start_demos(&mut self, it: &Invocation) {
+        match it.words.get(1) {
+            None => self.say("usage: startserverdemo NAME | NUMBER | all [FILE]"),
+            Some(word) => {
+                let is_all = word.eq_ignore_ascii_case(b"all");
+                let clients: Vec<_> =
+                    if is_all { self.clients().collect() } else { self.client_by_handle(word).into_iter().collect() };
+                clients.into_iter().for_each(|client| self.start_demo(client, it.words.get(2).map(|it| it.as_bytes())));
+            }
+        }
+    }
+
+    pub(super) fn stop_demos(&mut self, it: &Invocation) {
+        match it.words.get(1).filter(|word| !word.eq_ignore_ascii_case(b"all")) {
+            None => ClientNum::all().for_each(|client| _ = self.stop_demo(client)),
+            Some(word) => {
+                if let Some(client) = self.client_by_handle(word).filter(|&client| !self.stop_demo(client)) {
+                    self.say(format_args!("Client {client} is not being recorded"));
+                }
+            }
         }
     }
 

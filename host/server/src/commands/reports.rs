@@ -1,13 +1,14 @@
 //! The commands that only show something.
 
-use bstr::{BStr, ByteSlice};
-use fragbox_abi::CvarFlags;
+use bstr::BStr;
+use fragbox_abi::{ClientNum, CvarFlags};
 use fragbox_protocol::MAX_BIG_STRING;
 
-use super::{COMMANDS, Invocation, cvars};
+use super::{Invocation, names};
 use crate::Server;
+use crate::net::{Stage, is_lan};
 use crate::settings::info_string;
-use crate::text::{quotable, without_colours};
+use crate::text::{matches_pattern, quotable, without_colours};
 
 const FLAG_LETTERS: [(CvarFlags, char); 9] = [
     (CvarFlags::SERVERINFO, 'S'),
@@ -31,16 +32,23 @@ impl Server {
         self.say(format_args!("map: {map}"));
         self.say("cl score ping name            address                                 rate ");
         self.say("-- ----- ---- --------------- --------------------------------------- -----");
-        for client in self.clients().collect::<Vec<_>>() {
+        let has_lan_rate = self.game.settings.lan_force_rate && self.game.state.cvars.integer("dedicated") != 2;
+        for client in ClientNum::all() {
             let score = self.game.player(client).persistent[0];
-            let slot = &self.game.state.slots[client];
-            let ping = if self.net.is_loading(client) { "CON ".to_owned() } else { format!("{:4}", slot.ping) };
-            let (address, rate) = match self.net.connection(client) {
-                Some(connection) => (connection.address.ip().to_string(), connection.rate),
+            let (slot, connection) = (&self.game.state.slots[client], self.net.connection(client));
+            let ping = match connection.map(|connection| connection.stage) {
+                Some(Stage::Connected) => "CON ".to_owned(),
+                Some(Stage::Zombie) => "ZMB ".to_owned(),
+                _ if slot.is_taken() => format!("{:4} ", slot.ping),
+                _ => continue,
+            };
+            let (address, rate) = match connection.map(|it| (it.address.ip().to_canonical(), it.rate)) {
+                Some((address, _)) if has_lan_rate && is_lan(address) => (address.to_string(), 99999),
+                Some((address, rate)) => (address.to_string(), rate),
                 None => (if slot.is_bot { "bot" } else { "loopback" }.to_owned(), 16384),
             };
             let name = quotable(slot.name(), 31);
-            let (before, after) = (format!("{client:2} {score:5} {ping} "), format!("^7{address:39} {rate:5}"));
+            let (before, after) = (format!("{client:2} {score:5} {ping}"), format!("^7{address:38}  {rate:5}"));
             let gap = padding(16, without_colours(&name).len());
             self.game.outside.output.parts(&[before.as_bytes(), &name, &gap, after.as_bytes()]);
         }
@@ -50,7 +58,7 @@ impl Server {
     pub(super) fn show_pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a BStr, &'a BStr)>) {
         for (key, value) in pairs {
             let (key, value) = (quotable(key, MAX_BIG_STRING), quotable(value, MAX_BIG_STRING));
-            self.game.outside.output.parts(&[&key, &padding(20, key.len()), &value]);
+            self.game.outside.output.parts(&[&key, &padding(21, key.len()), &value]);
         }
     }
 
@@ -63,36 +71,30 @@ impl Server {
         self.show_pairs(info_string(&self.game.state.cvars, flag, MAX_BIG_STRING).iter());
     }
 
-    pub(super) fn list_cvars(&mut self, it: &Invocation) {
-        let pattern = it.words.word(1).to_ascii_lowercase();
-        let matches = |name: &[u8]| pattern.split_str("*").all(|piece| name.to_ascii_lowercase().contains_str(piece));
+    /// `cvarlist`, and `cvar_modified`.
+    pub(super) fn list_cvars(&mut self, it: &Invocation, only_modified: bool) {
         let (cvars, output) = (&self.game.state.cvars, &mut self.game.outside.output);
-        for cvar in cvars.iter().filter(|cvar| matches(&cvar.name)) {
+        let listed = || cvars.iter().filter(|cvar| !only_modified || cvar.value.text != cvar.default.text);
+        for cvar in listed().filter(|cvar| matches_pattern(it.words.word(1), &cvar.name)) {
             let letters: String = FLAG_LETTERS
                 .iter()
                 .map(|&(flag, letter)| if cvar.flags.contains(flag) { letter } else { ' ' })
                 .collect();
-            output.parts(&[letters.as_bytes(), b" ", &cvar.name, b" \"", cvar.text(), b"\""]);
+            let default =
+                if only_modified { [b", default \"", &**cvar.default.text, b"\""].concat() } else { Vec::new() };
+            output.parts(&[letters.as_bytes(), b" ", &cvar.name, b" \"", cvar.text(), b"\"", &default]);
         }
-        output.line(format_args!("\n{} total cvars", cvars.iter().count()));
+        match (listed().count(), only_modified) {
+            (count, true) => output.line(format_args!("\n{count} total modified cvars")),
+            (count, false) => output.line(format_args!("\n{count} total cvars\n{count} cvar indexes")),
+        }
     }
 
-    pub(super) fn list_commands(&mut self, _: &Invocation) {
-        let mut names: Vec<&str> = COMMANDS.iter().map(|(name, ..)| *name).chain(cvars::NAMES).collect();
+    pub(super) fn list_commands(&mut self, it: &Invocation) {
+        let mut names: Vec<&str> = names().filter(|name| matches_pattern(it.words.word(1), name.as_bytes())).collect();
         names.sort_unstable();
-        self.say(format_args!("{}\n{} commands", names.join("\n"), names.len()));
-    }
-
-    pub(super) fn show_search_path(&mut self, _: &Invocation) {
-        let content = self.game.outside.disk.content.clone();
-        let roots = content.roots();
-        self.say(format_args!(
-            "Folders {} under {} and {}",
-            roots.games.join(", "),
-            roots.home.display(),
-            roots.base.display()
-        ));
-        content.paks().for_each(|pak| self.say(format_args!("{} ({} files)", pak.path().display(), pak.file_count())));
+        names.iter().for_each(|name| self.say(name));
+        self.say(format_args!("{} commands", names.len()));
     }
 
     pub(super) fn describe_module(&mut self, _: &Invocation) {

@@ -7,6 +7,7 @@ use super::Invocation;
 use crate::Server;
 use crate::game::configstrings::WARMUP;
 use crate::game::step::Input;
+use crate::level::Load;
 
 const DEFAULT_RESTART_DELAY_SECONDS: i32 = 5;
 
@@ -21,25 +22,22 @@ impl Server {
         true
     }
 
-    fn map_command(&mut self, it: &Invocation, cheats: bool) {
+    pub(super) fn map(&mut self, it: &Invocation, how: Load) {
         match it.words.get(1) {
-            Some(name) if self.take_map_turn(it) => self.change_map(name, cheats),
+            Some(name) if self.take_map_turn(it) => {
+                let nextmap = self.cvar("nextmap").to_owned();
+                let has_loaded = self.change_map(name, how);
+                self.rotation.note_map(it.from, nextmap, has_loaded);
+            }
             Some(_) => {}
             None => self.say("usage: map NAME"),
         }
     }
 
-    pub(super) fn map(&mut self, it: &Invocation) {
-        self.map_command(it, false);
-    }
-
-    pub(super) fn map_with_cheats(&mut self, it: &Invocation) {
-        self.map_command(it, true);
-    }
-
     pub(super) fn map_restart(&mut self, it: &Invocation) {
         let delay = it.words.get(1).map_or(DEFAULT_RESTART_DELAY_SECONDS, |_| it.words.number(1)).clamp(0, 3600);
         let Some(round) = &mut self.round else { return self.say("Server is not running.") };
+        self.rotation.settle();
         if round.restart_at.is_some() {
             return;
         }

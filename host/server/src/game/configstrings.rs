@@ -27,6 +27,8 @@ impl Configstrings {
     pub fn would_fit_a_message(&self, index: u16, text: &[u8]) -> bool {
         /// Less the rest of a gamestate, and some growth of the engine's own strings.
         const ROOM: usize = MAX_MESSAGE - 300;
+        /// Those strings may use most of what is kept for them.
+        const GROWTH: usize = 250;
         const LONGEST_CODE_BITS: usize = 11;
         /// An operation, the index and a NUL.
         const FRAMING_BYTES: usize = 4;
@@ -38,7 +40,8 @@ impl Configstrings {
             bits.bytes(text);
             bits.bit_len() + at_worst(&[])
         };
-        texts.clone().map(at_worst).sum::<usize>() <= 8 * ROOM || texts.map(exactly).sum::<usize>() <= 8 * ROOM
+        let room = 8 * if index == SYSTEMINFO { ROOM + GROWTH } else { ROOM };
+        texts.clone().map(at_worst).sum::<usize>() <= room || texts.map(exactly).sum::<usize>() <= room
     }
 
     pub fn get(&self, index: u16) -> &BStr {

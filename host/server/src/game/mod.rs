@@ -72,6 +72,8 @@ pub struct Level {
 /// What lies outside the match. A module learns of it only through a tape.
 pub struct Outside {
     pub clock: Box<dyn Clock>,
+    /// The reading of the clock that a module sees as 0.
+    pub clock_origin: i32,
     pub output: Output,
     pub disk: Disk,
     pub secrets: Secrets,
@@ -134,7 +136,15 @@ impl Game {
             settings: Settings::read(&cvars),
             state: State::new(cvars),
             level: None,
-            outside: Outside { clock, output, disk: Disk::new(content), secrets, usage, profiling: None },
+            outside: Outside {
+                clock,
+                clock_origin: 0,
+                output,
+                disk: Disk::new(content),
+                secrets,
+                usage,
+                profiling: None,
+            },
             effects: Vec::new(),
             cvar_generation: 0,
             journal: None,

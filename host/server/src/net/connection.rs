@@ -71,7 +71,7 @@ pub struct Connection {
     pub clear_at: Duration,
 }
 
-fn is_lan(address: IpAddr) -> bool {
+pub fn is_lan(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => address.is_loopback() || address.is_private() || address.is_link_local(),
         IpAddr::V6(address) => address.is_loopback() || address.is_unique_local() || address.is_unicast_link_local(),

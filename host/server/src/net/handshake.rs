@@ -36,6 +36,7 @@ impl Server {
             cvars.integer("com_protocol")
         );
         self.net.outbox.reply(to, reply.as_bytes());
+        self.time_challenge(to);
     }
 
     pub(super) fn accept_connect(&mut self, from: SocketAddr, request: &Words) {
@@ -50,6 +51,10 @@ impl Server {
 
     /// False if the request is to be ignored.
     fn connect(&mut self, from: SocketAddr, mut userinfo: Info, challenge: i32) -> Result<bool, BString> {
+        self.follow_ban_file();
+        if self.bans.keeps_out(from.ip()) {
+            return Err("You are banned from this server.".into());
+        }
         let cvars = &self.game.state.cvars;
         let framing = match userinfo.number("protocol").unwrap_or(0) {
             given if given > 0 && given == cvars.integer("com_legacyprotocol") => Framing::Old,
@@ -65,6 +70,7 @@ impl Server {
         }
         let qport = userinfo.number("qport").unwrap_or(0) as u16;
         let patience = Duration::from_secs(cvars.integer("sv_reconnectlimit").max(0) as u64);
+        self.check_ping(from)?;
         let same_client = |it: &Connection| it.address.ip() == from.ip() && (it.qport == qport || it.address == from);
         for client in ClientNum::all() {
             let Some(old) = self.net.connection(client).filter(|old| same_client(old)) else { continue };
@@ -85,6 +91,7 @@ impl Server {
         connection.read_userinfo(&userinfo);
         let client = self.admit(userinfo, Peer::Remote(Box::new(connection)))?;
         self.net.routes.insert((from.ip(), qport), client);
+        self.offer_demo(client);
         Ok(true)
     }
 

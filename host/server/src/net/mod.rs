@@ -1,13 +1,16 @@
 //! The network's side of a match.
 
+pub mod bans;
 mod connection;
 mod download;
 mod handshake;
 mod inbound;
 mod limiter;
+pub mod masters;
 mod outbound;
 mod outbox;
 pub mod paks;
+pub mod pings;
 mod query;
 mod reliable;
 mod snapshot;
@@ -18,9 +21,11 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use bstr::BString;
-use connection::{Connection, Stage};
+use connection::Connection;
+pub use connection::{Stage, is_lan};
 use fragbox_abi::{ClientNum, MAX_CLIENTS};
 use fragbox_protocol::{BitWriter, oob, qport_of};
+pub use reliable::Reliable;
 
 use crate::Server;
 

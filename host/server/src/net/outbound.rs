@@ -41,6 +41,7 @@ impl Server {
     pub(crate) fn send_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
         let peers = to.map_or(0..self.net.peers.len(), |client| client.index()..client.index() + 1);
         let mut all_taken = true;
+        self.demos.push_command(to, text);
         for peer in self.net.peers[peers].iter_mut().flatten() {
             match peer {
                 Peer::Local(commands) => commands.push(text.into()),
@@ -56,6 +57,7 @@ impl Server {
     }
 
     pub(crate) fn send_configstring(&mut self, index: u16) {
+        self.demos.push_configstring(index);
         for client in ClientNum::all() {
             let is_in_level =
                 self.net.connection(client).is_some_and(|it| matches!(it.stage, Stage::Primed | Stage::Active));

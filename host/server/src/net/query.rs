@@ -8,12 +8,12 @@ use fragbox_protocol::{Info, MAX_STRING, Words, oob};
 
 use super::limiter::Request;
 use crate::Server;
+use crate::level::SINGLE_PLAYER;
 use crate::settings::info_string;
 use crate::swap::Asker;
 use crate::text::quotable;
 
 const MAX_TOKEN_BYTES: usize = 128;
-const SINGLE_PLAYER: i32 = 2;
 
 impl Server {
     pub(super) fn answer_request(&mut self, from: SocketAddr, datagram: &[u8]) {
@@ -45,11 +45,10 @@ impl Server {
         let (state, cvars) = (&self.game.state, &self.game.state.cvars);
         let private = self.private_slots();
         let public = || state.slots.taken().filter(|(client, _)| client.index() >= private);
-        let protocol = if cvars.integer("com_legacyprotocol") > 0 { "com_legacyprotocol" } else { "com_protocol" };
         let mut info = Info::new();
         _ = info.set("challenge", token);
         let numbers = [
-            ("protocol", cvars.integer(protocol)),
+            ("protocol", cvars.integer("protocol")),
             ("clients", public().count() as i32),
             ("g_humanplayers", public().filter(|(_, slot)| !slot.is_bot).count() as i32),
             ("sv_maxclients", (state.max_clients - private) as i32),
@@ -57,7 +56,9 @@ impl Server {
             ("pure", self.round.as_ref().is_some_and(|round| round.paks.is_pure()).into()),
             ("g_needpass", cvars.integer("g_needpass")),
         ];
-        numbers.into_iter().for_each(|(key, number)| _ = info.set_display(key, number));
+        let pings = [("minPing", cvars.integer("sv_minPing")), ("maxPing", cvars.integer("sv_maxPing"))];
+        let numbers = numbers.into_iter().chain(pings.into_iter().filter(|&(_, limit)| limit != 0));
+        numbers.for_each(|(key, number)| _ = info.set_display(key, number));
         for (key, cvar) in
             [("gamename", "com_gamename"), ("mapname", "mapname"), ("game", "fs_game"), ("hostname", "sv_hostname")]
         {

@@ -108,6 +108,12 @@ impl Call<'_> {
 
     fn open(&mut self, path: BString, mode: FileMode) -> Option<OpenFile> {
         let append = mode != FileMode::Write;
+        if mode != FileMode::Read
+            && GamePath::new(&path).is_ok_and(|it| Ok(it) == GamePath::new(self.state.cvars.text("sv_banFile")))
+        {
+            return self
+                .allowed(Err(Refusal(format!("write {path}: it is the ban list; another name would allow it"))));
+        }
         let question = match mode {
             FileMode::Read => FileQuestion::Read(path.clone()),
             _ => FileQuestion::Write { path: path.clone(), append },

@@ -52,7 +52,7 @@ impl Call<'_> {
     }
 
     fn milliseconds(&mut self, _: Guest) -> Trap<i32> {
-        Ok(self.reel.clock(|| self.outside.clock.milliseconds()))
+        Ok(self.reel.clock(|| self.outside.clock.milliseconds().wrapping_sub(self.outside.clock_origin)))
     }
 
     fn real_time(&mut self, guest: Guest, out: Out<CalendarTime>) -> Trap<i32> {

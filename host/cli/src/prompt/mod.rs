@@ -1,0 +1,159 @@
+//! The console on a terminal: a line to edit, with history and completion, below the match's output.
+//!
+//! Output does not go through rustyline's `ExternalPrinter`. That makes the match wait while the editor asks a
+//! question, and leaves keys unread that arrive together, as those of `tmux send-keys` do.
+
+pub mod system;
+
+use std::io::{ErrorKind, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use fragbox_server::Server;
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::Hinter;
+use rustyline::history::FileHistory;
+use rustyline::validate::Validator;
+use rustyline::{ColorMode, CompletionType, Config, Context, Editor, Helper};
+
+use crate::runner::{Attachment, Control, Match};
+use crate::terminal::{printable, write_out};
+
+const PROMPT: &str = "] ";
+const HISTORY_LINES: usize = 1000;
+/// A match that is loading a map takes a moment to answer.
+const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
+/// Output that ends no line waits for the rest of it, up to this.
+const MAX_UNFINISHED_BYTES: usize = 4096;
+
+/// The line as the editor has drawn it.
+#[derive(Default)]
+struct Draft {
+    line: String,
+    cursor: usize,
+}
+
+impl Draft {
+    /// What takes it off the screen, and what draws it again with the cursor where the editor believes it to be.
+    fn erase_and_redraw(&self) -> (String, String) {
+        let (head, tail) = self.line.split_at(self.cursor);
+        let (width, columns) = (PROMPT.len() + head.chars().count(), system::columns());
+        let erase = format!("{}\r\x1b[J", "\x1b[A".repeat(width / columns));
+        let wrap = if width.is_multiple_of(columns) { "\n" } else { "" };
+        (erase, format!("{PROMPT}{head}{wrap}\x1b7{tail}\x1b8"))
+    }
+}
+
+#[derive(Clone, Default)]
+struct SharedDraft(Arc<Mutex<Draft>>);
+
+impl SharedDraft {
+    fn lock(&self) -> MutexGuard<'_, Draft> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Assistant {
+    control: Control,
+    draft: SharedDraft,
+}
+
+impl Completer for Assistant {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        let ((reply, answer), head) = (mpsc::channel(), line[..cursor].to_owned());
+        self.control.run(move |running| _ = reply.send(running.server.completions(&head)));
+        let (start, mut words) = answer.recv_timeout(COMPLETION_PATIENCE).unwrap_or_default();
+        if let [only] = &mut words[..] {
+            only.push(' ');
+        }
+        Ok((start, words))
+    }
+}
+
+impl Highlighter for Assistant {
+    /// The editor asks this at every change of the line or the cursor.
+    fn highlight_char(&self, line: &str, cursor: usize, _: CmdKind) -> bool {
+        *self.draft.lock() = Draft { line: line.to_owned(), cursor };
+        false
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = String;
+}
+
+impl Validator for Assistant {}
+impl Helper for Assistant {}
+
+/// The match's side. Dropping it gives the terminal back as it was.
+pub struct Prompt {
+    draft: SharedDraft,
+    unfinished: Vec<u8>,
+    _modes: system::SavedModes,
+}
+
+impl Prompt {
+    /// `None` if the terminal is not this process's to edit on.
+    pub fn open(running: &Match) -> Option<Self> {
+        let modes = system::SavedModes::of_foreground_terminal()?;
+        let config = Config::builder().completion_type(CompletionType::List).color_mode(ColorMode::Forced);
+        let config = config.bracketed_paste(false).auto_add_history(true).max_history_size(HISTORY_LINES).ok()?;
+        let mut editor = Editor::with_config(config.build()).ok()?;
+        let (control, draft) = (running.control(), SharedDraft::default());
+        editor.set_helper(Some(Assistant { control: control.clone(), draft: draft.clone() }));
+        let history = running.server.host_folder().map(|folder| folder.join("history"));
+        let (shared, builder) = (draft.clone(), thread::Builder::new().name("console".to_owned()));
+        // Dropping the editor would put back the handler that SIGINT had before it.
+        builder.spawn(move || edit(&mut ManuallyDrop::new(editor), history, &control, &shared)).ok()?;
+        Some(Self { draft, unfinished: Vec::new(), _modes: modes })
+    }
+}
+
+fn edit(editor: &mut Editor<Assistant, FileHistory>, history: Option<PathBuf>, control: &Control, draft: &SharedDraft) {
+    history.as_ref().map(|file| editor.load_history(file));
+    loop {
+        let typed = editor.readline(PROMPT);
+        *draft.lock() = Draft::default();
+        match typed {
+            Ok(line) => {
+                // Without a home to write in, the history lasts for this run.
+                history.as_deref().and_then(Path::parent).map(std::fs::create_dir_all);
+                history.as_ref().map(|file| editor.append_history(file));
+                control.type_line(line.into_bytes());
+            }
+            Err(ReadlineError::Interrupted) => return control.quit(),
+            // Ctrl-D, or a key that is no UTF-8. A terminal that has hung up is one no longer.
+            Err(ReadlineError::Eof) if std::io::stdin().is_terminal() => {}
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {}
+            Err(_) => return,
+        }
+    }
+}
+
+impl Attachment for Prompt {
+    fn output(&mut self, _: &Server, text: &[u8]) {
+        self.unfinished.extend(printable(text));
+        if self.unfinished.len() > MAX_UNFINISHED_BYTES && !self.unfinished.ends_with(b"\n") {
+            self.unfinished.push(b'\n');
+        }
+        if let Some(last) = self.unfinished.rfind_byte(b'\n') {
+            let draft = self.draft.lock();
+            let (erase, redraw) = draft.erase_and_redraw();
+            write_out(&[erase.as_bytes(), self.unfinished.drain(..=last).as_slice(), redraw.as_bytes()].concat());
+        }
+    }
+}
+
+impl Drop for Prompt {
+    fn drop(&mut self) {
+        write_out(&[self.draft.lock().erase_and_redraw().0.as_bytes(), &self.unfinished].concat());
+    }
+}

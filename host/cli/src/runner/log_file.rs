@@ -1,0 +1,67 @@
+//! `logfile`: a copy of a match's console in `qconsole.log`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use fragbox_protocol::text::number;
+use fragbox_server::Server;
+
+use super::{Attachment, Control};
+use crate::terminal::printable;
+
+const NAME: &[u8] = b"qconsole.log";
+/// From this value of `logfile` on, an earlier run's text is kept.
+const APPENDING: i32 = 3;
+/// At this size it becomes `qconsole.log.1`, so that a module's chatter cannot fill the disk.
+const MAX_BYTES: u64 = 128 << 20;
+
+pub struct LogFile {
+    control: Control,
+    file: Option<(PathBuf, File)>,
+    /// It is tried again at every line, without another warning.
+    has_failed: bool,
+}
+
+fn open(path: &Path, keeps_text: bool) -> io::Result<File> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    // It may show passwords. If it is a named pipe, the match must not wait for a reader.
+    let mut file = File::options().append(true).create(true).mode(0o640).custom_flags(libc::O_NONBLOCK).open(path)?;
+    if !keeps_text && file.metadata()?.is_file() {
+        file.set_len(0)?;
+    }
+    writeln!(file, "logfile opened on {}\n", jiff::Zoned::now().strftime("%a %b %e %H:%M:%S %Y"))?;
+    Ok(file)
+}
+
+impl LogFile {
+    pub fn new(control: Control) -> Self {
+        Self { control, file: None, has_failed: false }
+    }
+
+    fn write(&mut self, path: &Path, keeps_text: bool, text: &[u8]) -> io::Result<()> {
+        let (_, file) = match &mut self.file {
+            Some(open) if open.0 == path => open,
+            other => other.insert((path.to_owned(), open(path, keeps_text)?)),
+        };
+        file.write_all(&printable(text))?;
+        if file.metadata()?.len() > MAX_BYTES {
+            fs::rename(path, path.with_extension("log.1"))?;
+            self.file = None;
+        }
+        Ok(())
+    }
+}
+
+impl Attachment for LogFile {
+    fn output(&mut self, server: &Server, text: &[u8]) {
+        let mode = number(server.cvar("logfile"));
+        let Some(Ok(path)) = (mode > 0).then(|| server.home_file(NAME)) else { return };
+        let outcome = self.write(&path, mode >= APPENDING, text);
+        if let (false, Err(error)) = (self.has_failed, &outcome) {
+            self.has_failed = true;
+            self.control.say(format!("warning: can't write {}: {error}; the match goes on without it", path.display()));
+        }
+    }
+}

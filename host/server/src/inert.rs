@@ -1,0 +1,100 @@
+//! The settings and commands of `ioq3ded` that mean nothing here. They are accepted, and noted once.
+
+use bstr::ByteSlice;
+use fragbox_abi::CvarFlags;
+use fragbox_console::{Author, Authored, Cvars, Guard};
+
+use crate::Server;
+use crate::net::masters::MASTER_CVARS;
+use crate::startup::Phase;
+
+const MEMORY: &str = "memory is taken as it is needed, and sv_memoryLimit bounds the module's";
+const CLIENT: &str = "it is for a client";
+const DEBUGGING: &str = "it looks inside ioq3ded";
+const KEYS: &str = "CD keys are not checked, and banaddr bans an address";
+
+/// Why they mean nothing, and each cvar as `name=default`, with `!` after one that is archived.
+const CVARS: &[(&str, &str)] = &[
+    (MEMORY, "com_hunkMegs=128! com_zoneMegs=24! com_soundMegs=8"),
+    ("modules always run compiled, in the sandbox", "vm_game=2! vm_cgame=2! vm_ui=2!"),
+    ("voice is not relayed", "sv_voip=1"),
+    (KEYS, "sv_strictAuth=1!"),
+    ("there is no PunkBuster", "sv_punkbuster=0"),
+    ("the server sleeps until work is due, and sv_fps sets its rate", "com_busyWait=0! com_maxfps=85! fixedtime=0"),
+    ("colour codes are shown as they are", "com_ansiColor=0!"),
+    ("there is no SOCKS proxy", "net_socksEnabled=0! net_socksServer=! net_socksPort=1080! net_socksUsername=!"),
+    ("servers are not found by multicast", "net_mcast6addr=ff04::696f:7175:616b:6533! net_mcast6iface=!"),
+    ("only fs_basepath and fs_homepath are searched", "fs_steampath= fs_gogpath= fs_microsoftstorepath="),
+    ("--record keeps a journal", "journal=0"),
+    ("the command killserver does that", "sv_killserver=0"),
+    ("collision always goes by the whole map", "cm_noAreas=0 cm_noCurves=0 cm_playerCurveClip=1!"),
+    (CLIENT, "com_maxfpsMinimized=0! com_maxfpsUnfocused=0! com_introplayed=0! com_altivec=0!"),
+    (DEBUGGING, "developer=0 fs_debug=0 com_speeds=0 com_showtrace=0 showdrop=0 showpackets=0 sv_showloss=0"),
+    (DEBUGGING, "sv_padPackets=0 sv_packetdelay=0 net_dropsim="),
+];
+
+/// Were these unknown, they would go to the game, and baseq3 would say them to every player.
+const COMMANDS: &[(&str, &[&str])] = &[
+    (MEMORY, &["meminfo"]),
+    (CLIENT, &["bind", "unbind", "unbindall", "in_restart", "vid_restart", "snd_restart"]),
+    (KEYS, &["banUser", "banClient"]),
+    (DEBUGGING, &["changeVectors", "sectorlist", "vmprofile"]),
+    ("modules have no environment", &["setenv"]),
+    ("the map's and the mod's pk3s are offered to clients unasked", &["touchFile"]),
+];
+
+/// Each as its name, its default, its flags and why it means nothing.
+fn cvars() -> impl Iterator<Item = (&'static str, &'static str, CvarFlags, &'static str)> {
+    let settings = CVARS.iter().flat_map(|&(why, settings)| settings.split(' ').map(move |setting| (setting, why)));
+    settings.filter_map(|(setting, why)| {
+        let (name, default) = setting.trim_end_matches('!').split_once('=')?;
+        Some((name, default, if setting.ends_with('!') { CvarFlags::ARCHIVE } else { CvarFlags::empty() }, why))
+    })
+}
+
+/// They exist, so that `com_hunkMegs 256` without `set` is understood.
+pub(crate) fn register(table: &mut Cvars) {
+    for (name, default, flags, _) in cvars() {
+        let handle = table.register(name.as_bytes(), Authored::new(default, Author::Operator), flags);
+        table.edit(handle.expect("the engine's names are valid"), |cvar| cvar.guard = Guard::Shared);
+    }
+}
+
+/// Its name, and why it means nothing.
+pub(crate) fn command(word: &[u8]) -> Option<(&'static str, &'static str)> {
+    let mut all = COMMANDS.iter().flat_map(|&(why, names)| names.iter().map(move |&name| (name, why)));
+    all.find(|(name, _)| word.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+fn is_spare_master(name: &[u8]) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.strip_prefix(b"sv_master").is_some_and(|number| !number.is_empty() && number.iter().all(u8::is_ascii_digit))
+        && !MASTER_CVARS.iter().any(|used| name == used.as_bytes())
+}
+
+impl Server {
+    /// Says a line, unless it has been said before.
+    pub(crate) fn note_once(&mut self, line: String) {
+        /// Modules can cause some notes.
+        const MAX_NOTES: usize = 256;
+        if self.notes.len() < MAX_NOTES && self.notes.insert(line.clone()) {
+            self.say(format_args!("note: {line}"));
+        }
+    }
+
+    /// For a cvar that the operator has just set.
+    pub(crate) fn note_if_inert(&mut self, name: &[u8]) {
+        let Some(cvar) = self.game.state.cvars.get(name) else { return };
+        // A configuration that ioq3ded saved lists them all.
+        if self.phase == Phase::Files && cvar.guard == Guard::Shared && cvar.value.text == cvar.default.text {
+            return;
+        }
+        let known = || cvars().find(|(known, ..)| name.eq_ignore_ascii_case(known.as_bytes()));
+        let why = match (cvar.guard == Guard::Shared).then(known).flatten() {
+            Some((.., why)) => why,
+            None if is_spare_master(name) && !cvar.text().is_empty() => "only sv_master1 to sv_master5 are used",
+            None => return,
+        };
+        self.note_once(format!("{} has no effect here: {why}", cvar.name.as_bstr()));
+    }
+}
