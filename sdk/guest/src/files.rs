@@ -1,10 +1,11 @@
 //! The game's content, and the module's own folder. What the sandbox refuses looks like a missing file.
 
 use fragbox_abi::game::FileMode;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sys;
 use crate::text::{self, CText};
+use crate::{state, sys};
 
 /// Room for the longest listing that the host gives.
 const LISTING_BYTES: usize = 256 << 10;
@@ -64,6 +65,21 @@ pub fn read(path: &str) -> Option<Vec<u8>> {
 /// As [`read`], with a `char` for each byte.
 pub fn read_text(path: &str) -> Option<String> {
     read(path).map(|bytes| text::decode(&bytes))
+}
+
+/// Makes `bytes` the whole of a file in the module's folder. Returns whether it could be opened.
+pub fn write(path: &str, bytes: &[u8]) -> bool {
+    File::create(path).inspect(|file| file.write(bytes)).map(File::close).is_some()
+}
+
+/// As [`write()`], with a value in the format of a [saved state](crate::state), so that fields may come and go.
+pub fn save<T: Serialize>(path: &str, value: &T) -> bool {
+    write(path, &state::save(value))
+}
+
+/// What [`save`] wrote; the default if there is no such file. The error names the field that does not fit.
+pub fn load<T: Default + DeserializeOwned>(path: &str) -> Result<T, state::Error> {
+    read(path).map_or_else(|| Ok(T::default()), |bytes| state::restore(&bytes))
 }
 
 /// Whether the search path has a file.

@@ -25,10 +25,12 @@ pub mod files;
 mod info;
 pub mod map;
 mod module;
+mod setting;
 pub mod state;
 mod sys;
 mod tables;
 pub mod text;
+mod topic;
 mod words;
 pub mod world;
 
@@ -41,9 +43,11 @@ pub use fragbox_abi::{
 };
 pub use info::Info;
 pub use module::{GameModule, LevelStart};
+pub use setting::{AnySetting, Setting};
 #[cfg(not(target_arch = "wasm32"))]
 pub use sys::native;
 pub use tables::Tables;
+pub use topic::Topic;
 pub use words::Words;
 
 /// What the macros expand to.

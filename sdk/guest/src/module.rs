@@ -137,6 +137,9 @@ fn handle(game: &mut impl GameModule, call: GameCall) -> Result<i32, String> {
 /// testkit takes. The manifest's name and version are the Cargo package's, and `rights` are what the module would like
 /// the operator to grant.
 ///
+/// A module has one `vmMain`. So while the crate's Cargo feature `library` is on there is none, and another module may
+/// depend on the crate.
+///
 /// ```ignore
 /// fragbox_guest::export!(Race);
 /// fragbox_guest::export!(Race, name = "race", rights = ["command:exec"]);
@@ -163,28 +166,32 @@ macro_rules! export_as {
         }
 
         #[cfg(target_arch = "wasm32")]
+        #[allow(unexpected_cfgs, reason = "a crate need not declare the feature")]
         const _: () = {
-            const TEXT: &str = concat!(
-                "name = ", $name, "\nversion = ", env!("CARGO_PKG_VERSION"), "\nrights =" $($(, " ", $right)*)?, "\n"
-            );
+            #[cfg(not(feature = "library"))]
+            const _: () = {
+                const TEXT: &str = concat!(
+                    "name = ", $name, "\nversion = ", env!("CARGO_PKG_VERSION"), "\nrights =" $($(, " ", $right)*)?, "\n"
+                );
 
-            #[unsafe(link_section = "fragbox.manifest")]
-            static MANIFEST: [u8; TEXT.len()] = *TEXT.as_bytes().first_chunk().unwrap();
+                #[unsafe(link_section = "fragbox.manifest")]
+                static MANIFEST: [u8; TEXT.len()] = *TEXT.as_bytes().first_chunk().unwrap();
 
-            #[global_allocator]
-            static ALLOCATOR: $crate::private::ReportingAllocator = $crate::private::ReportingAllocator;
+                #[global_allocator]
+                static ALLOCATOR: $crate::private::ReportingAllocator = $crate::private::ReportingAllocator;
 
-            ::std::thread_local! {
-                static SLOT: $slot = const { <$slot>::empty() };
-            }
+                ::std::thread_local! {
+                    static SLOT: $slot = const { <$slot>::empty() };
+                }
 
-            #[unsafe(export_name = "vmMain")]
-            extern "C" fn vm_main(
-                command: i32, a: i32, b: i32, c: i32, d: i32, e: i32, f: i32,
-                g: i32, h: i32, i: i32, j: i32, k: i32, l: i32,
-            ) -> i32 {
-                SLOT.with(|slot| slot.enter(&[command, a, b, c, d, e, f, g, h, i, j, k, l]))
-            }
+                #[unsafe(export_name = "vmMain")]
+                extern "C" fn vm_main(
+                    command: i32, a: i32, b: i32, c: i32, d: i32, e: i32, f: i32,
+                    g: i32, h: i32, i: i32, j: i32, k: i32, l: i32,
+                ) -> i32 {
+                    SLOT.with(|slot| slot.enter(&[command, a, b, c, d, e, f, g, h, i, j, k, l]))
+                }
+            };
         };
     };
 }

@@ -11,6 +11,8 @@
 //! play.assert_survives_swap();
 //! ```
 //!
+//! For a mod of baseq3, the crate `baseq3-testkit` adds players who can be placed, armed and fragged.
+//!
 //! Time passes only in [`Match::run`] and its like, and the same test always plays out the same way. A fault of the
 //! module fails the test. The console's output is printed, so `cargo test` shows it with a failure.
 #![warn(missing_docs)]

@@ -1,6 +1,7 @@
 //! The people in a match.
 
-use fragbox_guest::{ClientNum, GameModule, Info, PlayerState, UserCmd, Vec3, text};
+use fragbox_guest::{ClientNum, GameModule, Info, PlayerState, Topic, UserCmd, Vec3, text};
+use serde::de::DeserializeOwned;
 
 use crate::Match;
 
@@ -12,6 +13,7 @@ pub(crate) struct Seat {
     held: UserCmd,
     /// The test sends its inputs one by one.
     manual: bool,
+    lag: i32,
 }
 
 impl<G: GameModule> Match<G> {
@@ -62,6 +64,12 @@ impl<G: GameModule> Match<G> {
         self.host.server.take_local_commands(client).iter().map(|command| text::decode(command)).collect()
     }
 
+    /// The messages of one topic among what the player has [heard](Match::heard), which this uses up.
+    pub fn messages<T: DeserializeOwned>(&mut self, client: ClientNum, topic: &Topic<T>) -> Vec<T> {
+        let words = |command: &String| command.split(' ').map(|word| word.trim_matches('"')).collect();
+        self.heard(client).iter().filter_map(|command| topic.receive(&words(command))).collect()
+    }
+
     /// The keys that a player holds down. They are sent before every tic, until they are changed.
     ///
     /// The time is filled in, and weapon 0 stands for the one in hand.
@@ -70,6 +78,14 @@ impl<G: GameModule> Match<G> {
         let seat = self.seat(client);
         seat.manual = false;
         &mut seat.held
+    }
+
+    /// Stamps a player's inputs `milliseconds` behind the level's time, as those of a client with that ping are.
+    ///
+    /// A player does not move until its stamps have caught up with the last one, so let as much time pass.
+    #[track_caller]
+    pub fn set_lag(&mut self, client: ClientNum, milliseconds: i32) {
+        self.seat(client).lag = milliseconds;
     }
 
     /// Turns a player's [input](Match::input) to a pitch (positive is down) and a yaw, in degrees.
@@ -109,7 +125,7 @@ impl<G: GameModule> Match<G> {
         for (&client, seat) in seats.iter().filter(|(_, seat)| !seat.manual) {
             let weapon =
                 if seat.held.weapon == 0 { server.player_state(client).weapon as u8 } else { seat.held.weapon };
-            server.local_usercmd(client, UserCmd { server_time, weapon, ..seat.held });
+            server.local_usercmd(client, UserCmd { server_time: server_time - seat.lag, weapon, ..seat.held });
         }
     }
 }

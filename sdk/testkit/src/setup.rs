@@ -1,5 +1,6 @@
 //! What a match starts from.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -19,7 +20,7 @@ const MAP_NAME: &str = "test";
 /// until another is given.
 pub struct Setup<G> {
     program: Arc<dyn Program>,
-    content: SearchPath,
+    files: BTreeMap<String, Vec<u8>>,
     /// `None` for the default.
     map: Option<String>,
     commands: Vec<String>,
@@ -30,11 +31,11 @@ pub struct Setup<G> {
 impl<G: GameModule> Setup<G> {
     /// Takes what the `module()` of an `export!` gives.
     pub fn new(module: native::Module<G>) -> Self {
-        let (program, content) = (Arc::new(module), SearchPath::default());
-        Self { program, content, map: None, commands: Vec::new(), seed: 0, game: PhantomData }
+        let (program, files) = (Arc::new(module), BTreeMap::new());
+        Self { program, files, map: None, commands: Vec::new(), seed: 0, game: PhantomData }
     }
 
-    /// Plays on this map, under the name `test`.
+    /// Plays on this map, under the name `test`, in place of any that was given before.
     pub fn map(self, map: &MapBuilder) -> Self {
         self.file(&format!("maps/{MAP_NAME}.bsp"), map.build()).map_named(MAP_NAME)
     }
@@ -54,11 +55,10 @@ impl<G: GameModule> Setup<G> {
         self.cvar("fs_basepath", base_path.as_ref().display()).cvar("com_basegame", game)
     }
 
-    /// Adds a file to the search path.
-    #[track_caller]
-    pub fn file(self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
-        let path = GamePath::new(path).expect("the path is a plain relative one");
-        Self { content: self.content.with_file(path, bytes.as_ref()), ..self }
+    /// Adds a file to the search path, in place of any that was given under that path.
+    pub fn file(mut self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
+        self.files.insert(path.to_ascii_lowercase(), bytes.as_ref().to_vec());
+        self
     }
 
     /// Sets a cvar before the map loads.
@@ -81,10 +81,13 @@ impl<G: GameModule> Setup<G> {
         let first = [format!("set fs_homepath \"{}\"", home.path().display()), "set sv_callBudget 0".to_owned()];
         let verb = if self.commands.iter().any(|command| command == "set g_gametype \"2\"") { "spmap" } else { "map" };
         let commands = first.into_iter().chain(self.commands).chain([format!("{verb} {map}")]);
+        let content = self.files.into_iter().fold(SearchPath::default(), |content, (path, bytes)| {
+            content.with_file(GamePath::new(&path).expect("a file's path is a plain relative one"), bytes)
+        });
         let mut config = Config {
             commands: commands.map(|command| text::encode(&command).into()).collect(),
             game: GameChoice::Program(self.program.clone()),
-            content: self.content,
+            content,
             ..Config::default()
         };
         config.seed[..8].copy_from_slice(&self.seed.to_le_bytes());

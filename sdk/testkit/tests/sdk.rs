@@ -1,10 +1,10 @@
-//! The SDK's native back end and the testkit, against the real server.
+//! A module that uses `fragbox-guest` alone, with none of baseq3, on the real server through the testkit.
 
 mod world;
 
 use fragbox_guest::{
-    ClientNum, Contents, EntityNum, File, GameModule, Info, LevelStart, Tables, UserCmd, Vec3, Words, bot, client,
-    configstring, console, cvar, cvars, files, log, map, native, state,
+    AnySetting, ClientNum, Contents, CvarFlags, EntityNum, File, GameModule, Info, LevelStart, Setting, Tables, Topic,
+    UserCmd, Vec3, Words, bot, client, configstring, console, cvar, cvars, files, log, map, native, state,
 };
 use fragbox_testkit::{Match, Setup, assert_swaps_change_nothing, room};
 use serde::{Deserialize, Serialize};
@@ -129,6 +129,46 @@ fn queries_see_the_map_and_what_is_linked_also_after_a_swap() {
         tables.unlink(wall);
         assert_eq!((hit(tables).entity, tables.is_linked(wall)), (EntityNum::WORLD.raw(), false));
     });
+}
+
+#[test]
+fn the_last_map_that_is_given_is_played() {
+    let mut map = room();
+    map.entity("info_null");
+    let mut play = Setup::new(module()).map(&room()).map(&map).start();
+    assert_eq!(play.with(|toy| toy.entities[1].value("classname").to_owned()), "info_null");
+}
+
+#[test]
+fn a_setting_has_a_type_a_default_and_bounds() {
+    const LIVES: Setting<i32> = Setting::new("lives", 3).within(1, 9);
+    const HARD: Setting<bool> = Setting::new("hard", true).flagged(CvarFlags::LATCH);
+    let mut play = start();
+    assert_eq!(play.with(|_| (LIVES.get(), HARD.get())), (3, true));
+    play.with(|_| [&LIVES as &dyn AnySetting, &HARD].map(AnySetting::register));
+    for (typed, read) in [("5", 5), ("2.9", 2), ("1e30", 9), ("-4", 1), ("many", 3), ("nan", 3)] {
+        play.console(&format!("lives {typed}"));
+        assert_eq!(play.with(|_| LIVES.get()), read, "{typed}");
+    }
+    play.console("hard 0");
+    play.with(|_| HARD.register_late());
+    assert_eq!(play.cvar("hard"), "1");
+    play.with(|_| HARD.register());
+    assert!(!play.with(|_| HARD.get()));
+}
+
+#[test]
+fn values_go_into_files_and_to_a_cgame() {
+    const LAPS: Topic<Vec<String>> = Topic::new("laps");
+    let (mut play, laps) = (start(), vec!["50% \"done\"; // \u{e9}".to_owned()]);
+    let ann = play.join("Ann");
+    play.with(|_| {
+        assert_eq!(files::load("toy/laps.dat"), Ok(Vec::<String>::new()));
+        assert!(files::save("toy/laps.dat", &laps) && !files::save("toy.pk3", &laps));
+        assert!(files::load::<bool>("toy/laps.dat").is_err());
+        LAPS.send(ann, &files::load("toy/laps.dat").unwrap());
+    });
+    assert_eq!(play.messages(ann, &LAPS), [laps]);
 }
 
 #[test]
