@@ -26,6 +26,8 @@ pub trait Arena: Space {
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3>;
     /// A team's obelisk and its place; for [`Team::Free`], the one that gives out skulls.
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)>;
+    /// Where a mod sends a bot, in place of what the mode would have it do.
+    fn errand(&self, bot: ClientNum) -> Option<Vec3>;
 }
 
 /// An item, or the place where one will come back.

@@ -7,10 +7,10 @@ use crate::bots::Bots;
 use crate::client::{Clients, Departed};
 use crate::combat::Corpses;
 use crate::commands::Votes;
-use crate::entity::Entities;
-use crate::hooks::Hooks;
+use crate::entity::{Entities, Spares};
+use crate::hooks::{Hooks, Roster, Timers};
 use crate::log::Log;
-use crate::modes::{Flags, Phase, Standings};
+use crate::modes::{Flags, Phase, Round, Standings};
 use crate::prelude::*;
 use crate::resources::Resources;
 use crate::settings::{OpenArenaSettings, Settings};
@@ -46,6 +46,8 @@ pub struct Game {
     pub clients: Clients,
     /// How far the match has come.
     pub phase: Phase,
+    /// How far the round has come, if the [rules](Rules::rounds) have rounds.
+    pub round: Round,
     /// Who leads.
     pub standings: Standings,
     /// Where the flags are.
@@ -60,9 +62,20 @@ pub struct Game {
     pub(crate) log: Log,
     pub(crate) overlay_sent_at: i32,
     pub(crate) resources: Resources,
+    pub(crate) roster: Roster,
+    pub(crate) rules: Rules,
+    pub(crate) spares: Spares,
+    pub(crate) timers: Timers,
     pub(crate) votes: Votes,
     #[serde(skip)]
     pub(crate) hooks: Hooks,
+}
+
+/// For the queries that lend the game to a callback.
+impl AsMut<Tables> for Game {
+    fn as_mut(&mut self) -> &mut Tables {
+        &mut self.tables
+    }
 }
 
 impl Game {

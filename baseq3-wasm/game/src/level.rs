@@ -1,16 +1,16 @@
 //! A level's start, its frames and its end.
 
-use baseq3_rules::{Rng, cs};
+use baseq3_rules::Rng;
 use fragbox_guest::{LevelStart, configstring, console};
 
 use crate::prelude::*;
-use crate::saved::SavedMod;
+use crate::saved::{Entry, ModStates};
 use crate::{bots, settings, team_arena};
 
 impl Game {
-    pub(crate) fn start(start: LevelStart, running: Box<dyn SavedMod>) -> Self {
+    pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Box<Self> {
         let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::error(&reason));
-        let mut game = Self {
+        let mut game = Box::new(Self {
             dialect,
             game_type,
             time: start.time,
@@ -18,8 +18,12 @@ impl Game {
             start_time: start.time,
             rng: Rng::new(start.seed as u64),
             ..Self::default()
-        };
-        game.hooks.running = Some(running);
+        });
+        game.seat_mods(mods, &mut ModStates::new()).unwrap_or_else(|error| console::error(&error.to_string()));
+        let arrivals = game.call_roll();
+        game.hooks.free().flat_map(|(_, running)| running.settings()).for_each(|setting| setting.register());
+        game.update_rules();
+        game.adopt_game_type();
         game.register_settings();
         game.open_log();
         configstring::set(cs::GAME_VERSION, dialect.game_version());
@@ -37,22 +41,28 @@ impl Game {
         game.start_flags();
         team_arena::level_started(&mut game);
         bots::level_started(&mut game);
-        game.tell_mod(|running, game| running.level_started(game));
+        game.tell_mods(|running, game| running.level_started(game));
+        arrivals.into_iter().for_each(|id| game.start_mod(id));
         game
     }
 
     pub(crate) fn run_frame(&mut self, time: i32) {
         self.previous_time = std::mem::replace(&mut self.time, time);
         self.update_settings();
+        self.update_rules();
         self.run_entities();
         team_arena::frame(self);
-        self.tell_mod(|running, game| running.frame(game));
+        self.run_timers();
+        self.tell_mods(|running, game| running.frame(game));
+        self.run_round();
+        self.tend_bench();
         for client in self.clients.in_game() {
             self.end_frame(client);
         }
         self.update_followers();
         self.run_phase();
         self.send_team_overlays();
+        self.update_banners();
         self.run_votes();
         if self.settings.list_entities.get() {
             self.list_entities();
@@ -60,13 +70,24 @@ impl Game {
         }
     }
 
-    pub(crate) fn swapped_in(&mut self, previous: Previous) {
+    pub(crate) fn swapped_in(&mut self) {
+        let arrivals = self.call_roll();
+        self.hooks.free().flat_map(|(_, running)| running.settings()).for_each(|setting| setting.register_late());
+        self.update_rules();
+        if self.rules.game_type != self.game_type {
+            log!("The mod plays {:?} from the next map on.", self.rules.game_type);
+        }
         self.review_items();
-        self.tell_mod(move |running, game| running.swapped_in(game, previous));
+        self.offer_spares();
+        arrivals.iter().for_each(|&id| self.start_mod(id));
+        self.tell_mods(move |running, game| {
+            let is_new = arrivals.contains(&game.hooks.acting());
+            running.swapped_in(game, if is_new { Previous::OtherMod } else { Previous::SameMod });
+        });
     }
 
     pub(crate) fn shut_down(&mut self) {
-        self.tell_mod(|running, game| running.level_ending(game));
+        self.tell_mods(|running, game| running.level_ending(game));
         self.close_log();
         self.store_sessions();
     }

@@ -26,11 +26,12 @@
 //!
 //! | Folder | Subject |
 //! |---|---|
-//! | `entity` | slots and handles, events, spawning from the map, falling |
+//! | `hooks` | [`Mod`], calling it, and its timers |
+//! | `entity` | slots and handles, events, spawning from the map, falling, a mod's own entities |
 //! | `client` | joining, spawning, moving and spectating |
 //! | `weapons`, `combat` | shots; damage, death and awards |
 //! | `items` | placing, taking and dropping them |
-//! | `modes` | scores, limits, teams, tournaments and flags |
+//! | `modes` | scores, limits, rounds, teams, tournaments and flags |
 //! | `commands` | what players and the operator can type |
 //! | `map` | doors, lifts, triggers and the rest of a map's machinery |
 //! | `team_arena` | the weapons, items and modes that only baseoa has |
@@ -41,6 +42,7 @@
 #[macro_use]
 mod sparse;
 
+mod banner;
 pub mod bots;
 pub mod client;
 pub mod combat;
@@ -66,21 +68,27 @@ pub use baseq3_rules as rules;
 pub use fragbox_guest as guest;
 pub use game::Game;
 pub use hooks::{Mod, Previous, Verdict};
-pub use module::{Exported, Module};
+pub use module::{Lineup, Module};
 pub use saved::OldState;
 
 /// What a mod, and each file of the game, usually needs.
 pub mod prelude {
     pub use baseq3_rules::prelude::*;
     pub use baseq3_rules::{
-        Buttons, Dialect, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, MeansOfDeath, Persistent,
-        Powerup, Stat, Team, TrajectoryKind, Weapon,
+        Buttons, Dialect, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, MeansOfDeath, MoveType,
+        Persistent, Powerup, Stat, Team, TrajectoryKind, Weapon, cs, mask, math,
     };
-    pub use fragbox_guest::{ClientNum, Contents, EntityNum, SvFlags, Vec3, Words};
+    pub use fragbox_guest::{
+        AnySetting, ClientNum, Contents, CvarFlags, EntityNum, Info, Setting, SvFlags, Topic, Trace, UserCmd, Vec3,
+        Words, files, log, world,
+    };
     pub use serde::{Deserialize, Serialize};
 
-    pub use crate::combat::{DamageFlags, Hit};
-    pub use crate::entity::{Handle, Kind};
-    pub use crate::weapons::Shot;
+    pub use crate::client::{ClientSet, PerClient, Placement};
+    pub use crate::combat::{Award, Blast, DamageFlags, Hit};
+    pub use crate::commands::Ballot;
+    pub use crate::entity::{Blueprint, Handle, Kind, SpawnArgs, struck};
+    pub use crate::modes::{Limit, Rounds, Rules, Winner};
+    pub use crate::weapons::{Ballistics, Explosion, Shot, Stance};
     pub use crate::{Game, Mod, OldState, Previous, Verdict};
 }

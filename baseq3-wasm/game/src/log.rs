@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use fragbox_guest::{File, cvar, log};
+use fragbox_guest::{File, cvar};
 
 use crate::prelude::*;
 

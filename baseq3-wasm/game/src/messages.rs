@@ -18,6 +18,10 @@ pub(crate) fn print_command(line: &str) -> String {
     quoted("print", line, "\n")
 }
 
+pub(crate) fn centre_command(text: &str) -> String {
+    quoted("cp", text, "")
+}
+
 impl Game {
     /// Sends a command to a client's cgame. Bots have none.
     pub fn send(&self, client: ClientNum, command: &str) {
@@ -38,11 +42,13 @@ impl Game {
 
     /// Shows text in the centre of a client's screen.
     pub fn centre_print(&self, client: ClientNum, text: &str) {
-        self.send(client, &quoted("cp", text, ""));
+        self.clients[client].banner.covered_at.set(Some(self.time));
+        self.send(client, &centre_command(text));
     }
 
     /// Shows text in the centre of every screen.
     pub fn centre_print_all(&self, text: &str) {
-        client::broadcast(&quoted("cp", text, ""));
+        self.clients.in_game().for_each(|client| self.clients[client].banner.covered_at.set(Some(self.time)));
+        client::broadcast(&centre_command(text));
     }
 }

@@ -1,32 +1,61 @@
-//! Joins the game and a mod into a module. Only this file is compiled again for each mod, so it stays thin.
+//! Joins the game and its mods into a module. Only this file is compiled again for each mod, so it stays thin.
 
 use std::marker::PhantomData;
 
-use fragbox_guest::{GameModule, LevelStart, Tables, UserCmd, state};
+use fragbox_guest::{GameModule, LevelStart, Tables, state};
 use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
-use crate::saved::{self, ModStates};
+use crate::saved::{self, Entry, ModStates};
 
-/// A mod with a name. [`export!`](crate::export) implements it.
-pub trait Exported: Mod + Default + Serialize + DeserializeOwned {
-    /// The name of its entry in the saved state.
-    const NAME: &str;
+/// What [`export!`](crate::export) takes: a [`Mod`] that has `Default`, `Serialize` and `Deserialize`, or a tuple of
+/// up to eight.
+#[diagnostic::on_unimplemented(
+    note = "a mod needs `impl Mod for {Self}` and `#[derive(Default, Serialize, Deserialize)]`"
+)]
+pub trait Lineup: 'static {
+    #[doc(hidden)]
+    fn entries() -> Vec<Entry>;
 }
 
-/// baseq3, changed by the mod `M`.
+impl<M: Mod + Default + Serialize + DeserializeOwned> Lineup for M {
+    fn entries() -> Vec<Entry> {
+        vec![Entry {
+            name: M::name(),
+            fresh: || Box::new(M::default()),
+            restored: |old| Ok(Box::new(M::migrate(old)?)),
+        }]
+    }
+}
+
+macro_rules! tuples {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$first: Lineup, $($rest: Lineup),+> Lineup for ($first, $($rest),+) {
+            fn entries() -> Vec<Entry> {
+                let mut entries = $first::entries();
+                $(entries.append(&mut $rest::entries());)+
+                entries
+            }
+        }
+
+        tuples!($($rest)+);
+    };
+}
+
+tuples!(A B C D E F G H);
+
+/// baseq3, changed by the mods `M`.
 pub struct Module<M> {
     /// The level being played.
-    pub game: Game,
+    pub game: Box<Game>,
     departed: ModStates,
-    previous: Previous,
     running: PhantomData<M>,
 }
 
-impl<M: Exported> GameModule for Module<M> {
+impl<M: Lineup> GameModule for Module<M> {
     fn init(start: LevelStart) -> Self {
-        let game = Game::start(start, Box::new(M::default()));
-        Self { game, departed: ModStates::new(), previous: Previous::default(), running: PhantomData }
+        Self { game: Game::start(start, M::entries()), departed: ModStates::new(), running: PhantomData }
     }
 
     fn tables(&mut self) -> &mut Tables {
@@ -34,22 +63,15 @@ impl<M: Exported> GameModule for Module<M> {
     }
 
     fn save(&self) -> Vec<u8> {
-        saved::save(&self.game, M::NAME, &self.departed)
+        saved::save(&self.game, &self.departed)
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        let mut saved = saved::restore(bytes)?;
-        let running = match saved.mods.remove(M::NAME) {
-            Some(old) => M::migrate(&old).map_err(|error| error.within(M::NAME).within("mods"))?,
-            None => M::default(),
-        };
-        saved.game.hooks.running = Some(Box::new(running));
-        let previous = if saved.saved_by == M::NAME { Previous::SameMod } else { Previous::OtherMod };
-        Ok(Self { game: saved.game, departed: saved.mods, previous, running: PhantomData })
+        saved::restore(bytes, M::entries()).map(|(game, departed)| Self { game, departed, running: PhantomData })
     }
 
     fn swapped_in(&mut self) {
-        self.game.swapped_in(self.previous);
+        self.game.swapped_in();
     }
 
     fn shutdown(&mut self, _restart: bool) {
@@ -65,7 +87,7 @@ impl<M: Exported> GameModule for Module<M> {
     }
 
     fn client_userinfo_changed(&mut self, client: ClientNum) {
-        self.game.read_userinfo(client);
+        self.game.userinfo_changed(client);
     }
 
     fn client_disconnect(&mut self, client: ClientNum) {
@@ -93,25 +115,32 @@ impl<M: Exported> GameModule for Module<M> {
     }
 }
 
-/// Makes the crate a game module: baseq3, changed by this [`Mod`].
+/// Makes the crate a game module: baseq3, changed by one [`Mod`] or by several, whose hooks run in this order.
 ///
-/// The name, under which the mod's state is saved, is the Cargo package's unless one is given. `rights` are what the
-/// mod would like the operator to grant.
+/// The module's name is the Cargo package's unless one is given. `rights` are what it would like the operator to
+/// grant. Built for the host, the crate gets `pub fn module()` instead, which the testkit takes.
 ///
 /// ```ignore
 /// baseq3::export!(Vampire);
-/// baseq3::export!(Vampire, name = "vampire", rights = ["command:exec"]);
+/// baseq3::export!(Unlagged, Instagib, name = "unlagged", rights = ["command:exec"]);
 /// ```
+///
+/// To use a mod from another crate, turn on that crate's feature `library`, which leaves its own module out.
 #[macro_export]
 macro_rules! export {
-    ($mod:ty $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
-        $crate::export!($mod, name = env!("CARGO_PKG_NAME") $(, rights = [$($right),*])?);
+    (@listed [$only:ty] $($manifest:tt)*) => {
+        $crate::guest::export!($crate::Module<$only>, $($manifest)*);
     };
-    ($mod:ty, name = $name:expr $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
-        impl $crate::Exported for $mod {
-            const NAME: &str = $name;
-        }
-
-        $crate::guest::export!($crate::Module<$mod>, name = $name $(, rights = [$($right),*])?);
+    (@listed [$($mod:ty),+] $($manifest:tt)*) => {
+        $crate::guest::export!($crate::Module<($($mod),+)>, $($manifest)*);
+    };
+    (@listing $mods:tt $($key:ident = $($manifest:tt)*)?) => {
+        $crate::export!(@listed $mods $($key = $($manifest)*)?);
+    };
+    (@listing [$($mod:ty),*] $next:ty $(, $($rest:tt)*)?) => {
+        $crate::export!(@listing [$($mod,)* $next] $($($rest)*)?);
+    };
+    ($first:ty $(, $($rest:tt)*)?) => {
+        $crate::export!(@listing [$first] $($($rest)*)?);
     };
 }

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use baseq3_rules::cs;
-use fragbox_guest::{configstring, log};
+use fragbox_guest::configstring;
 
 use crate::prelude::*;
 
@@ -54,6 +53,13 @@ impl Game {
             let wanted = |index| Item::from_raw(index as i32).is_some_and(|item| self.resources.items.contains(&item));
             let digits = (0..Item::table_len(self.dialect)).map(|index| if wanted(index) { '1' } else { '0' });
             configstring::set(cs::ITEMS, &digits.collect::<String>());
+        }
+    }
+
+    /// The same for a weapon, with its missile and its explosion.
+    pub fn preload_weapon(&mut self, weapon: Weapon) {
+        if let Some(item) = Item::for_weapon(weapon) {
+            self.preload_item(item);
         }
     }
 

@@ -64,33 +64,58 @@ fn is_variant(fields: &[(Value, Value)]) -> bool {
 }
 
 /// A mod that can be saved without knowing its type.
-pub(crate) trait SavedMod: Mod {
-    fn save(&self) -> OldState;
+pub trait SavedMod: Mod {
+    fn saved_state(&self) -> OldState;
 }
 
 impl<M: Mod + Serialize> SavedMod for M {
-    fn save(&self) -> OldState {
+    fn saved_state(&self) -> OldState {
         OldState::of(self)
     }
+}
+
+type Boxed = Box<dyn SavedMod>;
+
+/// How to make one of a module's mods.
+pub struct Entry {
+    pub name: String,
+    pub fresh: fn() -> Boxed,
+    pub restored: fn(&OldState) -> Result<Boxed, state::Error>,
 }
 
 /// Each mod's state under its name. That of a mod which has been swapped out is kept for its return.
 pub(crate) type ModStates = BTreeMap<String, OldState>;
 
+impl Game {
+    /// Makes the module's mods, each from its state if that is there to be taken.
+    pub(crate) fn seat_mods(&mut self, entries: Vec<Entry>, states: &mut ModStates) -> Result<(), state::Error> {
+        for Entry { name, fresh, restored } in entries {
+            let id = self.roster.enrol(&name);
+            if self.hooks.free().any(|(other, _)| other == id) {
+                return Err(state::Error::new(format!("two mods are called {name}: give one its own `Mod::name`")));
+            }
+            let running = states.remove(&name).map_or_else(|| Ok(fresh()), |old| restored(&old));
+            self.hooks.seat(id, running.map_err(|error| error.within(&name).within("mods"))?);
+        }
+        Ok(())
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Saved<G> {
-    pub game: G,
-    /// The name of the mod that saved it.
-    pub saved_by: String,
-    pub mods: ModStates,
+struct Saved<G> {
+    game: G,
+    mods: ModStates,
 }
 
-pub(crate) fn save(game: &Game, name: &str, departed: &ModStates) -> Vec<u8> {
+pub(crate) fn save(game: &Game, departed: &ModStates) -> Vec<u8> {
     let mut mods = departed.clone();
-    mods.extend(game.hooks.running.as_ref().map(|running| (name.to_owned(), running.save())));
-    state::save(&Saved { game, saved_by: name.to_owned(), mods })
+    mods.extend(game.hooks.free().map(|(id, running)| (game.roster.name(id).to_owned(), running.saved_state())));
+    state::save(&Saved { game, mods })
 }
 
-pub(crate) fn restore(bytes: &[u8]) -> Result<Saved<Game>, state::Error> {
-    state::restore(bytes)
+/// Gives the game, and the states of the mods that are not among `entries`.
+pub(crate) fn restore(bytes: &[u8], entries: Vec<Entry>) -> Result<(Box<Game>, ModStates), state::Error> {
+    let Saved::<Box<Game>> { mut game, mut mods } = state::restore(bytes)?;
+    game.seat_mods(entries, &mut mods)?;
+    Ok((game, mods))
 }

@@ -1,6 +1,6 @@
 //! The cvars.
 
-use fragbox_guest::{Cvar, CvarFlags, client, clock, cvar, cvars};
+use fragbox_guest::{Cvar, client, clock, cvar, cvars};
 
 use crate::prelude::*;
 

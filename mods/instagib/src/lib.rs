@@ -15,7 +15,6 @@ impl Mod for Instagib {
         player.disarm();
         player.strip_items();
         player.give_weapon(Weapon::Railgun, 10);
-        player.raise_best_weapon();
     }
 
     fn before_fire(&mut self, game: &mut Game, shot: &mut Shot) -> Verdict {
@@ -24,10 +23,9 @@ impl Mod for Instagib {
         Verdict::Allow
     }
 
-    fn swapped_in(&mut self, game: &mut Game, previous: Previous) {
-        if previous == Previous::OtherMod {
-            game.living().for_each(|client| self.load_out(game, client));
-        }
+    fn started(&mut self, game: &mut Game) {
+        game.preload_weapon(Weapon::Railgun);
+        game.living().for_each(|client| game.rearm(client));
     }
 }
 

@@ -36,6 +36,9 @@ struct Briefing<'a> {
 }
 
 pub(super) fn duty(body: &Body, items: &[ItemSpot]) -> Duty {
+    if let Some(place) = body.scene.arena.errand(body.client) {
+        return Duty { calls: vec![(place, Appeal::steady(CARRY))], post: None };
+    }
     let us = body.state.team();
     let Some(them) = us.opponent() else { return Duty::default() };
     let seniors = body.scene.players.iter().filter(|(client, other)| *client < body.client && other.team() == us);

@@ -2,6 +2,7 @@
 
 use super::colour::WHITE;
 use crate::prelude::*;
+pub use baseq3_rules::stopwatch;
 
 /// The letters of a text, each with the colour that the last `^` code before it gave.
 pub(super) fn letters(text: &str) -> impl Iterator<Item = (char, Option<Vec3>)> {
@@ -84,12 +85,6 @@ impl Pen {
     pub(super) fn fitting(self, text: &str) -> usize {
         letters(text).take((self.room / self.letter[0]) as usize).count()
     }
-}
-
-/// A time in milliseconds as a stopwatch shows it: `1:07.250`, or `-0:00.400`.
-pub fn stopwatch(millis: i32) -> String {
-    let (sign, size) = (if millis < 0 { "-" } else { "" }, millis.unsigned_abs());
-    format!("{sign}{}:{:02}.{:03}", size / 60_000, size / 1000 % 60, size % 1000)
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Tells the bots what the map's machinery does.
 
 use baseq3_bots::{Bounds, Effect, Layout, Mover, Opener};
-use baseq3_rules::math;
 
 use crate::entity::Entity;
 use crate::map::{MapEntity, Target, Trigger};

@@ -7,7 +7,7 @@ mod seats;
 mod view;
 
 use baseq3_bots::{Order, Scene, Skill};
-use fragbox_guest::{UserCmd, client, cvars};
+use fragbox_guest::{client, cvars};
 
 use self::view::View;
 use crate::prelude::*;
@@ -131,7 +131,8 @@ fn survey(game: &mut Game) {
 
 fn think(game: &mut Game, time: i32, elapsed: i32) {
     with_minds(game, |minds, game| {
-        let noticed = game.clients.playing().filter(|&client| !game.clients[client].life.no_target);
+        let noticed =
+            game.clients.playing().filter(|&client| !game.clients[client].life.no_target && !game.is_out(client));
         let players: Vec<_> = noticed.map(|client| (client, &game.tables[client])).collect();
         let (dialect, game_type) = (game.dialect, game.game_type);
         minds.think(&Scene { time, dialect, game_type, players: &players, arena: &View(game) }, elapsed);

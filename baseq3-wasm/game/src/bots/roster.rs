@@ -1,7 +1,5 @@
 //! The content's lists of bots and of arenas. They are read when needed, and never kept.
 
-use fragbox_guest::{Info, files, log};
-
 use crate::prelude::*;
 
 /// For a server with no list of its own. Both stock clients have this model.

@@ -1,7 +1,7 @@
 //! Bots coming and going: `addbot`, `bot_minplayers`, and the opponents of a single-player arena.
 
 use baseq3_bots::Skill;
-use fragbox_guest::{Info, bot, client, cvar, log};
+use fragbox_guest::{bot, client, cvar};
 
 use super::roster::{self, Roster};
 use crate::client::Presence;

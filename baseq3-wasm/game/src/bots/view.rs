@@ -2,7 +2,6 @@
 
 use baseq3_bots::{Arena, Bounds, ItemSpot, Missile, Space};
 use baseq3_rules::Pickup;
-use fragbox_guest::Trace;
 
 use crate::prelude::*;
 
@@ -48,6 +47,10 @@ impl Arena for View<'_> {
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3> {
         let exists = matches!(self.0.entities[mover].kind, Kind::Map(_));
         exists.then(|| super::layout::bounds(self.0, mover).min)
+    }
+
+    fn errand(&self, bot: ClientNum) -> Option<Vec3> {
+        self.0.poll_mods(|running| running.bot_goal(self.0, bot)).filter(|goal| goal.is_finite())
     }
 
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)> {

@@ -1,7 +1,6 @@
 //! Joining and leaving.
 
-use baseq3_rules::cs;
-use fragbox_guest::{Info, PlayerState, client, configstring};
+use fragbox_guest::{PlayerState, client, configstring};
 
 use super::{Client, Presence};
 use crate::bots;
@@ -13,6 +12,7 @@ impl Game {
         let userinfo = client::userinfo(client);
         if !is_bot {
             self.admit(&userinfo)?;
+            self.ask_mods(|running, game| running.admit(game, &userinfo).err()).map_or(Ok(()), Err)?;
         }
         // A client that reconnects is given its old slot with no word that it had left.
         self.disconnect(client);
@@ -71,7 +71,7 @@ impl Game {
         }
         self.tables[client] = PlayerState { flags: self.tables[client].flags, ..PlayerState::default() };
         self.restore_departed(client);
-        self.spawn(client);
+        self.enter_world(client);
 
         if !self.is_spectator(client) && self.game_type != GameType::Tournament {
             self.print_all(&format!("{}^7 entered the game", self.name(client)));
@@ -79,7 +79,14 @@ impl Game {
         self.log(format_args!("ClientBegin: {client}"));
         self.update_standings();
         crate::team_arena::greet(self, client);
-        self.tell_mod(move |running, game| running.entered(game, client));
+        self.tell_mods(move |running, game| running.entered(game, client));
+    }
+
+    pub(crate) fn userinfo_changed(&mut self, client: ClientNum) {
+        self.read_userinfo(client);
+        if self.clients[client].presence == Presence::InGame {
+            self.tell_mods(move |running, game| running.userinfo_changed(game, client));
+        }
     }
 
     pub(crate) fn disconnect(&mut self, client: ClientNum) {
@@ -111,10 +118,15 @@ impl Game {
         }
         configstring::set(cs::PLAYERS + client.index(), "");
         self.update_standings();
-        self.tell_mod(move |running, game| running.left(game, client));
+        self.timers.remove_those_for(client);
+        self.roster.note_leaver(client);
+        self.tell_mods(move |running, game| running.left(game, client));
     }
 
     fn leave_the_field(&mut self, client: ClientNum) {
+        if self.is_out(client) {
+            return;
+        }
         self.teleport_flash(client, Event::TeleportOut);
         self.release_hook(client);
         if !self.is_alive(client) {

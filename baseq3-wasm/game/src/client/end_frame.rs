@@ -1,7 +1,5 @@
 //! The last touches to a player before the frame's snapshots.
 
-use baseq3_rules::math;
-
 use crate::prelude::*;
 
 /// The least time between two cries of pain.
@@ -11,7 +9,7 @@ const NO_DIRECTION: i32 = 255;
 
 impl Game {
     pub(crate) fn end_frame(&mut self, client: ClientNum) {
-        if self.is_spectator(client) {
+        if self.is_spectator(client) || self.is_out(client) {
             return;
         }
         for end in self.tables[client].powerups.iter_mut().filter(|end| **end < self.time) {

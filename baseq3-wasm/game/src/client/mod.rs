@@ -3,10 +3,12 @@
 //! A client has three parts: its [`Client`], which only the game sees; its player state, `game.tables[client]`, which
 //! it is sent; and its entity, which the others are.
 
+mod bench;
 mod connect;
 mod departed;
 mod end_frame;
 mod environment;
+mod per_client;
 mod player;
 mod profile;
 mod session;
@@ -20,14 +22,16 @@ mod timers;
 
 use baseq3_rules::movement::WaterLevel;
 pub(crate) use departed::Departed;
-use fragbox_guest::UserCmd;
+pub use per_client::PerClient;
 pub use player::PlayerMut;
 pub use profile::Profile;
 pub use session::{Session, View};
 pub use slots::{ClientSet, Clients};
-pub use spawn_point::{SpawnPoint, SpawnRole};
+pub use spawn_point::{Placement, SpawnPoint, SpawnRole};
 pub use think::World;
 
+use crate::banner::Banner;
+use crate::hooks::ModId;
 use crate::modes::FlagDeeds;
 use crate::prelude::*;
 use crate::weapons::Accuracy;
@@ -67,6 +71,7 @@ sparse! {
         pub deeds: FlagDeeds,
         /// Whether it wants to leave the intermission.
         pub ready: bool,
+        pub(crate) banner: Banner,
         pub(crate) input_at: i32,
         /// The buttons of the last input that was run.
         pub(crate) held: i32,
@@ -103,6 +108,11 @@ sparse! {
         pub hook: Option<Handle>,
         /// When the player starts to drown, or next chokes.
         pub air_until: i32,
+        pub(crate) is_out: bool,
+        /// Whom a player who is out looks through.
+        pub(crate) watches: Option<ClientNum>,
+        /// The mod that has thrown the grapple, which then holds whatever the trigger does.
+        pub(crate) hook_thrower: Option<ModId>,
         pub(crate) choking: i32,
         /// Set from the shot of a grapple until the trigger is let go.
         pub(crate) hook_fired: bool,
@@ -144,14 +154,26 @@ impl Game {
         self.team(client) == Team::Spectator
     }
 
-    /// Whether a client plays and has health.
+    /// Whether a client plays, has health and is not [out](Game::is_out).
     pub fn is_alive(&self, client: ClientNum) -> bool {
-        self.clients[client].is_playing() && self.tables[client].health() > 0
+        self.clients[client].is_playing() && self.tables[client].health() > 0 && !self.is_out(client)
     }
 
-    /// The players who have health.
+    /// The players who are alive.
     pub fn living(&self) -> ClientSet {
         self.clients.playing().filter(|&client| self.is_alive(client)).collect()
+    }
+
+    /// Whether a player's latest input holds a button that the one before did not. Ask in [`Mod::after_move`].
+    pub fn just_pressed(&self, client: ClientNum, buttons: Buttons) -> bool {
+        let record = &self.clients[client];
+        record.input.buttons & !record.held & buttons.bits() != 0
+    }
+
+    /// The same for letting go.
+    pub fn just_released(&self, client: ClientNum, buttons: Buttons) -> bool {
+        let record = &self.clients[client];
+        !record.input.buttons & record.held & buttons.bits() != 0
     }
 
     /// Whether two players are on one side of a team game. A player is their own team-mate.

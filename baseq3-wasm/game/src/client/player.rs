@@ -1,6 +1,6 @@
 //! The usual ways in which a mod changes a player.
 
-use baseq3_rules::WeaponState;
+use baseq3_rules::{MoveFlags, WeaponState};
 use fragbox_guest::PlayerState;
 
 use crate::prelude::*;
@@ -10,13 +10,19 @@ pub struct PlayerMut<'a> {
     /// All that the player's client is sent.
     pub state: &'a mut PlayerState,
     dialect: Dialect,
+    now: i32,
 }
 
 impl Game {
+    /// All that a client is sent of itself: origin, velocity, health, weapons and so on.
+    pub fn player(&self, client: ClientNum) -> &PlayerState {
+        &self.tables[client]
+    }
+
     /// A client's player, if it is alive. It takes a [`ClientNum`] or a [`Hit::attacker`].
     pub fn player_mut(&mut self, client: impl Into<Option<ClientNum>>) -> Option<PlayerMut<'_>> {
         let client = client.into().filter(|&client| self.is_alive(client))?;
-        Some(PlayerMut { state: &mut self.tables[client], dialect: self.dialect })
+        Some(PlayerMut { state: &mut self.tables[client], dialect: self.dialect, now: self.time })
     }
 }
 
@@ -25,6 +31,32 @@ impl PlayerMut<'_> {
     pub fn heal(&mut self, points: i32) {
         let (health, limit) = (self.state.health(), self.state.max_health(self.dialect) * 2);
         self.state.set_health(health.saturating_add(points).min(limit).max(health));
+    }
+
+    /// Sets the health, from 1 up. To kill, use [`Game::damage`] or [`Game::kill`].
+    pub fn set_health(&mut self, points: i32) {
+        self.state.set_health(points.clamp(1, i16::MAX.into()));
+    }
+
+    /// Sets what ordinary pickups heal up to, and what health and armor wear down to. It lasts for this life.
+    pub fn set_max_health(&mut self, points: i32) {
+        *self.state.stat_mut(self.dialect, Stat::MaxHealth) = points.clamp(1, i16::MAX.into());
+    }
+
+    /// Multiplies the running speed, for one step of input: call it in [`Mod::before_move`].
+    pub fn scale_speed(&mut self, factor: f32) {
+        self.state.speed = (self.state.speed as f32 * factor) as i32;
+    }
+
+    /// Adds to the velocity, and lets the player slide for a moment, as a blast does.
+    pub fn push(&mut self, velocity: Vec3) {
+        self.state.velocity += velocity;
+        self.state.start_move_timer(MoveFlags::TIME_KNOCKBACK, 100);
+    }
+
+    /// Gives a timed powerup for `millis` from now, in place of what is left of it; 0 takes it away.
+    pub fn give_powerup(&mut self, powerup: Powerup, millis: i32) {
+        self.state.set_powerup_end(powerup, if millis > 0 { self.now.saturating_add(millis) } else { 0 });
     }
 
     /// Sets the armor.
@@ -37,6 +69,15 @@ impl PlayerMut<'_> {
         if weapon.exists_in(self.dialect) {
             self.state.give_weapon(self.dialect, weapon);
             *self.state.ammo_mut(weapon) = ammo;
+        }
+    }
+
+    /// Takes a weapon and its ammunition away. If it was in hand, the best other is raised.
+    pub fn take_weapon(&mut self, weapon: Weapon) {
+        *self.state.stat_mut(self.dialect, Stat::Weapons) &= !weapon.bit();
+        *self.state.ammo_mut(weapon) = 0;
+        if self.state.weapon() == weapon {
+            self.raise_best_weapon();
         }
     }
 

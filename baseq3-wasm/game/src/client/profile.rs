@@ -1,7 +1,6 @@
 //! What a client says of itself, and what the others are told of it.
 
-use baseq3_rules::cs;
-use fragbox_guest::{Info, client, configstring};
+use fragbox_guest::{client, configstring};
 
 use super::Presence;
 use crate::prelude::*;

@@ -1,6 +1,6 @@
 //! What a client keeps from one level to the next. A level's memory goes with it, so that is kept in cvars.
 
-use fragbox_guest::{Info, cvar};
+use fragbox_guest::cvar;
 
 use crate::prelude::*;
 

@@ -6,26 +6,68 @@ use fragbox_guest::PlayerState;
 
 use super::Life;
 use super::environment::BREATH;
-use super::spawn_point::Placement;
 use crate::prelude::*;
 
 /// A player spawns with this much over the maximum, which then wears off. A medkit gives the same.
 pub(super) const EXTRA_HEALTH: i32 = 25;
 
 impl Game {
-    /// Leaves a corpse, if the player is dead and in one piece, and spawns the player again.
+    /// Spawns a player afresh, whether dead, out or alive, and whatever [`Mod::may_respawn`] says.
+    ///
+    /// From within a hook the player spawns at once, and `choose_spawn` and `load_out` are applied when that returns.
     pub fn respawn(&mut self, client: ClientNum) {
+        self.end_life_and_spawn(client, None);
+    }
+
+    /// As [`Game::respawn`], at a place about which no mod is asked.
+    pub fn respawn_at(&mut self, client: ClientNum, place: Placement) {
+        self.end_life_and_spawn(client, Some(place));
+    }
+
+    fn end_life_and_spawn(&mut self, client: ClientNum, place: Option<Placement>) {
+        if self.is_alive(client) {
+            self.return_carried_flag(client);
+        }
         if self.clients[client].is_playing() {
             self.leave_corpse(client);
-            self.spawn(client);
+            self.spawn_client(client, place);
         }
     }
 
-    pub(crate) fn spawn(&mut self, client: ClientNum) {
+    pub(super) fn enter_world(&mut self, client: ClientNum) {
+        if self.is_spectator(client) || self.phase.is_intermission() || self.may_respawn(client) {
+            return self.spawn_client(client, None);
+        }
+        self.start_life(client, self.viewpoint());
+        self.tables[client].command_time = self.time - 100;
+        self.sit_out(client);
+    }
+
+    fn choose_place(&mut self, client: ClientNum) -> Placement {
+        let mut place = self.choose_spawn_point(client);
+        if self.hooks.is_in_hook() {
+            self.outside_hooks(move |game| game.reconsider_place(client, place));
+        } else {
+            self.consult_mods(|running, game| running.choose_spawn(game, client, &mut place));
+        }
+        place
+    }
+
+    /// Moves a player who has been spawned from within a hook, if the mods want it elsewhere.
+    fn reconsider_place(&mut self, client: ClientNum, taken: Placement) {
+        let mut place = taken;
+        self.consult_mods(|running, game| running.choose_spawn(game, client, &mut place));
+        if place != taken && self.is_alive(client) {
+            self.teleport(client, place.origin - Vec3::Z, place.angles);
+            self.tables[client].velocity = Vec3::ZERO;
+        }
+    }
+
+    fn spawn_client(&mut self, client: ClientNum, place: Option<Placement>) {
         self.release_hook(client);
         self.tables.unlink(client.entity());
         let plays = !self.is_spectator(client);
-        let place = if plays { self.choose_spawn_point(client) } else { self.viewpoint() };
+        let place = place.unwrap_or_else(|| if plays { self.choose_place(client) } else { self.viewpoint() });
         self.start_life(client, place);
         self.give_load_out(client);
 
@@ -36,9 +78,7 @@ impl Game {
             if let Some(point) = place.point {
                 self.activate_targets(point, client.entity());
             }
-            if let Some(mut player) = self.player_mut(client) {
-                player.raise_best_weapon();
-            }
+            self.raise_best_weapon(client);
             self.teleport_flash(client, Event::TeleportIn);
             self.place_entity(client);
         }
@@ -53,7 +93,7 @@ impl Game {
         }
         self.end_frame(client);
         if plays && !self.phase.is_intermission() {
-            self.tell_mod(move |running, game| running.spawned(game, client));
+            self.tell_mods(move |running, game| running.spawned(game, client));
         }
     }
 
@@ -89,9 +129,27 @@ impl Game {
         *player.stat_mut(self.dialect, Stat::MaxHealth) = record.profile.handicap;
         player.set_health(record.profile.handicap + EXTRA_HEALTH);
 
-        (entity.shared.mins, entity.shared.maxs, entity.shared.contents) = (MINS, MAXS, Contents::BODY);
+        (entity.shared.mins, entity.shared.maxs, entity.shared.contents) = (MINS, MAXS, self.rules.body_contents());
         entity.shared.current_origin = place.origin;
         self.entities[client.entity()].takes_damage = record.is_playing();
+    }
+
+    /// Swaps a living player's weapons for those that it would spawn with, as a mod that is swapped in may want.
+    pub fn rearm(&mut self, client: ClientNum) {
+        if let Some(mut player) = self.player_mut(client) {
+            player.disarm();
+            self.give_load_out(client);
+            self.raise_best_weapon(client);
+        }
+    }
+
+    /// It waits for the load-out, which waits for any hook in progress.
+    fn raise_best_weapon(&mut self, client: ClientNum) {
+        self.outside_hooks(move |game| {
+            if let Some(mut player) = game.player_mut(client) {
+                player.raise_best_weapon();
+            }
+        });
     }
 
     fn give_load_out(&mut self, client: ClientNum) {
@@ -100,6 +158,6 @@ impl Game {
         player.give_weapon(Weapon::Gauntlet, -1);
         player.give_weapon(Weapon::Machinegun, bullets);
         *player.state.ammo_mut(Weapon::GrapplingHook) = -1;
-        self.ask_mod(|running, game| running.load_out(game, client));
+        self.tell_mods(move |running, game| running.load_out(game, client));
     }
 }

@@ -1,9 +1,7 @@
 //! Choosing where a player appears.
 
-use baseq3_rules::math;
 use baseq3_rules::movement::{MAXS, MINS};
 
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 /// A player appears this far over the point, and drops.
@@ -54,17 +52,31 @@ impl SpawnPoint {
 }
 
 /// Where somebody is put, and which way they face.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Placement {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    /// A standing player's is 24 units over the floor.
     pub origin: Vec3,
+    /// Pitch, yaw and roll, in degrees.
     pub angles: Vec3,
     /// The spawn point, whose targets are set off.
     pub point: Option<EntityNum>,
 }
 
+impl Placement {
+    /// A place that is no spawn point.
+    pub fn new(origin: Vec3, angles: Vec3) -> Self {
+        Self { origin, angles, point: None }
+    }
+}
+
 impl Game {
     fn spawn_points(&self, test: impl Fn(&SpawnPoint) -> bool) -> Vec<EntityNum> {
         self.entities.matching(|entity| matches!(&entity.kind, Kind::SpawnPoint(point) if test(point)))
+    }
+
+    /// Every spawn point of the map, in its order there.
+    pub fn spawn_places(&self) -> Vec<Placement> {
+        self.spawn_points(|_| true).into_iter().map(|point| self.placement_at(Some(point))).collect()
     }
 
     fn is_occupied(&self, point: EntityNum) -> bool {
@@ -110,7 +122,7 @@ impl Game {
     }
 
     /// At random, one of the half of the deathmatch points that are farthest from where the client is.
-    pub(crate) fn far_spawn_point(&mut self, client: ClientNum) -> Placement {
+    pub fn far_spawn_point(&mut self, client: ClientNum) -> Placement {
         let is_bot = self.clients[client].is_bot;
         let suits = |point: &SpawnPoint| !if is_bot { point.no_bots } else { point.no_humans };
         let mut points = self.spawn_points(|point| point.role == SpawnRole::Deathmatch && suits(point));

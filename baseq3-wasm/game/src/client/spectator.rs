@@ -1,9 +1,9 @@
 //! Watching: flying about, and seeing through a player's eyes.
 
-use baseq3_rules::{MoveFlags, MoveType};
+use baseq3_rules::MoveFlags;
 use fragbox_guest::PlayerState;
 
-use super::{ClientSet, Presence, View};
+use super::{Presence, View};
 use crate::prelude::*;
 
 const SPEED: i32 = 400;
@@ -37,16 +37,20 @@ impl Game {
         }
         if !self.is_following(client) {
             self.regain_own_view(client);
-            let player = &mut self.tables[client];
-            player.set_move_type(if self.clients[client].life.noclip { MoveType::Noclip } else { MoveType::Spectator });
-            player.speed = SPEED;
-            self.run_move(client, false);
-            self.tables[client.entity()].shared.current_origin = self.tables[client].origin;
+            self.fly_about(client);
             self.touch_triggers(client);
         }
         if self.clients[client].newly_pressed().contains(Buttons::ATTACK) {
             self.follow_next(client, 1);
         }
+    }
+
+    pub(super) fn fly_about(&mut self, client: ClientNum) {
+        let player = &mut self.tables[client];
+        player.set_move_type(if self.clients[client].life.noclip { MoveType::Noclip } else { MoveType::Spectator });
+        player.speed = SPEED;
+        self.run_move(client, false);
+        self.tables[client.entity()].shared.current_origin = self.tables[client].origin;
     }
 
     /// Moves a spectator on to the next player, or with a `step` of -1 to the one before.
@@ -72,16 +76,20 @@ impl Game {
 
     /// Leaves a spectator floating where the player whom it followed was.
     pub(crate) fn regain_own_view(&mut self, client: ClientNum) {
-        let seen = self.tables[client];
-        if !seen.move_flags().contains(MoveFlags::FOLLOW) {
-            return;
+        if self.is_spectator(client) && self.tables[client].move_flags().contains(MoveFlags::FOLLOW) {
+            self.float_free(client);
         }
+    }
+
+    pub(super) fn float_free(&mut self, client: ClientNum) {
+        let seen = self.tables[client];
         let player = &mut self.tables[client];
         *player = PlayerState {
             client_num: client.raw(),
             command_time: seen.command_time.min(self.clients[client].input.server_time),
             origin: seen.origin,
             event_sequence: seen.event_sequence,
+            entity_event_sequence: seen.event_sequence,
             ping: seen.ping,
             ..PlayerState::default()
         };
@@ -93,6 +101,9 @@ impl Game {
 
     /// Gives each follower the finished state of the player followed.
     pub(crate) fn update_followers(&mut self) {
+        for client in self.clients.matching(|client| client.life.is_out) {
+            self.update_bench_view(client);
+        }
         let watches = |client: &super::Client| client.presence == Presence::InGame && !client.is_playing();
         for client in self.clients.matching(watches) {
             let view = self.clients[client].session.view;

@@ -1,6 +1,6 @@
 //! Moving a player in an instant.
 
-use baseq3_rules::{MoveFlags, math};
+use baseq3_rules::MoveFlags;
 
 use crate::prelude::*;
 
@@ -11,7 +11,7 @@ const KEEP_HEADING: f32 = 999_999.0;
 impl Game {
     /// Sends a player or a spectator out of `origin` along `angles`, killing whoever is there.
     pub fn teleport(&mut self, client: ClientNum, origin: Vec3, angles: Vec3) {
-        let plays = self.clients[client].is_playing();
+        let plays = self.clients[client].is_playing() && !self.is_out(client);
         if plays {
             self.teleport_flash(client, Event::TeleportOut);
         }
@@ -42,7 +42,7 @@ impl Game {
     pub(super) fn telefrag_at(&mut self, client: ClientNum) {
         let (origin, shared) = (self.tables[client].origin, self.tables[client.entity()].shared);
         for other in self.tables.entities_in_box(origin + shared.mins, origin + shared.maxs) {
-            if other.client().is_some() {
+            if other.client().is_some() && self.rules.solid_players {
                 self.damage(Hit { attacker: Some(client), ..Hit::fatal(other, MeansOfDeath::Telefrag) });
             }
         }

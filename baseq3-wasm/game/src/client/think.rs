@@ -1,8 +1,8 @@
 //! One step of a player's input: the move, and all that follows from it.
 
 use baseq3_rules::movement::{self, Collision, Outcome, Settings};
-use baseq3_rules::{DmFlags, MoveFlags, MoveType, jump_pad, touches_item};
-use fragbox_guest::{Tables, Trace, UserCmd};
+use baseq3_rules::{DmFlags, MoveFlags, jump_pad, touches_item};
+use fragbox_guest::Tables;
 
 use super::Presence;
 use super::spawn::EXTRA_HEALTH;
@@ -27,11 +27,12 @@ impl Collision for World<'_> {
 
 impl Game {
     /// Takes one step of input from a person or a bot.
-    pub(crate) fn receive_input(&mut self, client: ClientNum, input: UserCmd) {
-        let record = &mut self.clients[client];
-        if record.presence != Presence::InGame {
+    pub(crate) fn receive_input(&mut self, client: ClientNum, mut input: UserCmd) {
+        if self.clients[client].presence != Presence::InGame {
             return;
         }
+        self.consult_mods(|running, game| running.before_input(game, client, &mut input));
+        let record = &mut self.clients[client];
         (record.input, record.input_at) = (input, self.time);
         if !self.settings.synchronous.get() {
             self.run_input(client);
@@ -55,7 +56,7 @@ impl Game {
         if let Some(step) = fixed_step {
             input.server_time = (input.server_time + step - 1) / step * step;
         }
-        if elapsed < 1 && !self.is_following(client) {
+        if elapsed < 1 && !self.is_following(client) && !self.is_out(client) {
             return;
         }
 
@@ -63,14 +64,19 @@ impl Game {
             self.run_intermission_input(client);
         } else if self.is_spectator(client) {
             self.run_spectator_input(client);
+        } else if self.is_out(client) {
+            self.run_benched_input(client);
         } else if self.check_activity(client) {
             self.run_player_input(client, elapsed);
         }
     }
 
     fn run_player_input(&mut self, client: ClientNum, elapsed: i32) {
-        let first_event = self.tables[client].event_sequence;
         self.prepare_move(client);
+        if self.is_alive(client) {
+            self.consult_mods(|running, game| running.before_move(game, client));
+        }
+        let first_event = self.tables[client].event_sequence;
         let gauntlet_hit = self.swing_gauntlet(client);
         let outcome = self.run_move(client, gauntlet_hit);
         let life = &mut self.clients[client].life;
@@ -84,6 +90,10 @@ impl Game {
         for (event, _) in self.tables[client].events_since(first_event) {
             self.act_on_event(client, event);
         }
+        // A mod may have benched the player, who must then stay out of the world.
+        if self.is_out(client) {
+            return;
+        }
         self.tables.link(client.entity());
         if !self.clients[client].life.noclip {
             self.touch_triggers(client);
@@ -96,11 +106,14 @@ impl Game {
             self.keep_event(client.entity());
         }
 
-        self.clients[client].newly_pressed();
-        if self.is_alive(client) {
+        let is_alive = self.is_alive(client);
+        if is_alive {
             self.forget_push_on_landing(client);
-            self.run_timers(client, elapsed);
-        } else if self.wants_respawn(client) {
+            self.count_seconds(client, elapsed);
+            self.consult_mods(|running, game| running.after_move(game, client));
+        }
+        self.clients[client].newly_pressed();
+        if !is_alive && self.wants_respawn(client) && self.may_respawn(client) {
             self.respawn(client);
         }
     }
@@ -128,14 +141,16 @@ impl Game {
 
     /// What a client's moves depend on.
     pub fn move_settings(&self, client: ClientNum) -> Settings {
-        Settings {
+        let mut settings = Settings {
             dialect: self.dialect,
             mask: self.clip_mask(client.entity()),
             dm_flags: self.dm_flags(),
             fixed_step: self.fixed_step(),
             float_velocity: self.openarena.float_moves.get(),
             gauntlet_hit: false,
-        }
+        };
+        self.show_mods(|running| running.movement(self, client, &mut settings));
+        settings
     }
 
     pub(super) fn run_move(&mut self, client: ClientNum, gauntlet_hit: bool) -> Outcome {

@@ -7,7 +7,7 @@ use crate::prelude::*;
 const INACTIVITY_WARNING: i32 = 10_000;
 
 impl Game {
-    pub(super) fn run_timers(&mut self, client: ClientNum, elapsed: i32) {
+    pub(super) fn count_seconds(&mut self, client: ClientNum, elapsed: i32) {
         let part_second = &mut self.clients[client].life.part_second;
         *part_second += elapsed;
         if *part_second >= 1000 {
@@ -20,7 +20,7 @@ impl Game {
         let player = &mut self.tables[client];
         let (health, maximum) = (player.health(), player.max_health(self.dialect));
         let armor = player.stat_mut(self.dialect, Stat::Armor);
-        *armor -= i32::from(*armor > maximum);
+        *armor -= i32::from(*armor > maximum && self.rules.decay);
 
         // A guard regenerates like the powerup, but from half its doubled maximum.
         let regenerates_to = match player.rune(self.dialect) {
@@ -31,7 +31,7 @@ impl Game {
             Some(base) if health < base => (health + 15).min(base * 11 / 10),
             Some(base) if health < base * 2 => (health + 5).min(base * 2),
             Some(_) => health,
-            None => health - i32::from(health > maximum),
+            None => health - i32::from(health > maximum && self.rules.decay),
         };
         player.set_health(new_health);
         if new_health > health {

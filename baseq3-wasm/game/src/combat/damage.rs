@@ -1,6 +1,6 @@
 //! What a hit does, in the order in which it is worked out.
 
-use baseq3_rules::{DmFlags, MoveFlags, math};
+use baseq3_rules::{DmFlags, MoveFlags};
 
 use crate::prelude::*;
 use crate::{map, team_arena};
@@ -20,7 +20,7 @@ impl Game {
     pub fn damage(&mut self, hit: Hit) {
         let mut hit = self.blame_push(hit);
         let can_hurt = |game: &Game, hit: &Hit| game.entities[hit.target].takes_damage && !game.phase.is_over();
-        if !can_hurt(self, &hit) || !self.mod_allows(|running, game| running.before_damage(game, &mut hit)) {
+        if !can_hurt(self, &hit) || !self.mods_allow(|running, game| running.before_damage(game, &mut hit)) {
             return;
         }
         hit.damage = hit.damage.clamp(0, MAX_DAMAGE);
@@ -33,6 +33,7 @@ impl Game {
             (Kind::Corpse(_), _) => self.damage_corpse(&hit),
             (Kind::Map(_), _) => map::damaged(self, &hit),
             (Kind::TeamArena(_), _) => team_arena::damaged(self, &hit),
+            (Kind::Custom(_), _) => self.damage_custom(hit),
             _ => {}
         }
     }
@@ -68,7 +69,9 @@ impl Game {
         *armor -= absorbed;
         hit.damage = damage - absorbed;
         let health = player.health();
-        player.set_health((health - hit.damage).max(-999));
+        let remaining = (health - hit.damage).max(-999);
+        // Until the mods have agreed to a death, the player lives.
+        player.set_health(if was_alive { remaining.max(1) } else { remaining });
         let source = hit.attacker.map(ClientNum::entity).or(hit.inflictor).unwrap_or(EntityNum::WORLD);
         *player.persistent_mut(Persistent::Attacker) = source.raw();
 
@@ -80,11 +83,13 @@ impl Game {
             return self.burst_if_broken(victim.entity(), self.tables[victim].health(), &hit);
         }
         self.note_carrier_hurt(victim, &hit);
-        if hit.damage >= health {
+        let dies = remaining <= 0 && self.mods_allow(|running, game| running.before_death(game, victim, &hit));
+        if dies && self.is_alive(victim) {
+            self.tables[victim].set_health(remaining);
             self.die(victim, &hit);
         }
-        hit.damage = hit.damage.min(health);
-        self.tell_mod(move |running, game| running.after_damage(game, &hit));
+        hit.damage = hit.damage.min(if dies { health } else { health - 1 });
+        self.tell_mods(move |running, game| running.after_damage(game, &hit));
     }
 
     /// Even those whom a hit does not hurt are pushed by it.
@@ -106,7 +111,8 @@ impl Game {
 
     /// The damage that gets through to the armor; `None` if the victim is immune.
     fn after_protection(&mut self, victim: ClientNum, hit: &Hit) -> Option<i32> {
-        if !hit.flags.contains(DamageFlags::IGNORES_PROTECTION) && self.is_protected(victim, hit) {
+        let is_protected = !hit.flags.contains(DamageFlags::IGNORES_PROTECTION) && self.is_protected(victim, hit);
+        if is_protected || hit.flags.contains(DamageFlags::ONLY_PUSHES) {
             return None;
         }
         let mut damage = hit.damage;
@@ -137,7 +143,7 @@ impl Game {
             Unknown | Water | Slime | Lava | Crush | Falling | Suicide | TargetLaser | TriggerHurt
         );
         let newly_spawned = life.protected_until.is_some_and(|until| self.time <= until);
-        life.god || (by_team_mate && team_mates_harmless) || (by_weapon && newly_spawned)
+        life.god || (by_team_mate && team_mates_harmless) || (by_weapon && (newly_spawned || self.round.is_truce()))
     }
 
     /// Plays the attacker the sound of a hit.

@@ -1,14 +1,11 @@
 //! A player's death.
 
 use baseq3_rules::movement::DEAD_TOP;
-use baseq3_rules::{Animation, GIB_HEALTH, MoveType, PlayerEvents, math};
+use baseq3_rules::{Animation, GIB_HEALTH, PlayerEvents};
 
-use super::Award;
 use crate::prelude::*;
 use crate::team_arena;
 
-/// How long the dead must wait to respawn.
-const RESPAWN_DELAY: i32 = 1700;
 /// Two frags this close together are excellent.
 const EXCELLENT_WITHIN: i32 = 3000;
 
@@ -41,7 +38,7 @@ impl Game {
         for watcher in std::iter::once(victim).chain(self.followers_of(victim)) {
             self.send_scores(watcher);
         }
-        let respawn_at = self.time + RESPAWN_DELAY;
+        let respawn_at = self.time.saturating_add(self.rules.respawn_delay);
         self.clients[victim].life.respawn_at = respawn_at;
         if self.is_openarena() {
             self.send(victim, &format!("respawn {respawn_at}"));
@@ -49,7 +46,7 @@ impl Game {
         self.collapse(victim, hit, in_pit);
         team_arena::died(self, victim);
         let hit = *hit;
-        self.tell_mod(move |running, game| running.after_death(game, victim, &hit));
+        self.tell_mods(move |running, game| running.after_death(game, victim, &hit));
     }
 
     fn report_death(&mut self, victim: ClientNum, hit: &Hit) {
@@ -71,10 +68,10 @@ impl Game {
         self.lament_near_capture(victim, hit.attacker);
         let killer = hit.attacker.unwrap_or(victim);
         if killer == victim || self.same_team(killer, victim) {
-            return self.add_score(killer, origin, -1);
+            return self.score_frag(killer, origin, -1);
         }
 
-        self.add_score(killer, origin, 1);
+        self.score_frag(killer, origin, 1);
         if hit.means == MeansOfDeath::Gauntlet {
             self.award(killer, Award::Gauntlet);
             self.signal(victim, PlayerEvents::GAUNTLET);
@@ -85,6 +82,12 @@ impl Game {
             self.award(killer, Award::Excellent);
         }
         self.add_frag_bonuses(killer, victim);
+    }
+
+    fn score_frag(&mut self, killer: ClientNum, origin: Vec3, points: i32) {
+        if self.rules.frags_score {
+            self.add_score(killer, origin, points);
+        }
     }
 
     /// Turns the player into a body that faces its killer, or into pieces.

@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const IGNORES_TEAM = 4;
         /// Nor does being a team-mate, a god or newly spawned.
         const IGNORES_PROTECTION = 8;
+        /// It pushes a player, and does no harm.
+        const ONLY_PUSHES = 16;
     }
 }
 

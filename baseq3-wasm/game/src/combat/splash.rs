@@ -1,9 +1,5 @@
 //! Explosions.
 
-use baseq3_rules::mask;
-
-use super::Blast;
-use crate::entity::struck;
 use crate::prelude::*;
 
 /// A blast lifts as if it came from this much lower.
@@ -50,10 +46,13 @@ impl Game {
         reaches(centre) || (0..8).any(|bits| reaches(centre + corner(bits)))
     }
 
+    /// Whether `target` is a player who is neither the attacker nor a team-mate.
+    pub fn is_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
+        target.client().is_some_and(|other| other != attacker && !self.same_team(other, attacker))
+    }
+
     /// Whether a hit on `target` counts towards the attacker's accuracy.
     pub fn is_living_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
-        target
-            .client()
-            .is_some_and(|other| other != attacker && self.is_alive(other) && !self.same_team(other, attacker))
+        self.is_enemy(target, attacker) && target.client().is_some_and(|other| self.is_alive(other))
     }
 }

@@ -1,7 +1,6 @@
 //! Talking.
 
 use super::Outcome;
-use crate::client::ClientSet;
 use crate::prelude::*;
 use crate::text;
 

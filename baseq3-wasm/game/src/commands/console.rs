@@ -1,6 +1,6 @@
 //! The commands of the server's console and of rcon.
 
-use fragbox_guest::{client, log, state};
+use fragbox_guest::{client, state};
 
 use super::{Outcome, bans};
 use crate::prelude::*;
@@ -9,9 +9,7 @@ use crate::{bots, text};
 impl Game {
     /// Returns whether the command is one of the game's.
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
-        if self.ask_mod(|running, game| running.console_command(game, words)) == Some(true)
-            || bots::console_command(self, words)
-        {
+        if self.mods_take(|running, game| running.console_command(game, words)) || bots::console_command(self, words) {
             return true;
         }
         self.run_console_command(words).unwrap_or_else(|reason| {

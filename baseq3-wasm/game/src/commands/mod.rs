@@ -9,6 +9,7 @@ mod proposal;
 mod vote;
 
 pub use chat::Audience;
+pub use proposal::Ballot;
 pub(crate) use vote::Votes;
 
 /// The error is a line for whoever typed the command.

@@ -1,6 +1,6 @@
 //! The commands of a client.
 
-use fragbox_guest::{client, files};
+use fragbox_guest::client;
 
 use super::{Audience, Outcome};
 use crate::client::{Presence, View};
@@ -14,7 +14,7 @@ const MAPS_ON_A_PAGE: usize = 10;
 impl Game {
     pub(crate) fn client_command(&mut self, client: ClientNum, words: &Words) {
         if self.clients[client].presence != Presence::InGame
-            || self.ask_mod(|running, game| running.client_command(game, client, words)) == Some(true)
+            || self.mods_take(|running, game| running.client_command(game, client, words))
         {
             return;
         }
@@ -77,19 +77,22 @@ impl Game {
         let (team, view) = self.place_for(client, words.word(1));
         if self.would_unbalance(client, team) {
             self.centre_print(client, &format!("{} team has too many players.\n", title(team)));
-        } else {
+        } else if self.change_team(client, team, view) {
             self.clients[client].changed_team_at = Some(self.time);
-            self.change_team(client, team, view);
         }
         Ok(())
     }
 
-    /// A change of the player's own choosing, which in a duel is giving up.
-    fn change_team(&mut self, client: ClientNum, team: Team, view: View) {
+    /// A change of the player's own choosing, which in a duel is giving up. Returns whether the mods allowed it.
+    fn change_team(&mut self, client: ClientNum, team: Team, view: View) -> bool {
+        if !self.mods_allow(|running, game| running.before_team_change(game, client, team)) {
+            return false;
+        }
         if self.game_type == GameType::Tournament && self.team(client) == Team::Free && team != Team::Free {
             self.clients[client].session.losses += 1;
         }
         self.set_team(client, team, view);
+        true
     }
 
     fn set_team_task(&mut self, client: ClientNum, task: i32) {
@@ -99,22 +102,20 @@ impl Game {
         self.read_userinfo(client);
     }
 
-    fn become_spectator(&mut self, client: ClientNum) {
-        if !self.is_spectator(client) {
-            self.change_team(client, Team::Spectator, View::Free);
-        }
+    fn become_spectator(&mut self, client: ClientNum) -> bool {
+        self.is_spectator(client) || self.change_team(client, Team::Spectator, View::Free)
     }
 
     fn follow(&mut self, client: ClientNum, player: ClientNum) {
-        if player != client && self.clients[player].is_playing() {
-            self.become_spectator(client);
+        if player != client && self.clients[player].is_playing() && self.become_spectator(client) {
             self.clients[client].session.view = View::Player(player);
         }
     }
 
     fn follow_in_turn(&mut self, client: ClientNum, step: i32) {
-        self.become_spectator(client);
-        self.follow_next(client, step);
+        if self.become_spectator(client) {
+            self.follow_next(client, step);
+        }
     }
 
     /// Shots and hits with each weapon from the machinegun on.

@@ -1,7 +1,8 @@
 //! What can be voted on. A proposal is a value, not text, so nothing that a player types reaches the console.
 
-use fragbox_guest::{client, console, cvar, files};
+use fragbox_guest::{client, console, cvar};
 
+use crate::hooks::ModId;
 use crate::prelude::*;
 use crate::{settings, text};
 
@@ -18,6 +19,8 @@ const MENU: [(&str, i32); 9] = [
     ("shuffle", 512),
 ];
 
+const MAX_QUESTION: usize = 100;
+
 const USAGE: &str = "Invalid vote string.\nVote commands are: map_restart, nextmap, map <mapname>, g_gametype <n>, \
                      kick <player>, clientkick <clientnum>, g_doWarmup, timelimit <time>, fraglimit <frags>.";
 
@@ -33,6 +36,18 @@ pub(super) enum Proposal {
     FragLimit(i32),
     Shuffle,
     Leader(ClientNum),
+    OfMod { sponsor: ModId, words: Vec<String>, question: String },
+}
+
+/// What a mod makes of a `callvote`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ballot {
+    /// Nothing: it is left to the other mods, and to the game.
+    Usual,
+    /// It is the mod's own vote, and the voters are shown this. [`Mod::vote_passed`] carries it out.
+    Open(String),
+    /// It may not be called, and the caller is told this.
+    Refuse(String),
 }
 
 impl Proposal {
@@ -66,6 +81,17 @@ impl Game {
 
     pub(crate) fn vote_menu_flags(&self) -> i32 {
         MENU.iter().filter(|(word, _)| self.allows_vote_on(word)).map(|(_, bit)| bit).sum()
+    }
+
+    pub(super) fn proposal_by_mod(&mut self, caller: ClientNum, words: &[String]) -> Option<Result<Proposal, String>> {
+        self.ask_mods(|running, game| match running.vote_called(game, caller, &words.iter().collect()) {
+            Ballot::Usual => None,
+            Ballot::Refuse(reason) => Some(Err(reason)),
+            Ballot::Open(question) => {
+                let question = format!("{:.MAX_QUESTION$}", text::plain(&question));
+                Some(Ok(Proposal::OfMod { sponsor: game.hooks.acting(), words: words.to_vec(), question }))
+            }
+        })
     }
 
     /// Reads the words after `callvote`. The error is for the caller.
@@ -119,6 +145,7 @@ impl Game {
             Proposal::FragLimit(frags) => format!("fraglimit {frags}"),
             Proposal::Shuffle => "shuffle".to_owned(),
             Proposal::Leader(client) => format!("leader {}", self.name(*client)),
+            Proposal::OfMod { question, .. } => question.clone(),
         }
     }
 
@@ -136,6 +163,9 @@ impl Game {
             Proposal::FragLimit(frags) => cvar::set("fraglimit", frags),
             Proposal::Shuffle => self.shuffle_teams(),
             Proposal::Leader(client) => self.set_leader(client),
+            Proposal::OfMod { sponsor, words, .. } => {
+                self.tell_mod(sponsor, move |running, game| running.vote_passed(game, &words.iter().collect()));
+            }
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use baseq3_rules::{DmFlags, cs};
+use baseq3_rules::DmFlags;
 use fragbox_guest::configstring;
 
 use super::Outcome;
 use super::proposal::Proposal;
-use crate::client::ClientSet;
 use crate::prelude::*;
 
 const DURATION: i32 = 30_000;
@@ -61,7 +60,8 @@ impl Game {
         if self.votes.passed.is_some() {
             return Err("A vote is already in progress.".to_owned());
         }
-        let proposal = self.read_proposal(words.word(1), &words.rest(2))?;
+        let by_mod = self.proposal_by_mod(caller, &words[1..]);
+        let proposal = by_mod.unwrap_or_else(|| self.read_proposal(words.word(1), &words.rest(2)))?;
         self.clients[caller].votes_called += 1;
         self.open_vote(caller, Team::Free, proposal);
         Ok(())

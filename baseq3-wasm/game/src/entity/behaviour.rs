@@ -32,6 +32,7 @@ impl Game {
             Kind::Hook(hook) => self.run_hook(number, hook),
             Kind::Map(_) => map::run(self, number),
             Kind::TeamArena(_) => team_arena::run(self, number),
+            Kind::Custom(_) => self.run_custom(number),
             _ => {}
         }
     }
@@ -45,6 +46,7 @@ impl Game {
             Kind::Figure(figure) => self.animate_figure(number, figure),
             Kind::Map(_) => map::think(self, number),
             Kind::TeamArena(_) => team_arena::think(self, number),
+            Kind::Custom(_) => self.tell_maker(number, |running, game, entity| running.entity_think(game, entity)),
             _ => {}
         }
     }
@@ -52,9 +54,13 @@ impl Game {
     /// A player or a spectator is inside a trigger, or has run into something solid.
     pub(crate) fn touch(&mut self, number: EntityNum, client: ClientNum) {
         match self.entities[number].kind {
+            _ if self.is_out(client) => {}
             Kind::Item(_) => self.touch_item(number, client),
             Kind::Map(_) => map::touch(self, number, client),
             Kind::TeamArena(_) => team_arena::touch(self, number, client),
+            Kind::Custom(_) if self.is_alive(client) => {
+                self.tell_maker(number, move |running, game, entity| running.entity_touched(game, entity, client));
+            }
             _ => {}
         }
     }
@@ -64,6 +70,9 @@ impl Game {
         match self.entities[number].kind {
             Kind::Item(_) => self.respawn_item(number),
             Kind::Map(_) => map::activate(self, number, activator),
+            Kind::Custom(_) => {
+                self.tell_maker(number, move |running, game, entity| running.entity_used(game, entity, activator));
+            }
             _ => {}
         }
     }

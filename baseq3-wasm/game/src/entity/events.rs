@@ -1,6 +1,6 @@
 //! Telling clients of things that happen once.
 
-use baseq3_rules::{EVENT_LIFETIME, TeamSound, math};
+use baseq3_rules::{EVENT_LIFETIME, TeamSound};
 use fragbox_guest::SharedEntity;
 
 use crate::prelude::*;
@@ -40,12 +40,6 @@ impl Game {
             entity.state.event_parm = parm;
             entity.shared.sv_flags |= SvFlags::BROADCAST;
         });
-    }
-
-    /// Plays a sound file at a place.
-    pub fn sound_at(&mut self, origin: Vec3, path: &str) {
-        let sound = self.sound_index(path);
-        self.event_at(origin, Event::GeneralSound, |entity| entity.state.event_parm = sound);
     }
 
     /// Has the announcer speak.

@@ -1,8 +1,5 @@
 //! How items and corpses fall and come to rest.
 
-use baseq3_rules::math;
-use fragbox_guest::Trace;
-
 use crate::prelude::*;
 
 /// Whatever leaves a floor more slowly than this stays on it.

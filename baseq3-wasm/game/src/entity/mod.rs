@@ -5,16 +5,22 @@
 //! longer keep a [`Handle`], since its slot may pass to another.
 
 mod behaviour;
+mod blueprint;
+mod custom;
+mod effects;
 mod events;
 mod falling;
 mod slots;
+mod spares;
 mod spawn;
 mod spawn_args;
 
-use baseq3_rules::mask;
+pub use blueprint::Blueprint;
+pub use custom::Custom;
 use fragbox_guest::SharedEntity;
 pub use slots::{Entities, Handle};
-pub use spawn::Spawned;
+pub(crate) use spares::Spares;
+pub(crate) use spawn::Spawned;
 pub use spawn_args::SpawnArgs;
 
 use crate::client::SpawnPoint;
@@ -56,6 +62,8 @@ pub enum Kind {
     Map(MapEntity),
     /// A mine, an obelisk or their like.
     TeamArena(ArenaEntity),
+    /// One of a mod's own.
+    Custom(Box<Custom>),
 }
 
 /// The game's own half of an entity.
@@ -64,7 +72,7 @@ pub enum Kind {
 pub struct Entity {
     /// What it is.
     pub kind: Kind,
-    /// Its class in the map; empty if it did not come from there.
+    /// Its class, if it came from the map or from a [`Blueprint`].
     #[serde(skip_serializing_if = "String::is_empty")]
     pub classname: String,
     /// What others call it: the map's `targetname`.

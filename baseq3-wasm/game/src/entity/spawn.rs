@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use baseq3_rules::cs;
-use fragbox_guest::{StaticEntity, configstring, cvar, log};
+use fragbox_guest::{StaticEntity, configstring, cvar};
 
-use super::SpawnArgs;
 use crate::client::SpawnPoint;
 use crate::prelude::*;
 use crate::{map, team_arena, text};
 
 /// What came of offering an entity of the map to a part of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spawned {
+pub(crate) enum Spawned {
     /// It is in the level.
     Kept,
     /// Its class is known, but it has no part in this level.
@@ -40,11 +38,17 @@ impl Game {
                 self.spawn_static(&args, &mut models);
                 continue;
             }
+            if let Some(taker) = self.offer_to_mods(&args) {
+                self.spares.keep(args, Some(taker));
+                continue;
+            }
             let Some(number) = self.spawn_entity(Kind::Marker, args.origin()) else {
                 log!("WARNING: the map has more entities than fit, and the rest are left out");
                 break;
             };
-            self.spawn_from(number, &args);
+            if self.spawn_from(number, &args) == Spawned::Unknown {
+                self.spares.keep(args, None);
+            }
         }
         self.name_group_leaders();
         map::level_started(self);
@@ -77,7 +81,7 @@ impl Game {
         });
     }
 
-    fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) {
+    fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
         let entity = &mut self.entities[number];
         entity.classname = args.classname().to_owned();
         (entity.name, entity.target, entity.group) = (args.text("targetname"), args.text("target"), args.text("team"));
@@ -93,6 +97,7 @@ impl Game {
         if outcome != Some(Spawned::Kept) {
             self.free_entity(number);
         }
+        outcome.unwrap_or(Spawned::Unknown)
     }
 
     /// The classes that only mark a place.

@@ -1,7 +1,5 @@
 //! The keys of one entity in the map.
 
-use fragbox_guest::Info;
-
 use crate::prelude::*;
 use crate::text;
 
@@ -10,7 +8,7 @@ const LAST_COUNTS: &str = "classname origin model model2 spawnflags speed target
                            count health dmg angles angle targetShaderName targetShaderNewName";
 
 /// What the map says of an entity. Keys match in any case, and a value that makes no sense reads as zero.
-pub struct SpawnArgs(pub(super) Info);
+pub struct SpawnArgs(pub(crate) Info);
 
 impl SpawnArgs {
     /// A key's value.
@@ -59,6 +57,11 @@ impl SpawnArgs {
     /// Its class.
     pub fn classname(&self) -> &str {
         self.get("classname").unwrap_or_default()
+    }
+
+    /// Its brushes, as `*N`, if it has some.
+    pub fn inline_model(&self) -> Option<&str> {
+        self.get("model").filter(|model| model.strip_prefix('*').is_some_and(|index| index.parse::<u8>().is_ok()))
     }
 
     /// Where it is.

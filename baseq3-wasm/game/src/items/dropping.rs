@@ -1,6 +1,6 @@
 //! What players let fall.
 
-use baseq3_rules::{WeaponState, math};
+use baseq3_rules::WeaponState;
 
 use super::{LooseItem, Stage, Tuning};
 use crate::prelude::*;
@@ -34,11 +34,11 @@ impl Game {
 
     /// Drops the weapon in hand, the flag and, outside team deathmatch, what is left of each powerup.
     pub(crate) fn drop_belongings(&mut self, client: ClientNum) {
-        if let Some(weapon) = self.droppable_weapon(client) {
+        if let Some(weapon) = self.droppable_weapon(client).filter(|_| self.rules.drops) {
             self.drop_item(client, weapon, None, 0.0);
         }
         self.drop_flag(client);
-        if self.game_type == GameType::TeamDeathmatch {
+        if self.game_type == GameType::TeamDeathmatch || !self.rules.drops {
             return;
         }
         let mut turn = 0.0;

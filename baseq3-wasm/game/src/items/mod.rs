@@ -3,10 +3,9 @@
 mod dropping;
 mod pickup;
 
-use baseq3_rules::mask;
-use fragbox_guest::{cvar, log};
+use fragbox_guest::cvar;
 
-use crate::entity::{SpawnArgs, Spawned};
+use crate::entity::Spawned;
 use crate::prelude::*;
 
 /// Half the side of an item's box.
@@ -98,18 +97,19 @@ impl Game {
         entity.state.model_index2 = item.dropped.into();
         (entity.shared.mins, entity.shared.maxs) = (Vec3::splat(-RADIUS), Vec3::splat(RADIUS));
         self.preload_item(item.placed);
-        if self.hooks.running.is_none() {
-            self.hooks.review_items_later();
-        }
         self.show_item(number, LooseItem { offered: self.offer_for(item.placed), ..item });
+        if self.hooks.is_in_hook() {
+            self.review_items();
+        }
     }
 
     /// A mode's objectives are not the mod's to replace.
     fn offer_for(&self, placed: Item) -> Option<Item> {
-        match placed.kind() {
-            ItemKind::Flag(_) | ItemKind::Cube(_) => Some(placed),
-            _ => self.mod_item(placed),
+        let mut offered = Some(placed);
+        if !matches!(placed.kind(), ItemKind::Flag(_) | ItemKind::Cube(_)) {
+            self.show_mods(|running| offered = offered.and_then(|item| running.item(self, item)));
         }
+        offered.filter(|item| item.exists_in(self.dialect))
     }
 
     /// Stores an item, and makes its entity look and feel the way that it should.
@@ -137,9 +137,10 @@ impl Game {
 
     /// Asks the mod again what lies in each item's place. A swap does; a mod may, when its answers have changed.
     pub fn review_items(&mut self) {
-        if self.hooks.running.is_none() {
-            return self.hooks.review_items_later();
-        }
+        self.outside_hooks(Self::offer_items_afresh);
+    }
+
+    fn offer_items_afresh(&mut self) {
         for number in self.entities.matching(|entity| matches!(entity.kind, Kind::Item(_))) {
             let Some(item) = self.item_at(number) else { continue };
             let offered = self.offer_for(item.placed);

@@ -1,6 +1,6 @@
 //! Taking an item.
 
-use baseq3_rules::{MAX_AMMO, Pickup, PlayerEvents, mask, math};
+use baseq3_rules::{MAX_AMMO, Pickup, PlayerEvents};
 
 use super::{LooseItem, Tuning};
 use crate::prelude::*;
@@ -56,7 +56,7 @@ impl Game {
         let pickup = Pickup { item, dropped: state.model_index2 != 0, team_bits: state.generic1 };
         self.is_alive(client)
             && pickup.can_be_taken_by(&self.tables[client], self.dialect, self.game_type)
-            && self.mod_allows(|running, game| running.before_pickup(game, client, item))
+            && self.mods_allow(|running, game| running.before_pickup(game, client, item))
     }
 
     /// Returns whether the item is gone from its place, which a flag need not be.
@@ -80,7 +80,7 @@ impl Game {
         } else {
             self.add_event(client.entity(), Event::ItemPickup, item.raw());
         }
-        self.tell_mod(move |running, game| running.after_pickup(game, client, item));
+        self.tell_mods(move |running, game| running.after_pickup(game, client, item));
         true
     }
 

@@ -10,8 +10,6 @@ mod speaker;
 mod target;
 mod trigger;
 
-use baseq3_rules::math;
-use fragbox_guest::log;
 pub use mover::Mover;
 pub use pace::{Interval, Respites};
 pub use shooter::{Laser, Shooter};
@@ -19,9 +17,8 @@ pub use speaker::Speaker;
 pub use target::Target;
 pub use trigger::{Hazard, Trigger};
 
-use crate::entity::{SpawnArgs, Spawned};
+use crate::entity::Spawned;
 use crate::prelude::*;
-use crate::weapons::Ballistics;
 
 /// What a piece of the machinery is, and what it remembers.
 #[derive(Debug, Serialize, Deserialize)]
@@ -162,8 +159,7 @@ fn report(game: &Game, number: EntityNum, flaw: Flaw) {
 
 /// Gives an entity the shape of its inline model.
 fn take_shape(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<(), Flaw> {
-    let is_inline = |model: &&str| model.strip_prefix('*').is_some_and(|index| index.parse::<u8>().is_ok());
-    game.tables.set_brush_model(number, args.get("model").filter(is_inline).ok_or("has no brushes")?);
+    game.tables.set_brush_model(number, args.inline_model().ok_or("has no brushes")?);
     Ok(())
 }
 

@@ -1,6 +1,5 @@
 //! How often the machinery acts.
 
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 /// A wait in seconds, give or take a random amount.

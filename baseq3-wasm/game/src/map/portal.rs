@@ -3,7 +3,6 @@
 use baseq3_rules::direction;
 
 use super::{Flaw, MapEntity, aim};
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 /// A camera is never sent, and holds its settings in the fields where its portal needs them.

@@ -1,11 +1,7 @@
 //! Traps that fire missiles or a beam at their target, or along their angles.
 
-use baseq3_rules::{mask, math};
-
 use super::{MapEntity, aim};
-use crate::entity::{SpawnArgs, struck};
 use crate::prelude::*;
-use crate::weapons::Ballistics;
 
 const LASER_RANGE: f32 = 2048.0;
 /// Seconds between a laser's hits.
@@ -28,9 +24,7 @@ pub struct Laser {
 }
 
 pub(super) fn shooter(game: &mut Game, missile: Ballistics, args: &SpawnArgs) -> MapEntity {
-    if let Some(item) = Item::for_weapon(missile.weapon) {
-        game.preload_item(item);
-    }
+    game.preload_weapon(missile.weapon);
     MapEntity::Shooter(Shooter { missile, spread: math::forward(Vec3::Y * args.number_or("random", 1.0)).y })
 }
 

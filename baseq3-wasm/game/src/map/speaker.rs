@@ -1,7 +1,6 @@
 //! `target_speaker`.
 
 use super::{Flaw, MapEntity};
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 use baseq3_rules::VOICE;
 

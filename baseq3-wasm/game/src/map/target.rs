@@ -1,10 +1,7 @@
 //! Unseen entities that act when they are set off, mostly on the player who began it.
 
-use baseq3_rules::MoveType;
-
 use super::pace::{Interval, Respites};
 use super::{MapEntity, TeamFilter, get, heading, trigger};
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 /// What a target does.

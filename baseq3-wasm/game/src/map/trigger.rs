@@ -1,10 +1,9 @@
 //! Volumes that act on the players in them.
 
-use baseq3_rules::{MoveType, jump_pad};
+use baseq3_rules::jump_pad;
 
 use super::pace::{Interval, Respites};
 use super::{Flaw, MapEntity, TeamFilter, get, mover, take_shape};
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 pub(super) const JUMP_PAD_SOUND: &str = "sound/world/jumppad.wav";

@@ -4,7 +4,6 @@ use baseq3_rules::PlayerEvents;
 use fragbox_guest::map;
 
 use super::flags::{FlagEvent, FlagStatus};
-use crate::combat::Award;
 use crate::prelude::*;
 use crate::team_arena;
 

@@ -2,10 +2,9 @@
 //!
 //! A flag is named by its owner: red, blue, or [`Team::Free`] for the neutral one.
 
-use baseq3_rules::{TeamSound, cs};
-use fragbox_guest::{configstring, log};
+use baseq3_rules::TeamSound;
+use fragbox_guest::configstring;
 
-use crate::combat::Award;
 use crate::prelude::*;
 
 const CAPTURE_POINTS: i32 = 5;

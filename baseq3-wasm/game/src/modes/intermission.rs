@@ -1,7 +1,6 @@
 //! The scores after a match, and going on to the next.
 
-use baseq3_rules::MoveType;
-use fragbox_guest::{console, cvar, log};
+use fragbox_guest::{console, cvar};
 
 use super::Phase;
 use crate::client::View;

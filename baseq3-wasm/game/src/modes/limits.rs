@@ -1,19 +1,28 @@
 //! What ends a match.
 
-use baseq3_rules::cs;
 use fragbox_guest::configstring;
 
 use super::Phase;
 use crate::prelude::*;
 
+/// What would end a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// `timelimit`.
+    Time,
+    /// `fraglimit`, or in a game with bases `capturelimit`.
+    Score,
+}
+
 impl Game {
     /// Ends the match if a limit has been hit. A tie plays on.
     pub(super) fn check_limits(&mut self) {
-        if self.phase != Phase::Playing || self.is_tied() {
+        // A mod that is in a hook could not be asked, so the end of the frame will look again.
+        if self.phase != Phase::Playing || self.hooks.is_in_hook() || self.is_tied() {
             return;
         }
         let minutes = self.settings.time_limit.get();
-        if minutes > 0 && (self.time - self.start_time) / 60_000 >= minutes {
+        if minutes > 0 && (self.time - self.start_time) / 60_000 >= minutes && self.may_end(Limit::Time) {
             self.print_all("Timelimit hit.");
             return self.end_match("Timelimit hit.");
         }
@@ -21,10 +30,14 @@ impl Game {
             true => (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit."),
             false => (self.settings.frag_limit.get(), "fraglimit", "Fraglimit hit."),
         };
-        if let Some(winner) = self.leader_with(limit).filter(|_| limit > 0) {
+        if let Some(winner) = self.leader_with(limit).filter(|_| limit > 0 && self.may_end(Limit::Score)) {
             self.print_all(&format!("{winner} hit the {name}."));
             self.end_match(reason);
         }
+    }
+
+    fn may_end(&mut self, limit: Limit) -> bool {
+        self.mods_allow(|running, game| running.before_match_end(game, limit))
     }
 
     /// The name of the leading team or player, if it has this score or more.
@@ -61,5 +74,6 @@ impl Game {
             let (score, ping, name) = (self.score(client), self.tables[client].ping.min(999), self.name(client));
             self.log(format_args!("score: {score}  ping: {ping}  client: {client} {name}"));
         }
+        self.tell_mods(|running, game| running.match_ended(game));
     }
 }

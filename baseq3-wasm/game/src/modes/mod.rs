@@ -6,6 +6,8 @@ mod intermission;
 mod limits;
 mod overlay;
 mod podium;
+mod rounds;
+mod rules;
 mod scoreboard;
 mod scores;
 mod teams;
@@ -14,8 +16,11 @@ mod warmup;
 
 pub use flag_bonuses::FlagDeeds;
 pub use flags::{FlagStatus, Flags};
+pub use limits::Limit;
 pub use overlay::Location;
 pub use podium::Figure;
+pub use rounds::{Round, RoundStage, Rounds, Winner};
+pub use rules::Rules;
 pub(crate) use scoreboard::spaced;
 pub use scores::Standings;
 

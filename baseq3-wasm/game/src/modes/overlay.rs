@@ -1,10 +1,9 @@
 //! Where team-mates are and how they fare.
 
-use baseq3_rules::cs;
 use fragbox_guest::{configstring, map};
 
 use super::scoreboard::{fitting, spaced};
-use crate::entity::{SpawnArgs, Spawned};
+use crate::entity::Spawned;
 use crate::prelude::*;
 use crate::text;
 
@@ -80,6 +79,9 @@ impl Game {
     fn overlay_command(&self, team: Team) -> String {
         let members = self.clients.playing().filter(|&member| self.team(member) == team);
         let (count, entries) = fitting(members.take(MAX_ENTRIES).map(|member| {
+            if self.is_out(member) {
+                return spaced([member.raw(), 0, 0, 0, 0, 0]);
+            }
             let (player, place) =
                 (&self.tables[member], self.location_of(member).map_or(0, |location| location.number));
             let (health, armor) = (player.health().max(0), player.armor(self.dialect).max(0));

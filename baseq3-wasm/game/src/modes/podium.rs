@@ -1,6 +1,6 @@
 //! The three best of a single-player match, on show during the intermission.
 
-use baseq3_rules::{Animation, math};
+use baseq3_rules::Animation;
 use fragbox_guest::EntityState;
 
 use crate::prelude::*;

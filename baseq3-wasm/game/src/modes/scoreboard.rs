@@ -60,7 +60,7 @@ impl Game {
             if is_loading { -1 } else { player.ping.min(999) },
             if is_loading { 0 } else { (self.time - record.entered_at) / 60_000 },
             0,
-            if record.is_playing() { player.powerup_mask() } else { 0 },
+            if self.is_alive(client) { player.powerup_mask() } else { 0 },
             record.accuracy.percent(),
             own(Persistent::Impressive),
             own(Persistent::Excellent),
@@ -71,6 +71,6 @@ impl Game {
             own(Persistent::Captures),
         ];
         // OpenArena's last number says whether the player is out of the round.
-        spaced(numbers.into_iter().chain(self.is_openarena().then_some(0)))
+        spaced(numbers.into_iter().chain(self.is_openarena().then_some(self.is_out(client).into())))
     }
 }

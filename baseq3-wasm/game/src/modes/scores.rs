@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use baseq3_rules::{RANK_TIED, TeamSound, cs};
+use baseq3_rules::{RANK_TIED, TeamSound};
 use fragbox_guest::configstring;
 
 use super::Phase;
@@ -65,11 +65,11 @@ impl Game {
     }
 
     /// Gives a player points, or takes some, for something that happened at `origin`.
-    pub fn add_score(&mut self, client: ClientNum, origin: Vec3, points: i32) {
+    pub fn add_score(&mut self, client: ClientNum, origin: Vec3, mut points: i32) {
         if !self.scores_count() || !self.clients[client].is_playing() {
             return;
         }
-        let points = self.ask_mod(|running, game| running.score(game, client, points)).unwrap_or(points);
+        self.consult_mods(|running, game| points = running.score(game, client, points));
         // In baseoa a mistake in a game for two is a point for the other, so that scores only rise.
         let players = self.clients.playing();
         if self.is_openarena() && points < 0 && !self.game_type.has_teams() && players.len() < 3 {
@@ -84,6 +84,14 @@ impl Game {
         self.update_standings();
     }
 
+    /// Sets a player's score outright. No mod is asked, and the team's stays as it is.
+    pub fn set_score(&mut self, client: ClientNum, score: i32) {
+        if self.scores_count() && self.clients[client].is_playing() {
+            *self.tables[client].persistent_mut(Persistent::Score) = score;
+            self.update_standings();
+        }
+    }
+
     fn credit(&mut self, client: ClientNum, origin: Vec3, points: i32) {
         if points == 0 {
             return;
@@ -95,7 +103,7 @@ impl Game {
             entity.shared.sv_flags |= SvFlags::SINGLE_CLIENT;
             entity.shared.single_client = client.raw();
         });
-        if self.game_type == GameType::TeamDeathmatch {
+        if self.game_type == GameType::TeamDeathmatch && self.rules.pooled_scores && self.rules.rounds.is_none() {
             let team = self.team(client);
             self.standings.add(team, points);
             let (number, score) = (team.raw(), self.standings.of(team));
@@ -118,7 +126,16 @@ impl Game {
             _ => TeamSound::BlueScored,
         };
         self.announce(origin, news);
+        self.assign_ranks();
         self.publish_scores();
+    }
+
+    /// Sets a team's score outright, with no word from the announcer.
+    pub fn set_team_score(&mut self, team: Team, score: i32) {
+        if self.scores_count() {
+            self.standings.add(team, score.saturating_sub(self.standings.of(team)));
+            self.update_standings();
+        }
     }
 
     /// Sorts the clients, tells them their places, and ends the match if that is due.

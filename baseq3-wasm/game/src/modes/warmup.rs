@@ -1,6 +1,5 @@
 //! Waiting for players, and the countdown to a match.
 
-use baseq3_rules::cs;
 use fragbox_guest::{configstring, console};
 
 use super::Phase;
@@ -28,7 +27,7 @@ impl Game {
         }
     }
 
-    fn has_enough_players(&self) -> bool {
+    pub(super) fn has_enough_players(&self) -> bool {
         let players = self.clients.playing();
         if self.game_type.has_teams() {
             Team::SIDES.iter().all(|&side| players.clone().any(|player| self.team(player) == side))

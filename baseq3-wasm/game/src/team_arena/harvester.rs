@@ -1,10 +1,9 @@
 //! Harvester: each death puts a skull at the middle obelisk, and the other team scores by taking it to the dead
 //! player's base. A player's `generic1` is the number carried.
 
-use baseq3_rules::{TeamSound, math};
+use baseq3_rules::TeamSound;
 
 use super::obelisk::CAPTURE_POINTS;
-use crate::combat::Award;
 use crate::prelude::*;
 
 /// The most that the player state can carry.

@@ -1,8 +1,8 @@
 //! The kamikaze: a shock wave and a fireball that grow for two seconds, through walls and team-mates.
 
-use baseq3_rules::{TeamSound, math};
+use baseq3_rules::TeamSound;
 
-use super::{ArenaEntity, player, store};
+use super::{ArenaEntity, store};
 use crate::prelude::*;
 
 const FUSE_TIME: i32 = 5000;
@@ -100,7 +100,7 @@ impl Detonation {
     pub(super) fn spread(mut self, game: &mut Game, number: EntityNum) {
         self.age += TICK;
         self.shake_ground(game);
-        let (origin, attacker) = (game.origin(number), player(game, self.bearer));
+        let (origin, attacker) = (game.origin(number), game.player_behind(self.bearer));
         let [shocked, burnt] = &mut self.reached;
         for target in SHOCK_WAVE.advance(game, origin, self.age, attacker, shocked) {
             if let Some(client) = target.client().filter(|_| !game.is_invulnerable(target)) {

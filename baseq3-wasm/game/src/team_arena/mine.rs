@@ -1,12 +1,10 @@
 //! Proximity mines, which stick to walls and to players.
 
-use baseq3_rules::math;
-use fragbox_guest::{SurfaceFlags, Trace};
+use fragbox_guest::SurfaceFlags;
 
-use super::{ArenaEntity, player, store};
-use crate::entity::struck;
+use super::{ArenaEntity, store};
 use crate::prelude::*;
-use crate::weapons::{Ballistics, Missile, lobbed};
+use crate::weapons::{Missile, lobbed};
 
 const MINE: Ballistics = Ballistics {
     weapon: Weapon::ProxLauncher,
@@ -174,7 +172,7 @@ impl Mine {
         game.tables[bearer].set_powerup_end(Powerup::Invulnerability, 0);
         game.event_at(origin, Event::Juiced, |_| {});
         game.damage(Hit {
-            attacker: player(game, self.missile.owner),
+            attacker: game.player_behind(self.missile.owner),
             ..Hit::new(bearer.entity(), 1000, MeansOfDeath::Juiced)
         });
     }

@@ -76,11 +76,6 @@ fn store(game: &mut Game, number: EntityNum, entity: ArenaEntity) {
     game.entities[number].kind = Kind::TeamArena(entity);
 }
 
-/// The player behind a handle, unless they have left or only watch.
-fn player(game: &Game, handle: Handle) -> Option<ClientNum> {
-    game.entities.resolve(handle)?.client().filter(|&client| game.clients[client].is_playing())
-}
-
 pub(crate) fn level_started(game: &mut Game) {
     obelisk::report_missing(game);
     if game.game_type == GameType::Harvester {

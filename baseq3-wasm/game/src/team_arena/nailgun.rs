@@ -1,9 +1,6 @@
 //! The nailgun: a spray of missiles, each at a speed of its own.
 
-use baseq3_rules::math;
-
 use crate::prelude::*;
-use crate::weapons::Ballistics;
 
 const NAILS: usize = 15;
 const SPREAD: f32 = 500.0;

@@ -1,11 +1,10 @@
 //! Obelisks: the bases of overload, in which each team shoots at the other's, and of harvester.
 
-use baseq3_rules::{TeamSound, mask};
-use fragbox_guest::{client, log};
+use baseq3_rules::TeamSound;
+use fragbox_guest::client;
 
 use super::{ArenaEntity, store};
-use crate::combat::Award;
-use crate::entity::{SpawnArgs, Spawned};
+use crate::entity::Spawned;
 use crate::prelude::*;
 
 const MINS: Vec3 = Vec3::new(-15.0, -15.0, 0.0);

@@ -1,10 +1,8 @@
 //! Invulnerability: a sphere that holds a player still, and that shots bounce off.
 
 use baseq3_rules::movement::INVULNERABILITY_RADIUS;
-use baseq3_rules::{MoveFlags, direction, mask, math};
-use fragbox_guest::Trace;
+use baseq3_rules::{MoveFlags, direction};
 
-use crate::entity::struck;
 use crate::prelude::*;
 
 const DURATION: i32 = 10_000;

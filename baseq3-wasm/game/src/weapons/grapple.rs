@@ -1,9 +1,9 @@
 //! The grappling hook. The pull itself is part of the predicted move.
 
-use baseq3_rules::{MoveFlags, direction, math};
-use fragbox_guest::{SurfaceFlags, Trace};
+use baseq3_rules::{MoveFlags, direction};
+use fragbox_guest::SurfaceFlags;
 
-use crate::entity::struck;
+use crate::hooks::ModId;
 use crate::prelude::*;
 
 const SPEED: f32 = 800.0;
@@ -26,10 +26,30 @@ enum Grip {
 
 impl Game {
     pub(super) fn fire_hook(&mut self, shot: &Shot) {
-        let owner = shot.shooter;
-        if std::mem::replace(&mut self.clients[owner].life.hook_fired, true) {
-            return;
+        if !std::mem::replace(&mut self.clients[shot.shooter].life.hook_fired, true) {
+            self.cast_hook(shot);
         }
+    }
+
+    /// Throws a living player's grapple, whatever weapon is in hand. It holds until [`Game::release_hook`].
+    ///
+    /// Clients draw it only if they have [loaded](Game::preload_weapon) [`Weapon::GrapplingHook`].
+    pub fn throw_hook(&mut self, owner: ClientNum) {
+        if self.is_alive(owner) {
+            self.cast_hook(&Shot { weapon: Weapon::GrapplingHook, ..self.aim(owner) });
+            self.clients[owner].life.hook_thrower = Some(self.hooks.acting());
+        }
+    }
+
+    pub(crate) fn release_hooks_of(&mut self, thrower: ModId) {
+        for owner in self.clients.matching(|client| client.life.hook_thrower == Some(thrower)) {
+            self.release_hook(owner);
+        }
+    }
+
+    fn cast_hook(&mut self, shot: &Shot) {
+        let owner = shot.shooter;
+        self.release_hook(owner);
         let (kind, velocity) = (Kind::Hook(Hook { owner, grip: Grip::Flying }), shot.aim.forward * SPEED);
         if let Some(number) = self.spawn_projectile(kind, shot.weapon, owner.entity(), shot.muzzle, velocity) {
             self.tables[number].state.other_entity = owner.raw();
@@ -43,12 +63,15 @@ impl Game {
         let record = &mut self.clients[owner];
         if !record.input.buttons().contains(Buttons::ATTACK) || self.tables[owner].weapon() != Weapon::GrapplingHook {
             record.life.hook_fired = false;
-            self.release_hook(owner);
+            if record.life.hook_thrower.is_none() {
+                self.release_hook(owner);
+            }
         }
     }
 
     /// Takes in a player's grapple, if it is out.
     pub fn release_hook(&mut self, owner: ClientNum) {
+        self.clients[owner].life.hook_thrower = None;
         let Some(hook) = self.clients[owner].life.hook.take() else { return };
         self.tables[owner].set_move_flag(MoveFlags::GRAPPLE_PULL, false);
         if let Some(number) = self.entities.resolve(hook) {

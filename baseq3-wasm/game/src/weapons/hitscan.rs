@@ -2,11 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use baseq3_rules::{direction, mask, math, shotgun};
-use fragbox_guest::{SurfaceFlags, Trace};
+use baseq3_rules::{direction, shotgun};
+use fragbox_guest::SurfaceFlags;
 
-use crate::combat::Award;
-use crate::entity::struck;
 use crate::prelude::*;
 
 const BULLET_RANGE: f32 = 131_072.0;
@@ -18,11 +16,7 @@ fn leaves_mark(trace: &Trace) -> bool {
 }
 
 impl Game {
-    fn trace_shot(&self, shot: &Shot, end: Vec3) -> Trace {
-        self.tables.trace_line(shot.muzzle, end, shot.shooter.entity(), mask::SHOT)
-    }
-
-    fn trace_ahead(&self, shot: &Shot, range: f32) -> Trace {
+    fn trace_ahead(&mut self, shot: &Shot, range: f32) -> Trace {
         self.trace_shot(shot, shot.muzzle + shot.aim.forward * range)
     }
 

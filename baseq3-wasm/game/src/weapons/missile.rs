@@ -1,10 +1,8 @@
 //! Grenades, rockets, plasma and the BFG.
 
-use baseq3_rules::{direction, mask, math};
-use fragbox_guest::{SurfaceFlags, Trace};
+use baseq3_rules::direction;
+use fragbox_guest::SurfaceFlags;
 
-use crate::combat::Blast;
-use crate::entity::struck;
 use crate::prelude::*;
 use crate::team_arena;
 
@@ -89,6 +87,19 @@ pub struct Missile {
     pub ballistics: Ballistics,
 }
 
+/// The end of a missile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Explosion {
+    /// Where it was.
+    pub origin: Vec3,
+    /// The player who fired it.
+    pub attacker: Option<ClientNum>,
+    /// What it hit, which may be the world; `None` if its fuse ran out.
+    pub struck: Option<EntityNum>,
+    /// What kind of missile it was.
+    pub ballistics: Ballistics,
+}
+
 impl Game {
     /// Sends a missile from `start` along the unit vector `direction`, with its damage multiplied by `strength`.
     pub fn launch(
@@ -113,6 +124,7 @@ impl Game {
             state.set_flag(EntityFlags::BOUNCE_HALF, true);
         }
         self.entities[number].think_at = Some(self.time + ballistics.fuse);
+        self.tell_mods(move |running, game| running.missile_launched(game, number));
         Some(number)
     }
 
@@ -136,9 +148,13 @@ impl Game {
 
     /// Moves a projectile to where it is now. Gives the trace if something is in the way.
     pub fn fly(&mut self, number: EntityNum) -> Option<Trace> {
+        self.fly_until(number, mask::SHOT)
+    }
+
+    pub(crate) fn fly_until(&mut self, number: EntityNum, mask: Contents) -> Option<Trace> {
         let (shared, end) = (self.tables[number].shared, self.tables[number].state.pos.position_at(self.time));
-        let owner = EntityNum::new(shared.owner).unwrap_or(EntityNum::NONE);
-        let sweep = |end| self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, owner, mask::SHOT);
+        let owner = EntityNum::new(shared.owner).filter(|&owner| owner != EntityNum::NONE).unwrap_or(number);
+        let sweep = |end| self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, owner, mask);
         let mut trace = sweep(end);
         if trace.start_solid != 0 || trace.all_solid != 0 {
             // Only a trace that goes nowhere names what it is inside.
@@ -168,12 +184,9 @@ impl Game {
         }
     }
 
-    fn attacker_behind(&self, missile: Missile) -> Option<ClientNum> {
-        self.entities.resolve(missile.owner)?.client().filter(|&owner| self.clients[owner].is_playing())
-    }
-
     fn impact(&mut self, number: EntityNum, missile: Missile, trace: &Trace) {
-        let (target, attacker, flight) = (struck(trace), self.attacker_behind(missile), self.tables[number].state.pos);
+        let (target, attacker, flight) =
+            (struck(trace), self.player_behind(missile.owner), self.tables[number].state.pos);
         let hit_enemy = attacker.is_some_and(|attacker| self.is_living_enemy(target, attacker));
         let event = self.impact_event(trace);
         let velocity = flight.velocity_at(self.time);
@@ -183,6 +196,10 @@ impl Game {
             direction: Some(if velocity == Vec3::ZERO { Vec3::Z } else { velocity }),
             ..Hit::new(target, missile.ballistics.damage, missile.ballistics.means)
         });
+        // A mod may have removed it meanwhile.
+        if !matches!(self.entities[number].kind, Kind::Missile(_)) {
+            return;
+        }
         self.tables[number].state.other_entity = target.raw();
         self.set_origin(number, math::snap_towards(trace.end_pos, flight.base));
         self.end_with_event(number, event, direction::encode(trace.plane.normal));
@@ -210,10 +227,12 @@ impl Game {
     fn spread_blast(&mut self, number: EntityNum, missile: Missile, spared: Option<EntityNum>, hit_enemy: bool) {
         let Ballistics { weapon, splash_damage: damage, splash_radius: radius, splash_means: means, .. } =
             missile.ballistics;
-        let (origin, attacker) = (self.origin(number), self.attacker_behind(missile));
+        let (origin, attacker) = (self.origin(number), self.player_behind(missile.owner));
         let splashed_enemy = damage > 0 && self.blast(Blast { origin, attacker, damage, radius, spared, means });
         if let Some(attacker) = attacker.filter(|_| hit_enemy || splashed_enemy) {
             self.clients[attacker].accuracy.count_hit(weapon);
         }
+        let explosion = Explosion { origin, attacker, struck: spared, ballistics: missile.ballistics };
+        self.tell_mods(move |running, game| running.missile_exploded(game, &explosion));
     }
 }

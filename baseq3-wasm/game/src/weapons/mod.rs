@@ -4,11 +4,13 @@ mod accuracy;
 mod grapple;
 mod hitscan;
 mod missile;
+mod rewind;
 
 pub use accuracy::{Accuracy, Tally};
 use baseq3_rules::math::{self, Axes};
 pub use grapple::Hook;
-pub use missile::{Ballistics, Missile};
+pub use missile::{Ballistics, Explosion, Missile};
+pub use rewind::Stance;
 
 use crate::prelude::*;
 use crate::team_arena;
@@ -54,8 +56,9 @@ impl Game {
     pub(crate) fn fire(&mut self, shooter: ClientNum) {
         let mut shot = self.aim(shooter);
         self.clients[shooter].life.protected_until = None;
-        if self.mod_allows(|running, game| running.before_fire(game, &mut shot)) {
+        if self.mods_allow(|running, game| running.before_fire(game, &mut shot)) {
             self.shoot(&shot);
+            self.tell_mods(move |running, game| running.after_fire(game, &shot));
         }
     }
 

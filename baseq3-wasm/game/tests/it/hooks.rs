@@ -1,6 +1,4 @@
-//! A mod that uses every hook.
-
-use fragbox_testkit::{Match, Setup};
+//! A mod that meddles with load-outs, items, shots, damage, scores and commands.
 
 use crate::stage::*;
 

@@ -1,16 +1,13 @@
-//! Setting a scene, and looking at what came of it.
+//! Setting a scene for the stock game.
 
-pub use baseq3::prelude::*;
-pub use baseq3::rules::cs;
-use baseq3::{Exported, Module};
-pub use fragbox_testkit::mapgen::{Brush, MapBuilder, Material};
-use fragbox_testkit::{Match, Setup};
+use baseq3::Module;
+pub use baseq3_testkit::prelude::*;
 use mod_baseq3::Stock;
 
 /// A match of the stock game.
 pub type Play = Match<Module<Stock>>;
 
-/// A match of the stock game that is yet to start, on the map `room` unless it is given another.
+/// A match of the stock game that is yet to start, in the [`room`] unless it is given another map.
 pub fn setup(dialect: Dialect, game_type: GameType) -> Setup<Module<Stock>> {
     let rules = Setup::new(mod_baseq3::module()).cvar("g_dialect", dialect.name()).cvar("g_gametype", game_type.raw());
     rules.file("maps/room.bsp", room().build()).map_named("room")
@@ -19,163 +16,4 @@ pub fn setup(dialect: Dialect, game_type: GameType) -> Setup<Module<Stock>> {
 /// Free-for-all in the baseq3 dialect.
 pub fn deathmatch() -> Setup<Module<Stock>> {
     setup(Dialect::Baseq3, GameType::FreeForAll)
-}
-
-/// An empty room, 2048 square with its floor at 0, that has eight spawn points along its southern wall.
-pub fn room() -> MapBuilder {
-    let mut map = fragbox_testkit::room();
-    for x in (-700..=700).step_by(200) {
-        map.entity("info_player_deathmatch").at([x, -950, 24]);
-    }
-    map
-}
-
-/// A [`room`] with red's flag at x = -800, blue's at 800 and the neutral one between them, all at y = 500.
-pub fn flag_room() -> MapBuilder {
-    let mut map = room();
-    for (class, x) in [("team_CTF_redflag", -800), ("team_CTF_neutralflag", 0), ("team_CTF_blueflag", 800)] {
-        map.entity(class).at([x, 500, 24]);
-    }
-    map
-}
-
-/// What tests often do to a match, and ask of it.
-pub trait Stage {
-    fn game<R>(&mut self, visitor: impl FnOnce(&mut Game) -> R) -> R;
-    /// Stands a player on the floor, and lets one tic pass.
-    fn place(&mut self, client: ClientNum, spot: [i32; 2]);
-    /// Puts a player at rest anywhere, and lets no time pass.
-    fn put(&mut self, client: ClientNum, origin: [i32; 3]);
-    /// Brings in a player who stands at a spot with 100 health, and is past any spawn protection.
-    fn enter(&mut self, name: &str, spot: [i32; 2]) -> ClientNum;
-    /// As `enter`, on a team.
-    fn enter_team(&mut self, name: &str, team: Team, spot: [i32; 2]) -> ClientNum;
-    /// Puts a weapon with 100 rounds into a player's hand.
-    fn arm(&mut self, client: ClientNum, weapon: Weapon);
-    /// Holds buttons down for one tic.
-    fn press(&mut self, client: ClientNum, buttons: Buttons);
-    /// Fires once at the middle of another player.
-    fn fire_at(&mut self, shooter: ClientNum, target: ClientNum);
-    /// Has one player kill another with a railgun, wherever they are.
-    fn frag(&mut self, killer: ClientNum, victim: ClientNum);
-    /// Waits until a dead player may respawn, and does.
-    fn revive(&mut self, client: ClientNum);
-    fn health(&mut self, client: ClientNum) -> i32;
-    fn score(&mut self, client: ClientNum) -> i32;
-    fn team(&mut self, client: ClientNum) -> Team;
-    /// The items that clients are sent.
-    fn visible_items(&mut self) -> Vec<Item>;
-    /// Whether any entity in the world carries an event.
-    fn shows(&mut self, event: Event) -> bool;
-    /// Whether a player has been sent a command that holds `text`, since this was last asked.
-    fn hears(&mut self, client: ClientNum, text: &str) -> bool;
-    /// The lines of `games.log`, without their times.
-    fn log(&self) -> Vec<String>;
-    fn logged(&self, line: &str) -> bool {
-        self.log().iter().any(|logged| logged == line)
-    }
-}
-
-impl<M: Exported> Stage for Match<Module<M>> {
-    fn game<R>(&mut self, visitor: impl FnOnce(&mut Game) -> R) -> R {
-        self.with(|module| visitor(&mut module.game))
-    }
-
-    fn place(&mut self, client: ClientNum, [x, y]: [i32; 2]) {
-        self.game(|game| rest_at(game, client, Vec3::new(x as f32, y as f32, 24.125)));
-        self.tic();
-    }
-
-    fn put(&mut self, client: ClientNum, origin: [i32; 3]) {
-        self.game(|game| rest_at(game, client, Vec3::from(origin.map(|axis| axis as f32))));
-    }
-
-    fn enter(&mut self, name: &str, spot: [i32; 2]) -> ClientNum {
-        self.enter_team(name, Team::Free, spot)
-    }
-
-    fn enter_team(&mut self, name: &str, team: Team, spot: [i32; 2]) -> ClientNum {
-        let client = self.join(name);
-        if team != Team::Free {
-            self.console(&format!("forceteam {client} {}", team.name()));
-        }
-        self.run(550);
-        self.game(|game| game.tables[client].set_health(100));
-        self.place(client, spot);
-        client
-    }
-
-    fn arm(&mut self, client: ClientNum, weapon: Weapon) {
-        self.game(|game| {
-            let mut player = game.player_mut(client).expect("the player is alive");
-            player.give_weapon(weapon, 100);
-            player.state.set_weapon(weapon);
-            player.state.weapon_time = 0;
-        });
-    }
-
-    fn press(&mut self, client: ClientNum, buttons: Buttons) {
-        self.input(client).set_buttons(buttons);
-        self.tic();
-        self.input(client).set_buttons(Buttons::empty());
-    }
-
-    fn fire_at(&mut self, shooter: ClientNum, target: ClientNum) {
-        let middle = self.player(target).origin + Vec3::Z * 10.0;
-        self.look_at(shooter, middle);
-        self.tic();
-        self.press(shooter, Buttons::ATTACK);
-    }
-
-    fn frag(&mut self, killer: ClientNum, victim: ClientNum) {
-        self.game(|game| {
-            let fatal = Hit::fatal(victim.entity(), MeansOfDeath::Railgun);
-            game.damage(Hit { attacker: Some(killer), damage: game.tables[victim].health(), ..fatal });
-        });
-    }
-
-    fn revive(&mut self, client: ClientNum) {
-        self.run(1750);
-        self.press(client, Buttons::ATTACK);
-        self.tic();
-        assert!(self.health(client) > 0, "the player has respawned");
-    }
-
-    fn health(&mut self, client: ClientNum) -> i32 {
-        self.player(client).health()
-    }
-
-    fn score(&mut self, client: ClientNum) -> i32 {
-        self.player(client).persistent(Persistent::Score)
-    }
-
-    fn team(&mut self, client: ClientNum) -> Team {
-        let info = baseq3::guest::Info::parse(&self.configstring(cs::PLAYERS + client.index()));
-        Team::from_raw(info.value("t").parse().expect("the client is published")).expect("it is a team")
-    }
-
-    fn visible_items(&mut self) -> Vec<Item> {
-        let sent =
-            self.linked_entities().into_iter().filter(|entity| !entity.shared.sv_flags.contains(SvFlags::NO_CLIENT));
-        let items = sent.filter(|entity| entity.state.kind() == EntityKind::Item);
-        items.map(|entity| Item::from_raw(entity.state.model_index).expect("it is an item")).collect()
-    }
-
-    fn shows(&mut self, event: Event) -> bool {
-        let carried = |state: &baseq3::guest::EntityState| [state.temporary_event(), state.event()];
-        self.linked_entities().iter().any(|entity| carried(&entity.state).contains(&Some(event)))
-    }
-
-    fn hears(&mut self, client: ClientNum, text: &str) -> bool {
-        self.heard(client).iter().any(|command| command.contains(text))
-    }
-
-    fn log(&self) -> Vec<String> {
-        self.file("games.log").lines().map(|line| line[7..].to_owned()).collect()
-    }
-}
-
-fn rest_at(game: &mut Game, client: ClientNum, origin: Vec3) {
-    (game.tables[client].origin, game.tables[client].velocity) = (origin, Vec3::ZERO);
-    game.place_entity(client);
 }

@@ -1,7 +1,5 @@
 //! Changing the mod, or its version, in the middle of a match.
 
-use fragbox_testkit::assert_swaps_change_nothing;
-
 use crate::stage::*;
 
 #[test]

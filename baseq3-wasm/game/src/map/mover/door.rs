@@ -2,7 +2,6 @@
 
 use super::shuttle::{self, Shuttle, Stage};
 use super::{Drive, driven_by, parts, shape};
-use crate::entity::SpawnArgs;
 use crate::map::trigger::{Trigger, add_box};
 use crate::map::{Flaw, MapEntity, heading};
 use crate::prelude::*;

@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use fragbox_guest::Trajectory;
 
 use super::{Drive, driven_by, shape};
-use crate::entity::SpawnArgs;
 use crate::map::{Flaw, MapEntity};
 use crate::prelude::*;
 

@@ -14,7 +14,6 @@ use train::Train;
 pub(super) use train::train;
 
 use super::{Flaw, MapEntity, get, take_shape};
-use crate::entity::SpawnArgs;
 use crate::prelude::*;
 
 /// A door, lift, button, train or other solid entity.

@@ -1,6 +1,5 @@
 //! Movers carry what stands on them and shove what is in their way. If something cannot give way, nothing moves.
 
-use baseq3_rules::mask;
 use baseq3_rules::math::{self, Axes};
 
 use super::place;

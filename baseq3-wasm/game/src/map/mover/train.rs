@@ -1,7 +1,6 @@
 //! `func_train`, which follows a chain of `path_corner`s.
 
 use super::{Drive, driven_by, mover, shape, travel, travel_time};
-use crate::entity::SpawnArgs;
 use crate::map::{Flaw, MapEntity, Target, report};
 use crate::prelude::*;
 

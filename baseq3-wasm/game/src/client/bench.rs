@@ -1,0 +1,94 @@
+//! Players who wait to be let back in. They keep their team and score, and watch those who are left.
+
+use baseq3_rules::MoveFlags;
+use fragbox_guest::PlayerState;
+
+use crate::prelude::*;
+
+impl Game {
+    /// Whether a player [sits out](Game::sit_out). Such a player is not [alive](Game::is_alive), though its player
+    /// state has health: that is the state of whom it watches.
+    pub fn is_out(&self, client: ClientNum) -> bool {
+        self.clients[client].life.is_out
+    }
+
+    /// Takes a player, dead or alive, off the field with no corpse, to watch its side.
+    ///
+    /// It comes back by [`Game::respawn`], or by itself once the round and [`Mod::may_respawn`] allow it.
+    pub fn sit_out(&mut self, client: ClientNum) {
+        if !self.clients[client].is_playing() || self.is_out(client) || self.phase.is_intermission() {
+            return;
+        }
+        self.drop_flag(client);
+        self.release_hook(client);
+        self.clients[client].life.is_out = true;
+        self.entities[client.entity()].takes_damage = false;
+        self.tables[client.entity()].shared.contents = Contents::empty();
+        self.tables.unlink(client.entity());
+        self.float_on_bench(client);
+    }
+
+    pub(super) fn may_respawn(&self, client: ClientNum) -> bool {
+        let denies = |running: &dyn Mod| (running.may_respawn(self, client) == Verdict::Deny).then_some(());
+        !self.round_keeps_out() && self.poll_mods(denies).is_none()
+    }
+
+    /// Benches the dead who may not respawn, and lets in those on the bench who now may.
+    pub(crate) fn tend_bench(&mut self) {
+        if self.phase.is_intermission() {
+            return;
+        }
+        for client in self.clients.playing() {
+            if self.is_alive(client) || self.time <= self.clients[client].life.respawn_at {
+                continue;
+            }
+            match (self.is_out(client), self.may_respawn(client)) {
+                (true, true) => self.respawn(client),
+                (false, false) => {
+                    self.leave_corpse(client);
+                    self.sit_out(client);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn float_on_bench(&mut self, client: ClientNum) {
+        let persistent = self.tables[client].persistent;
+        self.float_free(client);
+        self.tables[client].persistent = persistent;
+    }
+
+    pub(super) fn run_benched_input(&mut self, client: ClientNum) {
+        if !self.tables[client].move_flags().contains(MoveFlags::FOLLOW) {
+            self.fly_about(client);
+        }
+        if self.clients[client].newly_pressed().contains(Buttons::ATTACK) {
+            self.watch_next(client);
+        }
+    }
+
+    fn may_watch(&self, client: ClientNum, other: ClientNum) -> bool {
+        self.is_alive(other) && self.team(other) == self.team(client)
+    }
+
+    fn watch_next(&mut self, client: ClientNum) {
+        let choices = self.living().filter(|&other| self.may_watch(client, other));
+        let later = choices.clone().find(|&other| Some(other) > self.clients[client].life.watches);
+        self.clients[client].life.watches = later.or(choices.min());
+    }
+
+    /// Gives a player who is out the finished state of a living one.
+    pub(super) fn update_bench_view(&mut self, client: ClientNum) {
+        if self.clients[client].life.watches.is_none_or(|other| !self.may_watch(client, other)) {
+            self.watch_next(client);
+        }
+        let own = self.tables[client];
+        if let Some(other) = self.clients[client].life.watches {
+            self.tables[client] = PlayerState { ping: own.ping, persistent: own.persistent, ..self.tables[other] };
+            self.tables[client].set_move_flag(MoveFlags::FOLLOW, true);
+        } else if own.move_flags().contains(MoveFlags::FOLLOW) {
+            self.float_on_bench(client);
+        }
+    }
+}

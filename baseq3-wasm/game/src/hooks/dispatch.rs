@@ -1,0 +1,141 @@
+//! Calling the running mods. Each is lent out for the length of its hook, so that the hook can have the game.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::collections::VecDeque;
+
+use super::ModId;
+use crate::prelude::*;
+use crate::saved::SavedMod;
+
+type Job = Box<dyn FnOnce(&mut Game)>;
+
+struct Seat {
+    id: ModId,
+    /// `None` while it is in a hook.
+    running: Option<Box<dyn SavedMod>>,
+}
+
+/// The running mods, in their order.
+#[derive(Default)]
+pub(crate) struct Hooks {
+    seats: Vec<Seat>,
+    /// The mod of the innermost hook in progress.
+    current: Cell<Option<ModId>>,
+    /// What waits until no hook is in progress.
+    waiting: VecDeque<Job>,
+    is_catching_up: bool,
+}
+
+impl Hooks {
+    pub fn seat(&mut self, id: ModId, running: Box<dyn SavedMod>) {
+        self.seats.push(Seat { id, running: Some(running) });
+    }
+
+    pub fn is_in_hook(&self) -> bool {
+        self.current.get().is_some()
+    }
+
+    /// Whose the entities and timers are that are made now. A test, which is in no hook, acts for the first mod.
+    pub fn acting(&self) -> ModId {
+        self.current.get().or(self.seats.first().map(|seat| seat.id)).unwrap_or_default()
+    }
+
+    /// The mods that are not in a hook.
+    pub fn free(&self) -> impl Iterator<Item = (ModId, &dyn SavedMod)> {
+        self.seats.iter().filter_map(|seat| Some((seat.id, seat.running.as_deref()?)))
+    }
+}
+
+impl Game {
+    fn lend<R>(&mut self, seat: usize, hook: impl FnOnce(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
+        let mut running = self.hooks.seats[seat].running.take()?;
+        let outer = self.hooks.current.replace(Some(self.hooks.seats[seat].id));
+        let answer = hook(running.as_mut(), self);
+        self.hooks.current.set(outer);
+        self.hooks.seats[seat].running = Some(running);
+        answer
+    }
+
+    /// Calls each mod that is free, until one answers.
+    pub(crate) fn ask_mods<R>(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
+        let answer = (0..self.hooks.seats.len()).find_map(|seat| self.lend(seat, &mut hook));
+        if !self.hooks.waiting.is_empty() {
+            self.catch_up();
+        }
+        answer
+    }
+
+    /// The same, for the hooks that only look.
+    pub(crate) fn poll_mods<R>(&self, mut hook: impl FnMut(&dyn Mod) -> Option<R>) -> Option<R> {
+        let outer = self.hooks.current.get();
+        let answer = self.hooks.free().find_map(|(id, running)| {
+            self.hooks.current.set(Some(id));
+            hook(running)
+        });
+        self.hooks.current.set(outer);
+        answer
+    }
+
+    /// Calls such a hook of each mod that is free.
+    pub(crate) fn show_mods(&self, mut hook: impl FnMut(&dyn Mod)) {
+        self.poll_mods(|running| {
+            hook(running);
+            None::<()>
+        });
+    }
+
+    fn catch_up(&mut self) {
+        if self.hooks.is_in_hook() || std::mem::replace(&mut self.hooks.is_catching_up, true) {
+            return;
+        }
+        while let Some(job) = self.hooks.waiting.pop_front() {
+            job(self);
+        }
+        self.hooks.is_catching_up = false;
+    }
+
+    /// Calls each mod that is free.
+    pub(crate) fn consult_mods(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game)) {
+        self.ask_mods(|running, game| {
+            hook(running, game);
+            None::<()>
+        });
+    }
+
+    pub(crate) fn mods_allow(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game) -> Verdict) -> bool {
+        !self.mods_take(|running, game| hook(running, game) == Verdict::Deny)
+    }
+
+    pub(crate) fn mods_take(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game) -> bool) -> bool {
+        self.ask_mods(|running, game| hook(running, game).then_some(())).is_some()
+    }
+
+    /// Does something for which every mod must be free: now, or as soon as they are.
+    pub(crate) fn outside_hooks(&mut self, job: impl FnOnce(&mut Game) + 'static) {
+        if self.hooks.is_in_hook() { self.hooks.waiting.push_back(Box::new(job)) } else { job(self) }
+    }
+
+    /// Calls every mod, now or as soon as they are free.
+    pub(crate) fn tell_mods(&mut self, hook: impl FnMut(&mut dyn Mod, &mut Game) + 'static) {
+        self.outside_hooks(|game| game.consult_mods(hook));
+    }
+
+    /// The same for one mod, if it runs.
+    pub(crate) fn tell_mod(&mut self, id: ModId, mut hook: impl FnMut(&mut dyn Mod, &mut Game) + 'static) {
+        self.tell_mods(move |running, game| {
+            if game.hooks.acting() == id {
+                hook(running, game);
+            }
+        });
+    }
+
+    /// Lends another mod of this module, as to one of its hooks. `None` if there is no `M`, or it is in a hook.
+    pub fn with_mod<M: Mod, R>(&mut self, visitor: impl FnOnce(&mut M, &mut Game) -> R) -> Option<R> {
+        let mut visitor = Some(visitor);
+        self.ask_mods(|running, game| {
+            let found = (running as &mut dyn Any).downcast_mut()?;
+            Some(visitor.take()?(found, game))
+        })
+    }
+}

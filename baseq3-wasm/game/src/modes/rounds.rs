@@ -1,0 +1,203 @@
+//! Matches that are played in rounds, for the mods that ask for them.
+
+use super::Phase;
+use crate::prelude::*;
+use crate::team_arena::ArenaEntity;
+
+/// How rounds are played; see [`Rules::rounds`]. Times are in milliseconds.
+///
+/// A round starts when there are two players, or one on each side. Its winner gets a point, so `fraglimit` counts
+/// rounds. Before and after a round, players cannot hurt each other.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rounds {
+    /// From everybody's spawning to the fight.
+    pub countdown: i32,
+    /// From a round's end to the next one's start.
+    pub pause: i32,
+    /// When the side with the most players left, and then the most health, wins; without elimination, nobody does.
+    pub time_limit: Option<i32>,
+    /// Whether the dead and latecomers sit out, and the last side standing wins. If not, call [`Game::end_round`].
+    pub elimination: bool,
+}
+
+impl Default for Rounds {
+    /// Elimination with no time limit, and three seconds before and after.
+    fn default() -> Self {
+        Self { countdown: 3000, pause: 3000, time_limit: None, elimination: true }
+    }
+}
+
+/// Who has won a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Winner {
+    /// It is a draw.
+    Nobody,
+    /// Red or blue.
+    Team(Team),
+    /// A player, in a game without teams.
+    Player(ClientNum),
+}
+
+/// How far a round has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoundStage {
+    /// There are too few players, or no rounds are played.
+    #[default]
+    Waiting,
+    /// The players have spawned, and cannot hurt each other yet.
+    Countdown {
+        /// When they can.
+        until: i32,
+    },
+    /// It counts.
+    Live {
+        /// From when.
+        since: i32,
+    },
+    /// It is decided.
+    Over {
+        /// When the next starts.
+        until: i32,
+    },
+}
+
+/// The present round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    /// The first is 1.
+    pub number: u32,
+    /// How far it has come.
+    pub stage: RoundStage,
+}
+
+impl Round {
+    /// Whether it is being fought.
+    pub fn is_live(&self) -> bool {
+        matches!(self.stage, RoundStage::Live { .. })
+    }
+
+    pub(crate) fn is_truce(&self) -> bool {
+        matches!(self.stage, RoundStage::Countdown { .. } | RoundStage::Over { .. })
+    }
+}
+
+impl Game {
+    pub(crate) fn round_keeps_out(&self) -> bool {
+        self.rules.rounds.is_some_and(|rounds| rounds.elimination)
+            && matches!(self.round.stage, RoundStage::Live { .. } | RoundStage::Over { .. })
+    }
+
+    pub(crate) fn run_round(&mut self) {
+        if self.phase.is_over() {
+            return;
+        }
+        let Some(rounds) = self.rules.rounds.filter(|_| self.phase == Phase::Playing) else {
+            return self.round.stage = RoundStage::Waiting;
+        };
+        match self.round.stage {
+            RoundStage::Live { since } => {
+                let is_late = rounds.time_limit.is_some_and(|limit| self.time - since >= limit);
+                match self.last_standing().filter(|_| rounds.elimination) {
+                    Some(winner) => self.end_round(winner),
+                    None if is_late && rounds.elimination => self.end_round(self.strongest()),
+                    None if is_late || !self.has_enough_players() => self.end_round(Winner::Nobody),
+                    None => {}
+                }
+            }
+            RoundStage::Over { until } if self.time < until => {}
+            _ if !self.has_enough_players() => self.round.stage = RoundStage::Waiting,
+            RoundStage::Waiting | RoundStage::Over { .. } => self.start_round(rounds),
+            RoundStage::Countdown { until } if self.time >= until => self.go_live(),
+            RoundStage::Countdown { until } => {
+                let seconds = |time: i32| (until - time + 999) / 1000;
+                if seconds(self.time) != seconds(self.previous_time) {
+                    self.centre_print_all(&format!("Round {}\n{}", self.round.number, seconds(self.time)));
+                }
+            }
+        }
+    }
+
+    fn start_round(&mut self, rounds: Rounds) {
+        let stage = RoundStage::Countdown { until: self.time.saturating_add(rounds.countdown) };
+        self.round = Round { number: self.round.number + 1, stage };
+        self.log(format_args!("RoundStart: {}", self.round.number));
+        // Otherwise those who are yet to be moved would make their spawn points look taken.
+        self.clients.playing().for_each(|client| self.tables.unlink(client.entity()));
+        self.clients.playing().for_each(|client| self.respawn(client));
+        self.clear_field();
+        self.centre_print_all(&format!("Round {}", self.round.number));
+        self.tell_mods(|running, game| running.round_started(game));
+    }
+
+    /// Removes what the last round has left, and brings its items back. Powerups keep their own time.
+    fn clear_field(&mut self) {
+        for number in self.entities.matching(|_| true) {
+            match self.entities[number].kind {
+                Kind::Missile(_) | Kind::TeamArena(ArenaEntity::Mine(_)) => self.free_entity(number),
+                Kind::Corpse(_) => self.discard(number),
+                Kind::Item(item) if item.dropped => self.discard(number),
+                Kind::Item(item) if item.placed.powerup().is_none() && self.entities[number].think_at.is_some() => {
+                    self.respawn_item(number);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn go_live(&mut self) {
+        for client in self.clients.playing() {
+            if !self.is_alive(client) && !self.is_out(client) {
+                self.respawn(client);
+            }
+        }
+        self.round.stage = RoundStage::Live { since: self.time };
+        self.centre_print_all("FIGHT!");
+        self.sound_all("sound/feedback/fight.wav");
+    }
+
+    /// The side that a player is on: its team, or in a game without teams itself.
+    pub fn side_of(&self, client: ClientNum) -> Winner {
+        if self.game_type.has_teams() { Winner::Team(self.team(client)) } else { Winner::Player(client) }
+    }
+
+    /// The only side that has living players, or [`Winner::Nobody`] if none has; `None` while two have.
+    pub fn last_standing(&self) -> Option<Winner> {
+        let mut sides = self.living().map(|client| self.side_of(client));
+        let first = sides.next().unwrap_or(Winner::Nobody);
+        sides.all(|side| side == first).then_some(first)
+    }
+
+    fn strongest(&self) -> Winner {
+        let strength = |side: Winner| {
+            let members = self.living().filter(|&client| self.side_of(client) == side);
+            members
+                .fold((0, 0), |(count, health), client| (count + 1, health + i64::from(self.tables[client].health())))
+        };
+        let sides = self.living().map(|client| self.side_of(client));
+        let best = sides.clone().max_by_key(|&side| strength(side));
+        let is_alone = |&best: &Winner| sides.clone().all(|side| side == best || strength(side) < strength(best));
+        best.filter(is_alone).unwrap_or(Winner::Nobody)
+    }
+
+    /// Ends the round, if it is live, and gives its winner a point.
+    pub fn end_round(&mut self, winner: Winner) {
+        let Some(rounds) = self.rules.rounds.filter(|_| self.round.is_live()) else { return };
+        self.round.stage = RoundStage::Over { until: self.time.saturating_add(rounds.pause) };
+        let name = match winner {
+            Winner::Nobody => "Nobody".to_owned(),
+            Winner::Team(Team::Red) => "^1Red".to_owned(),
+            Winner::Team(_) => "^4Blue".to_owned(),
+            Winner::Player(client) => self.name(client).to_owned(),
+        };
+        self.log(format_args!("RoundEnd: {}: {}", self.round.number, crate::text::uncoloured(&name)));
+        self.centre_print_all(&format!("{name}^7 wins the round"));
+        match winner {
+            Winner::Nobody => {}
+            Winner::Team(team) => self.add_team_score(team, Vec3::ZERO, 1),
+            Winner::Player(client) => self.add_score(client, self.origin(client.entity()), 1),
+        }
+        self.tell_mods(move |running, game| running.round_ended(game, winner));
+    }
+}
