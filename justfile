@@ -75,11 +75,14 @@ server:
 client:
     cargo build --release -p fragbox-player
 
+# One at a time: built together, a mod that another uses would be left with the feature `library` and no `vmMain`.
 [private]
 modules:
-    RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} {{ mods }}
     mkdir -p target/mods
-    for name in $(ls mods); do cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; done
+    for name in $(ls mods); do \
+        RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} -p "mod-$name" || exit; \
+        cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; \
+    done
 
 _bench name *args:
     cargo bench -p fragbox-tests --bench {{ name }} --no-run
