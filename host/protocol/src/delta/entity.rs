@@ -127,7 +127,7 @@ pub(crate) fn write_end(out: &mut BitWriter) {
 
 /// What became of one entity between two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step<T> {
+enum Step<T> {
     /// It is only in the old one.
     Left(T),
     /// It is in both: the old, then the new.
@@ -136,9 +136,9 @@ pub enum Step<T> {
     Arrived(T),
 }
 
-/// Walks two lists that are in rising order of `number`, for a writer that keeps encoded records of its own.
+/// Walks two lists that are in rising order of `number`.
 #[inline]
-pub fn merge<T>(
+fn merge<T>(
     old: impl IntoIterator<Item = T>,
     new: impl IntoIterator<Item = T>,
     number: impl Fn(&T) -> i32,

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use fragbox_abi::{ClientNum, EntityNum, EntityState, MAX_ENTITIES, PlayerState, SharedEntity, SvFlags, Vec3};
+use fragbox_abi::{ClientNum, EntityNum, EntityState, PlayerState, SharedEntity, SvFlags, Vec3};
 use fragbox_module::Memory;
 use fragbox_protocol::MAX_SNAPSHOT_ENTITIES;
 use fragbox_world::{AreaMask, EntitySet, Map, World};
@@ -12,7 +12,6 @@ use super::state::State;
 
 /// How many portal cameras one snapshot looks through.
 const MAX_PORTALS: usize = 32;
-const ABSENT: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
 struct Audience {
@@ -33,10 +32,13 @@ impl Audience {
 /// Every entity that anyone could be sent at one moment. All the snapshots of a tic share one.
 pub struct Scene {
     states: Vec<EntityState>,
-    audiences: Vec<Audience>,
-    /// By entity number, its place in the lists above.
-    places: Box<[u16; MAX_ENTITIES]>,
-    broadcast: Vec<EntityNum>,
+    /// By entity number, its place among the states.
+    places: Vec<u16>,
+    present: EntitySet,
+    broadcast: EntitySet,
+    portals: EntitySet,
+    /// The few that are not for everyone.
+    restricted: Vec<(EntityNum, Audience)>,
 }
 
 /// One player's part of a [`Scene`].
@@ -47,9 +49,9 @@ pub struct View {
 
 impl Scene {
     pub fn gather(state: &State, memory: &Memory) -> Self {
-        let room = state.world.linked().iter().count();
-        let (states, audiences) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let mut scene = Self { states, audiences, places: Box::new([ABSENT; MAX_ENTITIES]), broadcast: Vec::new() };
+        let (places, present, broadcast, portals, restricted) = Default::default();
+        let states = Vec::with_capacity(state.world.linked().len());
+        let mut scene = Self { states, places, present, broadcast, portals, restricted };
         let Some(tables) = state.tables else { return scene };
         for number in state.world.linked().iter().filter(|&number| tables.counts(number) && number != EntityNum::NONE) {
             let shared = memory.read_at(tables.entity_address(number, offset_of!(SharedEntity, shared)));
@@ -59,10 +61,17 @@ impl Scene {
                 continue;
             }
             let Ok(entity) = memory.read_at(tables.entity_address(number, 0)) else { continue };
-            scene.places[number.index()] = scene.states.len() as u16;
+            scene.places.resize(number.index() + 1, scene.states.len() as u16);
             scene.states.push(EntityState { number: number.raw(), ..entity });
-            scene.audiences.push(Audience { flags, single_client });
-            scene.broadcast.extend(flags.contains(SvFlags::BROADCAST).then_some(number));
+            scene.present.insert(number);
+            for (flag, set) in [(SvFlags::BROADCAST, &mut scene.broadcast), (SvFlags::PORTAL, &mut scene.portals)] {
+                if flags.contains(flag) {
+                    set.insert(number);
+                }
+            }
+            if flags.intersects(SvFlags::SINGLE_CLIENT | SvFlags::NOT_SINGLE_CLIENT | SvFlags::CLIENT_MASK) {
+                scene.restricted.push((number, Audience { flags, single_client }));
+            }
         }
         scene
     }
@@ -77,33 +86,42 @@ impl Scene {
         self.places[number.index()].into()
     }
 
+    /// The entities that are in an earlier scene too, and just as they were.
+    pub fn unchanged_since(&self, before: &Self) -> EntitySet {
+        let in_both = EntitySet::combined([&self.present, &before.present], |[now, then]| now & then);
+        let [now, then] = [self, before].map(|scene| |number| bytemuck::bytes_of(&scene.states[scene.place(number)]));
+        in_both.iter().filter(|&number| now(number) == then(number)).collect()
+    }
+
     pub fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {
-        let viewer = player.client_num;
-        let (mut seen, mut count) = (EntitySet::default(), 0);
-        // Gives the entity's flags if it is newly taken.
-        let mut take = |number: EntityNum| {
-            let audience = self.audiences.get(self.place(number))?;
-            let wanted = number.raw() != viewer && !seen.contains(number) && audience.includes(viewer);
-            (wanted && count < MAX_SNAPSHOT_ENTITIES).then(|| {
-                seen.insert(number);
-                count += 1;
-                audience.flags
-            })
+        let mut allowed = self.present.clone();
+        let hidden = self.restricted.iter().filter(|(_, audience)| !audience.includes(player.client_num));
+        hidden.map(|(number, _)| *number).chain(EntityNum::new(player.client_num)).for_each(|it| allowed.remove(it));
+        let mut seen = EntitySet::default();
+        // Gives those of them that are newly taken.
+        let mut take = |offered: &EntitySet| {
+            let mut new = EntitySet::combined([offered, &allowed, &seen], |[offered, may, has]| offered & may & !has);
+            let room = MAX_SNAPSHOT_ENTITIES - seen.len();
+            if new.len() > room {
+                new = new.iter().take(room).collect();
+            }
+            seen = EntitySet::combined([&seen, &new], |[seen, new]| seen | new);
+            new
         };
-        self.broadcast.iter().for_each(|&number| _ = take(number));
+        take(&self.broadcast);
         let mut eyes = [Vec3::ZERO; MAX_PORTALS + 1];
         eyes[0] = player.origin + Vec3::Z * player.view_height as f32;
         let (mut looked, mut known) = (0, 1);
         let mut viewpoint = world.viewpoint(map, eyes[0]);
         let mut area_mask = viewpoint.area_mask;
         loop {
-            for number in viewpoint.visible.iter() {
-                if take(number).is_some_and(|flags| flags.contains(SvFlags::PORTAL)) && known < eyes.len() {
-                    let portal = &self.states[self.place(number)];
-                    if portal.generic1 == 0 || eyes[looked].distance(portal.origin) <= portal.generic1 as f32 {
-                        eyes[known] = portal.origin2;
-                        known += 1;
-                    }
+            let new = take(&viewpoint.visible);
+            for number in self.portals.iter().filter(|&number| new.contains(number)) {
+                let portal = &self.states[self.place(number)];
+                let is_near = portal.generic1 == 0 || eyes[looked].distance(portal.origin) <= portal.generic1 as f32;
+                if is_near && known < eyes.len() {
+                    eyes[known] = portal.origin2;
+                    known += 1;
                 }
             }
             looked += 1;

@@ -1,6 +1,7 @@
 //! One client's connection.
 
 use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,7 +34,6 @@ pub enum Stage {
 pub struct Sent {
     pub sequence: i32,
     pub at: Duration,
-    pub round_trip: Option<Duration>,
     pub snapshot: Option<SentSnapshot>,
 }
 
@@ -60,6 +60,8 @@ pub struct Connection {
     /// The message that the next snapshot may be coded against.
     pub reference: Option<i32>,
     pub sent: [Sent; MESSAGE_WINDOW],
+    /// Of each of those that has been acknowledged, in microseconds. Every tic reads them all, so they lie together.
+    round_trips: [Option<NonZeroU32>; MESSAGE_WINDOW],
     /// In bytes a second, as the client asked.
     pub rate: i32,
     pub snapshot_interval: Duration,
@@ -99,6 +101,7 @@ impl Connection {
             faulted_usercmd: None,
             reference: None,
             sent: Default::default(),
+            round_trips: Default::default(),
             rate: 0,
             snapshot_interval: Duration::ZERO,
             last_snapshot_tic: Duration::ZERO,
@@ -130,23 +133,26 @@ impl Connection {
     }
 
     pub fn note_acknowledged(&mut self, sequence: i32, now: Duration) {
-        let sent = &mut self.sent[sequence as usize % MESSAGE_WINDOW];
-        if sent.sequence == sequence && sent.snapshot.is_some() {
-            sent.round_trip.get_or_insert(now.saturating_sub(sent.at));
+        let place = sequence as usize % MESSAGE_WINDOW;
+        if self.round_trips[place].is_none()
+            && let Some(sent) = self.sent(sequence).filter(|sent| sent.snapshot.is_some())
+        {
+            let micros = now.saturating_sub(sent.at).as_micros().clamp(1, u32::MAX.into());
+            self.round_trips[place] = NonZeroU32::new(micros as u32);
         }
     }
 
     pub fn ping(&self) -> i32 {
-        let trips = self.sent.iter().filter_map(|sent| sent.round_trip);
-        let mean = trips.clone().sum::<Duration>().checked_div(trips.count() as u32);
-        mean.filter(|_| self.stage == Stage::Active)
-            .map_or(MAX_PING, |mean| mean.as_millis().min(MAX_PING as u128) as i32)
+        let trips = self.round_trips.iter().flatten().map(|micros| u64::from(micros.get()));
+        let mean = trips.clone().sum::<u64>().checked_div(1000 * trips.count() as u64);
+        mean.filter(|_| self.stage == Stage::Active).map_or(MAX_PING, |mean| mean.min(MAX_PING as u64) as i32)
     }
 
     /// Queues a message on the channel.
     pub fn send(&mut self, payload: &[u8], snapshot: Option<SentSnapshot>, now: Duration) -> i32 {
         let sequence = self.channel.send(payload, &self.last_command.1);
-        self.sent[sequence as usize % MESSAGE_WINDOW] = Sent { sequence, at: now, round_trip: None, snapshot };
+        let place = sequence as usize % MESSAGE_WINDOW;
+        (self.sent[place], self.round_trips[place]) = (Sent { sequence, at: now, snapshot }, None);
         sequence
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fragbox_abi::{ClientNum, EntityNum, PlayerState};
-use fragbox_protocol::entity::{self, Baselines, Step};
+use fragbox_abi::{ClientNum, PlayerState};
+use fragbox_protocol::entity::{self, Baselines};
 use fragbox_protocol::{BitPool, BitRun, BitWriter, MAX_DELTA_DISTANCE, ServerWriter, SnapshotFlags, SnapshotHeader};
 use fragbox_world::EntitySet;
 
@@ -25,6 +25,8 @@ struct Records {
     /// The address of what they are coded against. Nothing of either kind is made while a tic is being sent.
     against: usize,
     by_place: Vec<Option<BitRun>>,
+    /// Those that need no record, against a scene.
+    unchanged: EntitySet,
 }
 
 #[derive(Default)]
@@ -40,14 +42,14 @@ impl SharedDeltas {
         self.in_use = 0;
     }
 
-    fn table_for<T>(&mut self, against: &T, scene: &Scene) -> usize {
+    fn table_for<T>(&mut self, against: &T, scene: &Scene, unchanged: impl FnOnce() -> EntitySet) -> usize {
         let against = std::ptr::from_ref(against).addr();
         self.tables[..self.in_use].iter().position(|table| table.against == against).unwrap_or_else(|| {
             if self.in_use == self.tables.len() {
-                self.tables.push(Records { against, by_place: Vec::new() });
+                self.tables.push(Records { against, by_place: Vec::new(), unchanged: EntitySet::default() });
             }
             let table = &mut self.tables[self.in_use];
-            table.against = against;
+            (table.against, table.unchanged) = (against, unchanged());
             table.by_place.clear();
             table.by_place.resize(scene.states().len(), None);
             self.in_use += 1;
@@ -63,35 +65,27 @@ impl SharedDeltas {
         scene: &Scene,
         seen: &EntitySet,
     ) {
-        let arrivals = self.table_for(baselines, scene);
-        let changes = old.map(|old| (self.table_for(&*old.scene, scene), &*old.scene));
-        let nothing = EntitySet::default();
-        for step in
-            entity::merge(old.map_or(&nothing, |old| &old.seen).iter(), seen.iter(), |number: &EntityNum| number.raw())
-        {
-            let run = match (step, changes) {
-                (Step::Left(number), _) => {
-                    entity::write_removal(out, number.raw());
-                    continue;
-                }
-                (Step::Stayed(number, _), Some((table, before))) => {
-                    let (from, place) = (before.place(number), scene.place(number));
-                    let encode = |bits: &mut BitWriter| {
-                        entity::write_change(bits, &before.states()[from], &scene.states()[place])
-                    };
-                    *self.tables[table].by_place[place].get_or_insert_with(|| self.pool.record(encode))
-                }
-                (Step::Arrived(number) | Step::Stayed(number, _), _) => {
-                    let place = scene.place(number);
-                    let encode = |bits: &mut BitWriter| {
-                        entity::write_arrival(bits, baselines.get(number.raw()), &scene.states()[place])
-                    };
-                    *self.tables[arrivals].by_place[place].get_or_insert_with(|| self.pool.record(encode))
-                }
-            };
-            if run.bit_len() > 0 {
-                out.splice(&self.pool, run);
+        let arrivals = self.table_for(baselines, scene, EntitySet::default);
+        let changes = old.map(|old| (self.table_for(&*old.scene, scene, || scene.unchanged_since(&old.scene)), old));
+        let news = changes.map_or(seen.clone(), |(table, old)| {
+            let sets = [&old.seen, seen, &self.tables[table].unchanged];
+            EntitySet::combined(sets, |[had, has, unchanged]| (had | has) & !(had & has & unchanged))
+        });
+        for number in news.iter() {
+            if !seen.contains(number) {
+                entity::write_removal(out, number.raw());
+                continue;
             }
+            let (place, known) = (scene.place(number), changes.filter(|(_, old)| old.seen.contains(number)));
+            let encode = |bits: &mut BitWriter| match (known, &scene.states()[place]) {
+                (Some((_, old)), state) => {
+                    entity::write_change(bits, &old.scene.states()[old.scene.place(number)], state)
+                }
+                (None, state) => entity::write_arrival(bits, baselines.get(number.raw()), state),
+            };
+            let record = &mut self.tables[known.map_or(arrivals, |(table, _)| table)].by_place[place];
+            let run = *record.get_or_insert_with(|| self.pool.record(encode));
+            out.splice(&self.pool, run);
         }
     }
 }
@@ -144,7 +138,7 @@ impl Server {
                 }
                 // What is left out now arrives with a later snapshot.
                 message.rewind(start);
-                view.seen = view.seen.iter().take(view.seen.iter().count() / 2).collect();
+                view.seen = view.seen.iter().take(view.seen.len() / 2).collect();
             }
             sent = Some(SentSnapshot { scene: scene.clone(), seen: view.seen, player });
         }

@@ -42,6 +42,23 @@ impl EntitySet {
         self.used == 0
     }
 
+    /// How many it holds.
+    #[inline]
+    pub fn len(&self) -> usize {
+        ones(self.used).map(|word| self.words[word % WORDS].count_ones() as usize).sum()
+    }
+
+    /// A set made from some others, 64 entities at a time. `combine` must give nothing for nothing.
+    #[inline]
+    pub fn combined<const N: usize>(sets: [&Self; N], combine: impl Fn([u64; N]) -> u64) -> Self {
+        let mut set = Self::default();
+        for word in ones(sets.iter().fold(0, |used, set| used | set.used)).map(|word| word % WORDS) {
+            set.words[word] = combine(sets.map(|set| set.words[word]));
+            set.used |= u64::from(set.words[word] != 0) << word;
+        }
+        set
+    }
+
     /// Its entities, in rising order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = EntityNum> + '_ {
