@@ -36,6 +36,7 @@ pub const BUILT_INS: [BuiltIn; 2] = [
 /// The whole program.
 pub fn run() -> ExitCode {
     let worker = Worker::enlist();
+    return_large_blocks_when_freed();
     let outcome = match Command::from_environment() {
         Command::Serve(options) => runtime(Some(worker)).and_then(|runtime| serve::serve(options, runtime)),
         Command::Replay(options) => runtime(Some(worker)).and_then(|runtime| replay::replay(options, &runtime)),
@@ -47,6 +48,16 @@ pub fn run() -> ExitCode {
         eprintln!("fragbox: {}", String::from_utf8_lossy(&printable(format!("{error:#}").as_bytes())));
         ExitCode::FAILURE
     })
+}
+
+/// Once glibc has seen a map's file freed, it would keep blocks up to that size for itself.
+#[allow(unsafe_code)]
+fn return_large_blocks_when_freed() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes two numbers, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
 }
 
 /// A compiler whose cache is in the user's cache folder, where no module can write.

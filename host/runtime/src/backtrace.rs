@@ -1,6 +1,6 @@
 //! A guest's stack, as its author would want to read it.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 
 use fragbox_lines::{LineTable, MAX_NAME, demangle};
 use fragbox_module::StackFrame;
@@ -22,15 +22,9 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub fn new(encoded: &[u8], code_start: usize) -> Self {
-        let encoded = encoded.to_vec();
-        Self { encoded: LazyLock::new(Box::new(|| encoded)), table: OnceLock::new(), code_start }
-    }
-
-    /// The DWARF is not read until it is needed, and then on the match's thread. So it must be the user's own.
-    pub fn deferred(source: Arc<[u8]>, code_start: usize) -> Self {
-        let digest = move || fragbox_lines::digest(&source).unwrap_or_default();
-        Self { encoded: LazyLock::new(Box::new(digest)), table: OnceLock::new(), code_start }
+    /// `encoded` is not called until the table is needed.
+    pub fn new(code_start: usize, encoded: impl FnOnce() -> Option<Vec<u8>> + Send + 'static) -> Self {
+        Self { encoded: LazyLock::new(Box::new(|| encoded().unwrap_or_default())), table: OnceLock::new(), code_start }
     }
 
     pub fn encoded(&self) -> &[u8] {

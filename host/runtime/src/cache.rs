@@ -15,7 +15,7 @@ use crate::artifact;
 const MAX_BYTES: u64 = 256 << 20;
 const SUFFIX: &str = ".compiled";
 
-/// An entry is a checksum, then an artifact.
+/// An entry is an artifact, then a checksum. It is only ever replaced whole, since it may be mapped.
 #[derive(Clone)]
 pub(crate) struct Cache {
     folder: PathBuf,
@@ -34,25 +34,27 @@ impl Cache {
         self.folder.join(format!("{}-{:016x}{SUFFIX}", blake3::Hash::from_bytes(*module), self.settings))
     }
 
-    pub fn read(&self, module: &[u8; 32]) -> Option<Vec<u8>> {
+    /// Gives the entry, and the length of its artifact.
+    pub fn open(&self, module: &[u8; 32]) -> Option<(File, usize)> {
         let mut file = File::open(self.path(module)).ok()?;
         let metadata = file.metadata().ok()?;
         let private = metadata.uid() == rustix::process::geteuid().as_raw() && metadata.mode() & 0o022 == 0;
         if !private || metadata.len() > MAX_BYTES {
             return None;
         }
-        let (mut checksum, mut artifact) = ([0; 32], Vec::new());
-        file.read_exact(&mut checksum).and_then(|()| file.read_to_end(&mut artifact)).ok()?;
+        let length = metadata.len().checked_sub(blake3::OUT_LEN as u64)?;
+        let (mut hasher, mut checksum) = (blake3::Hasher::new_keyed(module), [0; blake3::OUT_LEN]);
+        hasher.update_reader((&file).take(length)).and_then(|_| file.read_exact(&mut checksum)).ok()?;
         _ = file.set_modified(SystemTime::now());
-        (blake3::keyed_hash(module, &artifact) == checksum).then_some(artifact)
+        (hasher.finalize() == checksum).then_some((file, length as usize))
     }
 
     pub fn write(&self, module: &[u8; 32], artifact: &[u8]) -> io::Result<()> {
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
         // With the suffix, what a killed process leaves behind is evicted in its turn.
         let mut file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(&self.folder)?;
-        file.write_all(blake3::keyed_hash(module, artifact).as_bytes())?;
         file.write_all(artifact)?;
+        file.write_all(blake3::keyed_hash(module, artifact).as_bytes())?;
         file.persist(self.path(module))?;
         self.evict()
     }

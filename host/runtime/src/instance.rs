@@ -126,7 +126,11 @@ impl Instance for WasmInstance {
 
     fn capture(&mut self, image: &mut Image) -> bool {
         let exports = Rc::clone(self.0.data().exports());
-        exports.memory.data(&self.0).clone_into(&mut image.memory);
+        let memory = exports.memory.data(&self.0);
+        if image.memory.len() != memory.len() {
+            image.memory = vec![0; memory.len()];
+        }
+        copy_changed_pages(memory, &mut image.memory);
         image.globals.clear();
         image.globals.extend(exports.globals.iter().map(|global| to_bits(&global.get(&mut self.0))));
         true
@@ -141,16 +145,19 @@ impl Instance for WasmInstance {
         }
         let grown = exports.memory.grow(&mut self.0, (growth / PAGE) as u64);
         grown.map_err(|error| error.downcast().unwrap_or_else(|_| misfit()))?;
-        // Pages that are right already stay untouched, and so cost no memory.
-        for (page, saved) in exports.memory.data_mut(&mut self.0).chunks_mut(4096).zip(image.memory.chunks(4096)) {
-            if page != saved {
-                page.copy_from_slice(saved);
-            }
-        }
+        copy_changed_pages(&image.memory, exports.memory.data_mut(&mut self.0));
         exports.globals.iter().zip(&image.globals).try_for_each(|(global, &bits)| {
             let value = from_bits(global.ty(&self.0).content(), bits);
             global.set(&mut self.0, value).map_err(|_| misfit())
         })
+    }
+}
+
+/// Most of a module's memory is never used. A page that is only ever read costs the system nothing.
+fn copy_changed_pages(from: &[u8], to: &mut [u8]) {
+    const SYSTEM_PAGE: usize = 4096;
+    for (from, to) in from.chunks(SYSTEM_PAGE).zip(to.chunks_mut(SYSTEM_PAGE)).filter(|(from, to)| from != to) {
+        to.copy_from_slice(from);
     }
 }
 

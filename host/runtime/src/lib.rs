@@ -103,19 +103,19 @@ impl Runtime {
         if self.tier == Tier::Baseline {
             return Artifact::build_in_place(self.linker.engine(), &wasm()?);
         }
-        // SAFETY: it is given only what `artifact::build` made: just now, or earlier as the cache vouches.
-        let load = |bytes: &[u8]| unsafe { Artifact::load(self.linker.engine(), bytes) };
-        if let Some(cached) = self.cache.as_ref().and_then(|cache| cache.read(hash))
-            && let Ok(artifact) = load(&cached)
-        {
+        let cached = || {
+            let (file, length) = self.cache.as_ref()?.open(hash)?;
+            // SAFETY: the cache vouches that `artifact::build` made it, and never writes to an entry.
+            unsafe { Artifact::map(self.linker.engine(), file, length) }
+        };
+        if let Some(artifact) = cached() {
             return Ok(artifact);
         }
         let built = self.build(&wasm()?)?;
-        if let Some(cache) = &self.cache {
-            // Without the entry the next start compiles again, and nothing worse.
-            _ = cache.write(hash, &built);
-        }
-        load(&built)
+        // Without the entry the next start compiles again, and nothing worse.
+        let stored = self.cache.as_ref().and_then(|cache| cache.write(hash, &built).ok()).and_then(|()| cached());
+        // SAFETY: `artifact::build` has just made it.
+        stored.map_or_else(|| unsafe { Artifact::load(self.linker.engine(), &built) }, Ok)
     }
 
     fn load_wasm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
