@@ -1,11 +1,13 @@
 //! fragbox against Debian's client, server and maps. Run it with `./x conformance`.
 
 mod bots;
+mod browser;
 mod debian;
 mod drop_in;
 mod maps;
 mod moves;
 mod our_client;
+mod page;
 mod prediction;
 mod probe;
 mod qstat;

@@ -2,6 +2,7 @@
 
 mod binary;
 mod client;
+mod hosting;
 mod modules;
 mod net;
 mod operating;

@@ -5,17 +5,21 @@
 #![warn(missing_docs)]
 
 mod crowd;
+mod hosting;
 mod link;
 mod player;
 mod process;
 mod remote;
 mod screen;
 mod sim;
+mod web;
 
 pub use crowd::{Crowd, Tally};
+pub use hosting::{Site, TOKEN};
 pub use link::{Conditions, seeded};
 pub use player::{Pilot, Player};
 pub use process::*;
 pub use remote::Remote;
 pub use screen::Screen;
 pub use sim::{ARENA, RUNTIME, Route, Sim, address};
+pub use web::Web;

@@ -12,6 +12,7 @@ mod pak;
 mod path;
 pub mod script;
 mod search;
+mod shelf;
 mod skin;
 mod tokens;
 
@@ -21,5 +22,6 @@ pub use file::{GameFile, Origin, ReadError};
 pub use pak::{Pak, SkippedPak, write_pk3};
 pub use path::{BadPath, GamePath};
 pub use search::{InstalledMod, Roots, SearchPath};
+pub use shelf::Shelf;
 pub use skin::{MAX_SKIN_SURFACES, parse_skin};
 pub use tokens::next_entity_token;

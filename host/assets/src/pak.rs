@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
 
-use crate::GamePath;
 use crate::checksum::folded_md4;
+use crate::{GamePath, Shelf};
 
 /// The most entries in one pk3, which is all that a stock client can read.
 const MAX_ENTRIES: usize = 65_535;
@@ -58,7 +58,7 @@ impl Entry {
 }
 
 /// Tells whether a file has changed, without reading it.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
@@ -67,6 +67,17 @@ struct Stamp {
 impl From<Metadata> for Stamp {
     fn from(metadata: Metadata) -> Self {
         Self { size: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+/// The indexes that are in use, by path and game folder.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Indexes(Shelf<(PathBuf, String, Stamp), Index>);
+
+impl Indexes {
+    pub(crate) fn open(&self, path: &Path, game: &str) -> io::Result<Pak> {
+        let key = (path.to_owned(), game.to_owned(), path.metadata()?.into());
+        self.0.get_or_make(key, || Pak::open(path, game).map(|pak| pak.0)).map(Pak)
     }
 }
 
@@ -142,11 +153,6 @@ impl Pak {
     /// Whether it holds a file.
     pub fn contains(&self, path: &GamePath) -> bool {
         self.entry(path).is_some()
-    }
-
-    /// Whether the file on disk is still the one that was indexed.
-    pub(crate) fn is_current(&self) -> bool {
-        self.0.path.metadata().is_ok_and(|metadata| Stamp::from(metadata) == self.0.stamp)
     }
 
     pub(crate) fn entry(&self, path: &GamePath) -> Option<&Entry> {

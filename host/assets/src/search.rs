@@ -1,11 +1,12 @@
 //! The search path: which of several files with one name wins.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use crate::file::Source;
+use crate::pak::Indexes;
 use crate::{BadPath, GameFile, GamePath, Pak, SkippedPak, folder};
 
 /// The most of a mod's `description.txt` that is shown.
@@ -67,6 +68,7 @@ pub struct SearchPath {
     /// Best first.
     layers: Vec<Layer>,
     skipped: Arc<[SkippedPak]>,
+    indexes: Indexes,
 }
 
 impl SearchPath {
@@ -75,9 +77,9 @@ impl SearchPath {
         Self::default().rescan(roots)
     }
 
-    /// As [`SearchPath::scan`], keeping the files in memory, and the index of each pk3 that has not changed.
+    /// As [`SearchPath::scan`], keeping the files in memory. A pk3 that has not changed is indexed once for all the
+    /// search paths that come from one, by cloning and rescanning.
     pub fn rescan(&self, roots: Roots) -> Self {
-        let known: HashMap<_, _> = self.paks().map(|pak| (pak.path(), pak)).collect();
         let (mut layers, mut skipped) = (Vec::new(), Vec::new());
         for game in roots.distinct_games() {
             let game = game.as_str();
@@ -88,8 +90,7 @@ impl SearchPath {
                         layers.push(Layer::Folder { path, game: game.to_owned() });
                         continue;
                     }
-                    let unchanged = known.get(path.as_path()).filter(|pak| pak.game() == game && pak.is_current());
-                    match unchanged.map_or_else(|| Pak::open(&path, game), |&pak| Ok(pak.clone())) {
+                    match self.indexes.open(&path, game) {
                         Ok(pak) => layers.push(Layer::Pak(pak)),
                         Err(cause) => skipped.push(SkippedPak { path, cause }),
                     }
@@ -97,7 +98,7 @@ impl SearchPath {
             }
         }
         layers.extend(self.layers.iter().filter(|layer| matches!(layer, Layer::Memory { .. })).cloned());
-        Self { roots, layers, skipped: skipped.into() }
+        Self { roots, layers, skipped: skipped.into(), indexes: self.indexes.clone() }
     }
 
     /// Adds a file that lives in memory, behind all others.

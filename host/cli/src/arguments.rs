@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use bstr::BString;
@@ -14,6 +15,8 @@ use clap::{Args, Parser};
 pub enum Command {
     /// Run a match. With no map named and no game data, it is on the built-in arena
     Serve(Serve),
+    /// Run the matches that a file lists, in one process, and follow changes to the file
+    Host(Host),
     /// Say what a module is and whether it would load, without running it
     Inspect {
         /// The module, or the name of a built-in one
@@ -50,8 +53,24 @@ pub struct Serve {
     /// Keep a journal of the match, for `fragbox replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Serve health, metrics, events, downloads and a page over HTTP, such as on 127.0.0.1:8080
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub http: Option<SocketAddr>,
+    /// A file that holds the token for commands, swaps and the log over HTTP
+    #[arg(long, value_name = "FILE", requires = "http")]
+    pub http_token_file: Option<PathBuf>,
     #[command(flatten)]
     pub plus: PlusCommands,
+}
+
+#[derive(Args)]
+pub struct Host {
+    /// The host file
+    #[arg(value_name = "FILE.toml")]
+    pub file: PathBuf,
+    /// Only check the file, and show what it means
+    #[arg(long)]
+    pub check: bool,
 }
 
 #[derive(Args)]
@@ -94,7 +113,7 @@ impl Command {
         if arguments.get(1).is_some_and(|first| starts_with(first, b'+')) {
             arguments.insert(1, "serve".into());
         }
-        Self::parse_from(options_first(arguments, &["--game", "--record"]))
+        Self::parse_from(options_first(arguments, &["--game", "--record", "--http", "--http-token-file"]))
     }
 }
 

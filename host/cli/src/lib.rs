@@ -1,7 +1,11 @@
 //! The `fragbox` binary: the sockets, clocks, signals, threads and files around a match.
 
+mod agones;
 mod arguments;
+mod board;
 mod clock;
+mod host;
+mod http;
 mod prompt;
 mod recorder;
 mod replay;
@@ -39,6 +43,7 @@ pub fn run() -> ExitCode {
     return_large_blocks_when_freed();
     let outcome = match Command::from_environment() {
         Command::Serve(options) => runtime(Some(worker)).and_then(|runtime| serve::serve(options, runtime)),
+        Command::Host(options) => host::host(options, || runtime(Some(worker))),
         Command::Replay(options) => runtime(Some(worker)).and_then(|runtime| replay::replay(options, &runtime)),
         Command::Inspect { file } => inspect(&file),
         Command::Translate { input, output, cgame } => translate(&input, &output, cgame),

@@ -83,6 +83,9 @@ impl Recorder {
         let faults = self.faults.get_or_insert_with(|| {
             let control = self.control.clone();
             Background::start(FAULT_BACKLOG, move |queue| {
+                // Packing a module's memory takes long, and the matches come first. Only Linux does this for one thread.
+                #[cfg(target_os = "linux")]
+                let _ = rustix::process::nice(10);
                 for fault in queue {
                     control.say(match save(fault) {
                         Ok(path) => format!("fault: to reproduce it: fragbox replay {}", path.display()),

@@ -1,12 +1,11 @@
-//! The signals that ask a server to end.
+//! Catching signals.
 
 use anyhow::{Context, Result};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-/// Calls `stop`, on another thread, at each SIGINT and SIGTERM.
-pub fn on_termination(mut stop: impl FnMut() + Send + 'static) -> Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM]).context("can't catch signals")?;
-    std::thread::Builder::new().name("signals".to_owned()).spawn(move || signals.forever().for_each(|_| stop()))?;
+/// Gives `caught` each of these signals as it comes, on another thread.
+pub fn on(signals: &[i32], caught: impl FnMut(i32) + Send + 'static) -> Result<()> {
+    let mut signals = Signals::new(signals).context("can't catch signals")?;
+    std::thread::Builder::new().name("signals".to_owned()).spawn(move || signals.forever().for_each(caught))?;
     Ok(())
 }

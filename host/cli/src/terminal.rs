@@ -29,19 +29,33 @@ pub(crate) fn write_out(bytes: &[u8]) {
     _ = out.write_all(bytes).and_then(|()| out.flush());
 }
 
-/// Gives a match each line of a stream, until either ends or `goes_on` says otherwise.
-pub(crate) fn type_lines(mut input: impl BufRead, control: &Control, goes_on: impl Fn() -> bool) {
+/// Gives each line of a stream, or the reason why it is left out, until the stream ends or `take` returns false.
+pub(crate) fn read_lines(mut input: impl BufRead, mut take: impl FnMut(Result<Vec<u8>, String>) -> bool) {
     loop {
         let mut line = Vec::new();
-        match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+        let line = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
             Ok(length) if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") => {
-                control.say(format!("a line of over {} KiB is not run", MAX_LINE_BYTES >> 10));
                 _ = input.skip_until(b'\n');
+                Err(format!("a line of over {} KiB is not run", MAX_LINE_BYTES >> 10))
             }
-            Ok(1..) if goes_on() && control.type_line(line) => {}
+            Ok(1..) => Ok(line),
             _ => return,
+        };
+        if !take(line) {
+            return;
         }
     }
+}
+
+/// Gives a match each line of a stream, until either ends or `goes_on` says otherwise.
+pub(crate) fn type_lines(input: impl BufRead, control: &Control, goes_on: impl Fn() -> bool) {
+    read_lines(input, |line| match line {
+        Ok(line) => goes_on() && control.type_line(line),
+        Err(refusal) => {
+            control.say(refusal);
+            true
+        }
+    });
 }
 
 /// Makes standard input and output a match's console. The input's end is not the match's: a service has none.

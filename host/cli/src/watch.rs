@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use notify::event::{AccessKind, AccessMode, ModifyKind};
@@ -52,8 +52,15 @@ pub fn watch_file(file: &Path, mut changed: impl FnMut() -> bool + Send + 'stati
     folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive)).with_context(describe)?;
     std::thread::spawn(move || {
         let (mut state, mut lost) = (Progress::Unchanged, false);
+        let mut since = Instant::now();
         loop {
-            match queue.recv_timeout(if state == Progress::Written { QUIET } else { RECHECK }) {
+            let patience = if state == Progress::Written { QUIET } else { RECHECK };
+            let news = queue.recv_timeout(patience.saturating_sub(since.elapsed()));
+            // A busy log in the same folder must not put the wait off for ever.
+            if !matches!(&news, Ok(Ok(event)) if !event.paths.iter().any(|path| names.contains(path))) {
+                since = Instant::now();
+            }
+            match news {
                 Ok(Ok(event)) if event.paths.iter().any(|path| names.contains(path)) => {
                     state = progress(&event).unwrap_or(state)
                 }

@@ -27,7 +27,10 @@ impl Ticks {
         let ticking = ticks.clone();
         std::thread::Builder::new().name("budget".to_owned()).spawn(move || {
             while ticking.advance() {
+                let since = std::time::Instant::now();
                 sleep_for_a_tick();
+                // Many busy cores use a tick of CPU time far sooner than any one call can.
+                std::thread::sleep(TICK.saturating_sub(since.elapsed()));
             }
         })?;
         Ok(ticks)

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use fragbox_console::Cvars;
 use fragbox_module::Fault;
+use serde::Serialize;
 
 use super::Refusal;
 use crate::Output;
@@ -106,7 +107,7 @@ impl Usage {
             gauge.warned = true;
             output.line(format_args!(
                 "sandbox: warning: the module has used 80 % of a budget: {}",
-                Row(resource, *gauge)
+                gauge.budget(resource)
             ));
         }
     }
@@ -129,6 +130,14 @@ impl Usage {
             Some(cvar) => format!("go over its budget for {name}; {cvar} would allow more"),
             None => format!("go over its budget for {name}, which is fixed"),
         })
+    }
+
+    pub fn budgets(&self) -> impl Iterator<Item = Budget> {
+        Resource::ALL.into_iter().zip(self.gauges).map(|(resource, gauge)| gauge.budget(resource))
+    }
+
+    pub fn refusals(&self) -> u64 {
+        self.refusals
     }
 
     pub fn start_second(&mut self) {
@@ -158,24 +167,35 @@ impl Usage {
     }
 }
 
-struct Row(Resource, Gauge);
+/// The most that has been used of a resource.
+#[derive(Serialize)]
+pub struct Budget {
+    pub resource: &'static str,
+    pub peak: u64,
+    pub limit: Option<u64>,
+    pub unit: &'static str,
+}
 
-impl fmt::Display for Row {
+impl Gauge {
+    fn budget(self, resource: Resource) -> Budget {
+        let (resource, unit, scale, _) = resource.describe();
+        Budget { resource, peak: self.peak.div_ceil(scale), limit: self.limit.map(|limit| limit / scale), unit }
+    }
+}
+
+impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, unit, scale, _) = self.0.describe();
-        let peak = self.1.peak.div_ceil(scale);
-        match self.1.limit {
-            Some(limit) => write!(f, "{name}: {peak} of {} {unit}", limit / scale),
-            None => write!(f, "{name}: {peak} {unit}, with no limit"),
+        let Self { resource, peak, unit, .. } = self;
+        match self.limit {
+            Some(limit) => write!(f, "{resource}: {peak} of {limit} {unit}"),
+            None => write!(f, "{resource}: {peak} {unit}, with no limit"),
         }
     }
 }
 
 impl fmt::Display for Usage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (resource, gauge) in Resource::ALL.into_iter().zip(self.gauges) {
-            writeln!(f, "  {}", Row(resource, gauge))?;
-        }
+        self.budgets().try_for_each(|budget| writeln!(f, "  {budget}"))?;
         write!(f, "  refusals: {}", self.refusals)
     }
 }

@@ -15,7 +15,7 @@ pub const MAX_MODULE_BYTES: usize = 64 << 20;
 /// How Debian's stand-ins for QVMs begin. The rest names a folder of native libraries.
 pub const NATIVE_STUB: &[u8] = b"NTVE";
 const MAX_NAMES_BYTES: usize = 4 << 20;
-const MAX_CFG_BYTES: usize = 8 << 20;
+pub const MAX_CFG_BYTES: usize = 8 << 20;
 
 /// Name, default, flags, and what a module may do with it.
 pub type EngineCvar = (&'static str, &'static str, &'static [CvarFlags], Guard);
@@ -135,10 +135,16 @@ impl<'a> Cfg<'a> {
         let found = GamePath::new(&name).ok().and_then(|path| Some((content.find(&path)?, path)));
         let (file, path) = found.ok_or_else(|| format!("couldn't exec {}", name.escape_bytes()))?;
         let text = file.read(MAX_CFG_BYTES).map_err(|error| format!("couldn't exec {error}"))?;
-        if [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| text.starts_with(*mark)) {
-            return Err(format!("couldn't exec {path}: it is in UTF-16; save it as UTF-8"));
-        }
-        Ok(Self { path, file, text: without_stray_marks(text) })
+        let text = cfg_text(text).map_err(|why| format!("couldn't exec {path}: {why}"))?;
+        Ok(Self { path, file, text })
+    }
+}
+
+/// The commands in a cfg, however it was saved.
+pub fn cfg_text(file: Vec<u8>) -> Result<Vec<u8>, &'static str> {
+    match [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| file.starts_with(*mark)) {
+        true => Err("it is in UTF-16; save it as UTF-8"),
+        false => Ok(without_stray_marks(file)),
     }
 }
 

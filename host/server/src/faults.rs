@@ -1,6 +1,7 @@
 //! What the host does about a module's fault, from undoing one call up to stopping the game.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::ClientNum;
@@ -20,6 +21,7 @@ const STRIKE_MEMORY: Duration = Duration::from_secs(60);
 #[derive(Default)]
 pub(crate) struct Ladder {
     pub faults: u64,
+    pub last_report: Option<Arc<str>>,
     last_frame_fault: Option<i32>,
     frame_faulted_again: bool,
     restarts: VecDeque<Duration>,
@@ -38,7 +40,7 @@ impl Ladder {
 
     /// For when the operator has brought other code.
     pub fn forgive(&mut self) {
-        *self = Self { faults: self.faults, ..Self::default() };
+        *self = Self { faults: self.faults, last_report: self.last_report.take(), ..Self::default() };
     }
 }
 
@@ -46,7 +48,8 @@ impl Server {
     /// Logs a fault with its backtrace, and asks for the file that reproduces it to be kept.
     pub(crate) fn report_fault(&mut self, incident: Incident, consequence: &str) {
         self.ladder.faults += 1;
-        self.say(incident.report());
+        let report = self.ladder.last_report.insert(incident.report().into()).clone();
+        self.say(report);
         if !self.game.is_lost() {
             self.say(format_args!("fault: the call is undone; {consequence}"));
         }

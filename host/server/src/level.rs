@@ -77,7 +77,7 @@ impl Server {
         let known = |new: &&fragbox_assets::SkippedPak| old_content.skipped().iter().any(|old| old.path == new.path);
         content.skipped().iter().filter(|new| !known(new)).for_each(|skipped| self.say(skipped));
         let in_memory = self.game.level.as_ref().filter(|_| how == Load::Again).map(|level| level.map.clone());
-        let map = content::read_map(&content, name).map(Arc::new).or_else(|cause| in_memory.ok_or(cause))?;
+        let map = self.maps.load(&content, name).or_else(|cause| in_memory.ok_or(cause))?;
         let same_mod = content.roots().games == old_content.roots().games;
         let module = self.module_for_map(&content, same_mod)?;
 

@@ -6,6 +6,7 @@
 
 mod archive;
 mod commands;
+mod confinement;
 mod content;
 mod demos;
 mod dispatch;
@@ -15,9 +16,12 @@ mod inert;
 pub mod journal;
 mod level;
 mod local;
+mod maps;
 mod net;
+mod overview;
 mod platform;
 mod profile;
+mod remote;
 mod rotation;
 mod settings;
 mod startup;
@@ -35,8 +39,13 @@ use bstr::{BStr, BString};
 pub use content::{BuiltIn, GameChoice};
 use fragbox_console::{CommandBuffer, Provenance};
 use fragbox_sandbox as sandbox;
+pub use fragbox_sandbox::budgets::Budget;
+pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text};
 pub use fragbox_sandbox::{Clock, CountingClock};
 pub use game::Module;
+pub use maps::Maps;
+pub use net::limiter;
+pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview};
 pub use startup::{Config, plus_commands};
 pub use swap::{CompileJob, Compiled};
 
@@ -68,6 +77,8 @@ pub struct Server {
     /// `None` until a map is loaded.
     round: Option<level::Round>,
     modules: swap::Modules,
+    maps: Maps,
+    is_confined: bool,
     ladder: faults::Ladder,
     buffer: CommandBuffer,
     pass: commands::Pass,

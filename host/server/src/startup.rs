@@ -28,6 +28,8 @@ const START_UP_FILES: [&str; 3] = ["default.cfg", crate::archive::FILE_NAME, "au
 pub struct Config {
     /// Console commands, as [`plus_commands`] gives them. Each `set` also runs ahead of the start-up files.
     pub commands: Vec<BString>,
+    /// Console text that runs after those, as cfgs would.
+    pub scripts: Vec<BString>,
     pub game: GameChoice,
     /// Modules that `swap` knows by name. The first is the built-in game.
     pub built_ins: Vec<BuiltIn>,
@@ -35,6 +37,10 @@ pub struct Config {
     pub compiler: Option<Arc<dyn Compiler>>,
     /// Its files in memory stand behind all that is found on disk.
     pub content: SearchPath,
+    /// Matches that are given clones of this share the maps that they play.
+    pub maps: crate::Maps,
+    /// Whether even its operator's commands cannot change its port, mod, rights or budgets, or swap to any file on disk.
+    pub confined: bool,
     /// The map to start if none is named and there is no game data.
     pub fallback_map: Option<String>,
     /// `fs_basepath`, unless it is set.
@@ -58,10 +64,13 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             commands: Vec::new(),
+            scripts: Vec::new(),
             game: GameChoice::Search,
             built_ins: Vec::new(),
             compiler: None,
             content: SearchPath::default(),
+            maps: Default::default(),
+            confined: false,
             fallback_map: None,
             base_path: PathBuf::new(),
             user_home: None,
@@ -111,6 +120,9 @@ impl Server {
         let (sets, others) = split_sets(&config.commands);
         let mut cvars = engine_cvars();
         force_all(&mut cvars, &sets)?;
+        if config.confined {
+            crate::confinement::fix_limits(&mut cvars);
+        }
         default_paths(&mut cvars, &config.base_path, config.user_home.as_deref());
         let protocols = ["com_legacyprotocol", "com_protocol"].map(|name| cvars.integer(name));
         publish(&mut cvars, "protocol", protocols[usize::from(protocols[0] <= 0)].to_string());
@@ -119,6 +131,8 @@ impl Server {
             game: Game::new(cvars, content.clone(), config.clock),
             round: None,
             modules: Modules::new(config.game, config.built_ins, config.compiler),
+            maps: config.maps,
+            is_confined: config.confined,
             ladder: Default::default(),
             buffer: CommandBuffer::default(),
             pass: Default::default(),
@@ -146,8 +160,8 @@ impl Server {
         let cvars = &mut server.game.state.cvars;
         cvars.handles().for_each(|handle| cvars.apply_latched(handle));
         force_all(cvars, &sets)?;
-        for command in others {
-            let line = [command.line(), b"\n".as_bstr()].map(|part| part.to_vec()).concat();
+        for text in others.iter().map(Words::line).chain(config.scripts.iter().map(|script| script.as_bstr())) {
+            let line = [text, b"\n".as_bstr()].map(|part| part.to_vec()).concat();
             server.buffer.append(&line, Provenance::OPERATOR).map_err(|error| error.to_string())?;
         }
         if server.phase == Phase::Files {

@@ -155,6 +155,12 @@ impl Server {
         self.request_swap(self.modules.choice.clone(), Asker::Watcher, false);
     }
 
+    /// Changes [`crate::Config::game`], and swaps to it.
+    pub fn choose_module(&mut self, choice: GameChoice) {
+        (self.modules.choice, self.modules.chosen_hash) = (choice, None);
+        self.handle_module_change();
+    }
+
     /// The file on disk that [`Server::handle_module_change`] would read.
     pub fn module_file(&self) -> Option<PathBuf> {
         let loose = |name: &str| match content::find(&self.game.outside.disk.content, name)?.origin() {
@@ -170,6 +176,9 @@ impl Server {
     }
 
     pub(crate) fn swap_to_named(&mut self, name: &Path, asker: Asker, by_restart: bool) {
+        if self.is_out_of_reach(name) {
+            return self.say("swap refused: this match takes only its own module, or one from its search path");
+        }
         self.start_fallback_map();
         self.request_swap(GameChoice::Named(name.to_owned()), asker, by_restart);
     }

@@ -1,11 +1,12 @@
 //! What the server costs beside its peers, on Debian's maps. docs/performance.md gives the method.
 //!
 //! Arguments choose rows by the start of their names. `--peer FILE` adds a server that takes ioq3ded's command line and
-//! loads its native game. `--qvm FILE` adds ioq3ded with that game.
+//! loads its native game. `--qvm FILE` adds ioq3ded with that game. `host-N` measures N matches in one process instead.
 
 #[allow(dead_code, reason = "the conformance tests use the rest")]
 #[path = "../../conformance/debian.rs"]
 mod debian;
+mod hosting;
 mod servers;
 
 use std::time::{Duration, Instant};
@@ -93,6 +94,9 @@ fn main() {
             "--qvm" => contenders.push(Contender::ioq3ded_with(&file())),
             _ => chosen.push(argument),
         }
+    }
+    if let Some(matches) = chosen.iter().find_map(|name| name.strip_prefix("host-")) {
+        return hosting::measure(matches.parse().expect("host-N names a number of matches"));
     }
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
     let names: String = contenders.iter().map(|contender| format!("{:>16}", contender.name)).collect();

@@ -3,6 +3,7 @@
 //! It starts no thread until there is work for one.
 
 mod control;
+mod lines;
 mod log_file;
 mod network;
 mod pipe_file;
@@ -14,11 +15,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-pub use control::{Control, Inbox};
+pub use control::{Control, Inbox, Unreachable};
 use fragbox_server::{CompileJob, Config, Event, Server};
+pub use lines::Lines;
 
 use crate::recorder::Recorder;
 use crate::sockets::Sockets;
+
+/// Queries can do all of a dozing server's work for it. Its attachments still get a turn this often.
+const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// Something that follows a match, on the match's own thread. So none of these may block.
 pub trait Attachment {
@@ -53,6 +58,7 @@ pub struct Match {
     /// The jobs that wait behind the one being compiled, or `None` if none is.
     compiling: Option<VecDeque<CompileJob>>,
     began: Instant,
+    turned_at: Duration,
     has_ended: bool,
 }
 
@@ -70,6 +76,7 @@ impl Match {
             attachments: vec![Box::new(log_file), Box::new(pipe_file::PipeFile::default())],
             compiling: None,
             began: Instant::now(),
+            turned_at: Duration::ZERO,
             has_ended: false,
         })
     }
@@ -103,7 +110,7 @@ impl Match {
             if rung {
                 self.run_tasks();
             }
-            match self.server.poll_timeout() <= self.now() {
+            match self.server.poll_timeout().min(self.turned_at + LONGEST_GAP) <= self.now() {
                 true => self.take_turn(due, woken)?,
                 false => self.flush()?,
             }
@@ -113,6 +120,7 @@ impl Match {
 
     fn take_turn(&mut self, due: Duration, woken: Duration) -> Result<()> {
         let start = self.now();
+        self.turned_at = start;
         self.server.handle_timeout(start);
         self.flush()?;
         let turn = Turn { late: start.saturating_sub(due), took: self.now() - woken };

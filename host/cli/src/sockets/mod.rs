@@ -54,15 +54,17 @@ impl Sockets {
     /// Opens what `net_enabled` asks for: 1 for IPv4, plus 2 for IPv6.
     pub fn bind(server: &mut Server) -> Result<Self> {
         let enabled = fragbox_protocol::text::number(server.cvar("net_enabled"));
+        // The next port may be meant for another match.
+        let open = if server.is_confined() { listen } else { listen_at_or_after };
         let mut sockets = Self { room: vec![0; ROOM_BYTES], ..Self::default() };
         let mut beside = SocketAddr::from(([0; 4], port(server, "net_port", DEFAULT_PORT)?));
         if enabled & 1 != 0 {
-            beside = sockets.v4.insert(listen_at_or_after(resolve(server, "net_ip", beside.port(), false)?)?).address;
+            beside = sockets.v4.insert(open(resolve(server, "net_ip", beside.port(), false)?)?).address;
             server.publish("net_port", &beside.port().to_string());
         }
         let port6 = port(server, "net_port6", beside.port())?;
         if enabled & 2 != 0 && !server.cvar("net_ip6").is_empty() {
-            sockets.v6 = Some(listen_at_or_after(resolve(server, "net_ip6", port6, true)?)?);
+            sockets.v6 = Some(open(resolve(server, "net_ip6", port6, true)?)?);
         } else if enabled & 2 != 0 && (beside.ip().is_loopback() || beside.ip().is_unspecified()) {
             // Unless it is named, IPv6 is no more open than IPv4, and a machine without it is no error.
             let host = if beside.ip().is_loopback() { Ipv6Addr::LOCALHOST } else { Ipv6Addr::UNSPECIFIED };

@@ -59,8 +59,7 @@ impl Server {
     }
 
     pub(super) fn rollback(&mut self, _: &Invocation) {
-        let previous = self.modules.previous.clone().ok_or_else(|| "there is no previous module".to_owned());
-        let outcome = previous.and_then(|module| self.swap(module, false));
+        let outcome = self.previous_module().and_then(|module| self.swap(module, false));
         self.say(self.swap_report(outcome));
     }
 }

@@ -50,6 +50,9 @@ impl Server {
 
     /// Ends the match and starts afresh in another game folder, with no map.
     pub(super) fn restart_game(&mut self, it: &Invocation) {
+        if self.is_confined() && it.words.word(1) != self.cvar("fs_game") {
+            return self.say("fs_game is write protected.");
+        }
         let mut wanted = self.game.state.cvars.clone();
         publish(&mut wanted, "fs_game", it.words.word(1));
         let roots = match roots(&wanted) {

@@ -18,6 +18,7 @@ use crate::Server;
 const WINDOW: u32 = 48;
 const RESEND_AFTER: Duration = Duration::from_secs(1);
 const ALLOWED: i32 = 1;
+const NO_HTTP: i32 = 2;
 const NO_UDP: i32 = 4;
 
 pub enum Download {
@@ -66,6 +67,13 @@ fn is_retail(pak: &Pak) -> bool {
 }
 
 impl Server {
+    /// The pk3s that anyone may be given over HTTP.
+    pub fn offered_over_http(&self) -> Vec<Pak> {
+        let is_allowed = self.game.state.cvars.integer("sv_allowDownload") & (ALLOWED | NO_HTTP) == ALLOWED;
+        let referenced = self.round.iter().flat_map(|round| &round.paks.referenced);
+        referenced.filter(|pak| is_allowed && !is_retail(pak)).cloned().collect()
+    }
+
     fn open_download(&self, name: &[u8]) -> Result<Transfer, &'static str> {
         let mode = self.game.state.cvars.integer("sv_allowDownload");
         let mut referenced = self.round.iter().flat_map(|round| &round.paks.referenced);

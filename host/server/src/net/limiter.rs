@@ -54,7 +54,7 @@ pub struct Limits {
 }
 
 /// Whoever has one IPv6 address has the 2^64 around it.
-fn owner(address: IpAddr) -> IpAddr {
+pub fn owner(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & !u128::from(u64::MAX)).into(),
         other => other,

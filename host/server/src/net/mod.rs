@@ -5,7 +5,7 @@ mod connection;
 mod download;
 mod handshake;
 mod inbound;
-mod limiter;
+pub mod limiter;
 pub mod masters;
 mod outbound;
 mod outbox;

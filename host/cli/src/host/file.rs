@@ -1,0 +1,311 @@
+//! Reading and checking a host file.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::Read;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZero;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use bstr::ByteSlice;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use super::spec::{Spec, Start};
+use crate::http::{self, Token};
+
+const VERSION: i64 = 1;
+const MOST_BYTES: usize = 4 << 20;
+const MOST_MATCHES: usize = 1000;
+const LONGEST_NAME: usize = 32;
+/// The cvars that have keys of their own.
+const KEYS: [(&str, &str); 11] = [
+    ("net_ip", "address"),
+    ("net_port", "port"),
+    ("fs_basepath", "base"),
+    ("fs_homepath", "folder"),
+    ("fs_game", "mod"),
+    ("sv_grant", "rights"),
+    ("sv_callBudget", "budgets.call_ms"),
+    ("sv_memoryLimit", "budgets.memory_mib"),
+    ("sv_diskQuota", "budgets.disk_mib"),
+    ("sv_faultQuota", "budgets.faults_mib"),
+    ("sv_demoQuota", "budgets.demos_mib"),
+];
+
+/// All that a host file asks for.
+#[derive(Default)]
+pub struct Plan {
+    /// With the place of `listen`, as `FILE:LINE`.
+    pub http: Option<(http::Settings, String)>,
+    pub matches: BTreeMap<String, Spec>,
+}
+
+type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<Spanned<i64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: i64,
+    folders: Option<Text>,
+    http: Option<Http>,
+    #[serde(default)]
+    defaults: Entry,
+    #[serde(default, rename = "match")]
+    matches: BTreeMap<Text, Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Http {
+    listen: Spanned<SocketAddr>,
+    token_file: Option<Text>,
+    public_url: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table of a match's keys")]
+struct Entry {
+    port: Option<Spanned<NonZero<u16>>>,
+    folder: Option<Text>,
+    address: Option<IpAddr>,
+    base: Option<Text>,
+    #[serde(rename = "mod")]
+    mod_folder: Option<Text>,
+    game: Option<Text>,
+    cfg: Option<Text>,
+    map: Option<Text>,
+    commands: Option<Vec<String>>,
+    rights: Option<Vec<Text>>,
+    restart: Option<bool>,
+    budgets: Budgets,
+    cvars: BTreeMap<Text, Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of budgets")]
+struct Budgets {
+    call_ms: Option<u16>,
+    memory_mib: Option<NonZero<u16>>,
+    disk_mib: Option<u16>,
+    faults_mib: Option<u16>,
+    demos_mib: Option<u16>,
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    /// What its relative paths start from.
+    folder: &'a Path,
+    bytes: &'a [u8],
+}
+
+/// An error starts with `FILE:LINE:`, unless the file cannot be read at all.
+pub fn read(path: &Path) -> Result<Plan> {
+    let mut bytes = Vec::new();
+    let outcome = std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    outcome.with_context(|| format!("can't read {}", path.display()))?;
+    ensure!(bytes.len() <= MOST_BYTES, "{} is over {} MiB", path.display(), MOST_BYTES >> 20);
+    let absolute = std::path::absolute(path)?;
+    Source { path, folder: absolute.parent().unwrap_or(&absolute), bytes: &bytes }.plan()
+}
+
+fn is_word(text: &str, signs: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || signs.contains(it))
+}
+
+/// Where a path leads, whether or not its end exists yet.
+fn real(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut so_far, part| {
+        match part {
+            Component::ParentDir => _ = so_far.pop(),
+            _ => so_far.push(part),
+        }
+        so_far.canonicalize().unwrap_or(so_far)
+    })
+}
+
+impl Source<'_> {
+    fn place(&self, span: Range<usize>) -> String {
+        let line = 1 + self.bytes[..span.start.min(self.bytes.len())].find_iter("\n").count();
+        format!("{}:{line}", self.path.display())
+    }
+
+    fn error(&self, span: Range<usize>, message: impl Display) -> Error {
+        anyhow!("{}: {message}", self.place(span))
+    }
+
+    fn require<T>(&self, holds: bool, at: &Spanned<T>, message: impl Display) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.error(at.span(), message)) }
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = str::from_utf8(self.bytes);
+        let text = text.map_err(|it| self.error(it.valid_up_to()..0, "this is not UTF-8; save the file as that"))?;
+        toml::from_str(text).map_err(|error| self.error(error.span().unwrap_or_default(), error.message()))
+    }
+
+    /// Text that goes between quotes in a console command.
+    fn quotable<T>(&self, text: &str, at: &Spanned<T>) -> Result<String> {
+        let is_plain = !text.contains(|it: char| it == '"' || it.is_control());
+        self.require(is_plain, at, format_args!("{text:?} holds a quote or a control character, as no cvar may"))?;
+        Ok(text.to_owned())
+    }
+
+    fn path(&self, text: &Text) -> Result<PathBuf> {
+        self.require(!text.get_ref().is_empty(), text, "the path is empty")?;
+        Ok(self.folder.join(text.get_ref()).components().collect())
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        let missing = || self.error(0..0, format_args!("a host file starts with: version = {VERSION}"));
+        let version = self.parse::<Versioned>()?.version.ok_or_else(missing)?;
+        let unknown = format_args!("this fragbox reads version {VERSION} of host files, not {}", version.get_ref());
+        self.require(*version.get_ref() == VERSION, &version, unknown)?;
+        let file: File = self.parse()?;
+        let own = [file.defaults.port.as_ref().map(Spanned::span), file.defaults.folder.as_ref().map(Spanned::span)];
+        if let Some(span) = own.into_iter().flatten().next() {
+            return Err(self.error(span, "each match needs a port and a folder of its own, so they have no defaults"));
+        }
+        self.cvars(&file.defaults)?;
+        let mut entries: Vec<_> = file.matches.iter().collect();
+        entries.sort_by_key(|(name, _)| name.span().start);
+        if let Some((name, _)) = entries.get(MOST_MATCHES) {
+            return Err(self.error(name.span(), format_args!("a host has at most {MOST_MATCHES} matches")));
+        }
+        let specs = entries.into_iter().map(|(name, entry)| Ok((name, entry, self.spec(name, entry, &file)?)));
+        let specs = specs.collect::<Result<Vec<_>>>()?;
+        let token_file = file.http.as_ref().and_then(|http| http.token_file.as_ref());
+        self.keep_apart(&specs, token_file)?;
+        let read = |at: &Text| Token::read(&self.path(at)?).map_err(|it| self.error(at.span(), format_args!("{it:#}")));
+        let token = token_file.map(read).transpose()?;
+        let listen = file.http.as_ref().map(|http| &http.listen);
+        Ok(Plan {
+            http: listen.map(|listen| (http::Settings { listen: *listen.get_ref(), token }, self.place(listen.span()))),
+            matches: specs.into_iter().map(|(name, _, spec)| (name.get_ref().clone(), spec)).collect(),
+        })
+    }
+
+    fn spec(&self, name: &Text, entry: &Entry, file: &File) -> Result<Spec> {
+        let is_name = is_word(name.get_ref(), "-_") && name.get_ref().len() <= LONGEST_NAME;
+        self.require(is_name, name, format_args!("a match's name is up to {LONGEST_NAME} letters, digits, - and _"))?;
+        let defaults = &file.defaults;
+        let port = entry.port.as_ref().ok_or_else(|| self.error(name.span(), format_args!("{name} needs a port")))?;
+        let ip = entry.address.or(defaults.address).unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+        let path = |text: Option<&Text>| text.map(|text| self.path(text)).transpose();
+        let folders = path(file.folders.as_ref())?.unwrap_or_else(|| self.folder.join("matches"));
+        let folder = path(entry.folder.as_ref())?.unwrap_or_else(|| folders.join(name.get_ref()));
+        self.quotable(&folder.to_string_lossy(), entry.folder.as_ref().unwrap_or(name))?;
+        let cfg = entry.cfg.as_ref().or(defaults.cfg.as_ref());
+        // A module may write over an operator's file of any other kind.
+        cfg.map(|cfg| self.require(cfg.get_ref().ends_with(".cfg"), cfg, "a cfg's name ends in .cfg")).transpose()?;
+        let start = Start {
+            address: SocketAddr::new(ip, port.get_ref().get()),
+            base: path(entry.base.as_ref().or(defaults.base.as_ref()))?.unwrap_or_else(|| self.folder.to_owned()),
+            folder,
+            cfg: path(cfg)?,
+            commands: entry.commands.as_ref().or(defaults.commands.as_ref()).cloned().unwrap_or_default(),
+        };
+        let game = entry.game.as_ref().or(defaults.game.as_ref()).map(|game| match game.get_ref().as_str() {
+            text if text.starts_with("vm/") || crate::BUILT_INS.iter().any(|it| it.name == text) => Ok(text.into()),
+            _ => self.path(game),
+        });
+        let map = entry.map.as_ref().or(defaults.map.as_ref()).map(|map| self.quotable(map.get_ref(), map));
+        let url = file.http.as_ref().and_then(|http| http.public_url.as_ref()).map(|url| {
+            let link = format!("{}/download/{name}", url.get_ref().trim_end_matches('/'));
+            self.quotable(&link, url).map(|link| ("sv_dlURL".to_owned(), link))
+        });
+        // With a value always there, taking the last right away needs no fresh start.
+        let implied = [("sv_grant".to_owned(), String::new())].into_iter().chain(url.transpose()?);
+        let cvars = implied.chain(self.cvars(defaults)?).chain(self.cvars(entry)?);
+        Ok(Spec {
+            start,
+            game: game.transpose()?,
+            map: map.transpose()?,
+            cvars: cvars.map(|cvar| (cvar.0.to_ascii_lowercase(), cvar)).collect(),
+            restart: entry.restart.or(defaults.restart).unwrap_or(false),
+        })
+    }
+
+    /// An entry's cvars, with those that its other keys stand for.
+    fn cvars(&self, entry: &Entry) -> Result<Vec<(String, String)>> {
+        let mut cvars: Vec<(String, String)> = Vec::new();
+        for (key, value) in &entry.cvars {
+            let name = key.get_ref();
+            self.require(is_word(name, "_-."), key, format_args!("{name:?} cannot name a cvar"))?;
+            let is_new = !cvars.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+            self.require(is_new, key, format_args!("{name} is set twice, since case does not count"))?;
+            if let Some((_, own)) = KEYS.iter().find(|(cvar, _)| cvar.eq_ignore_ascii_case(name)) {
+                return Err(self.error(key.span(), format_args!("{name} is set by the key {own}, and not as a cvar")));
+            }
+            let text = match value {
+                Value::String(text) => self.quotable(text, key)?,
+                Value::Integer(number) => number.to_string(),
+                Value::Float(number) => number.to_string(),
+                Value::Boolean(is) => u8::from(*is).to_string(),
+                _ => return Err(self.error(key.span(), format_args!("{name} must be text, a number, true or false"))),
+            };
+            cvars.push((name.clone(), text));
+        }
+        if let Some(folder) = &entry.mod_folder {
+            let is_plain = !folder.get_ref().starts_with('.') && !folder.get_ref().contains(['/', '\\', ':']);
+            self.require(is_plain, folder, "mod is the plain name of a folder in base; a module's file is game")?;
+            cvars.push(("fs_game".to_owned(), self.quotable(folder.get_ref(), folder)?));
+        }
+        if let Some(rights) = &entry.rights {
+            for right in rights {
+                let parts = right.get_ref().split_once(':');
+                let is_right = parts.is_some_and(|(kind, name)| is_word(kind, "") && is_word(name, "_-."));
+                self.require(is_right, right, "a right is written as command:NAME or cvar:NAME")?;
+            }
+            let rights: Vec<&str> = rights.iter().map(|right| right.get_ref().as_str()).collect();
+            cvars.push(("sv_grant".to_owned(), rights.join(" ")));
+        }
+        let Budgets { call_ms, memory_mib, disk_mib, faults_mib, demos_mib } = entry.budgets;
+        let amounts = [call_ms, memory_mib.map(NonZero::get), disk_mib, faults_mib, demos_mib];
+        let names = KEYS.iter().filter(|(_, key)| key.starts_with("budgets.")).map(|(cvar, _)| (*cvar).to_owned());
+        cvars.extend(names.zip(amounts).filter_map(|(name, amount)| Some((name, amount?.to_string()))));
+        Ok(cvars)
+    }
+
+    /// Checks that no two matches share a port, and that none could read what is another's or the host's.
+    fn keep_apart(&self, matches: &[(&Text, &Entry, Spec)], token_file: Option<&Text>) -> Result<()> {
+        // For each match: its folder, followed by the others that it reads, and its cfg.
+        let places = |spec: &Spec| {
+            let readable = [spec.start.folder.clone()].into_iter().chain(spec.shared_folders());
+            (readable.map(|folder| real(&folder)).collect::<Vec<_>>(), spec.start.cfg.as_deref().map(real))
+        };
+        let matches: Vec<_> = matches.iter().map(|(name, entry, spec)| (*name, *entry, spec, places(spec))).collect();
+        let token = token_file.map(|at| self.path(at).map(|path| (real(&path), at))).transpose()?;
+        let itself = real(&std::path::absolute(self.path)?);
+        for (reader, reader_entry, reader_spec, (readable, reader_cfg)) in &matches {
+            let reads = |path: &Path| readable.iter().any(|folder| path.starts_with(folder));
+            let reader_at = reader_entry.folder.as_ref().unwrap_or(reader);
+            self.require(!reads(&itself), reader_at, format_args!("{reader} could read this file; move one of them"))?;
+            if let Some((path, at)) = &token {
+                self.require(!reads(path), at, format_args!("{reader} could read the token; keep it elsewhere"))?;
+            }
+            for (name, entry, spec, (own, cfg)) in matches.iter().filter(|(name, ..)| name != reader) {
+                if let Some(port) = entry.port.as_ref().filter(|_| reader.span().start < name.span().start) {
+                    let is_free = !spec.shares_port_with(reader_spec);
+                    self.require(is_free, port, format_args!("{reader} has port {port} already"))?;
+                }
+                let is_exposed = reads(&own[0]) || readable.iter().any(|folder| folder.starts_with(&own[0]));
+                let message = format_args!("{reader} could read the files of {name} in {}", own[0].display());
+                self.require(!is_exposed, entry.folder.as_ref().unwrap_or(reader_at), message)?;
+                let is_exposed = cfg != reader_cfg && cfg.as_deref().is_some_and(reads);
+                let message = format_args!("{reader} could read the cfg of {name}; keep it out of the game folders");
+                self.require(!is_exposed, entry.cfg.as_ref().unwrap_or(name), message)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Many matches' output on one terminal, which none of them ever waits for.
+
+use std::fmt::{Display, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use fragbox_server::Server;
+
+use crate::runner::{Attachment, Lines};
+use crate::terminal::show;
+
+/// How much of one source's text may wait for a slow terminal. What comes after that is only counted.
+const BACKLOG_BYTES: usize = 256 << 10;
+const FLUSH_TIME: Duration = Duration::from_secs(2);
+
+enum Item {
+    Text(String, Arc<AtomicUsize>),
+    Flush(Sender<()>),
+}
+
+/// One source of lines, with a backlog of its own.
+pub struct Log {
+    queue: Sender<Item>,
+    prefix: String,
+    waiting_bytes: Arc<AtomicUsize>,
+    lost_lines: usize,
+    lines: Lines,
+}
+
+impl Log {
+    /// The host's own.
+    pub fn start() -> std::io::Result<Self> {
+        let (queue, items) = mpsc::channel();
+        std::thread::Builder::new().name("log".to_owned()).spawn(move || {
+            for item in items {
+                match item {
+                    Item::Text(text, waiting_bytes) => {
+                        show(text.as_bytes());
+                        waiting_bytes.fetch_sub(text.len(), Ordering::Relaxed);
+                    }
+                    Item::Flush(done) => drop(done),
+                }
+            }
+        })?;
+        Ok(Self::new(queue, String::new()))
+    }
+
+    fn new(queue: Sender<Item>, prefix: String) -> Self {
+        Self { queue, prefix, waiting_bytes: Arc::default(), lost_lines: 0, lines: Lines::default() }
+    }
+
+    /// A match's. Each of its lines starts with its name, so it cannot speak for another or for the host.
+    pub fn of_match(&self, name: &str) -> Self {
+        Self::new(self.queue.clone(), format!("[{name}] "))
+    }
+
+    pub fn line(&mut self, line: impl Display) {
+        self.write(format!("{line}\n").as_bytes());
+    }
+
+    fn write(&mut self, output: &[u8]) {
+        let Self { prefix, lost_lines, .. } = self;
+        let (mut text, waiting) = (String::new(), self.waiting_bytes.load(Ordering::Relaxed));
+        self.lines.split(output, |line| {
+            if waiting + text.len() > BACKLOG_BYTES {
+                return *lost_lines += 1;
+            } else if *lost_lines > 0 {
+                _ = writeln!(text, "{prefix}warning: {} lines came too fast to be shown", std::mem::take(lost_lines));
+            }
+            _ = writeln!(text, "{prefix}{line}");
+        });
+        if !text.is_empty() {
+            self.waiting_bytes.fetch_add(text.len(), Ordering::Relaxed);
+            _ = self.queue.send(Item::Text(text, self.waiting_bytes.clone()));
+        }
+    }
+
+    /// Waits until all that has been written is out, unless nobody is reading it.
+    pub fn flush(&self) {
+        let (done, flushed) = mpsc::channel();
+        _ = self.queue.send(Item::Flush(done));
+        _ = flushed.recv_timeout(FLUSH_TIME);
+    }
+}
+
+impl Attachment for Log {
+    fn output(&mut self, _: &Server, text: &[u8]) {
+        self.write(text);
+    }
+}

@@ -1,0 +1,314 @@
+//! `fragbox host`: many matches in one process, each on a thread of its own, kept as a file says.
+
+mod compiler;
+mod console;
+mod file;
+mod log;
+mod process;
+mod spec;
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use compiler::SharedCompiler;
+use file::Plan;
+use fragbox_assets::SearchPath;
+use fragbox_module::Compiler;
+use fragbox_runtime::Runtime;
+use fragbox_server::{Config, Maps};
+use log::Log;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use spec::Spec;
+
+use crate::agones::{self, Agones};
+use crate::arguments;
+use crate::board::{Board, Monitor};
+use crate::http::{self, Listener};
+use crate::runner::{Attachment, Control, Inbox, Match};
+use crate::terminal::read_lines;
+
+/// Matches start one after another, so that their loads do not crowd out the frames of those that are playing. One that
+/// takes longer than this is not waited for.
+const START_TIME: Duration = Duration::from_millis(500);
+const RESTART_DELAY: Duration = Duration::from_secs(2);
+/// How long the matches get to tell their players, when the host ends.
+const QUIT_TIME: Duration = Duration::from_secs(10);
+
+enum Notice {
+    FileChanged,
+    /// Also starts the matches that have quit.
+    Reload,
+    Quit,
+    /// A line from standard input, or why one is not run.
+    Typed(Result<Vec<u8>, String>),
+    Started(String),
+    Ended(String, Result<()>),
+}
+
+/// A match whose thread is running.
+struct Live {
+    spec: Spec,
+    control: Control,
+    is_quitting: bool,
+}
+
+/// A wanted match that has ended by itself.
+struct Down {
+    since: Instant,
+    has_failed: bool,
+}
+
+struct Host {
+    path: PathBuf,
+    wanted: BTreeMap<String, Spec>,
+    live: BTreeMap<String, Live>,
+    down: BTreeMap<String, Down>,
+    starting: Option<(String, Instant)>,
+    quitting_since: Option<Instant>,
+    listener: Option<(http::Settings, Listener)>,
+    board: Arc<Board>,
+    log: Log,
+    notices: SyncSender<Notice>,
+    runtime: Runtime,
+    compiler: Arc<dyn Compiler>,
+    /// Its copies share the indexes of the pk3s that they find.
+    content: SearchPath,
+    maps: Maps,
+}
+
+pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>) -> Result<ExitCode> {
+    let plan = file::read(&options.file)?;
+    if options.check {
+        crate::show(console::describe(&plan).as_bytes());
+        return Ok(ExitCode::SUCCESS);
+    }
+    process::prepare();
+    let (runtime, sidecar) = (runtime()?, agones::sidecar_port()?);
+    let (notices, inbox) = mpsc::sync_channel(64);
+    let mut host = Host {
+        path: options.file,
+        wanted: BTreeMap::new(),
+        live: BTreeMap::new(),
+        down: BTreeMap::new(),
+        starting: None,
+        quitting_since: None,
+        listener: None,
+        board: Arc::default(),
+        log: Log::start()?,
+        notices,
+        compiler: Arc::new(SharedCompiler::new(Arc::new(runtime.clone()))),
+        content: crate::config(runtime.clone())?.content,
+        maps: Maps::default(),
+        runtime,
+    };
+    host.log.line(concat!("fragbox ", env!("CARGO_PKG_VERSION")));
+    host.open_ears()?;
+    host.adopt(plan)?;
+    let _agones = sidecar.map(|port| Agones::start(port, host.board.clone())).transpose()?;
+    let code = host.run(&inbox, sidecar.is_some());
+    host.log.flush();
+    Ok(code)
+}
+
+impl Host {
+    fn open_ears(&self) -> Result<()> {
+        let [signalled, changed, typed] = [(); 3].map(|()| self.notices.clone());
+        crate::signals::on(&[SIGINT, SIGTERM, SIGHUP], move |signal| {
+            _ = signalled.send(if signal == SIGHUP { Notice::Reload } else { Notice::Quit })
+        })?;
+        crate::watch_file(&self.path, move || changed.send(Notice::FileChanged).is_ok())?;
+        crate::prompt::system::survive_reading_in_background();
+        let read = move || read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok());
+        std::thread::Builder::new().name("console".to_owned()).spawn(read)?;
+        Ok(())
+    }
+
+    /// With `ends_when_done`, the host ends once all of its matches have.
+    fn run(&mut self, inbox: &Receiver<Notice>, ends_when_done: bool) -> ExitCode {
+        loop {
+            let wake = match self.quitting_since {
+                Some(_) if self.live.is_empty() => return ExitCode::SUCCESS,
+                Some(since) if since.elapsed() >= QUIT_TIME => {
+                    self.live.keys().for_each(|name| self.log.line(format_args!("{name} would not end")));
+                    return ExitCode::FAILURE;
+                }
+                Some(since) => Some(since + QUIT_TIME),
+                None => self.start_next(),
+            };
+            if ends_when_done && wake.is_none() && self.live.is_empty() {
+                return ExitCode::from(u8::from(self.down.values().any(|down| down.has_failed)));
+            }
+            let patience = wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(Instant::now()));
+            if let Ok(notice) = inbox.recv_timeout(patience) {
+                self.handle(notice);
+            }
+        }
+    }
+
+    fn handle(&mut self, notice: Notice) {
+        match notice {
+            Notice::FileChanged => self.reload(|down| down.has_failed),
+            Notice::Reload => self.reload(|_| true),
+            Notice::Quit => {
+                self.quitting_since.get_or_insert_with(Instant::now);
+                self.live.values_mut().for_each(Live::quit);
+            }
+            Notice::Typed(Ok(line)) => self.obey(&line),
+            Notice::Typed(Err(refusal)) => self.log.line(refusal),
+            Notice::Started(name) => {
+                self.starting.take_if(|(starting, _)| *starting == name);
+                self.log.line(format_args!("{name} has started"));
+            }
+            Notice::Ended(name, outcome) => {
+                self.starting.take_if(|(starting, _)| *starting == name);
+                match &outcome {
+                    Ok(()) => self.log.line(format_args!("{name} has ended")),
+                    Err(error) => self.log.line(format_args!("{name} has failed: {error:#}")),
+                }
+                if self.live.remove(&name).is_none_or(|live| !live.is_quitting) {
+                    self.down.insert(name, Down { since: Instant::now(), has_failed: outcome.is_err() });
+                }
+                self.tidy_board();
+            }
+        }
+    }
+
+    fn reload(&mut self, deserves_another_try: impl Fn(&Down) -> bool) {
+        if self.quitting_since.is_some() {
+            return;
+        }
+        match file::read(&self.path).and_then(|plan| self.adopt(plan)) {
+            Ok(()) => self.down.retain(|_, down| !deserves_another_try(down)),
+            Err(error) => self.log.line(format_args!("{error:#}; nothing has changed")),
+        }
+    }
+
+    /// If this fails, all is as it was.
+    fn adopt(&mut self, Plan { http, matches }: Plan) -> Result<()> {
+        self.change_listener(http)?;
+        let old = std::mem::replace(&mut self.wanted, matches);
+        let (mut added, mut changed) = (0, 0);
+        for (name, spec) in self.wanted.iter().filter(|&(name, spec)| old.get(name) != Some(spec)) {
+            *(if old.contains_key(name) { &mut changed } else { &mut added }) += 1;
+            self.down.remove(name);
+            match self.live.get_mut(name) {
+                Some(live) => live.change(spec),
+                None => _ = self.board.post(name),
+            }
+        }
+        self.live.iter_mut().filter(|(name, _)| !self.wanted.contains_key(*name)).for_each(|(_, live)| live.quit());
+        self.down.retain(|name, _| self.wanted.contains_key(name));
+        self.tidy_board();
+        let (file, removed) = (self.path.display(), old.len() + added - self.wanted.len());
+        self.log.line(format_args!("{file}: {added} added, {changed} changed, {removed} removed"));
+        Ok(())
+    }
+
+    fn change_listener(&mut self, wanted: Option<(http::Settings, String)>) -> Result<()> {
+        if wanted.as_ref().map(|it| &it.0) == self.listener.as_ref().map(|it| &it.0) {
+            return Ok(());
+        }
+        // The new one may need the old one's port.
+        let old = self.listener.take().map(|(settings, _)| settings);
+        let Some((settings, place)) = wanted else { return Ok(()) };
+        let outcome = self.listen(settings).context(place);
+        if let Some(Err(error)) = old.filter(|_| outcome.is_err()).map(|old| self.listen(old)) {
+            self.log.line(format_args!("warning: {error:#}"));
+        }
+        outcome
+    }
+
+    fn listen(&mut self, settings: http::Settings) -> Result<()> {
+        let listener = Listener::start(&settings, self.board.clone(), self.compiler.clone())?;
+        self.log.line(format_args!("HTTP on http://{}/", listener.address));
+        self.listener = Some((settings, listener));
+        Ok(())
+    }
+
+    fn tidy_board(&self) {
+        self.board.retain(|name| self.wanted.contains_key(name) || self.live.contains_key(name));
+    }
+
+    /// Starts a match that is wanted and is not running, if it is time to. Gives when to look again.
+    fn start_next(&mut self) -> Option<Instant> {
+        let now = Instant::now();
+        if let Some(limit) = self.starting.as_ref().map(|(_, since)| *since + START_TIME).filter(|limit| *limit > now) {
+            return Some(limit);
+        }
+        let in_its_way = |spec: &Spec, live: &Live| {
+            live.is_quitting && (live.spec.shares_port_with(spec) || live.spec.start.folder == spec.start.folder)
+        };
+        let candidates = (self.wanted.iter().filter(|(name, _)| !self.live.contains_key(*name)))
+            .filter(|(_, spec)| !self.live.values().any(|live| in_its_way(spec, live)));
+        let timed = candidates.filter_map(|(name, spec)| match self.down.get(name) {
+            None => Some((now, name)),
+            Some(down) => spec.restart.then(|| (down.since + RESTART_DELAY, name)),
+        });
+        // First starts go ahead of any that keep failing.
+        let (due, name) = timed.min_by_key(|&(due, name)| (self.down.contains_key(name), due))?;
+        if due <= now {
+            let name = name.clone();
+            self.down.remove(&name);
+            self.starting = Some((name.clone(), now));
+            if let Err(error) = self.launch(name.clone()) {
+                let outcome = Err(error);
+                self.board.card(&name).inspect(|card| card.finish(&outcome));
+                self.handle(Notice::Ended(name, outcome));
+            }
+        }
+        Some(due)
+    }
+
+    fn launch(&mut self, name: String) -> Result<()> {
+        let (card, inbox, spec) = (self.board.post(&name), Inbox::new()?, self.wanted[&name].clone());
+        let live = Live { spec: spec.clone(), control: inbox.control(), is_quitting: false };
+        let (log, notices, runtime) = (self.log.of_match(&name), self.notices.clone(), self.runtime.clone());
+        let (compiler, content, maps) = (Some(self.compiler.clone()), self.content.clone(), self.maps.clone());
+        std::thread::Builder::new().name(name.clone()).spawn(move || {
+            let play = || {
+                let config = spec.config(Config { compiler, content, maps, ..crate::config(runtime)? })?;
+                let mut running = Match::new(config, inbox, None)?;
+                running.attach(log);
+                Monitor::attach(card.clone(), &mut running);
+                running.attach(Herald(card.name.clone(), notices.clone()));
+                running.run()
+            };
+            let outcome = catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|_| Err(anyhow!("its thread panicked")));
+            card.finish(&outcome);
+            _ = notices.send(Notice::Ended(card.name.clone(), outcome));
+        })?;
+        self.live.insert(name, live);
+        Ok(())
+    }
+}
+
+impl Live {
+    fn quit(&mut self) {
+        self.is_quitting = true;
+        self.control.quit();
+    }
+
+    /// If it cannot be changed as it plays, it quits, and then starts as the new kind.
+    fn change(&mut self, spec: &Spec) {
+        match self.spec.adjustment(spec).filter(|_| !self.is_quitting).map(|task| self.control.try_run(task)) {
+            Some(Ok(())) => self.spec = spec.clone(),
+            _ => self.quit(),
+        }
+    }
+}
+
+/// Tells the host that a match has started.
+struct Herald(String, SyncSender<Notice>);
+
+impl Attachment for Herald {
+    fn started(&mut self, _: &mut Match) -> Result<()> {
+        _ = self.1.send(Notice::Started(self.0.clone()));
+        Ok(())
+    }
+}

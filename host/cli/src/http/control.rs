@@ -1,0 +1,117 @@
+//! What the token allows: commands, swaps and rollbacks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use fragbox_runtime::MAX_FILE_BYTES;
+use fragbox_server::Module;
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+
+use super::access::Operator;
+use super::{Refusal, Site};
+use crate::board::Card;
+use crate::runner::{Match, Unreachable};
+use crate::terminal::printable;
+
+const LONGEST_COMMAND: usize = 4096;
+const LONGEST_NAME: usize = 64;
+const BODY_TIME: Duration = Duration::from_secs(120);
+const ANSWER_TIME: Duration = Duration::from_secs(60);
+
+#[derive(Serialize)]
+pub struct Done {
+    output: String,
+}
+
+type Answer = Result<Json<Done>, Refusal>;
+
+async fn read(body: Body, limit: usize) -> Result<Bytes, Refusal> {
+    let too_slow = |_| Refusal(StatusCode::REQUEST_TIMEOUT, format!("the body took over {} s", BODY_TIME.as_secs()));
+    let too_long = |_| Refusal(StatusCode::PAYLOAD_TOO_LARGE, format!("the body is cut off, or over {limit} bytes"));
+    timeout(BODY_TIME, axum::body::to_bytes(body, limit)).await.map_err(too_slow)?.map_err(too_long)
+}
+
+/// Has the match do something between two frames. By the time of the answer, its card shows the result.
+async fn ask(card: Arc<Card>, task: impl FnOnce(&mut Match) -> Result<String, String> + Send + 'static) -> Answer {
+    let refuse = |why| match why {
+        Unreachable::Busy => Refusal(StatusCode::SERVICE_UNAVAILABLE, "the match is not keeping up".to_owned()),
+        Unreachable::Ended => Refusal(StatusCode::CONFLICT, "the match is not running".to_owned()),
+    };
+    let (reply, answer) = oneshot::channel();
+    let control = card.control().ok_or_else(|| refuse(Unreachable::Ended))?;
+    let task = move |running: &mut Match| {
+        // Whoever has been told of a failure must not see it happen later.
+        if !reply.is_closed() {
+            let outcome = task(running);
+            card.refresh(running);
+            _ = reply.send(outcome);
+        }
+    };
+    control.try_run(task).map_err(refuse)?;
+    let answer = timeout(ANSWER_TIME, answer).await.map_err(|_| refuse(Unreachable::Busy))?;
+    let output = answer.map_err(|_| refuse(Unreachable::Ended))?;
+    output.map(|output| Json(Done { output })).map_err(|why| Refusal(StatusCode::UNPROCESSABLE_ENTITY, why))
+}
+
+pub async fn console(
+    State(site): State<Arc<Site>>,
+    Operator(from): Operator,
+    name: Path<String>,
+    body: Body,
+) -> Answer {
+    let (card, line) = (site.card(&name)?, read(body, LONGEST_COMMAND).await?);
+    if line.trim_ascii().contains(&b'\n') {
+        return Err(Refusal(StatusCode::BAD_REQUEST, "send one command at a time".to_owned()));
+    }
+    ask(card, move |running| {
+        let output = running.server.run_for(running.now(), &format!("HTTP from {from}"), line.trim_ascii());
+        Ok(String::from_utf8_lossy(&printable(&output)).into_owned())
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Upload {
+    /// What the log and the page call the module.
+    name: Option<String>,
+    #[serde(default)]
+    restart: bool,
+}
+
+pub async fn swap(
+    State(site): State<Arc<Site>>,
+    Operator(from): Operator,
+    name: Path<String>,
+    Query(upload): Query<Upload>,
+    body: Body,
+) -> Answer {
+    let card = site.card(&name)?;
+    let busy = |_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "other uploads are being compiled; try again".to_owned());
+    let place = site.uploads.clone().try_acquire_owned().map_err(busy)?;
+    let source = read(body, MAX_FILE_BYTES).await?;
+    let compile = move || (site.compiler.compile(source[..].into()), place).0;
+    let program = tokio::task::spawn_blocking(compile).await.unwrap_or_else(|error| Err(error.to_string()));
+    let label = upload.name.as_deref().unwrap_or("module").chars().filter(|it| !it.is_control() && *it != '/');
+    let origin = format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>());
+    ask(card, move |running| {
+        running.server.say(format_args!("HTTP from {from}: swap to the {origin}"));
+        let module = program.map(|program| Module { program, origin: origin.as_str().into() });
+        running.server.swap_for(running.now(), module.map_err(|why| format!("{origin}: {why}")), upload.restart)
+    })
+    .await
+}
+
+pub async fn roll_back(State(site): State<Arc<Site>>, Operator(from): Operator, name: Path<String>) -> Answer {
+    ask(site.card(&name)?, move |running| {
+        running.server.say(format_args!("HTTP from {from}: rollback"));
+        running.server.swap_for(running.now(), running.server.previous_module(), false)
+    })
+    .await
+}

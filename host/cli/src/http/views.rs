@@ -1,0 +1,149 @@
+//! What can be read: health, the matches, their events and their pk3s.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use fragbox_server::{Budgets, Overview};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::io::AsyncReadExt;
+use tokio_util::io::ReaderStream;
+
+use super::access::Visitor;
+use super::{Refusal, Site};
+use crate::board::{self, Card, Fault, Interest, Second, Seen};
+
+/// How much of each match's history the list has.
+const SECONDS_IN_LIST: usize = 30;
+const CHUNK_BYTES: usize = 64 << 10;
+
+fn verdict(is_healthy: bool) -> StatusCode {
+    if is_healthy { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }
+}
+
+/// One match's trouble is no reason to restart the process under all the others.
+pub async fn health(State(site): State<Arc<Site>>) -> impl IntoResponse {
+    let cards = site.board.cards();
+    let unhealthy: Vec<&str> = cards.iter().filter(|card| !card.is_healthy()).map(|card| &*card.name).collect();
+    let healthy = cards.len() - unhealthy.len();
+    (verdict(healthy > 0 || cards.is_empty()), Json(json!({ "healthy": healthy, "unhealthy": unhealthy })))
+}
+
+pub async fn health_of_one(State(site): State<Arc<Site>>, name: Path<String>) -> Result<impl IntoResponse, Refusal> {
+    let card = site.card(&name)?;
+    Ok((verdict(card.is_healthy()), Json(json!({ "state": card.state() }))))
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    name: String,
+    state: board::State,
+    healthy: bool,
+    addresses: Vec<String>,
+    #[serde(flatten)]
+    overview: Arc<Overview>,
+    uptime_s: u64,
+    frames: u64,
+    missed_frames: u64,
+    seconds: Vec<Second>,
+}
+
+impl Summary {
+    fn of(card: &Card, seen: &Seen, most_seconds: usize) -> Self {
+        let seconds = &seen.frames.seconds;
+        Self {
+            name: card.name.clone(),
+            state: seen.state,
+            healthy: card.is_healthy(),
+            addresses: seen.addresses.iter().map(ToString::to_string).collect(),
+            overview: seen.overview.clone(),
+            uptime_s: seen.uptime.as_secs(),
+            frames: seen.frames.run,
+            missed_frames: seen.frames.missed,
+            seconds: seconds.range(seconds.len().saturating_sub(most_seconds)..).copied().collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct List {
+    version: &'static str,
+    has_token: bool,
+    matches: Vec<Summary>,
+}
+
+pub async fn list(State(site): State<Arc<Site>>, _: Visitor) -> Json<List> {
+    let matches = site.board.cards().iter().map(|card| Summary::of(card, &card.seen(), SECONDS_IN_LIST)).collect();
+    Json(List { version: env!("CARGO_PKG_VERSION"), has_token: site.gate.has_token(), matches })
+}
+
+#[derive(Serialize)]
+pub struct Detail {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(flatten)]
+    budgets: Arc<Budgets>,
+    recent_faults: Vec<Fault>,
+    failure: Option<String>,
+    log: Option<Vec<Arc<str>>>,
+}
+
+/// The log, backtraces and causes of failure may hold addresses, paths and passwords, so they need the token.
+pub async fn one(State(site): State<Arc<Site>>, visitor: Visitor, name: Path<String>) -> Result<Json<Detail>, Refusal> {
+    let (card, is_operator) = (site.card(&name)?, visitor.0.is_some());
+    let seen = card.seen();
+    let shown = |fault: Fault| Fault { report: fault.report.filter(|_| is_operator), ..fault };
+    Ok(Json(Detail {
+        summary: Summary::of(&card, &seen, usize::MAX),
+        budgets: seen.budgets,
+        recent_faults: seen.faults.into_iter().map(shown).collect(),
+        failure: seen.failure.filter(|_| is_operator),
+        log: is_operator.then(|| card.log()),
+    }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Filter {
+    #[serde(rename = "match")]
+    only: Option<String>,
+}
+
+pub async fn events(
+    State(site): State<Arc<Site>>,
+    visitor: Visitor,
+    Query(Filter { only }): Query<Filter>,
+) -> Result<impl IntoResponse, Refusal> {
+    only.as_ref().map(|name| site.card(name)).transpose()?;
+    // Strangers cannot take the operator's places.
+    let is_operator = visitor.0.is_some();
+    let has_room = is_operator || site.streams.available_permits() > super::MOST_STREAMS / 2;
+    let place = site.streams.clone().try_acquire_owned().ok().filter(|_| has_room);
+    let place = place.ok_or_else(|| Refusal(StatusCode::SERVICE_UNAVAILABLE, "too many streams are open".into()))?;
+    let subscription = site.board.subscribe(Interest { only, log: is_operator });
+    let lines = futures_util::stream::unfold((subscription, place), |(mut subscription, place)| async move {
+        Some((Ok::<_, Infallible>(subscription.next().await), (subscription, place)))
+    });
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
+}
+
+/// The name only chooses among the match's offers, and never becomes a path.
+pub async fn download(
+    State(site): State<Arc<Site>>,
+    Path((name, game, file)): Path<(String, String, String)>,
+) -> Result<impl IntoResponse, Refusal> {
+    let missing = || Refusal(StatusCode::NOT_FOUND, "this match offers no such pk3".to_owned());
+    let mut offers = site.card(&name)?.downloads().into_iter();
+    let pak = offers
+        .find(|pak| pak.game().eq_ignore_ascii_case(&game) && file.eq_ignore_ascii_case(&format!("{}.pk3", pak.name())))
+        .ok_or_else(missing)?;
+    let file = tokio::fs::File::open(pak.path()).await.map_err(|_| missing())?;
+    let length = file.metadata().await.map_err(|_| missing())?.len();
+    let headers = [(header::CONTENT_TYPE, "application/zip".to_owned()), (header::CONTENT_LENGTH, length.to_string())];
+    Ok((headers, Body::from_stream(ReaderStream::with_capacity(file.take(length), CHUNK_BYTES))))
+}

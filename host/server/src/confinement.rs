@@ -1,0 +1,43 @@
+//! A match among others, whose own console is trusted with nothing beyond it.
+
+use std::path::Path;
+
+use fragbox_abi::CvarFlags;
+use fragbox_console::{Cvars, Provenance};
+use fragbox_protocol::Words;
+
+use crate::Server;
+use crate::settings::publish;
+use crate::swap::Asker;
+
+/// What it may read, do and use. Where it listens is fixed too.
+const FIXED: [&str; 7] =
+    ["fs_game", "sv_grant", "sv_callBudget", "sv_memoryLimit", "sv_diskQuota", "sv_faultQuota", "sv_demoQuota"];
+
+pub(crate) fn fix_limits(cvars: &mut Cvars) {
+    for handle in cvars.handles() {
+        if FIXED.iter().any(|name| cvars[handle].name == *name) || cvars[handle].name.starts_with(b"net_") {
+            cvars.edit(handle, |cvar| cvar.flags |= CvarFlags::INIT);
+        }
+    }
+}
+
+impl Server {
+    /// As [`crate::Config::confined`] says.
+    pub fn is_confined(&self) -> bool {
+        self.is_confined
+    }
+
+    /// Sets a cvar for whoever runs the match, even one that [`crate::Config::confined`] keeps from its console.
+    pub fn set_from_above(&mut self, name: &str, value: &str) {
+        match FIXED.contains(&name) {
+            true => publish(&mut self.game.state.cvars, name, value),
+            false => self.execute(&Words::new(format!("set {name} \"{value}\"")), Provenance::OPERATOR, Asker::Console),
+        }
+    }
+
+    /// Whether the console may not swap to this. A file on disk could be another match's.
+    pub(crate) fn is_out_of_reach(&self, module: &Path) -> bool {
+        self.is_confined && module.is_file() && self.module_file().is_none_or(|own| own != module)
+    }
+}

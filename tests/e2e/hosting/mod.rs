@@ -1,0 +1,23 @@
+//! `fragbox host`, the HTTP listener and Agones, with the real binary on loopback.
+
+mod agones;
+mod file;
+mod http;
+mod matches;
+
+use fragbox_assets::SearchPath;
+use fragbox_client::Dialect;
+use fragbox_tests::{Remote, Site};
+
+use crate::rogue::puppet::Puppet;
+
+/// A site with a module that compiles in a moment, in `plain.wasm`.
+fn site() -> Site {
+    let site = Site::default();
+    site.write("plain.wasm", Puppet::default().build());
+    site
+}
+
+fn join(site: &Site, port: u16, name: &str) -> Remote {
+    Remote::join(site.address(port), Dialect::Ioquake3, name, SearchPath::default())
+}
