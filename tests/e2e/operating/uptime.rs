@@ -51,7 +51,7 @@ fn a_rotation_goes_on_to_its_next_map_with_everyone() {
 
 #[test]
 fn a_single_map_goes_on_even_if_its_file_has_gone() {
-    let mut sim = near_the_limit(10, &[], "devmap first");
+    let mut sim = near_the_limit(20, &[], "devmap first");
     std::fs::remove_dir_all(sim.home.path().join("baseq3/maps")).unwrap();
     pass_the_limit(&mut sim);
     assert_plays(&mut sim);
@@ -61,7 +61,7 @@ fn a_single_map_goes_on_even_if_its_file_has_gone() {
 #[test]
 fn so_does_a_module_that_cannot_save() {
     let game = Puppet::default().unable_to_save().build();
-    pass_the_limit(&mut near_the_limit(10, &[("game.wasm", &game)], "map first"));
+    pass_the_limit(&mut near_the_limit(20, &[("game.wasm", &game)], "map first"));
 }
 
 #[test]
