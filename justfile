@@ -32,6 +32,9 @@ bench *args: (_bench "peers" args)
 # Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
 bench-recovery: (_bench "recovery")
 
+# Play a day in virtual time, and fail if memory or open files grow
+bench-day *module: (_bench "day" module)
+
 # Play for 30 minutes with 64 players, 10 % loss, swaps, faults and map changes
 soak minutes="30": modules (_bench "soak" minutes)
 

@@ -36,7 +36,7 @@ fn main() {
     });
     sim.now = Duration::from_millis(i32::MAX as u64) - HOUR;
     sim.console(&format!("{ROTATION}; vstr d1; addbot sarge 3; addbot grunt 3"));
-    let mut samples = Vec::new();
+    let (bots, mut samples) = (sim.server.clients().count(), Vec::new());
     for hour in 1..=24 {
         for _ in 0..VISITS_AN_HOUR {
             let end = sim.now + HOUR / VISITS_AN_HOUR;
@@ -48,7 +48,7 @@ fn main() {
         }
         assert_eq!(
             (sim.server.fault_count(), sim.server.clients().count()),
-            (0, 2),
+            (0, bots),
             "{}",
             fragbox_tests::tail(&sim.log)
         );

@@ -1,8 +1,10 @@
 //! The settings and commands of `ioq3ded` that mean nothing here. They are accepted, and noted once.
 
+use std::collections::HashSet;
+
 use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
-use fragbox_console::{Author, Authored, Cvars, Guard};
+use fragbox_console::{Author, Authored, Cvar, Cvars, Guard};
 
 use crate::Server;
 use crate::net::masters::MASTER_CVARS;
@@ -79,6 +81,29 @@ impl Server {
         const MAX_NOTES: usize = 256;
         if self.notes.len() < MAX_NOTES && self.notes.insert(line.clone()) {
             self.say(format_args!("note: {line}"));
+        }
+    }
+
+    /// Names the cvars that the operator has set, that look like the game's or the engine's, and that
+    /// neither has declared. They are likely meant for another mod or engine, or mistyped.
+    pub(crate) fn note_undeclared(&mut self) {
+        const MAX_NAMED: usize = 40;
+        let cvars = &self.game.state.cvars;
+        let family = |name: &[u8]| name.split_once_str("_").map(|(prefix, _)| prefix.to_ascii_lowercase());
+        let declared = cvars.iter().filter(|cvar| !cvar.flags.contains(CvarFlags::USER_CREATED));
+        let families: HashSet<_> = declared.filter_map(|cvar| family(&cvar.name)).collect();
+        let is_stray = |cvar: &&Cvar| {
+            cvar.flags - CvarFlags::ARCHIVE == CvarFlags::USER_CREATED
+                && family(&cvar.name).is_some_and(|family| families.contains(&family))
+                && !is_spare_master(&cvar.name)
+        };
+        let names: Vec<_> = cvars.iter().filter(is_stray).map(|cvar| cvar.name.to_string()).collect();
+        if !names.is_empty() && self.round.is_some() {
+            let more = if names.len() > MAX_NAMED { " and more" } else { "" };
+            let names = names[..names.len().min(MAX_NAMED)].join(" ");
+            self.note_once(format!(
+                "neither the game nor the engine declares these, so they may have no effect: {names}{more}"
+            ));
         }
     }
 

@@ -93,7 +93,8 @@ const ENGINE_CVARS: &[EngineCvar] = &[
 ];
 
 /// These are the game's to read. They exist before it does, since cfgs set them without `set`.
-const BOT_CVARS: &[EngineCvar] = &[
+const GAME_CVARS: &[EngineCvar] = &[
+    ("g_dialect", "", &[NONE], Guard::Game),
     ("bot_minplayers", "0", &[NONE], Guard::Game),
     ("bot_nochat", "0", &[NONE], Guard::Game),
     ("bot_fastchat", "0", &[NONE], Guard::Game),
@@ -104,7 +105,7 @@ const BOT_CVARS: &[EngineCvar] = &[
 ];
 
 pub(crate) fn engine_cvars() -> Cvars {
-    let mut cvars = setup::engine_cvars(&[ENGINE_CVARS, BOT_CVARS].concat());
+    let mut cvars = setup::engine_cvars(&[ENGINE_CVARS, GAME_CVARS].concat());
     crate::inert::register(&mut cvars);
     cvars
 }

@@ -225,6 +225,7 @@ impl Server {
             (None, false) => self.say("No map is running. Start one with: map NAME"),
             (None, true) => {}
         }
+        self.note_undeclared();
         self.phase = Phase::Running;
         self.events.push_back(Event::Started);
     }

@@ -71,6 +71,14 @@ fn what_means_nothing_here_is_accepted_and_noted_once() {
 }
 
 #[test]
+fn cvars_that_nothing_declares_are_named_in_one_line() {
+    let cfg =
+        b"seta g_sped 400\nset g_speed 400\nset sv_wwwDownload 1\nset map_one x\nsets g_info x\nset g_dialect baseq3";
+    let sim = starting_with(&[("server.cfg", cfg)], "exec server; map first");
+    assert_once(&sim.log, "may have no effect: g_sped sv_wwwDownload\n");
+}
+
+#[test]
 fn archived_cvars_come_back_under_the_command_line() {
     let mut first = Sim::start("");
     first.console("seta mine \"a b\"; set passing 1; sv_hostname kept; sv_dlRate 5; capturelimit 3; writeconfig copy");
