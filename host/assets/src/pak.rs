@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use flate2::Crc;
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
 
@@ -48,6 +49,7 @@ struct Index {
 pub(crate) struct Entry {
     pub(crate) path: GamePath,
     method: CompressionMethod,
+    crc: u32,
     place: ZipArchiveEntryWayfinder,
 }
 
@@ -97,13 +99,19 @@ impl Pak {
                 crcs.extend(record.crc32().to_le_bytes());
             }
             if let (false, Ok(path)) = (record.is_dir(), GamePath::new(record.file_path())) {
-                entries.push(Entry { path, method: record.compression_method(), place: record.wayfinder() });
+                entries.push(Entry {
+                    path,
+                    method: record.compression_method(),
+                    crc: record.crc32(),
+                    place: record.wayfinder(),
+                });
             }
         }
         // Of two entries with one name, a stock client reads the later.
         entries.reverse();
         entries.sort_by(|a, b| a.path.key().cmp(b.path.key()));
         entries.dedup_by(|a, b| a.path == b.path);
+        entries.shrink_to_fit();
         Ok(Self(Arc::new(Index {
             path: path.to_owned(),
             game: game.to_owned(),
@@ -173,16 +181,21 @@ impl Pak {
             return Err(io::Error::other("the pk3 has changed since the last map was loaded"));
         }
         let packed = archive.get_entry(entry.place).map_err(io::Error::other)?;
-        let unpacked: Box<dyn Read> = match entry.method {
+        let mut unpacked: Box<dyn Read> = match entry.method {
             CompressionMethod::STORE => Box::new(packed.reader()),
             CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed.reader())),
             other => return Err(io::Error::other(format!("it is compressed by {other}, not by deflate"))),
         };
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(entry.size() as usize)?;
-        packed.verifying_reader(unpacked).take(entry.size().saturating_add(1)).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 != entry.size() {
-            return Err(io::Error::other("it does not unpack to its stated size"));
+        // Zeroed pages cost nothing until they are written, and the inflater is quickest with all the room at once.
+        let mut bytes = bytemuck::try_zeroed_vec(entry.size() as usize).map_err(|()| io::ErrorKind::OutOfMemory)?;
+        unpacked.read_exact(&mut bytes)?;
+        if unpacked.read(&mut [0])? != 0 {
+            return Err(io::Error::other("it unpacks to more than its stated size"));
+        }
+        let mut crc = Crc::new();
+        crc.update(&bytes);
+        if crc.sum() != entry.crc {
+            return Err(io::Error::other("it does not match its CRC"));
         }
         Ok(bytes)
     }

@@ -32,8 +32,9 @@ pub enum BadPath {
 /// Its parts are separated by single `/`s. It keeps its spelling, and compares without regard to ASCII case.
 #[derive(Clone, Debug)]
 pub struct GamePath {
-    spelled: String,
-    key: String,
+    spelled: Box<str>,
+    /// `None` if it is the same. Most are, and a server indexes thousands.
+    lower_case: Option<Box<str>>,
 }
 
 impl GamePath {
@@ -42,6 +43,9 @@ impl GamePath {
         let text = text.as_ref();
         if text.len() > MAX_LENGTH {
             return Err(BadPath::TooLong);
+        }
+        if let Some(tidy) = str::from_utf8(text).ok().filter(|_| is_plainly_tidy(text)) {
+            return Ok(Self::from_tidy(tidy.into()));
         }
         let text = String::from_utf8_lossy(text);
         if let Some(forbidden) = text.chars().find(|&c| c.is_control() || c == ':') {
@@ -63,7 +67,12 @@ impl GamePath {
         if spelled.is_empty() {
             return Err(BadPath::Empty);
         }
-        Ok(Self { key: spelled.to_ascii_lowercase(), spelled })
+        Ok(Self::from_tidy(spelled.into()))
+    }
+
+    fn from_tidy(spelled: Box<str>) -> Self {
+        let has_capitals = spelled.bytes().fold(false, |any, byte| any | byte.is_ascii_uppercase());
+        Self { lower_case: has_capitals.then(|| spelled.to_ascii_lowercase().into()), spelled }
     }
 
     /// The path as it was spelled.
@@ -73,12 +82,12 @@ impl GamePath {
 
     /// The path in lower case, by which it is compared.
     pub fn key(&self) -> &str {
-        &self.key
+        self.lower_case.as_deref().unwrap_or(&self.spelled)
     }
 
     /// What follows the last dot of the last part, in lower case.
     pub fn extension(&self) -> Option<&str> {
-        self.key.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains('/'))
+        self.key().rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains('/'))
     }
 
     /// The folders and then the file's name.
@@ -87,9 +96,18 @@ impl GamePath {
     }
 }
 
+/// A quick test that nearly every name in a pk3 passes. It has no branch for each byte.
+fn is_plainly_tidy(text: &[u8]) -> bool {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b':') & (byte != b'\\');
+    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
+    let has_odd_part = pairs.fold(false, |any, (&byte, &next)| any | ((byte == b'/') & matches!(next, b'/' | b'.')));
+    let has_plain_ends = !matches!(text, [] | [b'/' | b'.', ..] | [.., b'/']);
+    has_plain_ends && !has_odd_part && text.iter().fold(true, |all, &byte| all & is_plain(byte))
+}
+
 impl PartialEq for GamePath {
     fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
+        self.key() == other.key()
     }
 }
 
@@ -97,7 +115,7 @@ impl Eq for GamePath {}
 
 impl Hash for GamePath {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key.hash(state);
+        self.key().hash(state);
     }
 }
 

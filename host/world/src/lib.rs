@@ -10,6 +10,7 @@
 
 mod bounds;
 mod entities;
+mod lanes;
 mod map;
 mod sweep;
 

@@ -75,9 +75,10 @@ pub(crate) struct Capsule {
 }
 
 impl Motion {
-    #[inline]
+    #[inline(always)]
     pub fn new(sweep: &Sweep) -> Self {
-        let [start, end, mins, maxs] = [sweep.start, sweep.end, sweep.mins, sweep.maxs].map(Vec3A::from);
+        let (start, end) = (Vec3A::from(sweep.start), Vec3A::from(sweep.end));
+        let (mins, maxs) = (Vec3A::from(sweep.mins), Vec3A::from(sweep.maxs));
         let centre = (mins + maxs) * 0.5;
         let half = maxs - centre;
         let capsule = (sweep.shape == Shape::Capsule).then(|| {
@@ -109,8 +110,15 @@ impl Motion {
         self.capsule.map_or(self.half, |capsule| capsule.arm.abs() + capsule.radius)
     }
 
+    /// The low and high corners of the box around the whole move.
+    #[inline(always)]
+    pub fn corners(&self) -> (Vec3A, Vec3A) {
+        (self.start.min(self.end) - self.reach(), self.start.max(self.end) + self.reach())
+    }
+
     pub fn bounds(&self) -> Bounds {
-        Bounds::new((self.start.min(self.end) - self.reach()).into(), (self.start.max(self.end) + self.reach()).into())
+        let (low, high) = self.corners();
+        Bounds::new(low.into(), high.into())
     }
 }
 

@@ -4,12 +4,15 @@ use fragbox_abi::{Contents, Vec3};
 use fragbox_assets::md3::{Frame, Md3, Name, Point, Surface, Tag};
 use fragbox_assets::script::{ScriptLibrary, material_name};
 use fragbox_assets::{next_entity_token, parse_skin};
+use fragbox_mapgen::MapBuilder;
 use fragbox_world::{Map, Shape, Sweep, World};
 
 use crate::stage::MAP;
 
 pub fn bsp_seeds() -> Vec<Vec<u8>> {
-    vec![MAP.clone()]
+    let mut room = MapBuilder::new();
+    room.room([-256, -256, 0], [256, 256, 256]).entity("func_door").block([-8, -64, 0], [8, 64, 128]);
+    vec![MAP.clone(), room.build_quake()]
 }
 
 /// A map that loads must also answer questions.

@@ -10,6 +10,7 @@ use bytemuck::Pod;
 pub use check::{MAX_AREAS, MAX_MODELS};
 pub use records::*;
 
+use self::check::MAX_RECORDS;
 use crate::checksum::folded_md4;
 
 const MAGIC: [u8; 4] = *b"IBSP";
@@ -64,9 +65,11 @@ pub struct Lumps {
 
 /// A map in which every index is in range, the nodes form a tree, and all that collides is finite.
 #[derive(Clone, Debug)]
-pub struct Bsp {
-    lumps: Lumps,
-    checksum: i32,
+pub struct Bsp(Lumps);
+
+/// The value of `sv_mapChecksum` for a map's file.
+pub fn checksum(file: &[u8]) -> i32 {
+    folded_md4(&[file])
 }
 
 impl Bsp {
@@ -75,17 +78,36 @@ impl Bsp {
 
     /// Reads and checks a `.bsp` file.
     pub fn parse(file: &[u8]) -> Result<Self, BspError> {
-        Self::checked(Lumps::read(file)?, file)
+        let at = lump_places(file)?;
+        let shape = Lumps::read_shape(file, &at)?;
+        Self::checked(Lumps {
+            vertices: read_lump(file, at[10], "vertices")?,
+            indexes: read_lump(file, at[11], "indexes")?,
+            fogs: read_lump(file, at[12], "fogs")?,
+            lightmaps: read_lump(file, at[14], "lightmaps")?,
+            light_grid: read_lump(file, at[15], "light grid")?,
+            ..shape
+        })
     }
 
-    fn checked(lumps: Lumps, file: &[u8]) -> Result<Self, BspError> {
-        check::check(&lumps)?;
-        Ok(Self { lumps, checksum: folded_md4(&[file]) })
+    /// The same, less what is only drawn, which is most of the file. Only patches keep their vertices.
+    pub fn parse_shape(file: &[u8]) -> Result<Self, BspError> {
+        let at = lump_places(file)?;
+        let mut lumps = Lumps::read_shape(file, &at)?;
+        let (all, _) = lump_bytes::<Vertex>(file, at[10], "vertices")?.as_chunks::<{ size_of::<Vertex>() }>();
+        for (number, surface) in lumps.surfaces.iter_mut().enumerate() {
+            let own = if surface.kind == SurfaceKind::PATCH { surface.vertices.range() } else { 0..0 };
+            let kept = lumps.vertices.len()..lumps.vertices.len() + own.len();
+            require!(own.end <= all.len(), "surface {number} names vertex {}, of {}", own.end - 1, all.len());
+            require!(kept.end <= MAX_RECORDS, "its patches have over {MAX_RECORDS} control points");
+            lumps.vertices.extend(all[own].iter().map(|bytes| bytemuck::pod_read_unaligned::<Vertex>(bytes)));
+            (surface.vertices, surface.indexes) = (kept.into(), Span::default());
+        }
+        Self::checked(lumps)
     }
 
-    /// The value of `sv_mapChecksum`.
-    pub fn checksum(&self) -> i32 {
-        self.checksum
+    fn checked(lumps: Lumps) -> Result<Self, BspError> {
+        check::check(&lumps).map(|()| Self(lumps))
     }
 }
 
@@ -93,16 +115,19 @@ impl Deref for Bsp {
     type Target = Lumps;
 
     fn deref(&self) -> &Lumps {
-        &self.lumps
+        &self.0
     }
 }
 
+fn lump_places(file: &[u8]) -> Result<[Span; 17], BspError> {
+    require!(file.starts_with(&MAGIC), "it is not a Quake III map: it does not start with IBSP");
+    let header: Header = read_header(file)?;
+    require!(header.version == VERSION, "it is IBSP version {}, not {VERSION}", header.version);
+    Ok(header.lumps)
+}
+
 impl Lumps {
-    fn read(file: &[u8]) -> Result<Self, BspError> {
-        require!(file.starts_with(&MAGIC), "it is not a Quake III map: it does not start with IBSP");
-        let header: Header = read_header(file)?;
-        require!(header.version == VERSION, "it is IBSP version {}, not {VERSION}", header.version);
-        let at = header.lumps;
+    fn read_shape(file: &[u8], at: &[Span; 17]) -> Result<Self, BspError> {
         Ok(Self {
             entities: until_nul(&read_lump(file, at[0], "entities")?).to_vec(),
             shaders: read_lump(file, at[1], "shaders")?,
@@ -114,13 +139,9 @@ impl Lumps {
             models: read_lump(file, at[7], "models")?,
             brushes: read_lump(file, at[8], "brushes")?,
             brush_sides: read_lump(file, at[9], "brush sides")?,
-            vertices: read_lump(file, at[10], "vertices")?,
-            indexes: read_lump(file, at[11], "indexes")?,
-            fogs: read_lump(file, at[12], "fogs")?,
             surfaces: read_lump(file, at[13], "surfaces")?,
-            lightmaps: read_lump(file, at[14], "lightmaps")?,
-            light_grid: read_lump(file, at[15], "light grid")?,
-            visibility: read_visibility(&read_lump(file, at[16], "visibility")?)?,
+            visibility: read_visibility(lump_bytes::<u8>(file, at[16], "visibility")?)?,
+            ..Self::default()
         })
     }
 
@@ -172,11 +193,16 @@ fn read_header<H: Pod>(file: &[u8]) -> Result<H, BspError> {
     Ok(bytemuck::pod_read_unaligned(&file[..size_of::<H>()]))
 }
 
-fn read_lump<T: Pod>(file: &[u8], place: Span, name: &str) -> Result<Vec<T>, BspError> {
+fn lump_bytes<'a, T>(file: &'a [u8], place: Span, name: &str) -> Result<&'a [u8], BspError> {
     require!(place.range().end <= file.len(), "its {name} lump runs past the end of the file");
     let bytes = &file[place.range()];
     require!(bytes.len().is_multiple_of(size_of::<T>()), "its {name} lump ends inside a record");
-    let mut records = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+    Ok(bytes)
+}
+
+fn read_lump<T: Pod>(file: &[u8], place: Span, name: &str) -> Result<Vec<T>, BspError> {
+    let bytes = lump_bytes::<T>(file, place, name)?;
+    let mut records = bytemuck::zeroed_vec(bytes.len() / size_of::<T>());
     bytemuck::cast_slice_mut(&mut records).copy_from_slice(bytes);
     Ok(records)
 }

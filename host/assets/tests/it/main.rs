@@ -3,6 +3,7 @@
 mod art;
 mod bsp;
 mod paks;
+mod quake;
 mod search;
 mod text;
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use bstr::BString;
-use fragbox_abi::CallWords;
 use fragbox_abi::game::GameCall;
 use fragbox_abi::param::Text;
+use fragbox_abi::{CallWords, MAX_ENTITIES};
 use fragbox_module::{Caller, Fault, Instance, Memory, STACK_LIMIT, Traps};
 
 use super::state::State;
@@ -44,7 +44,7 @@ pub struct Call<'a> {
     pub outside: &'a mut Outside,
     pub settings: &'a Settings,
     pub saved: &'a mut Vec<u8>,
-    pub found: &'a mut [i32],
+    pub found: &'a mut [i32; MAX_ENTITIES],
     pub map: &'a LevelMap,
     pub module: &'a Module,
     pub reel: &'a mut Reel,
@@ -73,7 +73,7 @@ impl<'a> Call<'a> {
             outside: &mut game.outside,
             settings: &game.settings,
             saved: &mut game.saved,
-            found: &mut *game.found,
+            found: &mut game.found,
             map,
             module,
             reel,

@@ -1,5 +1,6 @@
 //! What is filed where: the queries that go by the bounds with which entities were last linked.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use fragbox_abi::{Contents, EntityNum};
@@ -11,8 +12,14 @@ use crate::{Bounds, Map, ModelId, Sweep};
 
 impl World {
     pub(super) fn filed_at(&self, bounds: Bounds) -> EntitySet {
-        let is_there = |number: &EntityNum| self.bounds[number.index()].is_some_and(|filed| filed.touches(bounds));
-        self.grid.near(bounds, &self.linked).iter().filter(is_there).collect()
+        let mut found = EntitySet::default();
+        let Ok(()) = self.grid.try_each_near::<Infallible>(bounds, &self.linked, None, |number| {
+            if self.bounds[number.index()].is_some_and(|filed| filed.touches(bounds)) {
+                found.insert(number);
+            }
+            Ok(())
+        });
+        found
     }
 
     /// `trap_EntitiesNear`: the entities that are linked where a box lies, oldest link first.

@@ -8,10 +8,14 @@ use fragbox_abi::{EntityNum, MAX_ENTITIES};
 use glam::{Vec3, Vec3A};
 
 use super::boxed;
-use super::set::{EntitySet, WORDS, locate, ones};
+use super::set::{EntitySet, WORDS, entity_at, locate, ones};
 use crate::Bounds;
 
 const CELLS: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Set([u64; WORDS]);
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -20,7 +24,7 @@ pub(super) struct Grid {
     /// The cell in which each entity starts along +x, +y, +z, -x, -y and -z.
     starts: Box<[[u8; 6]; MAX_ENTITIES]>,
     /// For each direction and each cell, the entities that start in or before that cell.
-    begun: Box<[[[u64; WORDS]; CELLS]; 6]>,
+    begun: Box<[[Set; CELLS]; 6]>,
 }
 
 impl Grid {
@@ -30,7 +34,7 @@ impl Grid {
             extent,
             cells_per_unit: (CELLS as f32 / extent.size().max(Vec3::ONE)).into(),
             starts: boxed([CELLS as u8; 6]),
-            begun: boxed([[0; WORDS]; CELLS]),
+            begun: boxed([Set([0; WORDS]); CELLS]),
         }
     }
 
@@ -38,7 +42,7 @@ impl Grid {
         self.extent
     }
 
-    #[inline]
+    #[inline(always)]
     fn starts(&self, low: Vec3, high: Vec3) -> [usize; 6] {
         /// Adding this leaves a small number, rounded, in a float's low bits, which is quicker than a cast.
         const ROUNDER: f32 = (1 << 23) as f32;
@@ -53,31 +57,53 @@ impl Grid {
         [forward(low.x), forward(low.y), forward(low.z), backward(high.x), backward(high.y), backward(high.z)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn file(&mut self, entity: EntityNum, bounds: Bounds) {
         let (starts, (word, bit)) = (self.starts(bounds.mins, bounds.maxs), locate(entity));
+        if self.starts[entity.index()] == starts.map(|start| start as u8) {
+            return;
+        }
         for (direction, row) in self.begun.iter_mut().enumerate() {
             let new = starts[direction];
             let old = usize::from(std::mem::replace(&mut self.starts[entity.index()][direction], new as u8));
             let (first, end) = (old.min(new), old.max(new));
             // Most moves cross one border or none, and a branch on which would be a guess.
-            row[first][word] ^= if first < end { bit } else { 0 };
+            row[first % CELLS].0[word] ^= if first < end { bit } else { 0 };
             if first + 1 < end {
-                row[first + 1..end].iter_mut().for_each(|set| set[word] ^= bit);
+                row[first + 1..end].iter_mut().for_each(|set| set.0[word] ^= bit);
             }
         }
     }
 
-    /// Those of `among` that share a cell with a box on every axis.
-    #[inline]
-    pub fn near(&self, bounds: Bounds, among: &EntitySet) -> EntitySet {
-        let ends = self.starts(bounds.maxs, bounds.mins);
-        let sets: [_; 6] = std::array::from_fn(|direction| &self.begun[direction][ends[direction]]);
-        let mut near = EntitySet::default();
-        for word in ones(among.used).map(|word| word % WORDS) {
-            near.words[word] = sets.iter().fold(among.words[word], |common, set| common & set[word]);
-            near.used |= u64::from(near.words[word] != 0) << word;
+    /// Visits those of `among`, less one, that share a cell with a box on every axis, in rising order.
+    #[inline(always)]
+    pub fn try_each_near<E>(
+        &self,
+        bounds: Bounds,
+        among: &EntitySet,
+        except: Option<EntityNum>,
+        mut visit: impl FnMut(EntityNum) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if among.is_empty() {
+            return Ok(());
         }
-        near
+        let ends = self.starts(bounds.maxs, bounds.mins);
+        let sets: [_; 6] = std::array::from_fn(|direction| &self.begun[direction][ends[direction]].0);
+        let (excepted_word, excepted_bit) = except.map_or((0, 0), locate);
+        let (mut words, mut used) = ([0; WORDS], 0_u64);
+        for word in ones(among.used).map(|word| word % WORDS) {
+            let allowed = among.words[word] & !(if word == excepted_word { excepted_bit } else { 0 });
+            words[word] = sets.iter().fold(allowed, |common, set| common & set[word]);
+            used |= u64::from(words[word] != 0) << word;
+        }
+        // One loop serves all the words, so that there is one end to guess and not many.
+        while used != 0 {
+            let word = used.trailing_zeros() as usize % WORDS;
+            let bits = words[word];
+            words[word] = bits & bits.wrapping_sub(1);
+            used &= used - u64::from(words[word] == 0);
+            visit(entity_at(word * 64 + bits.trailing_zeros() as usize))?;
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use fragbox_abi::{EntityNum, MAX_ENTITIES};
 use super::boxed;
 use super::set::EntitySet;
 
-/// Few enough that a set of turns is 64 words, so that sorting is setting bits and reading them back.
+/// Few enough that an age and an entity's number fit in one word.
 const TURNS: usize = 64 * 64;
 
 #[derive(Clone, Debug)]
@@ -67,30 +67,45 @@ impl LinkOrder {
     pub fn age(&self, entity: EntityNum) -> usize {
         !usize::from(self.turn_of[entity.index()]) % TURNS
     }
+}
 
-    #[inline]
-    pub fn try_newest_first<E>(
-        &self,
-        entities: &EntitySet,
-        mut visit: impl FnMut(EntityNum) -> Result<(), E>,
-    ) -> Result<(), E> {
-        if entities.is_empty() {
-            return Ok(());
+/// As many as a vector register holds.
+const FEW: usize = 8;
+const NOTHING: i32 = i32::MAX;
+
+/// Lists entities, newest link first. A few are sorted as they come, with no branch that depends on their order.
+pub(super) struct Sorter<'a> {
+    order: &'a LinkOrder,
+    /// Each is an age above an entity's number.
+    newest: [i32; FEW],
+    count: usize,
+    list: &'a mut [i32; MAX_ENTITIES],
+}
+
+impl<'a> Sorter<'a> {
+    #[inline(always)]
+    pub fn new(order: &'a LinkOrder, list: &'a mut [i32; MAX_ENTITIES]) -> Self {
+        Self { order, newest: [NOTHING; FEW], count: 0, list }
+    }
+
+    #[inline(always)]
+    pub fn add_if(&mut self, entity: EntityNum, is_wanted: bool) {
+        let key = (self.order.age(entity) * MAX_ENTITIES + entity.index()) as i32;
+        let (key, old) = (std::hint::select_unpredictable(is_wanted, key, NOTHING), self.newest);
+        // The one that drops out, if any, goes at the end of the list.
+        self.list[self.count % MAX_ENTITIES] = key.max(old[FEW - 1]);
+        self.newest = std::array::from_fn(|place| key.min(old[place]).max(if place == 0 { 0 } else { old[place - 1] }));
+        self.count += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> &'a [i32] {
+        let number = |key: i32| key & (MAX_ENTITIES as i32 - 1);
+        self.list[..FEW].copy_from_slice(&self.newest.map(number));
+        if let Some(older @ [_, ..]) = self.list.get_mut(FEW..self.count) {
+            older.sort_unstable();
+            older.iter_mut().for_each(|key| *key = number(*key));
         }
-        // A bit for each age.
-        let (mut words, mut used) = ([0_u64; 64], 0_u64);
-        entities.iter().for_each(|entity| {
-            let age = self.age(entity);
-            words[age / 64] |= 1 << (age % 64);
-            used |= 1 << (age / 64);
-        });
-        while used != 0 {
-            let word = used.trailing_zeros() as usize % 64;
-            let age = word * 64 + words[word].trailing_zeros() as usize;
-            words[word] &= words[word].wrapping_sub(1);
-            used &= used - u64::from(words[word] == 0);
-            visit(self.taker[!age % TURNS])?;
-        }
-        Ok(())
+        &self.list[..self.count]
     }
 }

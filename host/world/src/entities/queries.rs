@@ -1,68 +1,93 @@
 //! Traces, contents and box queries that take in the linked entities.
 
-use fragbox_abi::{Contents, EntityNum, Trace};
+use fragbox_abi::{Contents, EntityNum, MAX_ENTITIES, Trace};
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::order::Sorter;
 use super::{EntityRef, EntityTable, World, WorldError};
+use crate::lanes::with_lanes;
 use crate::{Bounds, Map, Shape, Sweep};
 
 // The grid knows where entities were linked. In each query, their present bounds have the last word.
 impl World {
-    /// `trap_EntitiesInBox`. Fills `found` with the numbers of the entities whose bounds touch a box, newest link
-    /// first, and counts them. Those that do not fit are left out.
-    pub fn entities_in_box(
-        &self,
+    /// `trap_EntitiesInBox`: the numbers of the entities whose bounds touch a box, newest link first, in `room`.
+    pub fn entities_in_box<'a>(
+        &'a self,
+        map: &Map,
         entities: EntityTable,
         bounds: Bounds,
-        found: &mut [i32],
-    ) -> Result<usize, WorldError> {
-        let mut count = 0;
-        self.order.try_newest_first(&self.grid.near(bounds, &self.linked), |number| {
-            if let Some(next) = found.get_mut(count) {
-                // Written either way, since a branch here would be a guess.
-                *next = number.raw();
-                count += usize::from(entities.get(number)?.absolute_bounds().touches(bounds));
-            }
-            Ok(())
-        })?;
-        Ok(count)
+        room: &'a mut [i32; MAX_ENTITIES],
+    ) -> Result<&'a [i32], WorldError> {
+        with_lanes!(map.wide, |_lanes| {
+            let mut touched = Sorter::new(&self.order, room);
+            self.grid.try_each_near(
+                bounds,
+                &self.linked,
+                None,
+                #[inline(always)]
+                |number| {
+                    entities.get(number).map(|entity| touched.add_if(number, entity.absolute_bounds().touches(bounds)))
+                },
+            )?;
+            Ok(touched.finish())
+        })
     }
 
     /// `trap_Trace` and `trap_TraceCapsule`.
     ///
     /// Unless `pass` is 1023, the trace passes through that entity, those that it owns, and those with its owner.
     /// A `pass` that is no slot, such as -1, has no owner.
-    #[inline]
     pub fn trace(&self, map: &Map, entities: EntityTable, sweep: &Sweep, pass: i32) -> Result<Trace, WorldError> {
-        let near = self.grid.near(sweep.bounds().grown(1.0), &self.linked);
-        let mut trace = map.trace(sweep);
-        if near.is_empty() || trace.fraction == 0.0 {
-            return Ok(trace);
-        }
-        let mut hits = Hits::new();
-        for number in near.iter() {
-            let entity = entities.get(number)?;
-            if entity.contents().intersects(sweep.mask)
-                && entity.absolute_bounds().touches(sweep.bounds().grown(1.0))
-                && !passes_through(entities, pass, number, entity)?
-            {
-                let hit = map.trace_entity(entity, sweep)?;
-                if hit.start_solid != 0 || hit.fraction < trace.fraction {
-                    hits.push((number, hit));
-                }
+        with_lanes!(map.wide, |lanes| {
+            let mut trace = map.trace_with(lanes, sweep);
+            if trace.fraction != 0.0 {
+                self.trace_entities(map, entities, sweep, pass, &mut trace)?;
             }
-        }
+            Ok(trace)
+        })
+    }
+
+    #[inline(always)]
+    fn trace_entities(
+        &self,
+        map: &Map,
+        entities: EntityTable,
+        sweep: &Sweep,
+        pass: i32,
+        trace: &mut Trace,
+    ) -> Result<(), WorldError> {
+        let bounds = sweep.bounds().grown(1.0);
+        let mut hits = Hits::new();
+        let passed = EntityNum::new(pass).filter(|&pass| pass != EntityNum::NONE);
+        self.grid.try_each_near(
+            bounds,
+            &self.linked,
+            passed,
+            #[inline(always)]
+            |number| {
+                let entity = entities.get(number)?;
+                if entity.contents().intersects(sweep.mask) & entity.absolute_bounds().touches(bounds)
+                    && !passes_through(entities, pass, number, entity)?
+                {
+                    let hit = map.trace_entity(entity, sweep)?;
+                    if hit.start_solid != 0 || hit.fraction < trace.fraction {
+                        hits.push((number, hit));
+                    }
+                }
+                Ok(())
+            },
+        )?;
         if !hits.is_empty() {
-            self.add_hits(&mut hits, &mut trace);
+            self.add_hits(&mut hits, trace);
         }
-        Ok(trace)
+        Ok(())
     }
 
     /// Takes the hits in the order that ioquake3 does, since the first wins a tie.
     fn add_hits(&self, hits: &mut Hits, trace: &mut Trace) {
         let sector = |number: EntityNum| self.bounds[number.index()].map(|bounds| sector(self.grid.extent(), bounds));
-        hits.sort_unstable_by_key(|&(number, _)| (sector(number), self.order.age(number)));
+        hits.sort_by_cached_key(|&(number, _)| (sector(number), self.order.age(number)));
         for &(number, hit) in hits.iter() {
             if hit.fraction < trace.fraction {
                 *trace = Trace { entity: number.raw(), start_solid: trace.start_solid | hit.start_solid, ..hit };
@@ -85,14 +110,23 @@ impl World {
         point: Vec3,
         pass: i32,
     ) -> Result<Contents, WorldError> {
-        let mut contents = map.contents(point);
-        for number in self.grid.near(Bounds::point(point), &self.linked).iter().filter(|number| number.raw() != pass) {
-            let entity = entities.get(number)?;
-            if entity.absolute_bounds().touches(Bounds::point(point)) {
-                contents |= map.entity_contents(entity, point)?;
-            }
-        }
-        Ok(contents)
+        with_lanes!(map.wide, |lanes| {
+            let mut contents = map.contents_with(lanes, point);
+            self.grid.try_each_near(
+                Bounds::point(point),
+                &self.linked,
+                EntityNum::new(pass),
+                #[inline(always)]
+                |number| {
+                    let entity = entities.get(number)?;
+                    if entity.absolute_bounds().touches(Bounds::point(point)) {
+                        contents |= map.entity_contents(entity, point)?;
+                    }
+                    Ok(())
+                },
+            )?;
+            Ok(contents)
+        })
     }
 }
 
@@ -135,7 +169,7 @@ pub(super) fn passes_through(
 
 impl Map {
     /// Traces against one entity's shape, linked or not, whatever its `contents` say. `entity` is left 0.
-    #[inline]
+    #[inline(always)]
     pub fn trace_entity(&self, entity: EntityRef, sweep: &Sweep) -> Result<Trace, WorldError> {
         Ok(match entity.inline_model(self)? {
             Some(model) => self.trace_model(model, entity.placement(), sweep),

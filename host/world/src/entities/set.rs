@@ -82,7 +82,7 @@ pub(super) fn locate(entity: EntityNum) -> (usize, u64) {
 }
 
 #[inline]
-fn entity_at(index: usize) -> EntityNum {
+pub(super) fn entity_at(index: usize) -> EntityNum {
     EntityNum::new((index % MAX_ENTITIES) as i32).unwrap_or(EntityNum::NONE)
 }
 

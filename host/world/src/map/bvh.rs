@@ -1,9 +1,10 @@
 //! A bounding-volume tree with eight children to a node, which finds the solids along a move.
 
 use fragbox_abi::Contents;
-use glam::{BVec4A, Vec3A, Vec4};
+use glam::Vec3A;
 
 use crate::Bounds;
+use crate::lanes::{EightBoxes, Lanes, Slabs};
 use crate::sweep::Motion;
 
 /// Children to a node. A search waits on each level in turn, so a wide, shallow tree is faster.
@@ -29,15 +30,16 @@ impl Item {
     pub fn new(solid: u32, bounds: Bounds, contents: Contents) -> Self {
         Self { mins: bounds.mins.into(), maxs: bounds.maxs.into(), contents, solid }
     }
+
+    pub fn size(&self) -> Vec3A {
+        self.maxs - self.mins
+    }
 }
 
 #[derive(Clone, Debug, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Node {
-    /// The children's low x, high x, low y and so on.
-    faces: [[Vec4; WIDTH / 4]; 6],
-    /// All that each child holds. Nothing, for a lane with no child.
-    contents: [u32; WIDTH],
+    boxes: EightBoxes,
     children: [u32; WIDTH],
 }
 
@@ -51,6 +53,7 @@ impl Bvh {
     pub fn new(mut items: Vec<Item>) -> Self {
         let mut bvh = Self { nodes: Vec::with_capacity(items.len() / 2 + 1) };
         bvh.add_node(&mut items, 0);
+        bvh.nodes.shrink_to_fit();
         bvh
     }
 
@@ -66,10 +69,10 @@ impl Bvh {
             let extent = Extent::of(part);
             let node = &mut self.nodes[index];
             node.children[lane] = child;
-            node.contents[lane] = part.iter().fold(0, |all, item| all | item.contents.bits());
+            node.boxes.contents[lane] = part.iter().fold(0, |all, item| all | item.contents.bits());
             for axis in 0..3 {
-                node.faces[2 * axis][lane / 4][lane % 4] = extent.mins[axis];
-                node.faces[2 * axis + 1][lane / 4][lane % 4] = extent.maxs[axis];
+                node.boxes.faces[2 * axis][lane] = extent.mins[axis];
+                node.boxes.faces[2 * axis + 1][lane] = extent.maxs[axis];
             }
         }
         index as u32
@@ -77,9 +80,9 @@ impl Bvh {
 
     /// Visits the solids whose bounds and contents the shape meets, roughly nearest first. `visit` answers with the
     /// fraction beyond which nothing more is wanted.
-    #[inline]
-    pub fn sweep(&self, motion: &Motion, mut visit: impl FnMut(u32) -> f32) {
-        let slabs = Slabs::new(motion);
+    #[inline(always)]
+    pub fn sweep(&self, registers: impl Lanes, motion: &Motion, mut visit: impl FnMut(u32) -> f32) {
+        let slabs = slabs(motion);
         let mut stack = [(0, 0.0); STACK_SIZE];
         let (mut depth, mut limit, mut child) = (0, 1.0, 0);
         loop {
@@ -87,7 +90,7 @@ impl Bvh {
                 limit = visit(child & !IS_SOLID);
             } else {
                 let node = &self.nodes[child as usize];
-                let (entries, mut lanes) = slabs.cross(node, limit);
+                let (entries, mut lanes) = registers.cross(&slabs, &node.boxes, limit);
                 if lanes != 0 {
                     let mut take_lane = || {
                         let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % WIDTH)?;
@@ -117,50 +120,18 @@ impl Bvh {
     }
 }
 
-/// A move, prepared for finding where it enters and leaves boxes.
-struct Slabs {
-    /// For each axis, the face that it comes to first.
-    near_faces: [usize; 3],
-    /// Where its leading and trailing sides start.
-    leading: Vec3A,
-    trailing: Vec3A,
-    /// The fraction of the move that one unit along each axis takes.
-    pace: Vec3A,
-    mask: u32,
-}
-
-impl Slabs {
-    #[inline]
-    fn new(motion: &Motion) -> Self {
-        // Finite, so that nothing is multiplied into a NaN.
-        let pace = (motion.end - motion.start).recip().min(Vec3A::splat(1e30)).max(Vec3A::splat(-1e30));
-        let ahead = motion.reach().copysign(pace);
-        let backward = pace.is_negative_bitmask() as usize;
-        Self {
-            near_faces: [backward & 1, 2 + (backward >> 1 & 1), 4 + (backward >> 2 & 1)],
-            leading: motion.start + ahead,
-            trailing: motion.start - ahead,
-            pace,
-            mask: motion.mask.bits(),
-        }
-    }
-
-    /// Where each child is entered, and a bit for each that is entered by `limit` and meets the mask.
-    #[inline]
-    fn cross(&self, node: &Node, limit: f32) -> ([f32; WIDTH], u32) {
-        let (mut entries, mut lanes) = ([Vec4::ZERO; WIDTH / 4], 0);
-        for (half, entry) in entries.iter_mut().enumerate() {
-            let reached =
-                |axis: usize, face: usize, from: Vec3A| (node.faces[face][half] - from[axis]) * self.pace[axis];
-            let near = |axis| reached(axis, self.near_faces[axis], self.leading);
-            let far = |axis| reached(axis, self.near_faces[axis] ^ 1, self.trailing);
-            *entry = near(0).max(near(1)).max(near(2).max(Vec4::ZERO));
-            let exit = far(0).min(far(1)).min(far(2).min(Vec4::splat(limit)));
-            let is_wanted =
-                BVec4A::from_array(std::array::from_fn(|lane| node.contents[4 * half + lane] & self.mask != 0));
-            lanes |= (entry.cmple(exit) & is_wanted).bitmask() << (4 * half);
-        }
-        (bytemuck::cast(entries), lanes)
+#[inline(always)]
+fn slabs(motion: &Motion) -> Slabs {
+    // Finite, so that nothing is multiplied into a NaN.
+    let pace = (motion.end - motion.start).recip().min(Vec3A::splat(1e30)).max(Vec3A::splat(-1e30));
+    let ahead = motion.reach().copysign(pace);
+    let backward = pace.is_negative_bitmask() as usize;
+    Slabs {
+        near_faces: [backward & 1, 2 + (backward >> 1 & 1), 4 + (backward >> 2 & 1)],
+        leading: motion.start + ahead,
+        trailing: motion.start - ahead,
+        pace,
+        mask: motion.mask.bits(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sweeps a shape against a convex hull, four sides at a time.
 
 use fragbox_assets::bsp::Plane;
-use glam::{Vec3, Vec3A, Vec4};
+use glam::{BVec4A, Vec3, Vec3A, Vec4};
 
 use crate::Bounds;
 use crate::sweep::{Capsule, GAP, Motion};
@@ -48,7 +48,7 @@ impl Sides {
     }
 
     /// How far the shape is in front of each plane, at its start and at its end.
-    #[inline]
+    #[inline(always)]
     fn gaps(&self, motion: &Motion) -> [Vec4; 2] {
         let dist = self.pushed_out(motion);
         let Some(Capsule { arm, .. }) = motion.capsule else {
@@ -77,24 +77,129 @@ pub(super) enum Meeting {
     Stuck,
 }
 
+/// The six sides of a box along the axes, which are numbered -x, +x, -y, +y, -z, +z.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BoxSides {
+    /// The distances of the low sides, and of a spare one.
+    low: Vec4,
+    high: Vec4,
+}
+
+impl BoxSides {
+    pub const COUNT: u32 = 6;
+
+    #[inline(always)]
+    pub fn new(Bounds { mins, maxs }: Bounds) -> Self {
+        Self { low: (-mins).extend(Sides::SPARE.dist), high: maxs.extend(Sides::SPARE.dist) }
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(-self.low.truncate(), self.high.truncate())
+    }
+
+    #[inline(always)]
+    pub fn side(&self, side: u32) -> Plane {
+        const NORMALS: [Vec3; 6] = [Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3::NEG_Z, Vec3::Z];
+
+        let dists = if side.is_multiple_of(2) { &self.low } else { &self.high };
+        Plane { normal: NORMALS[side as usize], dist: dists.as_ref()[side as usize / 2] }
+    }
+
+    #[inline(always)]
+    pub fn contains(self, point: Vec3A) -> bool {
+        let point = point.extend(0.0);
+        ((-point).cmple(self.low) & point.cmple(self.high)).all()
+    }
+
+    /// As [`Sides::gaps`] and to the bit, for the low sides and then the high.
+    #[inline(always)]
+    fn gaps(self, motion: &Motion) -> [[Vec4; 2]; 2] {
+        let (start, end) = (motion.start.extend(0.0), motion.end.extend(0.0));
+        let (push, arm) = match motion.capsule {
+            None => (motion.half.extend(0.0), Vec4::ZERO),
+            Some(Capsule { radius, arm }) => (Vec4::splat(radius), arm.abs().extend(0.0)),
+        };
+        let (low, high) = (self.low + push, self.high + push);
+        [[(-start - arm) - low, (-end - arm) - low], [(start - arm) - high, (end - arm) - high]]
+    }
+
+    /// Sweeps a shape against what is in this box and in a hull, whose sides are numbered after the box's.
+    #[inline(always)]
+    pub fn sweep(self, hull: Hull, motion: &Motion) -> Option<Meeting> {
+        let ([low, high], mut passage) = (self.gaps(motion), Passage::NEW);
+        if (stays_outside(low) | stays_outside(high)).any() {
+            return None;
+        }
+        passage.add(low, Vec4::new(0.0, 2.0, 4.0, 0.0));
+        passage.add(high, Vec4::new(1.0, 3.0, 5.0, 0.0));
+        passage.through(hull, Self::COUNT, motion)
+    }
+}
+
+/// The planes that keep the shape out all the way.
+#[inline(always)]
+fn stays_outside([from, to]: [Vec4; 2]) -> BVec4A {
+    from.cmpgt(Vec4::ZERO) & to.cmpge(from.min(Vec4::splat(GAP)))
+}
+
+/// In each lane, the part of a move that is behind all the sides so far.
+struct Passage {
+    entry: Vec4,
+    entry_side: Vec4,
+    exit: Vec4,
+    ends_outside: BVec4A,
+}
+
+impl Passage {
+    const NEW: Self =
+        Self { entry: Vec4::NEG_ONE, entry_side: Vec4::ZERO, exit: Vec4::ONE, ends_outside: BVec4A::FALSE };
+
+    #[inline(always)]
+    fn add(&mut self, [from, to]: [Vec4; 2], side_numbers: Vec4) {
+        let (gap, is_entered, ends_in_front) = (Vec4::splat(GAP), from.cmpgt(Vec4::ZERO), to.cmpgt(Vec4::ZERO));
+        let fraction = (from + Vec4::select(is_entered, -gap, gap)) / (from - to);
+        let entered_at = fraction.max(Vec4::ZERO);
+        let is_later = is_entered & entered_at.cmpgt(self.entry);
+        self.entry = Vec4::select(is_later, entered_at, self.entry);
+        self.entry_side = Vec4::select(is_later, side_numbers, self.entry_side);
+        self.exit = self.exit.min(Vec4::select(ends_in_front & !is_entered, fraction, Vec4::ONE));
+        self.ends_outside |= ends_in_front;
+    }
+
+    #[inline(always)]
+    fn through(mut self, hull: Hull, first_side: u32, motion: &Motion) -> Option<Meeting> {
+        let mut side_numbers = Vec4::new(0.0, 1.0, 2.0, 3.0) + first_side as f32;
+        for sides in hull.0 {
+            let gaps = sides.gaps(motion);
+            if stays_outside(gaps).any() {
+                return None;
+            }
+            self.add(gaps, side_numbers);
+            side_numbers += 4.0;
+        }
+        let fraction = self.entry.max_element();
+        if fraction < 0.0 {
+            return Some(if self.ends_outside.any() { Meeting::Leaves } else { Meeting::Stuck });
+        }
+        let side = Vec4::select(self.entry.cmpeq(Vec4::splat(fraction)), self.entry_side, Vec4::MAX).min_element();
+        (fraction < self.exit.min_element()).then_some(Meeting::Enters {
+            side: side as u32,
+            fraction,
+            crossing: fraction,
+        })
+    }
+}
+
 /// A convex volume: what is on or behind all of its sides.
 #[derive(Clone, Copy)]
 pub(super) struct Hull<'a>(pub &'a [Sides]);
 
 impl Hull<'_> {
-    /// The sides of an entity's box: +x, -x, +y, -y, +z, -z.
-    #[inline]
-    pub fn box_sides(Bounds { mins, maxs }: Bounds) -> [Sides; 2] {
-        let plane = |normal, dist| Plane { normal, dist };
-        let upright =
-            [plane(Vec3::X, maxs.x), plane(Vec3::NEG_X, -mins.x), plane(Vec3::Y, maxs.y), plane(Vec3::NEG_Y, -mins.y)];
-        [Sides::new(&upright), Sides::new(&[plane(Vec3::Z, maxs.z), plane(Vec3::NEG_Z, -mins.z)])]
-    }
-
     #[inline]
     pub fn side(self, side: u32) -> Plane {
         let (sides, lane) = (&self.0[side as usize / 4], side as usize % 4);
-        Plane { normal: Vec3::new(sides.x[lane], sides.y[lane], sides.z[lane]), dist: sides.dist[lane] }
+        let [x, y, z, dist] = [&sides.x, &sides.y, &sides.z, &sides.dist].map(|row| row.as_ref()[lane]);
+        Plane { normal: Vec3::new(x, y, z), dist }
     }
 
     pub fn pushed_out_dist(self, side: u32, motion: &Motion) -> f32 {
@@ -102,44 +207,19 @@ impl Hull<'_> {
     }
 
     #[inline]
-    pub fn contains(self, point: Vec3) -> bool {
-        self.0.iter().all(|sides| sides.distance(point.into(), sides.dist).cmple(Vec4::ZERO).all())
+    pub fn contains(self, point: Vec3A) -> bool {
+        self.0.iter().all(|sides| sides.distance(point, sides.dist).cmple(Vec4::ZERO).all())
     }
 
     #[inline(always)]
     pub fn sweep(self, motion: &Motion) -> Option<Meeting> {
-        let gap = Vec4::splat(GAP);
-        let mut side_numbers = Vec4::new(0.0, 1.0, 2.0, 3.0);
-        let (mut entry, mut entry_side, mut exit) = (Vec4::NEG_ONE, Vec4::ZERO, Vec4::ONE);
-        let mut ends_outside = 0;
-        for sides in self.0 {
-            let [from, to] = sides.gaps(motion);
-            let (is_entered, ends_in_front) = (from.cmpgt(Vec4::ZERO), to.cmpgt(Vec4::ZERO));
-            if (is_entered & to.cmpge(from.min(gap))).any() {
-                return None;
-            }
-            let fraction = (from + Vec4::select(is_entered, -gap, gap)) / (from - to);
-            let entered_at = fraction.max(Vec4::ZERO);
-            let is_later = is_entered & entered_at.cmpgt(entry);
-            entry = Vec4::select(is_later, entered_at, entry);
-            entry_side = Vec4::select(is_later, side_numbers, entry_side);
-            exit = exit.min(Vec4::select(ends_in_front & !is_entered, fraction, Vec4::ONE));
-            ends_outside |= ends_in_front.bitmask();
-            side_numbers += 4.0;
-        }
-        let fraction = entry.max_element();
-        if fraction < 0.0 {
-            return Some(if ends_outside == 0 { Meeting::Stuck } else { Meeting::Leaves });
-        }
-        (fraction < exit.min_element()).then(|| {
-            let side = Vec4::select(entry.cmpeq(Vec4::splat(fraction)), entry_side, Vec4::MAX).min_element();
-            Meeting::Enters { side: side as u32, fraction, crossing: fraction }
-        })
+        Passage::NEW.through(self, 0, motion)
     }
 
     /// Whether a ray strikes side 0 from the front, within the other sides. No gap is allowed for in that test.
     ///
     /// A ray that starts exactly on a side starts outside it if that side's bit is set in `reversed`.
+    #[inline(always)]
     pub fn pierce(self, motion: &Motion, reversed: u32) -> Option<Meeting> {
         let [from, to] = self.0[0].gaps(motion).map(|gaps| gaps.x);
         let crossing = from / (from - to);

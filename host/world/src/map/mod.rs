@@ -1,6 +1,7 @@
 //! The part of a level that never changes.
 
 mod bvh;
+mod cells;
 mod hull;
 mod patch;
 mod placed;
@@ -10,20 +11,27 @@ mod trace;
 mod tree;
 
 use std::ops::ControlFlow;
+use std::thread;
 
 use fragbox_abi::{Contents, EntityNum, Hull, Trace};
-use fragbox_assets::bsp::{Child, Span, Visibility};
+use fragbox_assets::bsp::{self, Child, Span, Visibility};
 use fragbox_assets::{Bsp, BspError, QuakeBsp};
 use glam::Vec3;
 pub use placed::Placement;
 
-use self::bvh::{Bvh, MAX_ITEMS};
+use self::bvh::{Bvh, Item, MAX_ITEMS};
+use self::cells::Cells;
 use self::quake::QuakeShape;
 use self::solids::{Inventory, Solids};
 pub(crate) use self::tree::Leaf;
 use self::tree::Tree;
+use crate::lanes::{Lanes, Wide, with_lanes};
 use crate::sweep::Motion;
 use crate::{Bounds, Sweep};
+
+/// These two bound the time of one trace, which may walk every leaf, and meet a model in each of a thousand entities.
+const MAX_LISTED_SOLIDS: usize = 1 << 25;
+const MAX_INLINE_SIDES: usize = 1 << 18;
 
 /// Why a map cannot be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +72,8 @@ pub struct Map {
     /// A Quake map has this in place of solids.
     quake: Option<QuakeShape>,
     models: Vec<Model>,
+    cells: Cells,
+    pub(crate) wide: Option<Wide>,
     tree: Tree,
     visibility: Visibility,
     area_count: usize,
@@ -74,28 +84,51 @@ pub struct Map {
 impl Map {
     /// Reads a `.bsp` file, of Quake III or of Quake.
     pub fn parse(file: &[u8]) -> Result<Self, MapError> {
-        if QuakeBsp::is_format_of(file) {
-            let QuakeBsp { layout, hulls } = QuakeBsp::parse(file)?;
-            return Ok(Self { quake: Some(QuakeShape(hulls)), ..Self::new(&layout)? });
-        }
-        Self::new(&Bsp::parse(file)?)
+        thread::scope(|scope| {
+            // The checksum takes a third of the time, and nothing waits for it.
+            let helper = thread::Builder::new().spawn_scoped(scope, || bsp::checksum(file));
+            let map = Self::parse_shape(file)?;
+            let checksum = helper.ok().and_then(|helper| helper.join().ok());
+            Ok(Self { checksum: checksum.unwrap_or_else(|| bsp::checksum(file)), ..map })
+        })
     }
 
-    /// Prepares a map for queries. Fails only if it is too intricate.
-    pub fn new(bsp: &Bsp) -> Result<Self, MapError> {
+    fn parse_shape(file: &[u8]) -> Result<Self, MapError> {
+        if !QuakeBsp::is_format_of(file) {
+            return Self::new(&Bsp::parse_shape(file)?);
+        }
+        let QuakeBsp { layout, hulls } = QuakeBsp::parse(file)?;
+        Ok(Self { quake: Some(QuakeShape(hulls)), cells: Cells::default(), ..Self::new(&layout)? })
+    }
+
+    /// Fails only if the map is too intricate.
+    fn new(bsp: &Bsp) -> Result<Self, MapError> {
         let (solids, inventory) = Solids::new(bsp)?;
         let tree = Tree::new(bsp, &inventory.facets, solids.len());
+        if tree.listed_solids() > MAX_LISTED_SOLIDS {
+            return Err(MapError(format!("its leaves list over {MAX_LISTED_SOLIDS} brushes and facets in all")));
+        }
         let all_see_all = || Visibility { clusters: 1, row_bytes: 1, rows: vec![1] };
+        let is_listed = |&solid: &usize| tree.home(solid as u32).is_some();
+        let world: Vec<_> = (0..solids.len()).filter(is_listed).map(|solid| inventory.items[solid]).collect();
         Ok(Self {
-            models: build_models(bsp, &inventory, &tree)?,
+            cells: Cells::new(Bounds::new(bsp.models[0].mins, bsp.models[0].maxs), &world),
+            wide: Wide::detect(),
+            models: build_models(bsp, &solids, &inventory, world)?,
             solids,
             quake: None,
             tree,
             visibility: if bsp.visibility.clusters == 0 { all_see_all() } else { bsp.visibility.clone() },
             area_count: bsp.leaves.iter().fold(0, |count, leaf| count.max(leaf.area + 1)) as usize,
             entity_text: bsp.entities.clone(),
-            checksum: bsp.checksum(),
+            checksum: 0,
         })
+    }
+
+    /// The same map with no cells' lists and no wide registers, for tests to hold those to.
+    #[doc(hidden)]
+    pub fn without_shortcuts(self) -> Self {
+        Self { cells: Cells::default(), wide: None, ..self }
     }
 
     /// The value of `sv_mapChecksum`.
@@ -130,9 +163,13 @@ impl Map {
     }
 
     /// Traces against the world alone.
-    #[inline(always)]
     pub fn trace(&self, sweep: &Sweep) -> Trace {
-        let mut trace = self.trace_motion(ModelId::WORLD, &Motion::new(sweep));
+        with_lanes!(self.wide, |lanes| self.trace_with(lanes, sweep))
+    }
+
+    #[inline(always)]
+    pub(crate) fn trace_with(&self, lanes: impl Lanes, sweep: &Sweep) -> Trace {
+        let mut trace = self.trace_motion(lanes, ModelId::WORLD, &Motion::new(sweep));
         (trace.end_pos, trace.entity) = if trace.fraction < 1.0 {
             (sweep.position_at(trace.fraction), EntityNum::WORLD.raw())
         } else {
@@ -143,6 +180,24 @@ impl Map {
 
     /// The contents of the world alone at a point.
     pub fn contents(&self, point: Vec3) -> Contents {
+        with_lanes!(self.wide, |lanes| self.contents_with(lanes, point))
+    }
+
+    #[inline(always)]
+    pub(crate) fn contents_with(&self, lanes: impl Lanes, point: Vec3) -> Contents {
+        // Most points are in no brush at all, which is quicker to learn than their leaf.
+        if let Some(near) = self.near(point.into(), point.into()) {
+            let mut is_held = false;
+            near.for_each(lanes, |solid| is_held |= self.solids.holds(solid, point.into()));
+            if !is_held {
+                return Contents::empty();
+            }
+        }
+        self.leaf_contents(point)
+    }
+
+    #[inline(never)]
+    fn leaf_contents(&self, point: Vec3) -> Contents {
         if let Some(quake) = &self.quake {
             return quake.contents(ModelId::WORLD, Bounds::point(point));
         }
@@ -211,14 +266,23 @@ impl Sight<'_> {
     }
 }
 
-fn build_models(bsp: &Bsp, Inventory { items, facets }: &Inventory, tree: &Tree) -> Result<Vec<Model>, MapError> {
+fn build_models(
+    bsp: &Bsp,
+    solids: &Solids,
+    Inventory { items, facets }: &Inventory,
+    mut world: Vec<Item>,
+) -> Result<Vec<Model>, MapError> {
     let mut room = MAX_ITEMS;
-    let build = |(number, model): (usize, &fragbox_assets::bsp::Model)| {
+    let build = |(number, model): (usize, &bsp::Model)| {
         let own: Vec<_> = if number == ModelId::WORLD.index() {
-            (0..items.len()).filter(|&solid| tree.home(solid as u32).is_some()).map(|solid| items[solid]).collect()
+            std::mem::take(&mut world)
         } else {
             let spans = [model.brushes].into_iter().chain(facets[model.surfaces.range()].iter().copied());
-            spans.flat_map(|solids| &items[solids.range()]).copied().collect()
+            let own = spans.flat_map(Span::range);
+            if own.clone().map(|solid| solids.side_count(solid)).sum::<usize>() > MAX_INLINE_SIDES {
+                return Err(MapError(format!("its model {number} has over {MAX_INLINE_SIDES} sides")));
+            }
+            own.map(|solid| items[solid]).collect()
         };
         let too_many = || MapError(format!("its models have over {MAX_ITEMS} brushes and facets in all"));
         room = room.checked_sub(own.len()).ok_or_else(too_many)?;

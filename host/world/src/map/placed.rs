@@ -3,7 +3,7 @@
 use fragbox_abi::{Contents, Trace};
 use glam::{Vec3, Vec3A};
 
-use super::hull::Hull;
+use super::hull::{BoxSides, Hull};
 use super::solids::{record, reported_plane};
 use super::{Map, ModelId};
 use crate::sweep::{Motion, clear_trace};
@@ -73,7 +73,7 @@ impl Map {
     ///
     /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
     pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
-        let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_motion(model, motion));
+        let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_widely(model, motion));
         Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
     }
 
@@ -98,7 +98,7 @@ impl Map {
 
 impl Bounds {
     /// Traces against this box, moved by `origin`, as against an entity's: it is made of [`Contents::BODY`].
-    #[inline]
+    #[inline(always)]
     pub fn trace(self, origin: Vec3, sweep: &Sweep) -> Trace {
         let is_met = sweep.mask.contains(Contents::BODY);
         let trace = if is_met { self.meet(&Motion::new(sweep).measured_from(origin)) } else { clear_trace() };
@@ -106,14 +106,14 @@ impl Bounds {
     }
 
     /// The same where it is, whatever the mask, and with `end_pos` unset.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meet(self, motion: &Motion) -> Trace {
-        let (sides, mut trace) = (Hull::box_sides(self), clear_trace());
-        if let Some(meeting) = Hull(&sides).sweep(motion)
+        let (sides, mut trace) = (BoxSides::new(self), clear_trace());
+        if let Some(meeting) = sides.sweep(Hull(&[]), motion)
             && let Some(side) = record(meeting, Contents::BODY, &mut trace)
         {
-            trace.plane = reported_plane(Hull(&sides).side(side));
-            trace.plane.kind = (side / 2 + side % 2 * 3) as u8;
+            trace.plane = reported_plane(sides.side(side));
+            trace.plane.kind = (side / 2 + (1 - side % 2) * 3) as u8;
         }
         trace
     }

@@ -4,20 +4,26 @@ use std::ops::Range;
 
 use fragbox_abi::{self as abi, Contents, SurfaceFlags, Trace};
 use fragbox_assets::Bsp;
-use fragbox_assets::bsp::{Brush, Plane, Span, SurfaceKind};
-use glam::Vec3;
+use fragbox_assets::bsp::{Brush, BrushSide, Plane, Span, SurfaceKind};
+use glam::{Vec3, Vec3A};
 
 use super::MapError;
 use super::bvh::Item;
-use super::hull::{Hull, Meeting, Sides};
+use super::hull::{BoxSides, Hull, Meeting, Sides};
 use super::patch::{self, Budget, Facet};
 use crate::Bounds;
 use crate::sweep::{GAP, Motion};
 
+/// It fills a cache line, and for a brush that is a plain box that is all there is to read.
 #[derive(Debug)]
+#[repr(align(64))]
 struct Solid {
-    /// Its hull, in [`Solids::sides`].
+    /// A brush's first six sides, or a facet's bounds.
+    outer: BoxSides,
+    /// Its other sides, in [`Solids::sides`].
     groups: Span,
+    /// In [`Solids::side_flags`]: one for each side of a brush, or one for all of a facet.
+    flags: u32,
     contents: Contents,
     kind: Kind,
 }
@@ -43,7 +49,6 @@ struct FacetInfo {
 pub(super) struct Solids {
     solids: Vec<Solid>,
     sides: Vec<Sides>,
-    /// One for each lane of `sides`.
     side_flags: Vec<SurfaceFlags>,
     patch_bounds: Vec<Bounds>,
 }
@@ -61,6 +66,11 @@ impl Solids {
     pub fn new(bsp: &Bsp) -> Result<(Self, Inventory), MapError> {
         let (mut solids, mut inventory) = (Self::default(), Inventory::default());
         let mut planes = Vec::new();
+        // Room that is never used costs nothing, and a copy as the lists grow would touch every page twice.
+        let guess = bsp.brushes.len() + 2 * bsp.vertices.len();
+        solids.solids.reserve(guess);
+        solids.sides.reserve(3 * guess);
+        inventory.items.reserve(guess);
         for brush in &bsp.brushes {
             inventory.items.push(solids.add_brush(bsp, brush, &mut planes));
         }
@@ -70,54 +80,70 @@ impl Solids {
             if surface.kind == SurfaceKind::PATCH && !shader.contents.is_empty() {
                 let patch = patch::build(&bsp.vertices[surface.vertices.range()], surface.patch_size, &mut budget)
                     .map_err(|cause| MapError(format!("patch {number} {cause}")))?;
+                solids.side_flags.push(shader.surface_flags);
                 for facet in &patch.facets {
-                    inventory.items.push(solids.add_facet(facet, shader.contents, shader.surface_flags));
+                    inventory.items.push(solids.add_facet(facet, shader.contents));
                 }
                 solids.patch_bounds.push(patch.bounds);
             }
             inventory.facets.push(Span::from(first..solids.len()));
         }
+        solids.solids.shrink_to_fit();
+        solids.sides.shrink_to_fit();
         Ok((solids, inventory))
     }
 
     fn add_brush(&mut self, bsp: &Bsp, brush: &Brush, planes: &mut Vec<Plane>) -> Item {
-        let sides = &bsp.brush_sides[brush.sides.range()];
+        let (sides, flags) = (&bsp.brush_sides[brush.sides.range()], self.side_flags.len());
         planes.clear();
         planes.extend(sides.iter().map(|side| bsp.planes[side.plane as usize]));
-        self.side_flags.extend(sides.iter().map(|side| bsp.shaders[side.shader as usize].surface_flags));
-        let (bounds, contents) = match planes[..] {
-            [left, right, near, far, bottom, top, ..] => (
-                Bounds::new(-Vec3::new(left.dist, near.dist, bottom.dist), Vec3::new(right.dist, far.dist, top.dist)),
-                bsp.shaders[brush.shader as usize].contents,
-            ),
-            _ => (Bounds::default(), Contents::empty()),
+        let [left, right, near, far, bottom, top, ref others @ ..] = planes[..] else {
+            return self.add(Bounds::default(), &[], flags, Contents::empty(), Kind::Brush);
         };
-        // The gap, and as much again for rounding.
-        self.add(planes, bounds.grown(2.0 * GAP), contents, Kind::Brush)
+        let mins = -Vec3::new(left.dist, near.dist, bottom.dist);
+        let (mut bounds, mut others) = (Bounds::new(mins, Vec3::new(right.dist, far.dist, top.dist)), others);
+        let flags_of = |side: &BrushSide| bsp.shaders[side.shader as usize].surface_flags;
+        if (0..BoxSides::COUNT).any(|side| BoxSides::new(bounds).side(side) != planes[side as usize]) {
+            // They are not quite along the axes, so all are kept as they are, in a box that never decides anything.
+            (bounds, others) = (bounds.grown(1.0), planes);
+            self.side_flags.extend(sides[..BoxSides::COUNT as usize].iter().map(flags_of));
+        }
+        self.side_flags.extend(sides.iter().map(flags_of));
+        self.add(bounds, others, flags, bsp.shaders[brush.shader as usize].contents, Kind::Brush)
     }
 
-    fn add_facet(&mut self, facet: &Facet, contents: Contents, flags: SurfaceFlags) -> Item {
-        self.side_flags.extend(facet.sides.iter().map(|_| flags));
+    fn add_facet(&mut self, facet: &Facet, contents: Contents) -> Item {
         let (back, patch) = (facet.sides.len() as u8 - 1, self.patch_bounds.len() as u32);
-        // A facet's bevels may be merged with planes that are slightly off its outline.
-        self.add(
-            &facet.sides,
-            facet.bounds.grown(1.0),
-            contents,
-            Kind::Facet(FacetInfo { back, reversed: facet.reversed, patch }),
-        )
+        let kind = Kind::Facet(FacetInfo { back, reversed: facet.reversed, patch });
+        self.add(facet.bounds, &facet.sides, self.side_flags.len() - 1, contents, kind)
     }
 
-    fn add(&mut self, planes: &[Plane], bounds: Bounds, contents: Contents, kind: Kind) -> Item {
-        let first = self.sides.len();
+    fn add(&mut self, bounds: Bounds, planes: &[Plane], flags: usize, contents: Contents, kind: Kind) -> Item {
+        let (first, number) = (self.sides.len(), self.len() as u32);
         self.sides.extend(planes.chunks(4).map(Sides::new));
-        self.side_flags.resize(4 * self.sides.len(), SurfaceFlags::empty());
-        self.solids.push(Solid { groups: Span::from(first..self.sides.len()), contents, kind });
-        Item::new(self.len() as u32 - 1, bounds, contents)
+        let groups = Span::from(first..self.sides.len());
+        self.solids.push(Solid { outer: BoxSides::new(bounds), groups, flags: flags as u32, contents, kind });
+        Item::new(number, self.reach_of(number), contents)
+    }
+
+    /// A shape that stays outside these bounds does not meet the solid.
+    pub fn reach_of(&self, solid: u32) -> Bounds {
+        let solid = &self.solids[solid as usize];
+        solid.outer.bounds().grown(match solid.kind {
+            // The gap, and as much again for rounding.
+            Kind::Brush => 2.0 * GAP,
+            // Its bevels may be merged with planes that are slightly off its outline.
+            Kind::Facet(_) => 1.0,
+        })
     }
 
     pub fn len(&self) -> usize {
         self.solids.len()
+    }
+
+    /// Spare ones included.
+    pub fn side_count(&self, solid: usize) -> usize {
+        BoxSides::COUNT as usize + 4 * self.solids[solid].groups.count as usize
     }
 
     #[inline]
@@ -125,24 +151,32 @@ impl Solids {
         matches!(self.solids[solid as usize].kind, Kind::Facet(_))
     }
 
-    #[inline]
+    #[inline(always)]
     fn hull(&self, solid: &Solid) -> Hull<'_> {
         Hull(&self.sides[solid.groups.first as usize..][..solid.groups.count as usize])
+    }
+
+    /// Whether a solid is a brush that holds a point.
+    #[inline(always)]
+    pub fn holds(&self, solid: u32, point: Vec3A) -> bool {
+        let solid = &self.solids[solid as usize];
+        matches!(solid.kind, Kind::Brush) && solid.outer.contains(point) && self.hull(solid).contains(point)
     }
 
     /// The contents of those of some brushes that hold a point.
     #[inline]
     pub fn contents_at(&self, brushes: Range<usize>, point: Vec3) -> Contents {
-        let holding = self.solids[brushes].iter().filter(|brush| self.hull(brush).contains(point));
-        holding.map(|brush| brush.contents).collect()
+        let holding = brushes.filter(|&brush| self.holds(brush as u32, point.into()));
+        holding.map(|brush| self.solids[brush].contents).collect()
     }
 
     /// How a shape meets one solid, whatever else is in its way.
-    #[inline]
+    #[inline(always)]
     pub fn meet(&self, solid: u32, motion: &Motion) -> Option<Meeting> {
         let solid = &self.solids[solid as usize];
         match &solid.kind {
-            Kind::Brush => self.hull(solid).sweep(motion),
+            _ if !solid.contents.intersects(motion.mask) => None,
+            Kind::Brush => solid.outer.sweep(self.hull(solid), motion),
             Kind::Facet(facet) => self.meet_facet(self.hull(solid), facet, motion),
         }
     }
@@ -172,11 +206,14 @@ impl Solids {
         let solid = &self.solids[solid as usize];
         let Some(side) = record(meeting, solid.contents, trace) else { return };
         let hull = self.hull(solid);
-        trace.surface_flags = self.side_flags[4 * solid.groups.first as usize + side as usize];
-        trace.plane = reported_plane(hull.side(side));
-        if let Kind::Facet(_) = solid.kind {
-            trace.plane.dist = hull.pushed_out_dist(side, motion);
-        }
+        let (plane, flags) = match (&solid.kind, side.checked_sub(BoxSides::COUNT)) {
+            (Kind::Brush, None) => (solid.outer.side(side), solid.flags + side),
+            (Kind::Brush, Some(other)) => (hull.side(other), solid.flags + side),
+            (Kind::Facet(_), _) => (Plane { dist: hull.pushed_out_dist(side, motion), ..hull.side(side) }, solid.flags),
+        };
+        // Only a move that is not finite can stop at a spare side.
+        trace.surface_flags = self.side_flags.get(flags as usize).copied().unwrap_or_default();
+        trace.plane = reported_plane(plane);
     }
 }
 
@@ -195,14 +232,14 @@ pub(super) fn record(meeting: Meeting, contents: Contents, trace: &mut Trace) ->
     None
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn reported_plane(Plane { normal, dist }: Plane) -> abi::Plane {
     let sign_bits = normal.cmplt(Vec3::ZERO).bitmask() as u8;
     abi::Plane { normal, dist, kind: positive_axis(normal).unwrap_or(3), sign_bits, padding: [0; 2] }
 }
 
 /// Which of +x, +y and +z a normal is.
-#[inline]
+#[inline(always)]
 pub(super) fn positive_axis(normal: Vec3) -> Option<u8> {
     let axes = normal.cmpeq(Vec3::ONE).bitmask();
     (axes != 0).then(|| axes.trailing_zeros() as u8)

@@ -1,14 +1,18 @@
 //! A trace against one model.
 //!
-//! The bounding-volume tree finds what is nearest. A client instead walks the BSP tree, and the first solid that it
+//! A cell's list or the bounding-volume tree finds what is nearest. A client instead walks the BSP tree, and the first solid that it
 //! meets wins a tie. So where its walk could change the answer, that walk is made too, among the rivals alone.
 
 use fragbox_abi::{Contents, Trace};
+use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 
+use super::cells::{MAX_LISTED, Nearby};
 use super::hull::Meeting;
 use super::{Map, ModelId};
+use crate::lanes::{Lanes, Portable, with_lanes};
 use crate::sweep::{Motion, clear_trace};
+use crate::{Bounds, Sweep};
 
 /// A solid that may decide the result.
 #[derive(Clone, Copy)]
@@ -38,10 +42,14 @@ enum Gather {
 }
 
 impl Map {
+    pub(super) fn trace_widely(&self, model: ModelId, motion: &Motion) -> Trace {
+        with_lanes!(self.wide, |lanes| self.trace_motion(lanes, model, motion))
+    }
+
     /// Leaves `end_pos` and `entity` unset.
     // Inlined, the result is built in registers and written once.
     #[inline(always)]
-    pub(super) fn trace_motion(&self, model: ModelId, motion: &Motion) -> Trace {
+    pub(super) fn trace_motion(&self, lanes: impl Lanes, model: ModelId, motion: &Motion) -> Trace {
         if let Some(quake) = &self.quake {
             return quake.trace(model, motion);
         }
@@ -50,7 +58,7 @@ impl Map {
             return self.trace_in_full(motion);
         }
         let mut rivals = Rivals::new();
-        self.gather(model, motion, Gather::Nearest, &mut rivals);
+        self.gather(lanes, model, motion, Gather::Nearest, &mut rivals);
         let mut trace = clear_trace();
         match rivals[..] {
             [] => {}
@@ -64,12 +72,11 @@ impl Map {
 
     /// As [`Map::trace_motion`], but a solid that the shape never leaves does not stop it.
     pub(super) fn trace_motion_onward(&self, model: ModelId, motion: &Motion) -> Trace {
-        let trace = self.trace_motion(model, motion);
+        let trace = self.trace_widely(model, motion);
         if trace.all_solid == 0 {
             return trace;
         }
-        let mut rivals = Rivals::new();
-        self.gather(model, motion, Gather::All, &mut rivals);
+        let mut rivals = self.gather_all(model, motion);
         rivals.retain(|rival| matches!(rival.meeting, Meeting::Enters { .. }));
         rivals.sort_unstable_by_key(|rival| rival.solid);
         let mut onward = Trace { all_solid: 1, start_solid: 1, contents: trace.contents, ..clear_trace() };
@@ -79,28 +86,75 @@ impl Map {
 
     /// The contents of the world's brushes that a shape overlaps.
     pub(super) fn brush_contents(&self, still: &Motion) -> Contents {
-        let mut rivals = Rivals::new();
-        self.gather(ModelId::WORLD, still, Gather::All, &mut rivals);
+        let rivals = self.gather_all(ModelId::WORLD, still);
         let brushes = rivals.iter().filter(|rival| !self.solids.is_facet(rival.solid));
         brushes.map(|&rival| self.record_all(&[rival], still).contents).collect()
     }
 
-    fn gather(&self, model: ModelId, motion: &Motion, gather: Gather, rivals: &mut Rivals) {
+    fn gather_all(&self, model: ModelId, motion: &Motion) -> Rivals {
+        let mut rivals = Rivals::new();
+        self.gather(Portable, model, motion, Gather::All, &mut rivals);
+        rivals
+    }
+
+    #[inline(always)]
+    fn gather(&self, lanes: impl Lanes, model: ModelId, motion: &Motion, gather: Gather, rivals: &mut Rivals) {
+        let (low, high) = motion.corners();
         let mut limit = 1.0;
-        self.models[model.index()].bvh.sweep(motion, |solid| {
-            if let Some(meeting) = self.solids.meet(solid, motion) {
-                let rival = Rival { solid, meeting };
-                let (fraction, crossing) = rival.span();
-                if fraction <= limit {
-                    if crossing < limit && gather == Gather::Nearest {
-                        limit = crossing;
-                        rivals.retain(|rival| rival.span().0 <= limit);
-                    }
-                    rivals.push(rival);
-                }
+        // A ray that starts on the plane of a facet's edge would hit it from afar, but for the tree's closer test.
+        let is_listed = model == ModelId::WORLD && !motion.is_point();
+        match if is_listed { self.near(low, high) } else { None } {
+            Some(near) => near.for_each(
+                lanes,
+                #[inline(always)]
+                |solid| {
+                    self.weigh(solid, motion, gather, &mut limit, rivals);
+                },
+            ),
+            None => self.models[model.index()].bvh.sweep(
+                lanes,
+                motion,
+                #[inline(always)]
+                |solid| {
+                    self.weigh(solid, motion, gather, &mut limit, rivals);
+                    limit
+                },
+            ),
+        }
+        if rivals.len() > 1 {
+            rivals.retain(|rival| rival.span().0 <= limit);
+        }
+    }
+
+    /// Adds a solid to the rivals if it has a chance, and lowers the limit on those that follow.
+    #[inline(always)]
+    fn weigh(&self, solid: u32, motion: &Motion, gather: Gather, limit: &mut f32, rivals: &mut Rivals) {
+        let Some(meeting) = self.solids.meet(solid, motion) else { return };
+        let rival = Rival { solid, meeting };
+        let (fraction, crossing) = rival.span();
+        if fraction <= *limit {
+            if crossing < *limit && gather == Gather::Nearest {
+                *limit = crossing;
             }
-            limit
-        });
+            rivals.push(rival);
+        }
+    }
+
+    /// The world's solids near a box, if it is small.
+    #[inline(always)]
+    pub(super) fn near(&self, low: Vec3A, high: Vec3A) -> Option<Nearby<'_>> {
+        self.cells.near(low, high, |Bounds { mins, maxs }| {
+            let (still, mut found) = (Sweep::ray(Vec3::ZERO, Vec3::ZERO, Contents::all()), Vec::new());
+            self.models[ModelId::WORLD.index()].bvh.sweep(
+                Portable,
+                &Motion::new(&Sweep { mins, maxs, ..still }),
+                |solid| {
+                    found.push((solid, self.solids.reach_of(solid)));
+                    if found.len() <= MAX_LISTED { 1.0 } else { -1.0 }
+                },
+            );
+            found
+        })
     }
 
     #[inline]
@@ -129,6 +183,7 @@ impl Map {
             || results.any(|result| result != first)
     }
 
+    #[inline(never)]
     fn settle(&self, model: ModelId, rivals: &mut [Rival], motion: &Motion) -> Trace {
         // No leaf in solid lists a patch, so a client's walk may pass by one that is partly buried.
         let may_be_passed = rivals.iter().any(|rival| self.solids.is_facet(rival.solid));
@@ -149,9 +204,7 @@ impl Map {
 
     #[cold]
     fn trace_in_full(&self, motion: &Motion) -> Trace {
-        let mut rivals = Rivals::new();
-        self.gather(ModelId::WORLD, motion, Gather::All, &mut rivals);
-        self.walk_among(&mut rivals, motion).0
+        self.walk_among(&mut self.gather_all(ModelId::WORLD, motion), motion).0
     }
 
     /// The result, and how far along the move the walk was when it came to what stops it; infinite if nothing does.

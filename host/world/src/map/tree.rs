@@ -54,6 +54,9 @@ impl Tree {
             let home = tree.homes[patch.first as usize];
             tree.homes[patch.range()].fill(home);
         }
+        tree.nodes.shrink_to_fit();
+        tree.leaves.shrink_to_fit();
+        tree.listed.shrink_to_fit();
         tree
     }
 
@@ -88,6 +91,11 @@ impl Tree {
             brush_count: leaf.brushes.count,
         });
         Child::Leaf(number as usize)
+    }
+
+    /// Counting each as often as it is listed.
+    pub fn listed_solids(&self) -> usize {
+        self.listed.iter().map(|solids| solids.count as usize).sum()
     }
 
     /// The first and last leaf that lists a solid. One that none lists is no part of the world.

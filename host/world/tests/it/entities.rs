@@ -121,7 +121,7 @@ fn contact_is_with_the_exact_shape_linked_or_not() {
 }
 
 #[test]
-fn a_box_query_lists_the_newest_link_first_as_far_as_there_is_room() {
+fn a_box_query_lists_the_newest_link_first() {
     let mut scene = scene();
     for number in [7, 900, 3, 7] {
         scene.link_cube(number, at(0, 0, 100), 10.0);
@@ -129,8 +129,6 @@ fn a_box_query_lists_the_newest_link_first_as_far_as_there_is_room() {
     let touching = Bounds::point(at(11, 11, 111));
     assert_eq!(scene.in_box(touching), [7, 3, 900]);
     assert!(scene.in_box(Bounds::point(at(11.01, 11, 111))).is_empty());
-    let mut two = [0; 2];
-    assert_eq!((scene.world.entities_in_box(scene.table(), touching, &mut two), two), (Ok(2), [7, 3]));
 }
 
 #[test]

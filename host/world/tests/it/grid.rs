@@ -1,8 +1,9 @@
+use fragbox_abi::{Contents, EntityNum, Move};
 use fragbox_world::Bounds;
 use glam::Vec3;
 use proptest::prelude::*;
 
-use crate::{Scene, at, room};
+use crate::{Scene, at, room, seeded};
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -20,7 +21,7 @@ fn point(reach: i32) -> impl Strategy<Value = Vec3> {
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let entity = || (0..32_usize).prop_map(|index| index * 33);
+    let entity = || (0..31_usize).prop_map(|index| index * 33);
     prop_oneof![
         8 => (entity(), point(250), 0..400_u16).prop_map(|(entity, origin, half)| Step::Link(entity, origin, half.into())),
         4 => (entity(), point(10)).prop_map(|(entity, by)| Step::Nudge(entity, by)),
@@ -31,7 +32,7 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn the_grid_agrees_with_a_search_of_every_link(steps in prop::collection::vec((step(), point(250), point(250)), 1..150)) {
@@ -42,10 +43,14 @@ proptest! {
                 Step::Link(entity, origin, half) => _ = scene.link_cube(entity, origin, half),
                 Step::Nudge(entity, by) => {
                     scene.shared(entity).current_origin += by;
+                    scene.shared(entity).contents = Contents::BODY;
                     scene.link(entity);
                 }
                 Step::Unlink(entity) => scene.unlink(entity),
-                Step::Repeat(entity, times) => (0..times).for_each(|_| _ = scene.link(entity)),
+                Step::Repeat(entity, times) => {
+                    scene.shared(entity).contents = Contents::BODY;
+                    (0..times).for_each(|_| _ = scene.link(entity));
+                }
                 Step::SaveAndRestore => scene.save_and_restore(),
             }
             if let Step::Link(entity, ..) | Step::Nudge(entity, _) | Step::Unlink(entity) | Step::Repeat(entity, _) = step {
@@ -58,7 +63,17 @@ proptest! {
                 let shared = scene.shared(entity as usize);
                 shared.abs_min.cmple(query.maxs).all() && shared.abs_max.cmpge(query.mins).all()
             });
-            prop_assert_eq!(scene.in_box(query), expected);
+            prop_assert_eq!(&scene.in_box(query), &expected);
+            prop_assert!(scene.world.near(query).into_iter().rev().map(EntityNum::raw).eq(expected));
+
+            let sweep = |query: Move| scene.world.sweep(&scene.map, scene.table(), 1024, &query).unwrap().trace;
+            let walk = Move::of_box(a, Vec3::splat(-15.0), Vec3::splat(15.0), b).stopped_by(Contents::BODY);
+            let one_by_one = newest_first.iter().rev().filter_map(|&entity| EntityNum::new(entity));
+            let traces: Vec<_> = one_by_one.map(|entity| sweep(walk.only(entity))).collect();
+            let nearest = traces.iter().min_by(|a, b| a.fraction.total_cmp(&b.fraction));
+            let found = sweep(walk);
+            prop_assert_eq!((found.fraction, found.entity), nearest.map_or((1.0, 1023), |it| (it.fraction, it.entity)));
+            prop_assert_eq!(found.start_solid != 0, traces.iter().any(|trace| trace.start_solid != 0));
         }
     }
 }

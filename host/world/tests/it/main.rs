@@ -5,12 +5,15 @@ mod entities;
 mod grid;
 mod hostile;
 mod patches;
+mod quake;
+mod shortcuts;
 mod visibility;
 
 use fragbox_abi::{Contents, EntityShared, SharedEntity, Trace};
 use fragbox_mapgen::MapBuilder;
 use fragbox_world::{Bounds, EntityTable, Map, Shape, Sweep, World};
 use glam::Vec3;
+use proptest::test_runner::{Config, RngSeed};
 
 const NOBODY: i32 = 1023;
 const BLOCKING: Contents = Contents::SOLID.union(Contents::BODY);
@@ -24,6 +27,11 @@ fn room(furnish: impl FnOnce(&mut MapBuilder)) -> Map {
     let mut map = MapBuilder::new();
     furnish(map.room([-512, -512, 0], [512, 512, 512]));
     Map::parse(&map.build()).unwrap()
+}
+
+/// The same cases at every run.
+fn seeded(cases: u32) -> Config {
+    Config { rng_seed: RngSeed::Fixed(29), ..Config::with_cases(cases) }
 }
 
 fn ray(start: Vec3, end: Vec3) -> Sweep {
@@ -92,9 +100,7 @@ impl Scene {
     }
 
     fn in_box(&self, bounds: Bounds) -> Vec<i32> {
-        let mut found = vec![0; 1024];
-        let count = self.world.entities_in_box(self.table(), bounds, &mut found).unwrap();
-        found[..count].into()
+        self.world.entities_in_box(&self.map, self.table(), bounds, &mut [0; 1024]).unwrap().into()
     }
 
     /// Replaces the world by what is read back from its saved form.

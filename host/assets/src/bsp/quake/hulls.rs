@@ -7,6 +7,8 @@ use super::{Filling, HALF_LIFE, Lumps};
 use crate::bsp::check::{MAX_RECORDS, MAX_TREE_DEPTH};
 use crate::bsp::{BspError, Child, Plane, require};
 
+/// One trace may meet a model in each of a thousand entities.
+const MAX_INLINE_FORKS: usize = 1 << 16;
 /// The low corner of the box that each hull was made for.
 const QUAKE_CORNERS: [Vec3; 3] = [Vec3::ZERO, Vec3::new(-16.0, -16.0, -24.0), Vec3::new(-32.0, -32.0, -24.0)];
 const HALF_LIFE_CORNERS: [Vec3; 4] =
@@ -58,11 +60,15 @@ impl Hulls {
 
         let mut survey = Survey { forks: &forks, marks: vec![Mark::New; forks.len()] };
         let mut roots = vec![[Branch::Leaf(Contents::empty()); 4]; map.models.len()];
-        for (model, roots) in map.models.iter().zip(&mut roots) {
+        for (number, (model, roots)) in map.models.iter().zip(&mut roots).enumerate() {
             for (hull, &root) in model.roots.iter().enumerate().take(corners.len()) {
                 require!((-0x8000..=0xffff).contains(&root), "a model's hull {hull} starts at node {root}");
                 roots[hull] = if hull == 0 { map.point_branch(root as u16) } else { map.box_branch(root as u16) }?;
-                survey.measure(roots[hull], 0)?;
+                let forks = survey.measure(roots[hull], 0)?.forks;
+                require!(
+                    number == 0 || forks <= MAX_INLINE_FORKS,
+                    "a hull of model {number} has over {MAX_INLINE_FORKS} nodes"
+                );
             }
         }
         Ok(Self { corners, roots, forks })

@@ -74,7 +74,7 @@ impl QuakeBsp {
             lumps.models.first().is_some_and(|world| world.roots[0] == 0),
             "it has no world that starts at node 0"
         );
-        Ok(Self { hulls: Hulls::new(&lumps)?, layout: Bsp::checked(lumps.layout(), file)? })
+        Ok(Self { hulls: Hulls::new(&lumps)?, layout: Bsp::checked(lumps.layout())? })
     }
 }
 

@@ -154,8 +154,9 @@ impl Call<'_> {
     ) -> Trap<i32> {
         let mut memory = guest.memory();
         let bounds = Bounds::new(memory.vector(mins)?, memory.vector(maxs)?);
-        let count = self.state.world.entities_in_box(self.tables().entity_table(memory.bytes()), bounds, self.found);
-        Ok(memory.write_array(out, capacity, &self.found[..count.map_err(fault)?])? as i32)
+        let entities = self.tables().entity_table(memory.bytes());
+        let found = self.state.world.entities_in_box(&self.map.collision, entities, bounds, self.found);
+        Ok(memory.write_array(out, capacity, found.map_err(fault)?)? as i32)
     }
 
     fn contact(&mut self, guest: Guest, mins: Point, maxs: Point, entity: Entity, shape: Shape) -> Trap<i32> {

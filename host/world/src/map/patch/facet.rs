@@ -2,6 +2,7 @@
 
 use fragbox_assets::bsp::Plane;
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::outline::{edges, outline};
 use super::planes::{Facing, PlaneId, Planes, SAME_DIRECTION, matches};
@@ -28,7 +29,8 @@ impl Facet {
         borders: &[Option<PlaneId>],
         corners: &[Vec3],
     ) -> Result<Option<Self>, TooIntricate> {
-        let borders: Option<Vec<_>> = borders.iter().map(|&border| facing_away(planes, border?, corners)).collect();
+        let borders: Option<SmallVec<[_; 4]>> =
+            borders.iter().map(|&border| facing_away(planes, border?, corners)).collect();
         let (Some(surface), Some(borders)) = (surface, borders) else { return Ok(None) };
         let Some(outline) = outline(planes[surface], borders.iter().map(|&border| planes.facing(border))) else {
             return Ok(None);
