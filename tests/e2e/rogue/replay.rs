@@ -1,8 +1,11 @@
 //! Journals of whole matches, and the files that faults leave.
 
 use std::fs;
+use std::mem::offset_of;
 use std::path::Path;
 
+use fragbox_abi::{EntityNum, Hitbox, Impact, Move, SharedEntity, Vec3};
+use fragbox_mapgen::{Heading, MapBuilder};
 use fragbox_server::Event;
 use fragbox_server::journal::{self, JournalError, Record, Replay, Summary, Writer};
 use fragbox_tests::{Conditions, Pilot, Process, RUNTIME, private_address, server_arguments, words};
@@ -68,6 +71,57 @@ fn a_journal_replays_to_the_same_state_with_its_files_gone() {
     assert_eq!((&summary.divergence, summary.swaps, summary.faults, summary.was_cut_off), (&None, 1, 2, false));
     assert!(summary.checkpoints >= 7 && summary.frames >= 150, "{summary:?}");
     assert_logged(&printed, "fault: out of time");
+}
+
+#[test]
+fn hitboxes_are_undone_kept_through_a_swap_and_replayed() {
+    let (query, impact, boxes, entity) = (BUFFER + 0x1000, BUFFER + 0x1100, BUFFER + 0x1200, ENTITIES + 5 * 516);
+    let store = |base: u32, words: &[u32]| -> String {
+        let each = |(at, word)| format!("(i32.store (i32.const {at}) (i32.const {word}))");
+        (base..).step_by(4).zip(words).map(each).collect()
+    };
+    let cubes = [1.0, 2.0].map(|half| Hitbox::new(Vec3::splat(-half), Vec3::splat(half)));
+    let shot = Move::line(Vec3::X * 100.0, Vec3::ZERO).only(EntityNum::new(5).unwrap()).hitboxes();
+    let arrange = store(query, bytemuck::cast_slice(&[shot])) + &store(boxes, bytemuck::cast_slice(&cubes));
+    let arrange =
+        arrange + &store(entity, &[5]) + &store(entity + offset_of!(SharedEntity, traits.hitbox_count) as u32, &[2]);
+    let give = |count| format!("(call $trap_SetHitboxes (i32.const {entity}) (i32.const {count}) (i32.const {boxes}))");
+    // Each frame at which the outer hitbox is hit leaves a mark.
+    let shoot = format!(
+        "{arrange} (call $trap_Move (i32.const {impact}) (i32.const {query}))
+        (if (i32.eq (i32.load (i32.const {})) (i32.const 1)) (then (call $mark)))",
+        impact + offset_of!(Impact, hitbox_index) as u32
+    );
+    let module = Puppet::default().on(On::Init, &(arrange + &give(2))).on(On::Frame, &shoot);
+    let mut sim =
+        host_configured("", &module.on_go(&(give(1) + " unreachable")).build(), |config| config.record = true);
+    sim.run(Duration::from_millis(1500));
+    go(&mut sim);
+    rcon(&mut sim, "swap game.wasm");
+    sim.run(Duration::from_millis(1500));
+    assert_eq!(counter(&mut sim, Counter::Marks), counter(&mut sim, Counter::Frames));
+    let (summary, _) = replay(&journal_of(&mut sim), None).unwrap();
+    assert_eq!((summary.divergence, summary.swaps, summary.faults), (None, 1, 1));
+}
+
+#[test]
+fn baseq3_plays_and_replays_on_a_quake_map() {
+    let mut map = MapBuilder::new();
+    map.room([-512, -512, 0], [512, 512, 256]).stairs([0, -64, 0], [128, 64, 64], Heading::East);
+    for (x, y) in [(-400, -400), (400, -400), (400, 400), (-400, 400)] {
+        map.entity("info_player_deathmatch").at([x, y, 24]);
+    }
+    let mut sim = Sim::configured("set fraglimit 2", |config| config.record = true);
+    sim.add_file("maps/old.bsp", &map.build_quake());
+    sim.console("map old");
+    let ann = sim.join("Ann");
+    sim.run(Duration::from_secs(1));
+    let standing = sim.players[ann].state();
+    assert_eq!((standing.origin.z.round(), standing.ground_entity), (24.0, EntityNum::WORLD.raw()));
+    sim.console("addbot sarge 5; addbot grunt 5");
+    sim.run_until("end the match", |sim| sim.players[ann].heard("hit the fraglimit"));
+    let (summary, _) = replay(&journal_of(&mut sim), None).unwrap();
+    assert_eq!((summary.divergence, summary.faults), (None, 0));
 }
 
 #[test]
