@@ -4,14 +4,20 @@
 mod support;
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fragbox_assets::SearchPath;
 use fragbox_mapgen::MapBuilder;
 use fragbox_render::{Renderer, Settings};
 use glam::Vec3;
+use rustix::time::{ClockId, clock_gettime};
 
 const FRAMES: usize = 9;
+
+/// Over all threads, so that a software driver's work counts and a busy machine's does not.
+fn cpu_time() -> Duration {
+    clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut map = MapBuilder::new();
@@ -30,12 +36,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let view = support::view(&renderer, [0.0, 0.0, height, 90.0, 0.0]);
         let (mut listing, mut frame) = (Duration::MAX, Duration::MAX);
         for _ in 0..FRAMES {
-            let start = Instant::now();
+            let start = cpu_time();
             renderer.begin_frame(0);
             renderer.render_scene(&view);
-            listing = listing.min(start.elapsed());
+            listing = listing.min(cpu_time() - start);
             renderer.capture()?;
-            frame = frame.min(start.elapsed());
+            frame = frame.min(cpu_time() - start);
         }
         let workload = renderer.workload();
         println!("{:8} {:8} {:6} {listing:8.1?} {frame:8.1?}", side * side, workload.triangles / 12, workload.draws);
