@@ -65,6 +65,7 @@ const COMMANDS: &[(&str, Author, &str, Handler)] = &[
     ("toggleconsole", Author::Operator, "", |it, _, _| done!(it.toggle_console())),
     ("unbind", Author::Operator, "KEY", |it, words, _| done!(it.host.input.bindings.0.remove(&key(words)?))),
     ("unbindall", Author::Operator, "", |it, _, _| done!(it.host.input.bindings.0.clear())),
+    ("vid_restart", Author::Operator, "", |it, _, _| done!(it.restart_running_cgame())),
     ("vstr", Author::Module, "VARIABLE", Session::vstr),
     ("wait", Author::Module, "[TICS]", Session::wait),
 ];

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bstr::BString;
-use fragbox_abi::cgame::{Catcher, PolyVert};
+use fragbox_abi::cgame::{Catcher, PolyVert, RefDef};
 use fragbox_assets::SearchPath;
 use fragbox_console::{CommandBuffer, Cvars, Provenance};
 use fragbox_protocol::Words;
@@ -45,12 +45,15 @@ pub(crate) struct Host {
 /// What the host keeps for a cgame. It outlives a swap.
 #[derive(Default)]
 pub(crate) struct Held {
+    pub is_qvm: bool,
     pub files: OpenFiles,
     pub map: Option<Map>,
     pub entity_text_read: usize,
     pub temporary_box: Bounds,
     pub command_names: BTreeSet<BString>,
     pub static_entities: usize,
+    /// The last view of the map.
+    pub last_view: RefDef,
     pub known_size: KnownSize,
     /// Room for a polygon, since a guest's need not be aligned.
     pub corners: Vec<PolyVert>,

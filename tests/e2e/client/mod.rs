@@ -2,6 +2,7 @@
 
 mod baseq3;
 mod hooks;
+mod legacy;
 mod play;
 mod recorder;
 mod sandbox;

@@ -199,6 +199,13 @@ impl Session {
         Ok(())
     }
 
+    /// `vid_restart`, by which the players of old mods have a changed setting take effect.
+    pub(crate) fn restart_running_cgame(&mut self) {
+        if self.cgame.is_running() {
+            self.restart_cgame();
+        }
+    }
+
     fn restart_cgame(&mut self) {
         self.shut_down();
         self.cgame.is_start_due = true;
@@ -222,6 +229,7 @@ impl Session {
     fn start_cgame(&mut self) {
         let (Some(module), Some(client)) = (self.cgame.module.clone(), self.host.feed.client) else { return };
         self.forget_cgame();
+        self.host.held.is_qvm = module.program.info().is_qvm;
         self.host.begin_picture();
         let message = self.host.feed.message_before(self.level_time().unwrap_or(0));
         let call = CgameCall::Init { message, command: self.host.feed.fetched_command, client };

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use fragbox_assets::{GameFile, SearchPath};
 use fragbox_module::Compiler;
-use fragbox_sandbox::setup::{game_folder, read_module, read_module_on_disk};
+use fragbox_sandbox::setup::{game_folder, read_module, read_module_on_disk, with_names};
 
 use super::Module;
 use crate::content::find;
 
 /// The name by which `swap` knows the cgame inside the program.
 const BUILT_IN: &str = "baseq3";
+const WASM: &str = "vm/cgame.wasm";
+const QVM: &str = "vm/cgame.qvm";
 
 pub(super) struct File {
     pub bytes: Arc<[u8]>,
@@ -22,9 +24,10 @@ fn built_in(bytes: &[u8]) -> File {
     File { bytes: bytes.into(), origin: format!("built-in {BUILT_IN}") }
 }
 
-fn packed(file: Option<GameFile>) -> Result<Option<File>, String> {
-    let Some(file) = file else { return Ok(None) };
-    Ok(read_module(&file)?.map(|bytes| File { bytes, origin: file.to_string() }))
+/// The one in the search path, if `wanted` says so of its file.
+fn packed(content: &SearchPath, path: &str, wanted: impl Fn(&GameFile) -> bool) -> Result<Option<File>, String> {
+    let Some(file) = find(content, path).filter(wanted) else { return Ok(None) };
+    Ok(read_module(&file)?.map(|bytes| File { bytes: with_names(bytes, content, path), origin: file.to_string() }))
 }
 
 /// By its path on disk, its path in the search path, or its built-in name.
@@ -33,7 +36,7 @@ pub(super) fn named(path: &Path, content: &SearchPath, built_in_bytes: &[u8]) ->
     if path.is_file() {
         return Ok(File { bytes: read_module_on_disk(path)?, origin: name });
     }
-    let found = packed(find(content, &name))?.or_else(|| (name == BUILT_IN).then(|| built_in(built_in_bytes)));
+    let found = packed(content, &name, |_| true)?.or_else(|| (name == BUILT_IN).then(|| built_in(built_in_bytes)));
     found.ok_or_else(|| format!("{name}: there is no such cgame on disk or in the search path"))
 }
 
@@ -41,9 +44,10 @@ pub(super) fn named(path: &Path, content: &SearchPath, built_in_bytes: &[u8]) ->
 pub(super) fn searched(content: &SearchPath, built_in_bytes: &[u8]) -> Result<Vec<File>, String> {
     let base = content.roots().games.last().map_or("", String::as_str);
     let is_a_mods = |file: &GameFile| game_folder(file).is_some_and(|folder| !folder.eq_ignore_ascii_case(base));
-    let wasm = find(content, "vm/cgame.wasm");
-    let qvm = find(content, "vm/cgame.qvm").filter(|qvm| is_a_mods(qvm) && !wasm.as_ref().is_some_and(is_a_mods));
-    Ok(packed(qvm)?.into_iter().chain([packed(wasm)?.unwrap_or_else(|| built_in(built_in_bytes))]).collect())
+    let has_own_wasm = find(content, WASM).is_some_and(|wasm| is_a_mods(&wasm));
+    let qvm = packed(content, QVM, |qvm| is_a_mods(qvm) && !has_own_wasm)?;
+    let last = packed(content, WASM, |_| true)?.unwrap_or_else(|| built_in(built_in_bytes));
+    Ok(qvm.into_iter().chain([last]).collect())
 }
 
 /// Work that may take seconds.

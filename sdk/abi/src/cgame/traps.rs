@@ -152,15 +152,15 @@ macro_rules! cgame_traps {
             62 trap_Key_SetCatcher fn set_catcher(catcher: i32);
             /// A key that is bound to exactly this text, or -1.
             63 trap_Key_GetKey fn key_for(binding: Text) -> i32;
-            /// Answers 0: scripts are not read.
+            /// Gives every later script a macro. `text` is what would follow `#define`.
             64 trap_PC_AddGlobalDefine fn script_define(text: Text) -> i32;
-            /// Answers 0.
+            /// As the game's.
             65 trap_PC_LoadSource fn script_open(path: Text) -> i32;
-            /// Answers 0.
+            /// As the game's.
             66 trap_PC_FreeSource fn script_close(handle: i32) -> i32;
-            /// Answers 0.
+            /// As the game's.
             67 trap_PC_ReadToken fn script_token(handle: i32, out: Out<ScriptToken>) -> i32;
-            /// Answers 0.
+            /// As the game's.
             68 trap_PC_SourceFileAndLine fn script_place(handle: i32, name: Out<[u8; 128]>, line: Out<i32>) -> i32;
             /// Ends the music.
             69 trap_S_StopBackgroundTrack fn stop_music();
@@ -220,6 +220,10 @@ macro_rules! cgame_traps {
             88 trap_R_inPVS fn in_pvs(a: In<Vec3>, b: In<Vec3>) -> i32;
             /// As the game's.
             89 trap_FS_Seek fn file_seek(handle: i32, offset: i32, origin: i32) -> i32;
+            /// OpenArena's. Does nothing: there are no particles.
+            112 trap_R_LFX_ParticleEffect fn particle_effect(effect: i32, origin: In<Vec3>, velocity: In<Vec3>);
+            /// OpenArena's. Turns a point into pixels from the bottom left of the last view of the map, and its depth.
+            113 trap_R_GetViewPosition fn view_position(point: Out<Vec3>);
             /// As the game's.
             1000 trap_SaveState fn save_state(data: InArray<u8>, length: i32);
             /// As the game's.

@@ -15,12 +15,16 @@ const MAX_COMMAND_NAMES: usize = 1024;
 const MAX_COMMANDS_FOR_SERVER: usize = 16;
 
 impl Host {
-    pub(super) fn print(&mut self, guest: Guest, text: Text) -> Trap {
-        let memory = guest.memory();
-        let text = traps::clipped(memory.text(text)?);
+    /// Prints within the module's budget.
+    pub(super) fn log(&mut self, text: &[u8]) {
+        let text = traps::clipped(text);
         if self.may_log(text.len()) {
             self.output.write(text);
         }
+    }
+
+    pub(super) fn print(&mut self, guest: Guest, text: Text) -> Trap {
+        self.log(guest.memory().text(text)?);
         Ok(())
     }
 

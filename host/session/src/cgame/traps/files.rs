@@ -79,13 +79,19 @@ impl Host {
         Ok(OpenFile::for_writing(path.as_str().into(), append))
     }
 
-    fn open(&mut self, path: &[u8], mode: FileMode) -> Result<Option<OpenFile>, Refusal> {
+    fn try_open(&mut self, path: &[u8], mode: FileMode) -> Result<Option<OpenFile>, Refusal> {
         let path = files::checked_path(path)?;
         self.held.files.check_room()?;
         match mode {
             FileMode::Read => self.open_to_read(&path),
             _ => self.open_to_write(&path, mode != FileMode::Write).map(Some),
         }
+    }
+
+    /// `None` if it is missing, or after logging a refusal.
+    pub(super) fn open(&mut self, path: &[u8], mode: FileMode) -> Option<OpenFile> {
+        let verdict = self.try_open(path, mode);
+        self.allowed(verdict).flatten()
     }
 
     pub(super) fn file_open(&mut self, guest: Guest, path: Text, handle: Out<i32>, mode: i32) -> Trap<i32> {
@@ -96,8 +102,7 @@ impl Host {
             return Ok(GamePath::new(path).is_ok_and(exists).into());
         }
         memory.write(handle, &0)?;
-        let verdict = self.open(&path, mode);
-        let Some(file) = self.allowed(verdict).flatten() else { return Ok(-1) };
+        let Some(file) = self.open(&path, mode) else { return Ok(-1) };
         let length = file.bytes_held() as i32;
         memory.write(handle, &self.held.files.insert(file)).map(|()| length)
     }

@@ -6,12 +6,14 @@ mod console;
 mod feed;
 mod files;
 mod scene;
+mod scripts;
 mod sound;
 mod unserved;
 
+use fragbox_abi::cgame::TRAPS;
 use fragbox_abi::cgame::types::*;
 use fragbox_module::{Caller, Fault, FaultKind, Traps};
-use fragbox_sandbox::{dispatch_traps, traps};
+use fragbox_sandbox::{dispatch_traps, legacy, traps};
 
 use crate::host::Host;
 
@@ -23,6 +25,7 @@ macro_rules! dispatch {
         impl Traps for Host {
             fn trap(&mut self, number: u32, words: &[i32], guest: &mut dyn Caller) -> Trap<i32> {
                 dispatch_traps!(self, number, words, guest; $($traps)*)
+                    .or_else(|fault| self.forgive(guest, number, words, fault))
             }
         }
     };
@@ -31,6 +34,15 @@ macro_rules! dispatch {
 fragbox_abi::cgame_traps!(dispatch);
 
 impl Host {
+    #[cold]
+    fn forgive(&mut self, guest: Guest, number: u32, words: &[i32], fault: Fault) -> Trap<i32> {
+        match self.held.is_qvm.then(|| legacy::excuse(TRAPS, number, words, guest.memory(), &fault)).flatten() {
+            Some(trap) => self.usage.forgive(trap, &fault, &mut self.output),
+            None => return Err(fault),
+        }
+        Ok(0)
+    }
+
     fn milliseconds(&mut self, _: Guest) -> Trap<i32> {
         Ok(self.clock.milliseconds())
     }

@@ -1,8 +1,8 @@
 //! Drawing. The renderer judges handles and numbers; this bounds how much it is given.
 
 use bytemuck::Zeroable;
-use fragbox_abi::cgame::CgameCall;
 use fragbox_abi::cgame::types::*;
+use fragbox_abi::cgame::{CgameCall, ViewFlags};
 use fragbox_console::leading_float;
 use fragbox_module::{Fault, FaultKind};
 use fragbox_sandbox::Refusal;
@@ -236,9 +236,24 @@ impl Host {
 
     pub(super) fn render_scene(&mut self, guest: Guest, view: In<RefDef>) -> Trap {
         if self.has_room(SCENE_LOAD) {
-            self.screen.render_scene(&guest.memory().read(view)?);
+            let view = guest.memory().read(view)?;
+            self.screen.render_scene(&view);
+            if !view.flags.contains(ViewFlags::NO_WORLD) {
+                self.held.last_view = view;
+            }
         }
         Ok(())
+    }
+
+    pub(super) fn view_position(&mut self, guest: Guest, point: Out<Vec3>) -> Trap {
+        let (mut memory, view) = (guest.memory(), &self.held.last_view);
+        let offset = memory.read_at::<Vec3>(point.0)? - view.origin;
+        let [ahead, left, up] = view.axis.map(|axis| axis.dot(offset));
+        let pixel = |side: f32, fov: f32, size: i32| {
+            (1.0 + side / ahead.max(0.01) / (fov / 2.0).to_radians().tan()) * size as f32 / 2.0
+        };
+        let place = Vec3::new(pixel(-left, view.fov_x, view.width), pixel(up, view.fov_y, view.height), ahead);
+        memory.write(point, &place)
     }
 
     pub(super) fn set_colour(&mut self, guest: Guest, colour: In<[f32; 4]>) -> Trap {
