@@ -14,6 +14,7 @@ mod player;
 mod weapons;
 
 use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
 
 use fragbox_assets::{GamePath, SearchPath};
 use picture::Picture;
@@ -21,20 +22,28 @@ use picture::Picture;
 /// Every game has this picture, so its absence means that there is no game data.
 const FONT: &str = "gfx/2d/bigchars";
 
+type Files = Vec<(String, Arc<[u8]>)>;
+
+// They take a tenth of a second to make, and a client asks for them several times on its way into each level.
+static ARENA_ALONE: LazyLock<Files> = LazyLock::new(|| make(&[arena::add]));
+static EVERYTHING: LazyLock<Files> = LazyLock::new(|| {
+    make(&[arena::add, font::add, hud::add, effects::add, mesh::add, weapons::add, items::add, player::add])
+});
+
 /// Adds the built-in arena's textures and, if there is no game data, everything else that a match shows.
 pub fn add_to(files: SearchPath) -> SearchPath {
     let path = |text: &str| GamePath::new(text).expect("our own paths are well formed");
     let has_game_data =
         ["tga", "png", "jpg"].iter().any(|format| files.find(&path(&format!("{FONT}.{format}"))).is_some());
+    let made = if has_game_data { &*ARENA_ALONE } else { &*EVERYTHING };
+    made.iter().fold(files, |files, (name, bytes)| files.with_file(path(name), Arc::clone(bytes)))
+}
+
+fn make(parts: &[fn(&mut Art)]) -> Files {
     let mut art = Art::default();
-    arena::add(&mut art);
-    if !has_game_data {
-        [font::add, hud::add, effects::add, mesh::add, weapons::add, items::add, player::add]
-            .iter()
-            .for_each(|add| add(&mut art));
-    }
+    parts.iter().for_each(|add| add(&mut art));
     let script = ("scripts/fragbox.shader".to_owned(), art.script.into_bytes());
-    art.files.into_iter().chain([script]).fold(files, |files, (name, bytes)| files.with_file(path(&name), bytes))
+    art.files.into_iter().chain([script]).map(|(name, bytes)| (name, bytes.into())).collect()
 }
 
 /// The files made so far.

@@ -9,7 +9,7 @@ use fragbox_assets::bsp::Vertex;
 use fragbox_assets::md3::{self, Md3};
 use fragbox_assets::parse_skin;
 use fragbox_assets::script::material_name;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::registry::Found;
 use super::{Content, MAX_NAMES, MaterialId, Usage, is_name, read, require};
@@ -21,13 +21,21 @@ const MAX_SKIN_SIZE: usize = 32 << 10;
 const MAX_SKINS: usize = 4096;
 const DETAIL_SUFFIXES: [&str; 3] = ["", "_1", "_2"];
 
+type Circle = [Vec2; 256];
+
+static CIRCLE: LazyLock<Circle> =
+    LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(step as f32 * TAU / 256.0)));
+
 /// The unit vector that two bytes of a model or of the light grid stand for.
 #[inline]
-pub fn direction([from_up, around]: [u8; 2]) -> Vec3 {
-    static CIRCLE: LazyLock<[Vec2; 256]> =
-        LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(step as f32 * TAU / 256.0)));
-    let tilt = CIRCLE[usize::from(from_up)];
-    (CIRCLE[usize::from(around)] * tilt.y).extend(tilt.x)
+pub fn direction(angles: [u8; 2]) -> Vec3 {
+    direction_on(&CIRCLE, angles).into()
+}
+
+#[inline]
+fn direction_on(circle: &Circle, [from_up, around]: [u8; 2]) -> Vec3A {
+    let (tilt, turn) = (circle[usize::from(from_up)], circle[usize::from(around)]);
+    Vec3A::new(turn.x, turn.y, 1.0) * Vec3A::new(tilt.y, tilt.y, tilt.x)
 }
 
 pub enum Model {
@@ -113,13 +121,14 @@ impl Part {
     pub fn add_to(&self, list: &mut DrawList, frames: [usize; 2], back_lerp: f32) {
         let [new, old] = frames.map(|frame| self.surface.frame(frame));
         let is_still = frames[0] == frames[1] || back_lerp == 0.0;
+        let circle = &*CIRCLE;
         let vertices = new.iter().zip(old).zip(&self.surface.texture).map(|((new, old), &texture)| {
-            let (mut position, mut normal) = (new.position(), direction(new.normal));
+            let (mut position, mut normal) = (Vec3A::from(new.position()), direction_on(circle, new.normal));
             if !is_still {
-                position = position.lerp(old.position(), back_lerp);
-                normal = normal.lerp(direction(old.normal), back_lerp).normalize_or_zero();
+                position = position.lerp(old.position().into(), back_lerp);
+                normal = normal.lerp(direction_on(circle, old.normal), back_lerp).normalize_or_zero();
             }
-            Vertex { position, texture, lightmap: [0.0; 2], normal, colour: [255; 4] }
+            Vertex { position: position.into(), texture, lightmap: [0.0; 2], normal: normal.into(), colour: [255; 4] }
         });
         list.add(vertices, self.surface.triangles.as_flattened().iter().copied());
     }

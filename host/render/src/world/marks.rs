@@ -67,7 +67,10 @@ impl Marks {
     fn add_pieces(&mut self, world: &World, face: &Face, along: Vec3, [max_points, max_fragments]: [usize; 2]) {
         for triangle in world.indices(face).as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|corner| world.vertices[corner as usize].position);
-            if face.plane.is_none() && (c - a).cross(b - a).normalize_or_zero().dot(along) > -0.1 {
+            let is_outside = |plane: &Plane| plane.distance(a).max(plane.distance(b)).max(plane.distance(c)) < 0.0;
+            if self.planes.iter().any(is_outside)
+                || face.plane.is_none() && (c - a).cross(b - a).normalize_or_zero().dot(along) > -0.1
+            {
                 continue;
             }
             self.polygon.clear();
