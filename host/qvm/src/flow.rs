@@ -21,6 +21,7 @@ pub(crate) struct Table {
 }
 
 /// How a block ends. Blocks are known by their place in their function's list.
+#[derive(Clone)]
 pub(crate) enum Exit {
     Return,
     Goto(usize),

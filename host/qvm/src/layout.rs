@@ -3,7 +3,7 @@
 //! Each block's code is followed by all that it dominates. A wasm block ends just ahead of each of those, so that a
 //! forward jump leaves one, and a loop surrounds the lot if any of them jumps back.
 
-use crate::lower::Block;
+use crate::ir::Block;
 
 /// A piece of a function's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

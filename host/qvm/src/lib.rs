@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `file` | The header, the instructions, and where each function starts |
 //! | `flow` | A function's blocks, the depth of its operand stack, and its jump tables |
-//! | `lower` | Each block as typed operations, with constant addresses and callees resolved |
+//! | `lower` | Each block as the typed operations of `ir`, with short loops and small callees merged in |
 //! | `slots` | Which words of a frame live in wasm locals |
 //! | `layout` | The blocks as wasm's nested blocks and loops |
 //! | `body`, `routines`, `module` | The wasm |
@@ -15,6 +15,7 @@
 mod body;
 mod file;
 mod flow;
+mod ir;
 mod layout;
 mod lower;
 mod module;
@@ -29,7 +30,7 @@ pub use opcode::Opcode;
 pub use syscalls::Side;
 
 /// Raise this when a file would be translated differently. It is part of every cache key.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 
 /// A custom section that marks a module as a translated QVM.
 pub const MARK_SECTION: &str = "fragbox.qvm";
@@ -37,7 +38,7 @@ pub const MARK_SECTION: &str = "fragbox.qvm";
 impl Qvm<'_> {
     /// The same program as wasm. `map` is the text of its `.map` file, which names its functions, or else empty.
     pub fn translate(&self, side: Side, map: &[u8]) -> Result<Vec<u8>, Malformed> {
-        let program = lower::Program::of(self, side)?;
+        let program = lower::program(self, side)?;
         Ok(module::encode(self, &program, &names::of(self, map)))
     }
 

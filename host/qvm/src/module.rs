@@ -14,7 +14,7 @@ use wasm_encoder::{
 };
 
 use crate::body::{Body, at};
-use crate::lower::{FIRST_ARGUMENT, Op, Program, REACH};
+use crate::ir::{FIRST_ARGUMENT, Op, Program, REACH};
 use crate::names::Names;
 use crate::slots::{Calls, Slots};
 use crate::syscalls::{Math, Routine, Syscall};

@@ -6,7 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::lower::{Block, FIRST_ARGUMENT, Function, Op, Place, Program, TRAP_ADDRESS, Use, Width};
+use crate::ir::{Block, FIRST_ARGUMENT, Function, Op, Place, Program, TRAP_ADDRESS, Use, Width};
+use crate::layout::Layout;
 use crate::syscalls::Syscall;
 
 /// Some of a function's slots, a bit for each.
@@ -59,12 +60,12 @@ impl<'a> Calls<'a> {
 }
 
 /// The words that are read, and only ever as whole words: as many of the busiest as a [`Set`] holds.
-fn candidates(blocks: &[Block], repeats: &[bool]) -> Vec<Slot> {
+fn candidates(blocks: &[Block], layout: &Layout) -> Vec<Slot> {
     const LOOP_WEIGHT: usize = 8;
     let mut words = BTreeMap::<i32, (usize, Slot)>::new();
     let mut broken = BTreeSet::new();
-    for (block, &repeats) in blocks.iter().zip(repeats) {
-        for step in &block.steps {
+    for &block in &layout.order {
+        for step in &blocks[block].steps {
             match step.op {
                 Op::Load(width, Place::Frame(offset)) | Op::Store(width, Place::Frame(offset))
                     if width != Width::Word || offset % 4 != 0 =>
@@ -72,9 +73,12 @@ fn candidates(blocks: &[Block], repeats: &[bool]) -> Vec<Slot> {
                     broken.extend([offset & !3, (offset + width as i32 - 1) & !3]);
                 }
                 Op::CallPointer => _ = broken.insert(TRAP_ADDRESS),
+                Op::Recall(offset) if offset % 4 == 0 => {
+                    _ = words.entry(offset).or_insert((0, Slot { offset, ..Slot::default() }))
+                }
                 Op::Load(_, Place::Frame(offset)) => {
                     let (weight, slot) = words.entry(offset).or_insert((0, Slot { offset, ..Slot::default() }));
-                    *weight += if repeats { LOOP_WEIGHT } else { 1 };
+                    *weight += if layout.repeats[block] { LOOP_WEIGHT } else { 1 };
                     slot.as_float |= matches!(step.result, Use::Float | Use::FloatBits);
                     slot.as_int |= matches!(step.result, Use::Int | Use::Pointer);
                 }
@@ -93,13 +97,12 @@ impl Slots {
     /// With no slots, the whole frame is in memory.
     pub fn of(function: &Function, calls: &Calls) -> Self {
         let Some((blocks, layout)) = &function.structured else { return Self::default() };
-        let mut plan = Self { slots: candidates(blocks, &layout.repeats), ..Self::default() };
+        let mut plan = Self { slots: candidates(blocks, layout), ..Self::default() };
         let below = |end: i32| -> Set {
             plan.slots.iter().enumerate().filter(|(_, slot)| slot.offset < end).map(|(index, _)| 1 << index).sum()
         };
         let (all, locals, outgoing) = (below(i32::MAX), below(function.frame), below(calls.outgoing(function)));
-        let is_exposed = function.ops().any(|op| matches!(op, Op::Address(_)));
-        plan.lost_by_pointers = if is_exposed { all } else { 0 };
+        plan.lost_by_pointers = if function.is_exposed() { all } else { 0 };
         plan.lost_by_calls = plan.lost_by_pointers | outgoing;
 
         plan.held = vec![Set::MAX; blocks.len()];

@@ -4,8 +4,8 @@ use wasm_encoder::{BlockType, ValType};
 
 use super::{Activation, Body, Type, at};
 use crate::flow::{Exit, Table};
+use crate::ir::Block;
 use crate::layout::{Item, Layout};
-use crate::lower::Block;
 
 /// A wasm block or loop, by how many were open around it.
 #[derive(Clone, Copy, Default)]

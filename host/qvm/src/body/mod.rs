@@ -3,19 +3,14 @@
 mod control;
 mod operations;
 
+use std::collections::HashMap;
+
 use wasm_encoder::{InstructionSink, MemArg, ValType};
 
-use crate::Opcode;
-use crate::lower::{Block, Function, Op, Place, Step, Use, Width};
+use crate::ir::{Block, Function, Place, Step, Use, Width};
 use crate::module::Linkage;
 use crate::slots::{Set, Slot, Slots};
-use crate::syscalls::Syscall;
 
-/// A function of up to this many operations is copied into any caller, and one of up to the next into a loop.
-const TINY: usize = 16;
-const SMALL: usize = 120;
-/// How many operations of others one function may take in, for each of its own. A tiny caller gets [`SMALL`].
-const GROWTH: usize = 4;
 const MAX_INLINED_CALLS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +45,8 @@ pub(crate) struct Body<'a> {
     spare: [u32; 2],
     /// The types of the values on the stack that wait to be stored or dropped.
     untyped: Vec<Type>,
+    /// By offset in a merged callee's frame: a local of each [`Type`], and which of them was stored last.
+    merged: HashMap<i32, ([u32; 2], Type)>,
     /// How many wasm blocks are open.
     nesting: u32,
     inlining_allowance: usize,
@@ -58,28 +55,6 @@ pub(crate) struct Body<'a> {
 
 pub(crate) fn at(offset: u32) -> MemArg {
     MemArg { offset: offset.into(), align: 0, memory_index: 0 }
-}
-
-/// The size of a function that could be copied into its callers. It would be missing from backtraces, so it may not be
-/// one that can fault.
-fn inlined_size(function: &Function) -> Option<usize> {
-    let (blocks, _) =
-        function.structured.as_ref().filter(|(all, _)| all.len() < SMALL && function.dispatched.is_empty())?;
-    let (mut size, mut previous) = (blocks.len(), Op::Nothing);
-    for op in function.ops().take(SMALL + 1) {
-        match op {
-            Op::Syscall(Syscall::Sqrt | Syscall::Floor | Syscall::Ceil) => {}
-            Op::Call(_) | Op::CallPointer | Op::Syscall(_) | Op::Copy(_) => return None,
-            Op::Arithmetic(Opcode::DivI | Opcode::DivU | Opcode::ModI | Opcode::ModU)
-                if !matches!(previous, Op::Const(1..)) =>
-            {
-                return None;
-            }
-            _ => {}
-        }
-        (size, previous) = (size + 1, op);
-    }
-    (size <= SMALL).then_some(size)
 }
 
 impl<'a> Body<'a> {
@@ -101,6 +76,7 @@ impl<'a> Body<'a> {
             scratch: [parameters, parameters + 1],
             spare: [parameters + 2, parameters + 3],
             untyped: Vec::new(),
+            merged: HashMap::new(),
             nesting: 0,
             inlining_allowance: 0,
             inlined_calls: 0,
@@ -115,7 +91,7 @@ impl<'a> Body<'a> {
         number: usize,
     ) -> wasm_encoder::Function {
         let (mut body, function) = (Self::new(linkage, functions, plans, number, 1), &functions[number]);
-        body.inlining_allowance = SMALL + GROWTH * function.ops().count();
+        body.inlining_allowance = function.room_to_grow();
         body.sink().local_get(0).i32_const(function.frame).i32_sub().local_set(0);
         match &function.structured {
             Some((blocks, layout)) => {
@@ -253,7 +229,7 @@ impl<'a> Body<'a> {
     fn inline(&mut self, caller: &Activation, callee: usize, repeats: bool) -> Option<()> {
         let (function, slots) = (&self.functions[callee], self.plans.get(callee)?);
         let (blocks, layout) = function.structured.as_ref()?;
-        let size = inlined_size(function).filter(|&size| repeats || size <= TINY && !layout.repeats.contains(&true))?;
+        let size = function.inlined_size(repeats)?;
         self.inlining_allowance =
             self.inlining_allowance.checked_sub(size).filter(|_| self.inlined_calls < MAX_INLINED_CALLS)?;
         self.inlined_calls += 1;

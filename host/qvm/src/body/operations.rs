@@ -4,7 +4,7 @@ use wasm_encoder::{BlockType, ValType};
 
 use super::{Activation, Body, Type, at};
 use crate::Opcode;
-use crate::lower::{Op, Place, TRAP_ADDRESS, Use, Width};
+use crate::ir::{Op, Place, TRAP_ADDRESS, Use, Width};
 use crate::module::{FRAME_POINTER, FUNCTION_TYPE};
 use crate::syscalls::{Routine, Syscall};
 
@@ -22,6 +22,18 @@ impl Body<'_> {
             Op::Carried(depth) => {
                 let local = self.carried(own, depth);
                 self.sink().local_get(local);
+            }
+            Op::Load(_, Place::Merged(offset)) => {
+                let (locals, kind) = self.merged[&offset];
+                self.sink().local_get(locals[kind as usize]);
+                return Some(kind);
+            }
+            Op::Store(width, Place::Merged(offset)) => {
+                let (kind, known) = (self.stored_type(width), self.merged.get(&offset).map(|&(locals, _)| locals));
+                let locals = known.unwrap_or_else(|| [Type::Int, Type::Float].map(|kind| self.new_local(kind)));
+                self.merged.insert(offset, (locals, kind));
+                self.sink().local_set(locals[kind as usize]);
+                return None;
             }
             Op::Load(width, place) => return Some(self.load_from(own, width, place, wanted)),
             Op::Arithmetic(opcode) => return Some(self.arithmetic(opcode)),
@@ -46,7 +58,7 @@ impl Body<'_> {
                 self.sink().drop();
                 return None;
             }
-            Op::Nothing => return None,
+            Op::Nothing | Op::Recall(_) | Op::MergedAddress(_) => return None,
         }
         Some(Type::Int)
     }
@@ -54,7 +66,7 @@ impl Body<'_> {
     /// Puts the base of an address on the stack, unless it is there, and gives the offset.
     fn address(&mut self, own: &Activation, place: Place) -> u32 {
         match place {
-            Place::Pointer => 0,
+            Place::Pointer | Place::Merged(_) => 0,
             Place::Frame(offset) => {
                 self.sink().local_get(own.frame_pointer);
                 offset as u32
