@@ -11,6 +11,7 @@ mod page;
 mod prediction;
 mod probe;
 mod qstat;
+mod qvm;
 mod scenery;
 mod stock_client;
 mod stock_server;

@@ -7,6 +7,7 @@ mod modules;
 mod net;
 mod operating;
 mod profiling;
+mod qvm;
 mod rogue;
 mod runtime;
 mod swapping;

@@ -9,6 +9,7 @@ mod hosting;
 mod link;
 mod player;
 mod process;
+pub mod qvm;
 mod remote;
 mod screen;
 mod sim;

@@ -3,6 +3,7 @@
 //! `./x fuzz` runs them under libFuzzer. The test below runs each on seeded mutations of its well-formed inputs.
 
 mod cfg;
+mod code;
 mod files;
 mod journal;
 mod network;
@@ -25,6 +26,8 @@ pub const TARGETS: &[Target] = &[
     Target { name: "md3", seeds: files::md3_seeds, run: files::md3 },
     Target { name: "shader", seeds: files::shader_seeds, run: files::shader },
     Target { name: "cfg", seeds: cfg::seeds, run: cfg::run },
+    Target { name: "qvm", seeds: code::qvm_seeds, run: code::qvm },
+    Target { name: "script", seeds: code::script_seeds, run: code::script },
     Target { name: "journal", seeds: journal::seeds, run: journal::run },
 ];
 
