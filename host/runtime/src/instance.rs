@@ -271,6 +271,10 @@ fn to_fault(error: wasmtime::Error, lines: &Lines) -> Fault {
     let mut fault = match (error.downcast_ref::<Fault>(), error.downcast_ref::<Trap>()) {
         (Some(fault), _) => fault.clone(),
         (_, Some(Trap::StackOverflow)) => Fault::new(FaultKind::StackOverflow, "its calls are nested too deeply"),
+        (_, Some(trap @ (Trap::IndirectCallToNull | Trap::TableOutOfBounds))) => {
+            let cause = trap.to_string();
+            Fault::new(FaultKind::Trap, format!("a bad function pointer: {}", cause.trim_start_matches("wasm trap: ")))
+        }
         (_, Some(trap)) => Fault::new(FaultKind::Trap, trap.to_string().trim_start_matches("wasm trap: ")),
         // All that is left is the system's refusing wasmtime memory.
         _ => Fault::new(FaultKind::OutOfMemory, one_line(error.root_cause())),

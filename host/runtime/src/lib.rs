@@ -165,6 +165,9 @@ fn engine(tier: Tier) -> Result<Engine, String> {
         .native_unwind_info(false);
     if tier == Tier::Baseline {
         config.strategy(Strategy::Winch).wasm_tail_call(false);
+    } else {
+        // Filling a table at the start spares each call through it a test, and a QVM's artifact a word an instruction.
+        config.table_lazy_init(false);
     }
     Engine::new(&config).map_err(one_line)
 }

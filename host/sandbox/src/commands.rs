@@ -66,6 +66,9 @@ impl CvarCommand<'_> {
     }
 
     fn set(&mut self, name: &[u8], text: &[u8], flag: CvarFlags) -> Result<(), Refusal> {
+        if self.rights == Author::Module && rights::restates(self.cvars, name, text) {
+            return Ok(());
+        }
         self.store(name, Authored::new(text, self.rights))?;
         if let Some(handle) = self.cvars.find(name) {
             self.cvars.edit(handle, |cvar| cvar.flags |= flag);

@@ -95,6 +95,9 @@ pub fn set(cvars: &mut Cvars, memory: Memory, name: Text, value: Text) -> Verdic
         (0, Some(handle)) => &cvars[handle].default.text,
         _ => memory.text(value)?,
     };
+    if rights::restates(cvars, name, text) {
+        return Ok(Ok(()));
+    }
     let verdict = rights::may_write_cvar(cvars, name, text).map(|()| Authored::new(text, Author::Module));
     Ok(verdict.and_then(|value| cvars.force(name, value, CvarFlags::empty()).map_err(refusal)).map(drop))
 }

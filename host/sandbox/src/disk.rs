@@ -98,6 +98,14 @@ impl Disk {
         }
     }
 
+    /// What a module may still run of a cfg that [`Disk::vet`] refuses. The cfgs that come with mods set `rconPassword`
+    /// among all else, so of the operator's own it gets the lines that hold no secret.
+    pub fn without_secrets(&self, path: &GamePath, file: &GameFile, text: &[u8], secrets: &Secrets) -> Option<Vec<u8>> {
+        let is_operators = self.mark_of(file).is_none() && !path.key().starts_with("q3config");
+        let lines = text.split_inclusive(|&byte| byte == b'\n').filter(|line| !secrets.are_in(line));
+        (is_operators && path.extension() == Some("cfg")).then(|| lines.flatten().copied().collect())
+    }
+
     /// Opens a file in the module's own folder, creating it if need be.
     pub fn create(&mut self, path: &GamePath, append: bool, secrets: &Secrets, quota: u64) -> Result<(), Refusal> {
         let refuse = |why: &str| Refusal(format!("write {path}: {why}"));

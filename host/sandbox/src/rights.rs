@@ -1,7 +1,7 @@
 //! Which commands a module may run, and which cvars it may write.
 
 use bstr::ByteSlice;
-use fragbox_console::{Author, Cvars, Guard};
+use fragbox_console::{Author, Cvar, Cvars, Guard};
 
 use super::Refusal;
 
@@ -38,6 +38,12 @@ pub fn may_read_cvar(cvars: &Cvars, name: &[u8]) -> Result<(), Refusal> {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether a write would leave one of the engine's locked cvars as it is. Mods' cfgs restate many, and that needs no right.
+pub fn restates(cvars: &Cvars, name: &[u8], value: &[u8]) -> bool {
+    let is_same = |cvar: &Cvar| cvar.guard == Guard::Locked && !cvar.is_hidden() && cvar.text() == value;
+    cvars.get(name).is_some_and(is_same)
 }
 
 /// Covers the value, the flags and creating the cvar.

@@ -17,7 +17,7 @@ use fragbox_sandbox::setup::Cfg;
 use crate::game::step::{Input, Reply};
 use crate::level::Load;
 use crate::net::bans::Kind;
-use crate::sandbox::rights;
+use crate::sandbox::{Refusal, rights};
 use crate::startup::Phase;
 use crate::swap::Asker;
 use crate::{Server, inert};
@@ -241,7 +241,7 @@ impl Server {
             return self.say("usage: exec FILE");
         }
         let content = self.game.outside.disk.content.clone();
-        let Cfg { path, file, text } = match Cfg::read(&content, it.words.word(1)) {
+        let Cfg { path, file, mut text } = match Cfg::read(&content, it.words.word(1)) {
             Ok(cfg) => cfg,
             Err(error) => return self.say(error),
         };
@@ -251,7 +251,11 @@ impl Server {
         if it.from.rights.min(author) == Author::Module
             && let Err(refusal) = outside.disk.vet(&path, &file, &text, &outside.secrets)
         {
-            return self.refuse(&refusal);
+            let Some(rest) = outside.disk.without_secrets(&path, &file, &text, &outside.secrets) else {
+                return self.refuse(&refusal);
+            };
+            self.refuse(&Refusal(format!("run the lines of {path} that hold a secret, so they are left out")));
+            text = rest;
         }
         if it.words.word(0).eq_ignore_ascii_case(b"exec") {
             let note = if author < it.from.rights { ", with a module's rights, since a module wrote it" } else { "" };
