@@ -20,7 +20,11 @@ play *args: client
     target/release/fragbox-client +set bot_minplayers 4 +map arena "$@"
 
 # Build target/release/fragbox and fragbox-client, and target/mods/NAME.wasm for each mod
-build: server client modules
+build: client modules
+
+# Make an archive under target/dist that runs with no checkout
+dist: build
+    scripts/dist
 
 # Show a live swap, a refused module, a fault survived and its replay
 demo: server modules
@@ -36,11 +40,15 @@ bench-recovery: (_bench "recovery")
 bench-day *module: (_bench "day" module)
 
 # Play for 30 minutes with 64 players, 10 % loss, swaps, faults and map changes
-soak minutes="30": modules (_bench "soak" minutes)
+soak minutes="30": server modules (_bench "soak" minutes)
 
 # Fuzz the parsers, for ten minutes of CPU time each (needs cargo-fuzz)
 fuzz *names:
     scripts/fuzz "$@"
+
+# Measure the time from saving a mod's source to its being live
+bench-save: server
+    scripts/bench-save
 
 # Compare the client's frame rate and its cgame's time with the stock client's, on one demo
 bench-client: client
@@ -54,7 +62,7 @@ test *args:
     cargo test --release -p fragbox-tests -- "$@"
 
 # Run the tests against Debian's client, server and maps, in a network of their own, and the renderer's
-conformance *args: client
+conformance *args: dist
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
     @# With the player selected too, the renderer's dependencies have the features that they were built with.
@@ -74,18 +82,17 @@ lint:
 server:
     cargo build --release -p fragbox
 
+# The server is selected too, which costs only its linking.
 [private]
 client:
-    cargo build --release -p fragbox-player
+    cargo build --release -p fragbox-player -p fragbox
 
-# One at a time: built together, a mod that another uses would be left with the feature `library` and no `vmMain`.
+# In the folder where the built-in modules were compiled, so that the game is compiled once.
 [private]
 modules:
-    mkdir -p target/mods
-    for name in $(ls mods); do \
-        RUSTC='{{ guest_rustc }}' cargo build --profile guest {{ guest_flags }} -p "mod-$name" || exit; \
-        cp "target/guest/wasm32-unknown-unknown/guest/mod_$(echo "$name" | tr - _).wasm" "target/mods/$name.wasm"; \
-    done
+    rm -rf target/mods
+    CARGO_TARGET_DIR=target/embedded target/release/fragbox build --output target/mods -- --profile guest {{ mods }}
+    cd target/mods && for file in mod-*; do mv "$file" "${file#mod-}"; done
 
 _bench name *args:
     cargo bench -p fragbox-tests --bench {{ name }} --no-run

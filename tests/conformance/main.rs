@@ -2,6 +2,7 @@
 
 mod bots;
 mod browser;
+mod c_header;
 mod debian;
 mod drop_in;
 mod maps;

@@ -3,6 +3,7 @@
 mod binary;
 mod client;
 mod hosting;
+mod kit;
 mod modules;
 mod net;
 mod operating;

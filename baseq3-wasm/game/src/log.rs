@@ -17,7 +17,9 @@ impl Game {
     pub fn log(&self, line: impl Display) {
         let mut line = line.to_string();
         line.retain(|char| !char.is_ascii_control());
-        log!("{line}");
+        if self.settings.log_echo.get() {
+            log!("{line}");
+        }
         if let Some(file) = &self.log.0 {
             let seconds = if self.is_openarena() { self.time } else { self.time - self.start_time } / 1000;
             // Parsers skip seven bytes, so from 1000 minutes on the stamp is cut short.

@@ -41,6 +41,8 @@ cvars! {
         motd: String = ("g_motd", ""),
         /// The log's file; empty for none.
         log_file: String = ("g_log", "games.log", ARCHIVE),
+        /// Whether the log's lines go to the console too.
+        log_echo: bool = ("g_logEcho", "1"),
         /// The running speed.
         speed: i32 = ("g_speed", "320"),
         /// Each map sets it.

@@ -163,6 +163,11 @@ impl Pak {
         self.entry(path).is_some()
     }
 
+    /// Whether it holds any file under a folder, whose name is in lower case.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        self.paths_from(&format!("{folder}/")).next().is_some()
+    }
+
     pub(crate) fn entry(&self, path: &GamePath) -> Option<&Entry> {
         let entries = &self.0.entries;
         entries.binary_search_by(|entry| entry.path.key().cmp(path.key())).ok().map(|index| &entries[index])

@@ -1,16 +1,13 @@
 //! Compiles this workspace's modules to wasm, from a build script.
 
-use std::collections::BTreeSet;
-use std::ffi::OsString;
+#[path = "../../kit/src/toolchain.rs"]
+mod toolchain;
+
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::{env, fs};
 
-const TARGET: &str = "wasm32-unknown-unknown";
-/// Where `./x` installs a compiler, under the user's cache folder.
-const CACHED_RUSTC: &str = "fragbox/guest-rust-1.96.0/bin/rustc";
-/// Settings of the outer build that are not meant for guests.
-const HOST_SETTINGS: [&str; 4] = ["RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS", "CARGO_INCREMENTAL", "CARGO_BUILD_TARGET"];
+use toolchain::{TARGET, Toolchain, inputs_of};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -47,7 +44,7 @@ fn try_provide(modules: &[Module], prebuilt: Option<PathBuf>) -> Result<()> {
         println!("cargo::rustc-env={variable}_WITH_DWARF={}", built.display());
         match prebuilt {
             Some(_) => watch(&built),
-            None => inputs_in(&fs::read_to_string(built.with_extension("d"))?).iter().for_each(|input| watch(input)),
+            None => inputs_of(&built)?.iter().for_each(|input| watch(input)),
         }
     }
     Ok(())
@@ -70,56 +67,11 @@ fn compile(out: &Path, modules: &[Module]) -> Result<PathBuf> {
 }
 
 fn build(root: &Path, target: &Path, modules: &[Module]) -> Result<()> {
-    let mut cargo = Command::new(env::var_os("CARGO").ok_or("CARGO is not set")?);
-    cargo.current_dir(root).args(["build", "--profile", "guest", "--target", TARGET]);
-    cargo.args(modules.iter().flat_map(|(package, _)| ["--package", package]));
-    for name in HOST_SETTINGS {
-        cargo.env_remove(name);
-    }
-    cargo.env("RUSTC", guest_compiler()?).env("CARGO_ENCODED_RUSTFLAGS", remappings(root));
+    println!("cargo::rerun-if-env-changed=FRAGBOX_GUEST_RUSTC");
+    let toolchain =
+        Toolchain::find(root).map_err(|advice| format!("{advice}. In a checkout, `./x build` sees to it"))?;
+    let mut cargo = toolchain.cargo_build(root);
+    cargo.args(["--profile", "guest"]).args(modules.iter().flat_map(|(package, _)| ["--package", package]));
     cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
     if cargo.status()?.success() { Ok(()) } else { Err("the modules did not compile to wasm".into()) }
-}
-
-fn guest_compiler() -> Result<OsString> {
-    println!("cargo::rerun-if-env-changed=FRAGBOX_GUEST_RUSTC");
-    if let Some(chosen) = env::var_os("FRAGBOX_GUEST_RUSTC") {
-        let refusal = format!("FRAGBOX_GUEST_RUSTC names {}, which cannot compile for {TARGET}", chosen.display());
-        return if has_target(&chosen) { Ok(chosen) } else { Err(refusal.into()) };
-    }
-    let cached = folder("XDG_CACHE_HOME", ".cache").map(|cache| cache.join(CACHED_RUSTC).into());
-    let advice = format!(
-        "no Rust compiler here has the {TARGET} target. Run `rustup target add {TARGET}`, or `./x build` in a checkout, \
-         or set FRAGBOX_GUEST_RUSTC to a rustc that has it"
-    );
-    Ok(env::var_os("RUSTC").into_iter().chain(cached).find(has_target).ok_or(advice)?)
-}
-
-fn has_target(rustc: &OsString) -> bool {
-    let output = Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]).output();
-    output.is_ok_and(|output| Path::new(String::from_utf8_lossy(&output.stdout).trim_end()).is_dir())
-}
-
-/// The folder that a variable names, or else its usual place in the home folder.
-fn folder(variable: &str, usual: &str) -> Option<PathBuf> {
-    let named = env::var_os(variable).filter(|path| !path.is_empty());
-    named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(usual)))
-}
-
-/// Flags that keep this machine's paths out of the modules, so that a backtrace names files as the repository does.
-fn remappings(root: &Path) -> String {
-    let registries = folder("CARGO_HOME", ".cargo").and_then(|home| fs::read_dir(home.join("registry/src")).ok());
-    let mut prefixes: Vec<_> = registries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    prefixes.sort();
-    prefixes.insert(0, root.to_owned());
-    let flags: Vec<_> = prefixes.iter().map(|prefix| format!("--remap-path-prefix={}=", prefix.display())).collect();
-    flags.join("\x1f")
-}
-
-/// The sources that a Makefile rule from cargo lists, and the manifest of each.
-fn inputs_in(rule: &str) -> BTreeSet<PathBuf> {
-    let sources = rule.split_once(": ").map_or("", |(_, sources)| sources).replace("\\ ", "\0");
-    let sources = sources.split_whitespace().map(|source| PathBuf::from(source.replace('\0', " ")));
-    let manifest = |source: &Path| source.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.exists());
-    sources.flat_map(|source| [manifest(&source), Some(source)]).flatten().collect()
 }

@@ -17,6 +17,8 @@ pub enum Command {
     Serve(Serve),
     /// Run the matches that a file lists, in one process, and follow changes to the file
     Host(Host),
+    #[command(flatten)]
+    Modding(crate::modding::Command),
     /// Say what a module is and whether it would load, without running it
     Inspect {
         /// The module, or the name of a built-in one
@@ -40,11 +42,15 @@ pub enum Command {
         #[arg(default_value = "fragbox-arena.pk3")]
         file: PathBuf,
     },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man -l -`
+    Manual,
 }
 
 #[derive(Args)]
 pub struct Serve {
-    /// The game module: a path on disk or in the search path, or baseq3 or instagib for a built-in one
+    /// The game module: a path on disk or in the search path, or the name of a mod that comes with fragbox
     #[arg(long, value_name = "FILE")]
     pub game: Option<PathBuf>,
     /// Swap the module in whenever its file changes
@@ -123,7 +129,7 @@ pub fn options_first(mut arguments: Vec<OsString>, with_values: &[&str]) -> Vec<
     let (mut words, mut tail) = (vec!["--".into()], arguments.split_off(first).into_iter());
     while let Some(argument) = tail.next() {
         let name = argument.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
-        if with_values.contains(&name) || ["--watch", "--verbose", "--help"].contains(&name) {
+        if with_values.contains(&name) || ["--watch", "--verbose", "--play", "--release", "--help"].contains(&name) {
             let value = (argument == name && with_values.contains(&name)).then(|| tail.next()).flatten();
             arguments.extend([argument].into_iter().chain(value));
         } else {

@@ -6,6 +6,8 @@ mod board;
 mod clock;
 mod host;
 mod http;
+mod manual;
+mod modding;
 mod prompt;
 mod recorder;
 mod replay;
@@ -16,7 +18,7 @@ mod sockets;
 mod terminal;
 mod watch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -45,6 +47,9 @@ pub fn run() -> ExitCode {
         Command::Serve(options) => runtime(Some(worker)).and_then(|runtime| serve::serve(options, runtime)),
         Command::Host(options) => host::host(options, || runtime(Some(worker))),
         Command::Replay(options) => runtime(Some(worker)).and_then(|runtime| replay::replay(options, &runtime)),
+        Command::Modding(command) => modding::run(command, worker),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Manual => manual::page(),
         Command::Inspect { file } => inspect(&file),
         Command::Translate { input, output, cgame } => translate(&input, &output, cgame),
         Command::Arena { file } => write_arena(&file),
@@ -76,9 +81,10 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     let mut seed = [0; 32];
     getrandom::fill(&mut seed).map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
     let beside_binary = std::env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
-    let has_game = |folder: &std::path::PathBuf| ["baseq3", "baseoa"].iter().any(|game| folder.join(game).is_dir());
+    let has_game = |folder: &PathBuf| ["baseq3", "baseoa"].iter().any(|game| folder.join(game).is_dir());
     Ok(Config {
         built_ins: BUILT_INS.to_vec(),
+        module_folder: shipped_mods(),
         compiler: Some(Arc::new(runtime)),
         content: SearchPath::default()
             .with_lazy_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena),
@@ -92,8 +98,15 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     })
 }
 
+/// `mods` beside the binary's own folder, as it is in the archive and under `target`.
+fn shipped_mods() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.ancestors().nth(2)?.join("mods"))
+}
+
 fn inspect(file: &Path) -> Result<ExitCode> {
     let built_in = BUILT_INS.iter().find(|it| file == Path::new(it.name) && !file.is_file());
+    let shipped = shipped_mods().and_then(|folder| fragbox_server::module_in(&folder, file));
+    let file = shipped.as_deref().filter(|_| !file.is_file()).unwrap_or(file);
     let bytes = built_in.map_or_else(|| read_module_on_disk(file), |it| Ok(it.source.into())).map_err(Error::msg)?;
     let inspection = fragbox_runtime::inspect(&bytes);
     terminal::show(format!("{}\n", inspection.to_string().trim_end()).as_bytes());

@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 use clap::Parser;
 use fragbox::PlusCommands;
-use fragbox_runtime::Worker;
+use fragbox_runtime::{Runtime, Worker};
 use fragbox_session::{CgameChoice, Config, Setup};
 
 use crate::app::Machine;
@@ -39,7 +39,7 @@ struct Options {
     /// The cgame, in place of the server's: a path on disk or in the search path, or baseq3 for the built-in one
     #[arg(long, value_name = "FILE")]
     cgame: Option<PathBuf>,
-    /// Swap the cgame in whenever its file changes
+    /// Swap the cgame in whenever its file changes, by way of the quick compiler
     #[arg(long, requires = "cgame")]
     watch: bool,
     #[command(flatten)]
@@ -65,11 +65,12 @@ pub fn run() -> ExitCode {
 fn play(options: Options, worker: Worker) -> Result<()> {
     let runtime = fragbox::runtime(Some(worker))?;
     let machine = fragbox::config(runtime.clone())?;
+    let compiler = if options.watch { Runtime::baseline().map_err(Error::msg)? } else { runtime.clone() };
     let config = Config {
         commands: options.plus.lines()?,
         cgame: options.cgame.clone().map_or(CgameChoice::Search, CgameChoice::Named),
         built_in: BUILT_IN_CGAME,
-        compiler: Some(Arc::new(runtime.for_cgames())),
+        compiler: Some(Arc::new(compiler.for_cgames())),
         content: machine.content,
         furnish: fragbox_artgen::add_to,
         base_path: machine.base_path,

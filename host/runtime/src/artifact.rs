@@ -42,7 +42,7 @@ fn read_footer([a, b, c, d, table_length @ ..]: [u8; FOOTER_BYTES], length: usiz
 impl Artifact {
     /// Compiles in this process, straight into memory.
     pub fn build_in_place(engine: &Engine, source: &Arc<[u8]>) -> Result<Self, String> {
-        check::module(source)?;
+        check::all_but_typing(source)?;
         let rewritten = rewrite::export_globals(source).map_err(one_line)?;
         let module = Module::from_binary(engine, &rewritten.wasm)
             .map_err(|error| format!("the baseline compiler cannot compile it: {}", one_line(error)))?;

@@ -3,7 +3,7 @@
 use fragbox_abi::param::Kind;
 use fragbox_abi::{CallWords, MATH_MODULE, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
-use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, Validator};
+use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, ValidPayload, Validator};
 
 use crate::limits::*;
 use crate::{FEATURES, FileKind, bindings, one_line, printable, rewrite};
@@ -32,13 +32,23 @@ pub(crate) fn side(abi: Option<&str>, wanted: &str) -> Verdict {
 
 /// All that do not depend on the host.
 pub(crate) fn module(source: &[u8]) -> Verdict {
+    all_but_typing(source)?;
+    Validator::new_with_features(FEATURES).validate_all(source).map(drop).map_err(invalid)
+}
+
+/// The same without validating the functions' bodies, which is most of the work, and which a compiler does anyway.
+pub(crate) fn all_but_typing(source: &[u8]) -> Verdict {
     file(source)?;
     Parser::new(0).parse_all(source).try_for_each(|payload| section(payload.map_err(invalid)?))?;
-    let types = Validator::new_with_features(FEATURES).validate_all(source).map_err(invalid)?;
-    let types = types.as_ref();
-    imports(types)?;
-    exports(types)?;
-    state(types)
+    let mut validator = Validator::new_with_features(FEATURES);
+    for payload in Parser::new(0).parse_all(source) {
+        if let ValidPayload::End(types) = payload.and_then(|it| validator.payload(&it)).map_err(invalid)? {
+            imports(types.as_ref())?;
+            exports(types.as_ref())?;
+            state(types.as_ref())?;
+        }
+    }
+    Ok(())
 }
 
 fn invalid(error: BinaryReaderError) -> String {

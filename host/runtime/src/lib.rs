@@ -30,7 +30,7 @@ pub use fragbox_qvm::Side;
 pub use inspect::{FileKind, Inspection, inspect};
 pub use limits::MAX_FILE_BYTES;
 pub use qvm::translate;
-use wasmtime::{Config, Engine, Linker, Strategy, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Config, Engine, Linker, OptLevel, Strategy, WasmBacktraceDetails, WasmFeatures};
 pub use worker::Worker;
 
 use crate::artifact::Artifact;
@@ -164,7 +164,8 @@ fn engine(tier: Tier) -> Result<Engine, String> {
         .wasm_backtrace_max_frames(std::num::NonZero::new(backtrace::MAX_DEPTH))
         .native_unwind_info(false);
     if tier == Tier::Baseline {
-        config.strategy(Strategy::Winch).wasm_tail_call(false);
+        // Cranelift still compiles the trampolines.
+        config.strategy(Strategy::Winch).cranelift_opt_level(OptLevel::None).wasm_tail_call(false);
     } else {
         // Filling a table at the start spares each call through it a test, and a QVM's artifact a word an instruction.
         config.table_lazy_init(false);

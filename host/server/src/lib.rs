@@ -47,7 +47,7 @@ pub use maps::Maps;
 pub use net::limiter;
 pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview};
 pub use startup::{Config, plus_commands};
-pub use swap::{CompileJob, Compiled};
+pub use swap::{CompileJob, Compiled, module_in};
 
 /// What a server asks of whoever runs it.
 pub enum Event {

@@ -33,6 +33,8 @@ pub struct Config {
     pub game: GameChoice,
     /// Modules that `swap` knows by name. The first is the built-in game.
     pub built_ins: Vec<BuiltIn>,
+    /// Where it finds `NAME.wasm`, for a name that means nothing else.
+    pub module_folder: Option<PathBuf>,
     /// Without one, only [`GameChoice::Program`] can run.
     pub compiler: Option<Arc<dyn Compiler>>,
     /// Its files in memory stand behind all that is found on disk.
@@ -67,6 +69,7 @@ impl Default for Config {
             scripts: Vec::new(),
             game: GameChoice::Search,
             built_ins: Vec::new(),
+            module_folder: None,
             compiler: None,
             content: SearchPath::default(),
             maps: Default::default(),
@@ -130,7 +133,7 @@ impl Server {
         let mut server = Self {
             game: Game::new(cvars, content.clone(), config.clock),
             round: None,
-            modules: Modules::new(config.game, config.built_ins, config.compiler),
+            modules: Modules::new(config.game, config.built_ins, config.module_folder, config.compiler),
             maps: config.maps,
             is_confined: config.confined,
             ladder: Default::default(),
@@ -165,7 +168,8 @@ impl Server {
             server.buffer.append(&line, Provenance::OPERATOR).map_err(|error| error.to_string())?;
         }
         if server.phase == Phase::Files {
-            let has_data = content.paks().next().is_some()
+            // A mod's own pk3 is no reason to go without a map.
+            let has_data = content.paks().any(|pak| pak.has_folder("maps"))
                 || content.roots().games.iter().any(|game| {
                     [&content.roots().home, &content.roots().base]
                         .iter()

@@ -57,9 +57,16 @@ struct WaitingSwap {
 #[derive(Clone)]
 struct Finder {
     built_ins: Vec<BuiltIn>,
+    folder: Option<PathBuf>,
     compiler: Option<Arc<dyn Compiler>>,
     /// Modules that need no compiling, should the file turn out to be one of them.
     loaded: Vec<Module>,
+}
+
+/// The file that a plain name, such as `vampire`, stands for in a folder of modules.
+pub fn module_in(folder: &Path, name: &Path) -> Option<PathBuf> {
+    let file = folder.join(name.file_name().filter(|last| *last == name)?).with_added_extension("wasm");
+    file.is_file().then_some(file)
 }
 
 impl Finder {
@@ -72,7 +79,10 @@ impl Finder {
     ) -> Result<Option<Module>, String> {
         let ModuleFile { source, origin } = match choice {
             GameChoice::Search => content::searched_module(content, &self.built_ins)?,
-            GameChoice::Named(name) => content::named_module(content, &self.built_ins, name)?,
+            GameChoice::Named(name) => content::named_module(content, &self.built_ins, name).or_else(|cause| {
+                let file = self.folder.as_ref().and_then(|folder| module_in(folder, name)).ok_or(cause)?;
+                content::named_module(content, &[], &file)
+            })?,
             GameChoice::Program(program) => {
                 let module = Module { program: program.clone(), origin: "the given program".into() };
                 return Ok(known.is_none().then_some(module));
@@ -105,8 +115,13 @@ pub(crate) struct Modules {
 }
 
 impl Modules {
-    pub fn new(choice: GameChoice, built_ins: Vec<BuiltIn>, compiler: Option<Arc<dyn Compiler>>) -> Self {
-        let finder = Finder { built_ins, compiler, loaded: Vec::new() };
+    pub fn new(
+        choice: GameChoice,
+        built_ins: Vec<BuiltIn>,
+        folder: Option<PathBuf>,
+        compiler: Option<Arc<dyn Compiler>>,
+    ) -> Self {
+        let finder = Finder { built_ins, folder, compiler, loaded: Vec::new() };
         Self {
             choice,
             finder,

@@ -1,0 +1,167 @@
+//! `fragbox dev`: a match that follows the source.
+
+use std::ffi::OsString;
+use std::net::Ipv4Addr;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitCode, Stdio};
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result};
+use bstr::{BString, ByteSlice};
+use clap::Args;
+use fragbox_kit::{Modules, Project, Saves, Speed};
+use fragbox_runtime::{Runtime, Worker};
+use fragbox_server::{Config, GameChoice};
+
+use crate::PlusCommands;
+use crate::runner::{Attachment, Control, Inbox, Match};
+use crate::terminal::show;
+
+/// The user's own `+set`s come after these. The game's log would scroll a compile error away.
+const SETTINGS: [&str; 6] = [
+    "set net_ip 127.0.0.1",
+    "set sv_pure 0",
+    "set sv_floodProtect 0",
+    "set bot_minplayers 4",
+    "set fraglimit 0",
+    "set g_logEcho 0",
+];
+/// What a client must share with the match, to find the same files.
+const CLIENT_CVARS: [&str; 3] = ["fs_homepath", "fs_basepath", "com_basegame"];
+
+#[derive(Args)]
+pub struct Options {
+    /// Join the match with fragbox-client, which swaps the mod's cgame in too
+    #[arg(long)]
+    play: bool,
+    /// Compile as for shipping, so that `profile` gives true figures. A save then takes seconds
+    #[arg(long)]
+    release: bool,
+    #[command(flatten)]
+    plus: PlusCommands,
+}
+
+pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
+    let (commands, project) = (options.plus.lines()?, Project::find()?);
+    let name = project.name()?.to_owned();
+    let (speed, runtime) = match options.release {
+        true => (Speed::Module, crate::runtime(Some(worker))?),
+        false => (Speed::Build, Runtime::baseline().map_err(anyhow::Error::msg)?),
+    };
+    let mut builder = Builder { saves: Saves::watch(&project)?, project, speed };
+    let Modules { game, cgame } = builder.first_build();
+
+    let home = home_for(&builder.project, &name).context("can't make the match's folder")?;
+    let folders = [b"+set".as_slice(), b"fs_homepath", home.as_os_str().as_encoded_bytes()];
+    let settings = SETTINGS.map(BString::from).into_iter().chain([format!("set fs_game {name}").into()]);
+    let config = Config {
+        commands: settings.chain(fragbox_server::plus_commands(folders)).chain(commands).collect(),
+        game: game.map_or(GameChoice::Search, |game| GameChoice::Named(shortened(&game.file))),
+        keeps_settings: false,
+        ..crate::config(runtime)?
+    };
+    let mut running = Match::new(config, Inbox::new()?, None)?;
+    let control = running.control();
+    thread::spawn(move || builder.follow(&control));
+    running.attach(Welcome { name, cgame: cgame.map(|cgame| cgame.file), play: options.play, client: None });
+    crate::serve::run_in_foreground(running)
+}
+
+/// A home path whose game folder shows the mod's assets as they are.
+fn home_for(project: &Project, name: &str) -> std::io::Result<PathBuf> {
+    let home = project.target().join("fragbox");
+    let link = home.join(name).join("assets.pk3dir");
+    fs::create_dir_all(home.join(name))?;
+    // The mod's folder may have moved.
+    _ = fs::remove_file(&link);
+    std::os::unix::fs::symlink(project.assets(), link).map(|()| home)
+}
+
+fn shortened(path: &Path) -> PathBuf {
+    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
+}
+
+struct Builder {
+    project: Project,
+    saves: Saves,
+    speed: Speed,
+}
+
+impl Builder {
+    fn build(&mut self) -> Result<Modules> {
+        let built = self.project.build(self.speed, &[])?;
+        built.iter().for_each(|module| self.saves.include(module));
+        Modules::of(built)
+    }
+
+    fn first_build(&mut self) -> Modules {
+        loop {
+            match self.build() {
+                Ok(modules) => return modules,
+                Err(error) => show(format!("dev: {error:#}. Waiting for a save.\n").as_bytes()),
+            }
+            self.saves.wait();
+        }
+    }
+
+    /// A client with `--watch` sees the new cgame for itself.
+    fn follow(&mut self, control: &Control) {
+        loop {
+            self.saves.wait();
+            match self.build() {
+                Ok(_) => _ = control.run(|running| running.server.handle_module_change()),
+                Err(error) => control.say(format!("dev: {error:#}. The match goes on with the last build.")),
+            }
+        }
+    }
+}
+
+/// Says how to join, or starts a client that lasts as long as the match.
+struct Welcome {
+    name: String,
+    cgame: Option<PathBuf>,
+    play: bool,
+    client: Option<Child>,
+}
+
+impl Welcome {
+    fn client_arguments(&self, running: &Match) -> Result<Vec<OsString>> {
+        let mut address = running.addresses().next().context("the match has no socket")?;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        let mut arguments: Vec<OsString> = Vec::new();
+        if let Some(cgame) = &self.cgame {
+            arguments.extend(["--watch".into(), "--cgame".into(), cgame.into()]);
+        }
+        for name in CLIENT_CVARS {
+            arguments.extend(["+set".into(), name.into(), running.server.cvar(name).to_os_str_lossy().into()]);
+        }
+        Ok(arguments.into_iter().chain(["+connect".into(), address.to_string().into()]).collect())
+    }
+}
+
+impl Attachment for Welcome {
+    fn started(&mut self, running: &mut Match) -> Result<()> {
+        let arguments = self.client_arguments(running)?;
+        let words = arguments.iter().map(|word| word.to_string_lossy());
+        let line = shlex::try_join(words.collect::<Vec<_>>().iter().map(AsRef::as_ref))?;
+        running.server.say(format_args!(include_str!("welcome.txt"), name = self.name, client = line));
+        if self.play {
+            let program = env::current_exe()?.with_file_name("fragbox-client");
+            match Command::new(&program).args(arguments).stdin(Stdio::null()).spawn() {
+                Ok(client) => self.client = Some(client),
+                Err(error) => running.server.say(format_args!("dev: can't start {}: {error}", program.display())),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Welcome {
+    fn drop(&mut self) {
+        if let Some(client) = &mut self.client {
+            _ = client.kill().and_then(|()| client.wait());
+        }
+    }
+}

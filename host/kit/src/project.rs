@@ -1,0 +1,184 @@
+//! A mod's Cargo project, and building its modules.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use wasmparser::{Parser, Payload};
+
+use crate::toolchain::{self, TARGET, Toolchain};
+
+const NO_CARGO: &str = "can't run cargo. Install Rust from https://rustup.rs";
+
+/// The Cargo project that the current folder is in.
+pub struct Project {
+    workspace: Workspace,
+    /// Where cargo runs: the mod's own package, if there is one.
+    folder: PathBuf,
+    toolchain: Toolchain,
+}
+
+#[derive(Deserialize)]
+struct Workspace {
+    workspace_root: PathBuf,
+    target_directory: PathBuf,
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+}
+
+impl Package {
+    fn folder(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
+}
+
+/// What cargo says of each crate that it has built.
+#[derive(Deserialize)]
+struct Artifact {
+    manifest_path: PathBuf,
+    filenames: Vec<PathBuf>,
+}
+
+/// What is to be quick. Either way the crates that the mod depends on are optimised, and are built only once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Speed {
+    /// The build: the mod's own crates are compiled incrementally, and are not optimised.
+    Build,
+    /// The module.
+    Module,
+}
+
+/// A module, as the compiler has left it.
+pub struct Built {
+    /// The package's name.
+    pub name: String,
+    /// Its file, which the next build replaces.
+    pub file: PathBuf,
+}
+
+impl Built {
+    /// The module for shipping, with a small line table in the place of its DWARF.
+    pub fn slim(&self) -> Result<Vec<u8>> {
+        Ok(fragbox_lines::slim(&self.read()?)?)
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        fs::read(&self.file).with_context(|| self.file.display().to_string())
+    }
+
+    /// The half of the ABI that it imports from.
+    fn abi(&self) -> Result<Option<String>> {
+        Ok(Parser::new(0).parse_all(&self.read()?).find_map(|payload| match payload {
+            Ok(Payload::ImportSection(imports)) => Some(imports.into_imports().next()?.ok()?.module.to_owned()),
+            _ => None,
+        }))
+    }
+}
+
+/// The two sides of a mod.
+pub struct Modules {
+    /// What the server runs.
+    pub game: Option<Built>,
+    /// What `fragbox-client` runs.
+    pub cgame: Option<Built>,
+}
+
+impl Modules {
+    /// Sorts what a build has given by the traps that each imports.
+    pub fn of(built: Vec<Built>) -> Result<Self> {
+        let (mut game, mut cgame) = (None, None);
+        for module in built {
+            let side = match module.abi()?.as_deref() {
+                Some(fragbox_abi::game::IMPORT_MODULE) => &mut game,
+                Some(fragbox_abi::cgame::IMPORT_MODULE) => &mut cgame,
+                _ => bail!("{} imports no trap, so it is no module. Does it end with export!?", module.name),
+            };
+            let name = module.name.clone();
+            if let Some(other) = side.replace(module) {
+                bail!("{} and {name} are modules of the same side, and a mod has one of each", other.name);
+            }
+        }
+        Ok(Self { game, cgame })
+    }
+}
+
+impl Project {
+    /// It fails, with advice, outside a project or without a compiler for wasm.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().context("the current folder")?;
+        ensure!(
+            here.ancestors().any(|folder| folder.join("Cargo.toml").is_file()),
+            "there is no Cargo.toml here, so this is no mod's folder. `fragbox new NAME` makes one"
+        );
+        let mut cargo = toolchain::cargo();
+        let output = cargo.args(["metadata", "--no-deps", "--format-version=1"]).stderr(Stdio::inherit()).output();
+        let output = output.context(NO_CARGO)?;
+        ensure!(output.status.success(), "cargo cannot read the project");
+        let workspace: Workspace = serde_json::from_slice(&output.stdout).context("cargo's metadata")?;
+        // The outermost, so that the cgame's folder stands for the whole mod.
+        let around = workspace.packages.iter().map(Package::folder).filter(|folder| here.starts_with(folder)).min();
+        let folder = around.unwrap_or(&here).to_owned();
+        let toolchain = Toolchain::find(&folder).map_err(anyhow::Error::msg)?;
+        if toolchain::registries().is_empty() {
+            // The compiler's flags name these folders, and must be the same for the first build as for the next.
+            let fetched = toolchain::cargo().args(["fetch", "--target", TARGET]).status()?;
+            ensure!(fetched.success(), "cargo cannot fetch the crates that the mod needs");
+        }
+        Ok(Self { workspace, folder, toolchain })
+    }
+
+    /// The mod's name, which is its package's.
+    pub fn name(&self) -> Result<&str> {
+        let package = self.workspace.packages.iter().find(|package| package.folder() == self.folder);
+        Ok(&package.context("this is a workspace: go into the folder of one mod")?.name)
+    }
+
+    /// The mod's folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The files that ship beside the modules. It need not exist.
+    pub fn assets(&self) -> PathBuf {
+        self.folder.join("assets")
+    }
+
+    /// Where cargo builds.
+    pub fn target(&self) -> &Path {
+        &self.workspace.target_directory
+    }
+
+    /// Runs cargo with the release profile, unless `arguments` name another. Its messages go to standard error.
+    pub fn build(&self, speed: Speed, arguments: &[String]) -> Result<Vec<Built>> {
+        let mut cargo = self.toolchain.cargo_build(&self.workspace.workspace_root);
+        cargo.current_dir(&self.folder).arg("--message-format=json-render-diagnostics").args(arguments);
+        if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
+            cargo.arg("--release");
+        }
+        let own = self.workspace.packages.iter().filter(|package| package.folder().starts_with(&self.folder));
+        for Package { name, .. } in own.filter(|_| speed == Speed::Build) {
+            let settings = ["opt-level=0", "incremental=true"];
+            cargo.args(settings.map(|setting| format!("--config=profile.release.package.{name}.{setting}")));
+        }
+        let output = cargo.stdin(Stdio::null()).stderr(Stdio::inherit()).output().context(NO_CARGO)?;
+        ensure!(output.status.success(), "the mod does not compile");
+        let artifacts = output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        let built: Vec<_> = artifacts.filter_map(|artifact| self.module_of(artifact)).collect();
+        ensure!(!built.is_empty(), "the build has made no module. Does Cargo.toml have crate-type = [\"cdylib\"]?");
+        Ok(built)
+    }
+
+    /// A mod that is only a dependency has a module too, which cargo leaves in `deps`.
+    fn module_of(&self, Artifact { manifest_path, filenames }: Artifact) -> Option<Built> {
+        let package = self.workspace.packages.iter().find(|package| package.manifest_path == manifest_path)?;
+        let file = filenames.into_iter().find(|file| file.extension().is_some_and(|end| end == "wasm"))?;
+        (!file.parent()?.ends_with("deps")).then(|| Built { name: package.name.clone(), file })
+    }
+}

@@ -1,0 +1,88 @@
+//! Running cargo for wasm. The build scripts that embed modules include this file too, so it uses only `std`.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+/// What modules are compiled for.
+pub const TARGET: &str = "wasm32-unknown-unknown";
+/// Where `./x` installs a compiler, under the user's cache folder.
+const CACHED_RUSTC: &str = "fragbox/guest-rust-1.96.0/bin/rustc";
+/// Settings for native builds that are not meant for modules.
+const HOST_SETTINGS: [&str; 4] = ["RUSTC_WORKSPACE_WRAPPER", "RUSTFLAGS", "CARGO_INCREMENTAL", "CARGO_BUILD_TARGET"];
+
+/// A Rust compiler that has the standard library for [`TARGET`].
+pub struct Toolchain {
+    rustc: OsString,
+    libraries: PathBuf,
+}
+
+impl Toolchain {
+    /// `FRAGBOX_GUEST_RUSTC`, or else the compiler that is active in `place`, or else the one that `./x` has installed.
+    /// The error says what to do.
+    pub fn find(place: &Path) -> Result<Self, String> {
+        if let Some(chosen) = env::var_os("FRAGBOX_GUEST_RUSTC") {
+            let refusal = format!("FRAGBOX_GUEST_RUSTC names {}, which cannot compile for {TARGET}", chosen.display());
+            return Self::of(chosen, place).ok_or(refusal);
+        }
+        let cached = folder("XDG_CACHE_HOME", ".cache").map(|cache| cache.join(CACHED_RUSTC).into());
+        let mut candidates = [env::var_os("RUSTC").unwrap_or("rustc".into())].into_iter().chain(cached);
+        candidates.find_map(|rustc| Self::of(rustc, place)).ok_or(format!(
+            "no Rust compiler here has the {TARGET} target. Run `rustup target add {TARGET}`, or set \
+             FRAGBOX_GUEST_RUSTC to a rustc that has it"
+        ))
+    }
+
+    fn of(rustc: OsString, place: &Path) -> Option<Self> {
+        let question = ["--print", "target-libdir", "--target", TARGET];
+        let answer = Command::new(&rustc).current_dir(place).args(question).output().ok()?.stdout;
+        let libraries = PathBuf::from(String::from_utf8(answer).ok()?.trim_end());
+        libraries.is_dir().then_some(Self { rustc, libraries })
+    }
+
+    /// `cargo build` for the workspace at `root`.
+    pub fn cargo_build(&self, root: &Path) -> Command {
+        let mut cargo = cargo();
+        cargo.current_dir(root).args(["build", "--target", TARGET]);
+        for name in HOST_SETTINGS {
+            cargo.env_remove(name);
+        }
+        cargo.env("RUSTC", &self.rustc).env("CARGO_ENCODED_RUSTFLAGS", self.remappings(root));
+        cargo
+    }
+
+    /// Flags that keep this machine's paths out of a module, so that it is the same wherever it is built.
+    fn remappings(&self, root: &Path) -> String {
+        let standard = self.libraries.ancestors().nth(2).map(|rustlib| rustlib.join("src/rust"));
+        let prefixes = [root.to_owned()].into_iter().chain(registries()).chain(standard.filter(|it| it.is_dir()));
+        prefixes.map(|prefix| format!("--remap-path-prefix={}=", prefix.display())).collect::<Vec<_>>().join("\x1f")
+    }
+}
+
+/// The cargo that has started this process, or else the user's.
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// The folders in which cargo has unpacked crates.
+pub fn registries() -> BTreeSet<PathBuf> {
+    let listing = folder("CARGO_HOME", ".cargo").and_then(|home| fs::read_dir(home.join("registry/src")).ok());
+    listing.into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+/// The folder that a variable names, or else its usual place in the home folder.
+fn folder(variable: &str, usual: &str) -> Option<PathBuf> {
+    let named = env::var_os(variable).filter(|path| !path.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(usual)))
+}
+
+/// The sources that cargo has built a module from, and the manifest of each.
+pub fn inputs_of(module: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let rule = fs::read_to_string(module.with_extension("d"))?;
+    let sources = rule.split_once(": ").map_or("", |(_, sources)| sources).replace("\\ ", "\0");
+    let sources = sources.split_whitespace().map(|source| PathBuf::from(source.replace('\0', " ")));
+    let manifest = |source: &Path| source.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.exists());
+    Ok(sources.flat_map(|source| [manifest(&source), Some(source)]).flatten().collect())
+}

@@ -1,0 +1,20 @@
+//! What players see in `fragbox-client`: baseq3's cgame, with the hooks below changed.
+
+use baseq3_cgame::prelude::*;
+
+/// It starts from `Default` on each level, and carries on through a swap.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hud {
+    top_speed: f32,
+}
+
+impl Mod for Hud {
+    fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {
+        let speed = cgame.player.velocity.truncate().length();
+        self.top_speed = self.top_speed.max(speed);
+        let text = format!("speed {speed:.0}, top {:.0}", self.top_speed);
+        canvas.text(canvas.middle(), 320.0, Pen::BIG.centred(), &text);
+    }
+}
+
+baseq3_cgame::export!(Hud);

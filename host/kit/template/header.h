@@ -1,0 +1,88 @@
+/* The ABI of a fragbox {side} module, written by `fragbox header {side}`. docs/porting.md says how to use it.
+ *
+ *     clang --target=wasm32 -O2 -g -nostdlib -mbulk-memory -Wl,--no-entry,--stack-first -o {side}.wasm {side}.c
+ */
+#ifndef FRAGBOX_H
+#define FRAGBOX_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FB_IMPORT(name) __attribute__((import_module("{module}"), import_name(#name)))
+#ifdef FB_PORT
+#define FB_TRAP(name) FB_IMPORT(name) fb_##name
+#else
+#define FB_TRAP(name) FB_IMPORT(name) name
+#endif
+#define FB_CHECK_SIZE(type, size) typedef char type##HasItsSize[sizeof(type) == size ? 1 : -1]
+
+/* Names the module. Use it once, outside any function: FB_MANIFEST("race", "1.0", "command:exec"); */
+#define FB_MANIFEST(name, version, rights) \
+    __asm__(".section .custom_section.{manifest},\"\",@\n" \
+            ".ascii \"name = " name "\\nversion = " version "\\nrights = " rights "\\n\"\n.text\n")
+
+/* The module defines this. docs/abi.md gives each command's arguments. It answers 0 to one that it does not know. */
+#ifndef FB_PORT
+__attribute__((export_name("vmMain")))
+#endif
+int32_t vmMain(int32_t command, int32_t a, int32_t b, int32_t c, int32_t d, int32_t e, int32_t f,
+               int32_t g, int32_t h, int32_t i, int32_t j, int32_t k, int32_t l);
+
+{commands}
+typedef struct FbVec3 {
+    float x, y, z;
+} FbVec3;
+
+{types}{sizes}
+{traps}
+/* For a module with no C library. They give the same bits on every machine. */
+#define FB_MATH(name) __attribute__((import_module("{math}"), import_name(#name))) fb_##name
+float FB_MATH(sin)(float x);
+float FB_MATH(cos)(float x);
+float FB_MATH(acos)(float x);
+float FB_MATH(atan2)(float y, float x);
+
+/* For a Quake III mod that is built as it would be for a native library. Compile this header as one more of its
+ * files, with -DFB_PORT. Its system calls become the traps above, and one that fragbox lacks answers 0. */
+#ifdef FB_PORT
+#include <stdarg.h>
+
+void dllEntry(intptr_t (*syscall)(intptr_t number, ...));
+
+static float fb_float(intptr_t bits) {
+    union { intptr_t bits; float value; } word;
+    word.bits = bits;
+    return word.value;
+}
+
+/* C leaves the order of a call's arguments open, so they are fetched first. */
+#define FB_FETCH(count) for (n = 0; n < count; n++) w[n] = va_arg(list, intptr_t)
+
+static intptr_t fb_syscall(intptr_t number, ...) {
+    intptr_t w[16], result = 0;
+    int n;
+    va_list list;
+    (void)fb_float;
+    va_start(list, number);
+    switch (number) {
+{cases}    }
+    va_end(list);
+    return result;
+}
+
+__attribute__((export_name("vmMain")))
+int32_t fb_main(int32_t command, int32_t a, int32_t b, int32_t c, int32_t d, int32_t e, int32_t f,
+                int32_t g, int32_t h, int32_t i, int32_t j, int32_t k, int32_t l) {
+    dllEntry(fb_syscall);
+    return vmMain(command, a, b, c, d, e, f, g, h, i, j, k, l);
+}
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
