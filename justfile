@@ -91,7 +91,7 @@ client:
 [private]
 modules:
     rm -rf target/mods
-    CARGO_TARGET_DIR=target/embedded target/release/fragbox build --output target/mods -- --profile guest {{ mods }}
+    cd mods && CARGO_TARGET_DIR="$PWD/../target/embedded" ../target/release/fragbox build --output ../target/mods -- --profile guest
     cd target/mods && for file in mod-*; do mv "$file" "${file#mod-}"; done
 
 _bench name *args:

@@ -16,3 +16,4 @@ mod qvm;
 mod scenery;
 mod stock_client;
 mod stock_server;
+mod tutorial;

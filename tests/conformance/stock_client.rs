@@ -127,14 +127,14 @@ fn play(mut server: Server, command: Command, home: &Path, name: &str) -> PathBu
     demo
 }
 
-struct StockClient {
-    process: Process,
+pub struct StockClient {
+    pub process: Process,
     kept: PathBuf,
     screen: Screen,
 }
 
 impl StockClient {
-    fn start(mut command: Command, home: &Path, kept: PathBuf) -> Self {
+    pub fn start(mut command: Command, home: &Path, kept: PathBuf) -> Self {
         let screen = Screen::start();
         // In a file, because the client takes at most 31 commands as arguments.
         let settings: String = SETTINGS.split(';').map(|setting| format!("seta {setting}\n")).collect();
@@ -156,7 +156,7 @@ impl StockClient {
         });
     }
 
-    fn await_game(&mut self) {
+    pub fn await_game(&mut self) {
         self.await_until("enter the game", |state, _| state.contains(IN_THE_GAME));
     }
 
@@ -164,7 +164,7 @@ impl StockClient {
         self.await_until(&format!("print {text:?}"), |_, console| console.matches(text).count() >= times);
     }
 
-    fn chat(&mut self, text: &str) {
+    pub fn chat(&mut self, text: &str) {
         self.process.console(&format!("say {text}"));
         self.await_text(&format!(": ^2{text}"), 1);
     }

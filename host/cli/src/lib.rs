@@ -41,6 +41,7 @@ pub const BUILT_INS: [BuiltIn; 2] = [
 
 /// The whole program.
 pub fn run() -> ExitCode {
+    fragbox_kit::stand_in_for_rustc();
     let worker = Worker::enlist();
     return_large_blocks_when_freed();
     let outcome = match Command::from_environment() {

@@ -8,6 +8,7 @@ mod header;
 mod new;
 mod pack;
 mod project;
+mod recipe;
 mod saves;
 pub mod toolchain;
 
@@ -15,4 +16,5 @@ pub use header::{Side, c_header};
 pub use new::{Files, SDK_FOLDER, create_mod, write_folder};
 pub use pack::{Pack, pack};
 pub use project::{Built, Modules, Project, Speed};
+pub use recipe::stand_in_for_rustc;
 pub use saves::Saves;

@@ -31,7 +31,7 @@ const CGAME: [(&str, &str); 2] = [
     ("cgame/Cargo.toml", include_str!("../template/cgame.toml")),
     ("cgame/src/lib.rs", include_str!("../template/cgame.rs")),
 ];
-const CGAME_MEMBERS: &str = "members = [\"cgame\"]\ndefault-members = [\".\", \"cgame\"]\n";
+const CGAME_MEMBERS: &str = "members = [\"cgame\"]\n";
 
 /// Makes a folder with a working mod, which is named after it, and with a copy of `sdk` that the mod builds from.
 pub fn create_mod(folder: &Path, with_cgame: bool, sdk: &Files) -> Result<()> {

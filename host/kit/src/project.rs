@@ -1,5 +1,6 @@
 //! A mod's Cargo project, and building its modules.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, fs};
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use wasmparser::{Parser, Payload};
 
+use crate::recipe::Recipe;
 use crate::toolchain::{self, TARGET, Toolchain};
 
 const NO_CARGO: &str = "can't run cargo. Install Rust from https://rustup.rs";
@@ -31,11 +33,21 @@ struct Workspace {
 struct Package {
     name: String,
     manifest_path: PathBuf,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    kind: Vec<String>,
 }
 
 impl Package {
     fn folder(&self) -> &Path {
         self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
+
+    fn has_target(&self, wanted: &str) -> bool {
+        self.targets.iter().flat_map(|target| &target.kind).any(|kind| kind == wanted)
     }
 }
 
@@ -56,11 +68,15 @@ pub enum Speed {
 }
 
 /// A module, as the compiler has left it.
+#[derive(Clone)]
 pub struct Built {
     /// The package's name.
     pub name: String,
     /// Its file, which the next build replaces.
     pub file: PathBuf,
+    /// The sources and manifests that it was built from.
+    pub inputs: BTreeSet<PathBuf>,
+    recipe: Option<Recipe>,
 }
 
 impl Built {
@@ -155,30 +171,68 @@ impl Project {
         &self.workspace.target_directory
     }
 
+    fn own_packages(&self) -> impl Iterator<Item = &Package> {
+        self.workspace.packages.iter().filter(|package| package.folder().starts_with(&self.folder))
+    }
+
+    fn package(&self, name: &str) -> Option<&Package> {
+        self.own_packages().find(|package| package.name == name)
+    }
+
+    /// The packages in the mod's folder that are modules, with its own first.
+    pub fn module_names(&self) -> Result<Vec<String>> {
+        let mut modules: Vec<_> = self.own_packages().filter(|package| package.has_target("cdylib")).collect();
+        ensure!(!modules.is_empty(), "no package here is a module: Cargo.toml needs crate-type = [\"cdylib\"]");
+        modules.sort_by_key(|package| package.folder());
+        Ok(modules.into_iter().map(|package| package.name.clone()).collect())
+    }
+
+    /// Builds every module for shipping.
+    pub fn build_all(&self, arguments: &[String]) -> Result<Vec<Built>> {
+        self.module_names()?.iter().map(|name| self.build(name, Speed::Module, arguments)).collect()
+    }
+
     /// Runs cargo with the release profile, unless `arguments` name another. Its messages go to standard error.
-    pub fn build(&self, speed: Speed, arguments: &[String]) -> Result<Vec<Built>> {
+    ///
+    /// Modules are built one at a time, since one that another depends on would otherwise lose its `vmMain`.
+    pub fn build(&self, name: &str, speed: Speed, arguments: &[String]) -> Result<Built> {
         let mut cargo = self.toolchain.cargo_build(&self.workspace.workspace_root);
-        cargo.current_dir(&self.folder).arg("--message-format=json-render-diagnostics").args(arguments);
+        cargo.current_dir(&self.folder).args(["--message-format=json-render-diagnostics", "--lib", "--package", name]);
         if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
             cargo.arg("--release");
         }
-        let own = self.workspace.packages.iter().filter(|package| package.folder().starts_with(&self.folder));
-        for Package { name, .. } in own.filter(|_| speed == Speed::Build) {
+        for Package { name, .. } in self.own_packages().filter(|_| speed == Speed::Build) {
             let settings = ["opt-level=0", "incremental=true"];
             cargo.args(settings.map(|setting| format!("--config=profile.release.package.{name}.{setting}")));
         }
-        let output = cargo.stdin(Stdio::null()).stderr(Stdio::inherit()).output().context(NO_CARGO)?;
-        ensure!(output.status.success(), "the mod does not compile");
-        let artifacts = output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-        let built: Vec<_> = artifacts.filter_map(|artifact| self.module_of(artifact)).collect();
-        ensure!(!built.is_empty(), "the build has made no module. Does Cargo.toml have crate-type = [\"cdylib\"]?");
-        Ok(built)
+        let note = (speed == Speed::Build).then(|| Recipe::ask(&mut cargo)).transpose()?;
+        let output = cargo.args(arguments).stdin(Stdio::null()).stderr(Stdio::inherit()).output().context(NO_CARGO)?;
+        ensure!(output.status.success(), "{name} does not compile");
+        let manifest = self.package(name).map(|it| &it.manifest_path);
+        let file = (output.stdout.split(|&byte| byte == b'\n'))
+            .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
+            .filter(|artifact| Some(&artifact.manifest_path) == manifest)
+            .flat_map(|artifact| artifact.filenames)
+            .find(|file| file.extension().is_some_and(|end| end == "wasm"))
+            .with_context(|| format!("{name} has made no module"))?;
+        Ok(Built {
+            name: name.to_owned(),
+            inputs: toolchain::inputs_of(&file)?,
+            file,
+            recipe: note.and_then(Recipe::read),
+        })
     }
 
-    /// A mod that is only a dependency has a module too, which cargo leaves in `deps`.
-    fn module_of(&self, Artifact { manifest_path, filenames }: Artifact) -> Option<Built> {
-        let package = self.workspace.packages.iter().find(|package| package.manifest_path == manifest_path)?;
-        let file = filenames.into_iter().find(|file| file.extension().is_some_and(|end| end == "wasm"))?;
-        (!file.parent()?.ends_with("deps")).then(|| Built { name: package.name.clone(), file })
+    /// Builds a module again. If only its own crate's sources have changed, that takes rustc alone.
+    pub fn rebuild(&self, last: &Built, changed: &BTreeSet<PathBuf>, speed: Speed) -> Result<Built> {
+        let package = self.package(&last.name).filter(|package| !package.has_target("custom-build"));
+        let is_own = |file: &PathBuf| {
+            last.inputs.contains(file) && package.is_some_and(|package| file.starts_with(package.folder().join("src")))
+        };
+        let Some(recipe) = last.recipe.as_ref().filter(|_| changed.iter().all(is_own)) else {
+            return self.build(&last.name, speed, &[]);
+        };
+        ensure!(recipe.run(&last.file)?, "{} does not compile", last.name);
+        Ok(last.clone())
     }
 }

@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::toolchain::inputs_of;
 use crate::{Built, Project};
 
 /// One save is several events. If they are further apart than this, all that is lost is one build.
@@ -50,23 +49,29 @@ impl Saves {
 
     /// Adds the files that a module was built from, wherever they are.
     pub fn include(&mut self, module: &Built) {
-        for input in inputs_of(&module.file).unwrap_or_default() {
-            if let (false, Some(folder)) = (self.inputs.contains(&input), input.parent()) {
+        for input in &module.inputs {
+            if let (false, Some(folder)) = (self.inputs.contains(input), input.parent()) {
                 // A folder that has gone will be named by the next build's error.
                 _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
-                self.inputs.insert(input);
+                self.inputs.insert(input.clone());
             }
         }
     }
 
-    /// Blocks until there has been a save since it last returned.
-    pub fn wait(&self) {
-        self.changed.iter().find(|path| self.is_source(path));
-        while self.changed.recv_timeout(QUIET).is_ok() {}
+    /// Blocks until there has been a save since it last returned, and gives the files.
+    pub fn wait(&self) -> BTreeSet<PathBuf> {
+        let first = self.changed.iter().find(|path| self.is_source(path));
+        let rest = std::iter::from_fn(|| self.changed.recv_timeout(QUIET).ok()).filter(|path| self.is_source(path));
+        first.into_iter().chain(rest).collect()
+    }
+
+    /// Whether any build has read a file.
+    pub fn is_input(&self, path: &Path) -> bool {
+        self.inputs.contains(path)
     }
 
     fn is_source(&self, path: &Path) -> bool {
         let is_code = path.extension().is_some_and(|end| end == "rs" || end == "toml") && !is_hidden(path);
-        (is_code || self.inputs.contains(path)) && !path.starts_with(&self.target)
+        (is_code || self.is_input(path)) && !path.starts_with(&self.target)
     }
 }

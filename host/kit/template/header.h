@@ -58,6 +58,14 @@ static float fb_float(intptr_t bits) {
     return word.value;
 }
 
+/* Even vsnprintf makes wasi-libc ask for these. There is no file but by the traps, so they answer EBADF. */
+#define FB_WASI(name) __imported_wasi_snapshot_preview1_##name
+int32_t FB_WASI(fd_close)(int32_t file) { return 8; }
+int32_t FB_WASI(fd_fdstat_get)(int32_t file, int32_t out) { return 8; }
+int32_t FB_WASI(fd_seek)(int32_t file, int64_t offset, int32_t origin, int32_t out) { return 8; }
+int32_t FB_WASI(fd_write)(int32_t file, int32_t pieces, int32_t count, int32_t out) { return 8; }
+void FB_WASI(proc_exit)(int32_t status) { __builtin_trap(); }
+
 /* C leaves the order of a call's arguments open, so they are fetched first. */
 #define FB_FETCH(count) for (n = 0; n < count; n++) w[n] = va_arg(list, intptr_t)
 

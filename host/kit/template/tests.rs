@@ -1,22 +1,22 @@
 //! Each test is a whole match, with the mod running natively. Time passes only when the test says so.
 
-use fragbox_testkit::Setup;
+use baseq3_testkit::prelude::*;
 
 use super::*;
 
 #[test]
 fn players_spawn_with_rockets() {
-    let mut play = Setup::new(module()).start();
-    let ann = play.join("Ann");
+    let mut play = start(module());
+    let ann = play.enter("Ann", [0, 0]);
     assert_eq!(play.player(ann).ammo(Weapon::RocketLauncher), ROCKETS);
 }
 
 #[test]
 fn deaths_are_counted_across_a_swap() {
-    let mut play = Setup::new(module()).start();
-    let (ann, bob) = (play.join("Ann"), play.join("Bob"));
-    play.command(ann, "kill");
+    let mut play = start(module());
+    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [200, 0]));
+    play.frag(ann, bob);
     play.assert_survives_swap();
-    play.command(bob, "kill");
-    assert!(play.heard(ann).concat().contains("Deaths so far: 2"));
+    play.command(ann, "kill");
+    assert!(play.hears(bob, "Deaths so far: 2"));
 }

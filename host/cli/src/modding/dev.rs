@@ -9,13 +9,13 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result};
 use bstr::{BString, ByteSlice};
 use clap::Args;
-use fragbox_kit::{Modules, Project, Saves, Speed};
+use fragbox_kit::{Modules, Project, Speed};
 use fragbox_runtime::{Runtime, Worker};
 use fragbox_server::{Config, GameChoice};
 
+use super::builder::Builder;
 use crate::PlusCommands;
-use crate::runner::{Attachment, Control, Inbox, Match};
-use crate::terminal::show;
+use crate::runner::{Attachment, Inbox, Match};
 
 /// The user's own `+set`s come after these. The game's log would scroll a compile error away.
 const SETTINGS: [&str; 6] = [
@@ -48,10 +48,10 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
         true => (Speed::Module, crate::runtime(Some(worker))?),
         false => (Speed::Build, Runtime::baseline().map_err(anyhow::Error::msg)?),
     };
-    let mut builder = Builder { saves: Saves::watch(&project)?, project, speed };
+    let home = home_for(&project, &name).context("can't make the match's folder")?;
+    let mut builder = Builder::new(project, speed)?;
     let Modules { game, cgame } = builder.first_build();
 
-    let home = home_for(&builder.project, &name).context("can't make the match's folder")?;
     let folders = [b"+set".as_slice(), b"fs_homepath", home.as_os_str().as_encoded_bytes()];
     let settings = SETTINGS.map(BString::from).into_iter().chain([format!("set fs_game {name}").into()]);
     let config = Config {
@@ -79,41 +79,6 @@ fn home_for(project: &Project, name: &str) -> std::io::Result<PathBuf> {
 
 fn shortened(path: &Path) -> PathBuf {
     env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
-}
-
-struct Builder {
-    project: Project,
-    saves: Saves,
-    speed: Speed,
-}
-
-impl Builder {
-    fn build(&mut self) -> Result<Modules> {
-        let built = self.project.build(self.speed, &[])?;
-        built.iter().for_each(|module| self.saves.include(module));
-        Modules::of(built)
-    }
-
-    fn first_build(&mut self) -> Modules {
-        loop {
-            match self.build() {
-                Ok(modules) => return modules,
-                Err(error) => show(format!("dev: {error:#}. Waiting for a save.\n").as_bytes()),
-            }
-            self.saves.wait();
-        }
-    }
-
-    /// A client with `--watch` sees the new cgame for itself.
-    fn follow(&mut self, control: &Control) {
-        loop {
-            self.saves.wait();
-            match self.build() {
-                Ok(_) => _ = control.run(|running| running.server.handle_module_change()),
-                Err(error) => control.say(format!("dev: {error:#}. The match goes on with the last build.")),
-            }
-        }
-    }
 }
 
 /// Says how to join, or starts a client that lasts as long as the match.

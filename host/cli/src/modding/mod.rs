@@ -1,5 +1,6 @@
 //! The commands for a mod's author.
 
+mod builder;
 mod dev;
 
 use std::fs;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::{Subcommand, ValueEnum};
 use fragbox_kit::toolchain::Toolchain;
-use fragbox_kit::{Built, Modules, Project, SDK_FOLDER, Side, Speed};
+use fragbox_kit::{Built, Modules, Project, SDK_FOLDER, Side};
 use fragbox_runtime::Worker;
 
 use crate::terminal::show;
@@ -88,7 +89,7 @@ fn shippable(module: &Built) -> Result<Vec<u8>> {
 fn pack() -> Result<String> {
     let project = Project::find()?;
     let name = project.name()?;
-    let Modules { game, cgame } = Modules::of(project.build(Speed::Module, &[])?)?;
+    let Modules { game, cgame } = Modules::of(project.build_all(&[])?)?;
     let sides = [("vm/qagame.wasm", game), ("vm/cgame.wasm", cgame)];
     let modules = sides.iter().filter_map(|(path, module)| Some(shippable(module.as_ref()?).map(|wasm| (*path, wasm))));
     let modules: Vec<_> = modules.collect::<Result<_>>()?;
@@ -107,7 +108,7 @@ fn build(output: Option<PathBuf>, cargo: &[String]) -> Result<String> {
         fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
         replace(&file, &shippable(module)?).map(|()| format!("Wrote {}\n", file.display()))
     };
-    project.build(Speed::Module, cargo)?.iter().map(write).collect()
+    project.build_all(cargo)?.iter().map(write).collect()
 }
 
 /// A server may be reading the file, so it never sees half of one.

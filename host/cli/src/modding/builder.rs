@@ -1,0 +1,80 @@
+//! Keeping a mod's modules as new as its source.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use fragbox_kit::{Built, Modules, Project, Saves, Speed};
+
+use crate::runner::Control;
+use crate::terminal::show;
+
+pub struct Builder {
+    project: Project,
+    saves: Saves,
+    speed: Speed,
+    modules: Vec<Module>,
+}
+
+struct Module {
+    name: String,
+    built: Option<Built>,
+    /// The files that have been saved since, and may concern it.
+    changed: BTreeSet<PathBuf>,
+}
+
+impl Builder {
+    pub fn new(project: Project, speed: Speed) -> Result<Self> {
+        let (saves, names) = (Saves::watch(&project)?, project.module_names()?);
+        let modules = names.into_iter().map(|name| Module { name, built: None, changed: BTreeSet::new() }).collect();
+        Ok(Self { project, saves, speed, modules })
+    }
+
+    /// Waits for as many saves as it takes.
+    pub fn first_build(&mut self) -> Modules {
+        loop {
+            let outcome = self.build_stale(|| {});
+            match outcome.and_then(|()| Modules::of(self.modules.iter().filter_map(|it| it.built.clone()).collect())) {
+                Ok(modules) => return modules,
+                Err(error) => show(format!("dev: {error:#}. Waiting for a save.\n").as_bytes()),
+            }
+            self.await_save();
+        }
+    }
+
+    /// The match ignores a module that has not changed, and a client with `--watch` sees its own for itself.
+    pub fn follow(&mut self, control: &Control) {
+        loop {
+            self.await_save();
+            if let Err(error) = self.build_stale(|| _ = control.run(|running| running.server.handle_module_change())) {
+                control.say(format!("dev: {error:#}. The match goes on with the last build."));
+            }
+        }
+    }
+
+    /// A file that no module is known to read, such as the workspace's manifest, may concern them all.
+    fn await_save(&mut self) {
+        for file in self.saves.wait() {
+            let is_known = self.saves.is_input(&file) && !file.ends_with("Cargo.toml");
+            for Module { built, changed, .. } in &mut self.modules {
+                if !is_known || built.as_ref().is_some_and(|built| built.inputs.contains(&file)) {
+                    changed.insert(file.clone());
+                }
+            }
+        }
+    }
+
+    fn build_stale(&mut self, announce: impl Fn()) -> Result<()> {
+        for Module { name, built, changed } in &mut self.modules {
+            let module = match built {
+                Some(_) if changed.is_empty() => continue,
+                Some(last) => self.project.rebuild(last, changed, self.speed)?,
+                None => self.project.build(name, self.speed, &[])?,
+            };
+            announce();
+            self.saves.include(built.insert(module));
+            changed.clear();
+        }
+        Ok(())
+    }
+}
