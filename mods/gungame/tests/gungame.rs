@@ -40,8 +40,7 @@ fn the_gauntlet_and_suicide_cost_a_rung_and_a_newcomer_starts_at_the_bottom() {
     play.assert_survives_swap();
 
     play.command(ann, "disconnect");
-    // The host keeps a slot empty for a while.
-    play.run(3000);
+    play.tic();
     let cy = play.enter("Cy", [0, 0]);
     assert_eq!((cy, play.score(cy), play.player(cy).weapon()), (ann, 0, Weapon::RocketLauncher));
 }

@@ -48,6 +48,8 @@ struct Host {
     home: TempDir,
     output: String,
     seats: BTreeMap<ClientNum, players::Seat>,
+    /// What those who have left were sent, and the test has not asked for.
+    last_words: BTreeMap<ClientNum, Vec<String>>,
 }
 
 impl Host {

@@ -34,6 +34,7 @@ impl<G: GameModule> Match<G> {
         self.host.settle();
         let client = joined.map_err(|reason| text::decode(&reason))?;
         self.host.seats.insert(client, Seat::default());
+        self.host.last_words.remove(&client);
         Ok(client)
     }
 
@@ -61,7 +62,9 @@ impl<G: GameModule> Match<G> {
 
     /// The server commands that a player has been sent since this was last asked, apart from configstrings.
     pub fn heard(&mut self, client: ClientNum) -> Vec<String> {
-        self.host.server.take_local_commands(client).iter().map(|command| text::decode(command)).collect()
+        let mut heard = self.host.last_words.remove(&client).unwrap_or_default();
+        heard.extend(self.host.server.take_local_commands(client).iter().map(|command| text::decode(command)));
+        heard
     }
 
     /// The messages of one topic among what the player has [heard](Match::heard), which this uses up.
@@ -119,9 +122,13 @@ impl<G: GameModule> Match<G> {
 
     pub(crate) fn send_inputs(&mut self) {
         let server_time = self.time() + self.tic_length();
-        let (server, seats) = (&mut self.host.server, &mut self.host.seats);
-        // A bot may have been given the slot of a player who has left.
-        seats.retain(|&client, _| server.is_local(client));
+        // The server frees the slot of a player who has left once its commands have been taken.
+        let leavers = self.host.seats.extract_if(.., |&client, _| !self.host.server.is_local(client));
+        for (client, _) in leavers.collect::<Vec<_>>() {
+            let heard = self.heard(client);
+            self.host.last_words.insert(client, heard);
+        }
+        let (server, seats) = (&mut self.host.server, &self.host.seats);
         for (&client, seat) in seats.iter().filter(|(_, seat)| !seat.manual) {
             let weapon =
                 if seat.held.weapon == 0 { server.player_state(client).weapon as u8 } else { seat.held.weapon };

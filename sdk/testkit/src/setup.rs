@@ -92,8 +92,8 @@ impl<G: GameModule> Setup<G> {
         };
         config.seed[..8].copy_from_slice(&self.seed.to_le_bytes());
         let server = Server::new(config).expect("the server starts");
-        let (now, output, seats) = Default::default();
-        let mut host = Host { server, program: self.program, now, home, output, seats };
+        let (now, output, seats, last_words) = Default::default();
+        let mut host = Host { server, program: self.program, now, home, output, seats, last_words };
         host.run_pass();
         Match { host, game: PhantomData }
     }
