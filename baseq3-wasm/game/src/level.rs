@@ -8,9 +8,9 @@ use crate::saved::{Entry, ModStates};
 use crate::{bots, settings, team_arena};
 
 impl Game {
-    pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Box<Self> {
+    pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Self {
         let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::error(&reason));
-        let mut game = Box::new(Self {
+        let mut game = Self {
             dialect,
             game_type,
             time: start.time,
@@ -18,7 +18,7 @@ impl Game {
             start_time: start.time,
             rng: Rng::new(start.seed as u64),
             ..Self::default()
-        });
+        };
         game.seat_mods(mods, &mut ModStates::new()).unwrap_or_else(|error| console::error(&error.to_string()));
         let arrivals = game.call_roll();
         game.hooks.free().flat_map(|(_, running)| running.settings()).for_each(|setting| setting.register());

@@ -6,7 +6,7 @@ use fragbox_guest::{GameModule, LevelStart, Tables, state};
 use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
-use crate::saved::{self, Entry, ModStates};
+use crate::saved::{self, AnyLevel, Entry};
 
 /// What [`export!`](crate::export) takes: a [`Mod`] that has `Default`, `Serialize` and `Deserialize`, or a tuple of
 /// up to eight.
@@ -47,71 +47,76 @@ tuples!(A B C D E F G H);
 
 /// baseq3, changed by the mods `M`.
 pub struct Module<M> {
-    /// The level being played.
-    pub game: Box<Game>,
-    departed: ModStates,
+    level: Box<dyn AnyLevel>,
     running: PhantomData<M>,
+}
+
+impl<M> Module<M> {
+    /// The level being played.
+    pub fn game(&mut self) -> &mut Game {
+        self.level.game()
+    }
 }
 
 impl<M: Lineup> GameModule for Module<M> {
     fn init(start: LevelStart) -> Self {
-        Self { game: Game::start(start, M::entries()), departed: ModStates::new(), running: PhantomData }
+        Self { level: saved::start(start, M::entries()), running: PhantomData }
     }
 
     fn tables(&mut self) -> &mut Tables {
-        &mut self.game.tables
+        &mut self.game().tables
     }
 
     fn save(&self) -> Vec<u8> {
-        saved::save(&self.game, &self.departed)
+        self.level.save()
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        saved::restore(bytes, M::entries()).map(|(game, departed)| Self { game, departed, running: PhantomData })
+        saved::restore(bytes, M::entries()).map(|level| Self { level, running: PhantomData })
     }
 
     fn swapped_in(&mut self) {
-        self.game.swapped_in();
+        self.game().swapped_in();
     }
 
     fn shutdown(&mut self, _restart: bool) {
-        self.game.shut_down();
+        self.game().shut_down();
     }
 
     fn client_connect(&mut self, client: ClientNum, first_time: bool, is_bot: bool) -> Result<(), String> {
-        self.game.connect(client, first_time, is_bot)
+        self.game().connect(client, first_time, is_bot)
     }
 
     fn client_begin(&mut self, client: ClientNum) {
-        self.game.begin(client);
+        self.game().begin(client);
     }
 
     fn client_userinfo_changed(&mut self, client: ClientNum) {
-        self.game.userinfo_changed(client);
+        self.game().userinfo_changed(client);
     }
 
     fn client_disconnect(&mut self, client: ClientNum) {
-        self.game.disconnect(client);
+        self.game().disconnect(client);
     }
 
     fn client_command(&mut self, client: ClientNum, words: &Words) {
-        self.game.client_command(client, words);
+        self.game().client_command(client, words);
     }
 
     fn client_think(&mut self, client: ClientNum, input: UserCmd) {
-        self.game.receive_input(client, input);
+        self.game().receive_input(client, input);
     }
 
     fn run_frame(&mut self, time: i32) {
-        self.game.run_frame(time);
+        self.game().run_frame(time);
     }
 
     fn bot_frame(&mut self, time: i32) {
-        crate::bots::frame(&mut self.game, time);
+        crate::bots::frame(self.game(), time);
     }
 
     fn console_command(&mut self, words: &Words) -> bool {
-        self.game.console_command(words)
+        self.game().console_command(words)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fragbox_guest::state;
+use fragbox_guest::{LevelStart, state};
 use rmpv::Value;
 use serde::de::DeserializeOwned;
 
@@ -101,21 +101,37 @@ impl Game {
     }
 }
 
+/// A game, and the states of mods. While it runs, those are only the states of the departed.
 #[derive(Serialize, Deserialize)]
-struct Saved<G> {
+struct Level<G> {
     game: G,
     mods: ModStates,
 }
 
-pub(crate) fn save(game: &Game, departed: &ModStates) -> Vec<u8> {
-    let mut mods = departed.clone();
-    mods.extend(game.hooks.free().map(|(id, running)| (game.roster.name(id).to_owned(), running.saved_state())));
-    state::save(&Saved { game, mods })
+/// Hides the game's type, since the code that drops it would be half of what a small mod's crate compiles.
+pub(crate) trait AnyLevel {
+    fn game(&mut self) -> &mut Game;
+    fn save(&self) -> Vec<u8>;
 }
 
-/// Gives the game, and the states of the mods that are not among `entries`.
-pub(crate) fn restore(bytes: &[u8], entries: Vec<Entry>) -> Result<(Box<Game>, ModStates), state::Error> {
-    let Saved::<Box<Game>> { mut game, mut mods } = state::restore(bytes)?;
-    game.seat_mods(entries, &mut mods)?;
-    Ok((game, mods))
+impl AnyLevel for Level<Game> {
+    fn game(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    fn save(&self) -> Vec<u8> {
+        let (game, mut mods) = (&self.game, self.mods.clone());
+        mods.extend(game.hooks.free().map(|(id, running)| (game.roster.name(id).to_owned(), running.saved_state())));
+        state::save(&Level { game, mods })
+    }
+}
+
+pub(crate) fn start(start: LevelStart, entries: Vec<Entry>) -> Box<dyn AnyLevel> {
+    Box::new(Level { game: Game::start(start, entries), mods: ModStates::new() })
+}
+
+pub(crate) fn restore(bytes: &[u8], entries: Vec<Entry>) -> Result<Box<dyn AnyLevel>, state::Error> {
+    let mut level: Box<Level<Game>> = state::restore(bytes)?;
+    level.game.seat_mods(entries, &mut level.mods)?;
+    Ok(level)
 }

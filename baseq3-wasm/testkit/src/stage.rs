@@ -62,7 +62,7 @@ pub trait Stage {
 
 impl<M: Lineup> Stage for Match<Module<M>> {
     fn game<R>(&mut self, visitor: impl FnOnce(&mut Game) -> R) -> R {
-        self.with(|module| visitor(&mut module.game))
+        self.with(|module| visitor(module.game()))
     }
 
     #[track_caller]

@@ -6,10 +6,12 @@ use mod_race::news::{HAS_HUD, PROGRESS, Progress};
 /// The speed that fills the bar, in units a second.
 const FULL_SCALE: f32 = 1200.0;
 const BAR_WIDTH: f32 = 160.0;
+const GREETING_INTERVAL: i32 = 1500;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct RaceHud {
     progress: Progress,
+    greeted: Moment,
 }
 
 fn draw_speedometer(player: &PlayerState, canvas: &Canvas) {
@@ -35,14 +37,19 @@ impl RaceHud {
 }
 
 impl Mod for RaceHud {
-    fn server_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict {
+    fn server_command(&mut self, _: &mut Cgame, words: &Words) -> Verdict {
         let Some(progress) = PROGRESS.receive(words) else { return Verdict::Allow };
         self.progress = progress;
-        // Flood protection may discard the answer, so it is given until it has been heard.
-        if !progress.has_hud && !cgame.demo {
+        Verdict::Deny
+    }
+
+    /// Flood protection may discard the greeting, so it is repeated until the game has heard it.
+    fn frame(&mut self, cgame: &mut Cgame) {
+        let is_unheard = self.progress != Progress::default() && !self.progress.has_hud;
+        if is_unheard && !cgame.demo && !self.greeted.within(cgame.time, GREETING_INTERVAL) {
+            self.greeted = cgame.now();
             HAS_HUD.send_to_game(&());
         }
-        Verdict::Deny
     }
 
     fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {

@@ -71,8 +71,8 @@ impl Race {
     fn head_for(&mut self, game: &mut Game, client: ClientNum, next: usize) {
         self.remove_beacon(game, client);
         let beacon = self.course.gates.get(next).and_then(|&gate| {
-            let plan = Blueprint::new("race_beacon", gate + Vec3::Z * 24.0).model("models/powerups/instant/quad.md3");
-            game.spawn(plan.spin(180.0).light([0.2, 1.0, 0.2], 300.0).only_for(client))
+            let plan = Blueprint::new("race_beacon", gate + Vec3::Z * 72.0).model("models/powerups/instant/quad.md3");
+            game.spawn(plan.spin(180.0).light([0.2, 1.0, 0.2], 200.0).only_for(client))
         });
         let racer = &mut self.racers[client];
         (racer.next, racer.beacon) = (next, beacon.map(|beacon| game.entities.handle(beacon)));
@@ -202,6 +202,7 @@ impl Mod for Race {
     fn client_command(&mut self, game: &mut Game, client: ClientNum, words: &Words) -> bool {
         if HAS_HUD.receive(words).is_some() {
             self.racers[client].has_hud = true;
+            self.report(game, client);
         } else if words.word(0) == "top" {
             let lines =
                 self.records.times.iter().zip(1..=10).map(|((time, name), place)| (place, stopwatch(*time), name));

@@ -46,6 +46,11 @@ fn gates_count_only_in_order() {
     play.run(500);
     assert!(play.hears(ann, "cp \"1/2  0 s"));
     play.assert_survives_swap();
+
+    play.command(ann, "racehud ~01~c0");
+    play.run(2000);
+    let banners: Vec<_> = play.heard(ann).into_iter().filter(|command| command.starts_with("cp")).collect();
+    assert_eq!(banners, ["cp \"\""], "a cgame that draws the time gets no banner");
 }
 
 #[test]
@@ -88,6 +93,7 @@ fn rockets_push_their_owner_and_nobody_else() {
     play.press(ann, Buttons::ATTACK);
     play.run(100);
     assert!(play.player(ann).velocity.z > 200.0);
+    assert_eq!(play.player(ann).ammo(Weapon::RocketLauncher), 999, "it never runs out, nor looks as if it had");
     assert_eq!((play.health(ann), play.health(bob), play.player(bob).velocity), (100, 100, Vec3::ZERO));
 }
 

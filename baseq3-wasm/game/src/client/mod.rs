@@ -108,6 +108,8 @@ sparse! {
         pub hook: Option<Handle>,
         /// When the player starts to drown, or next chokes.
         pub air_until: i32,
+        /// A bit for each weapon that is refilled after every move.
+        pub(crate) endless_weapons: i32,
         pub(crate) is_out: bool,
         /// Whom a player who is out looks through.
         pub(crate) watches: Option<ClientNum>,

@@ -5,12 +5,16 @@ use fragbox_guest::PlayerState;
 
 use crate::prelude::*;
 
+/// What a weapon that never runs out shows. With -1, stock clients would warn of low ammunition for ever.
+const ENDLESS_AMMO: i32 = 999;
+
 /// A living player, to change.
 pub struct PlayerMut<'a> {
     /// All that the player's client is sent.
     pub state: &'a mut PlayerState,
     dialect: Dialect,
     now: i32,
+    endless_weapons: &'a mut i32,
 }
 
 impl Game {
@@ -22,7 +26,15 @@ impl Game {
     /// A client's player, if it is alive. It takes a [`ClientNum`] or a [`Hit::attacker`].
     pub fn player_mut(&mut self, client: impl Into<Option<ClientNum>>) -> Option<PlayerMut<'_>> {
         let client = client.into().filter(|&client| self.is_alive(client))?;
-        Some(PlayerMut { state: &mut self.tables[client], dialect: self.dialect, now: self.time })
+        let endless_weapons = &mut self.clients[client].life.endless_weapons;
+        Some(PlayerMut { state: &mut self.tables[client], dialect: self.dialect, now: self.time, endless_weapons })
+    }
+
+    pub(super) fn refill_endless_weapons(&mut self, client: ClientNum) {
+        let endless = self.clients[client].life.endless_weapons;
+        for weapon in Weapon::all(self.dialect).filter(|weapon| endless & weapon.bit() != 0) {
+            *self.tables[client].ammo_mut(weapon) = ENDLESS_AMMO;
+        }
     }
 }
 
@@ -64,11 +76,13 @@ impl PlayerMut<'_> {
         *self.state.stat_mut(self.dialect, Stat::Armor) = points;
     }
 
-    /// Gives a weapon, if the dialect has it, and sets its ammunition; -1 never runs out.
+    /// Gives a weapon, if the dialect has it, and sets its ammunition; -1 never runs out, and shows as 999.
     pub fn give_weapon(&mut self, weapon: Weapon, ammo: i32) {
         if weapon.exists_in(self.dialect) {
             self.state.give_weapon(self.dialect, weapon);
-            *self.state.ammo_mut(weapon) = ammo;
+            let is_refilled = ammo < 0 && !matches!(weapon, Weapon::Gauntlet | Weapon::GrapplingHook);
+            *self.state.ammo_mut(weapon) = if is_refilled { ENDLESS_AMMO } else { ammo };
+            *self.endless_weapons = *self.endless_weapons & !weapon.bit() | if is_refilled { weapon.bit() } else { 0 };
         }
     }
 
@@ -76,6 +90,7 @@ impl PlayerMut<'_> {
     pub fn take_weapon(&mut self, weapon: Weapon) {
         *self.state.stat_mut(self.dialect, Stat::Weapons) &= !weapon.bit();
         *self.state.ammo_mut(weapon) = 0;
+        *self.endless_weapons &= !weapon.bit();
         if self.state.weapon() == weapon {
             self.raise_best_weapon();
         }
@@ -85,6 +100,7 @@ impl PlayerMut<'_> {
     pub fn disarm(&mut self) {
         *self.state.stat_mut(self.dialect, Stat::Weapons) = 0;
         self.state.ammo.fill(0);
+        *self.endless_weapons = 0;
     }
 
     /// Takes away armor, the holdable and timed powerups.

@@ -41,6 +41,9 @@ impl Game {
         self.start_life(client, self.viewpoint());
         self.tables[client].command_time = self.time - 100;
         self.sit_out(client);
+        if self.round_keeps_out() {
+            self.print(client, "You will play from the next round on.");
+        }
     }
 
     fn choose_place(&mut self, client: ClientNum) -> Placement {

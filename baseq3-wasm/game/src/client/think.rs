@@ -110,6 +110,9 @@ impl Game {
         if is_alive {
             self.forget_push_on_landing(client);
             self.count_seconds(client, elapsed);
+            if self.clients[client].life.endless_weapons != 0 {
+                self.refill_endless_weapons(client);
+            }
             self.consult_mods(|running, game| running.after_move(game, client));
         }
         self.clients[client].newly_pressed();
