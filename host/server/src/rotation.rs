@@ -20,6 +20,8 @@ pub(crate) struct Rotation {
     operators_next: Option<BString>,
     /// The command with which the operator started it.
     first: Option<BString>,
+    /// What becomes that, if it gets as far as a `map`.
+    maybe_first: Option<BString>,
     attempt: Option<Attempt>,
     /// The values of `nextmap` that have failed since the last map.
     tried: Vec<BString>,
@@ -43,12 +45,13 @@ impl Rotation {
     pub fn note_vstr(&mut self, name: &[u8], value: &Authored, from: Provenance) -> Author {
         if name.eq_ignore_ascii_case(b"nextmap") {
             let nextmap = value.text.clone();
+            self.maybe_first = None;
             self.attempt = Some(Attempt { starter: from.starter, nextmap, is_next: true, failed: None });
             return if self.operators_next.as_ref() == Some(&value.text) { Author::Operator } else { value.author };
         }
         let is_entry = value.text.to_ascii_lowercase().contains_str("nextmap");
         if is_entry && self.attempt.is_none() && from.rights.min(value.author) == Author::Operator {
-            self.first = Some([b"vstr ", name].concat().into());
+            self.maybe_first = Some([b"vstr ", name].concat().into());
         }
         value.author
     }
@@ -61,6 +64,9 @@ impl Rotation {
 
     /// Notes how a `map` command went. `nextmap` is as it was before.
     pub fn note_map(&mut self, from: Provenance, nextmap: BString, has_loaded: bool) {
+        if let Some(first) = self.maybe_first.take().filter(|_| from.is_called() && from.rights == Author::Operator) {
+            self.first = Some(first);
+        }
         if has_loaded {
             let was_followed = self.attempt.as_ref().is_some_and(|it| it.is_next && it.nextmap == nextmap);
             if !was_followed && !nextmap.is_empty() && nextmap != NO_ROTATION {

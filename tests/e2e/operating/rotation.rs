@@ -103,6 +103,14 @@ fn when_every_entry_fails_the_map_is_played_again_or_the_server_does_not_start()
 }
 
 #[test]
+fn a_script_that_only_moves_it_on_is_not_taken_for_its_start() {
+    let mut sim = rotating(&ROTATION.replace("set nextmap vstr d3", "set nextmap vstr d33"));
+    sim.console("set skip vstr nextmap; vstr skip");
+    move_on(&mut sim);
+    assert_at(&sim, "first", "vstr d2");
+}
+
+#[test]
 fn a_map_that_is_mistyped_moves_nothing() {
     let mut sim = rotating(ROTATION);
     sim.add_file("other.cfg", b"map absent");
