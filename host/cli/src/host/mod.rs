@@ -4,7 +4,6 @@ mod compiler;
 mod console;
 mod file;
 mod log;
-mod process;
 mod spec;
 
 use std::collections::BTreeMap;
@@ -23,6 +22,7 @@ use fragbox_module::Compiler;
 use fragbox_runtime::Runtime;
 use fragbox_server::{Config, Maps};
 use log::Log;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use spec::Spec;
 
@@ -36,6 +36,8 @@ use crate::terminal::read_lines;
 /// Matches start one after another, so that their loads do not crowd out the frames of those that are playing. One that
 /// takes longer than this is not waited for.
 const START_TIME: Duration = Duration::from_millis(500);
+/// The least time between two starts, since a game is also busiest in its first seconds.
+const START_GAP: Duration = Duration::from_millis(50);
 const RESTART_DELAY: Duration = Duration::from_secs(2);
 /// How long the matches get to tell their players, when the host ends.
 const QUIT_TIME: Duration = Duration::from_secs(10);
@@ -69,7 +71,8 @@ struct Host {
     wanted: BTreeMap<String, Spec>,
     live: BTreeMap<String, Live>,
     down: BTreeMap<String, Down>,
-    starting: Option<(String, Instant)>,
+    starting: Option<String>,
+    launched_at: Option<Instant>,
     quitting_since: Option<Instant>,
     listener: Option<(http::Settings, Listener)>,
     board: Arc<Board>,
@@ -88,7 +91,9 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         crate::show(console::describe(&plan).as_bytes());
         return Ok(ExitCode::SUCCESS);
     }
-    process::prepare();
+    // A match holds about eight descriptors, and the usual limit is 1,024.
+    let most = getrlimit(Resource::Nofile).maximum;
+    _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
     let (runtime, sidecar) = (runtime()?, agones::sidecar_port()?);
     let (notices, inbox) = mpsc::sync_channel(64);
     let mut host = Host {
@@ -97,6 +102,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         live: BTreeMap::new(),
         down: BTreeMap::new(),
         starting: None,
+        launched_at: None,
         quitting_since: None,
         listener: None,
         board: Arc::default(),
@@ -162,11 +168,11 @@ impl Host {
             Notice::Typed(Ok(line)) => self.obey(&line),
             Notice::Typed(Err(refusal)) => self.log.line(refusal),
             Notice::Started(name) => {
-                self.starting.take_if(|(starting, _)| *starting == name);
+                self.starting.take_if(|starting| *starting == name);
                 self.log.line(format_args!("{name} has started"));
             }
             Notice::Ended(name, outcome) => {
-                self.starting.take_if(|(starting, _)| *starting == name);
+                self.starting.take_if(|starting| *starting == name);
                 match &outcome {
                     Ok(()) => self.log.line(format_args!("{name} has ended")),
                     Err(error) => self.log.line(format_args!("{name} has failed: {error:#}")),
@@ -238,7 +244,8 @@ impl Host {
     /// Starts a match that is wanted and is not running, if it is time to. Gives when to look again.
     fn start_next(&mut self) -> Option<Instant> {
         let now = Instant::now();
-        if let Some(limit) = self.starting.as_ref().map(|(_, since)| *since + START_TIME).filter(|limit| *limit > now) {
+        let gap = if self.starting.is_some() { START_TIME } else { START_GAP };
+        if let Some(limit) = self.launched_at.map(|when| when + gap).filter(|limit| *limit > now) {
             return Some(limit);
         }
         let in_its_way = |spec: &Spec, live: &Live| {
@@ -255,7 +262,7 @@ impl Host {
         if due <= now {
             let name = name.clone();
             self.down.remove(&name);
-            self.starting = Some((name.clone(), now));
+            (self.starting, self.launched_at) = (Some(name.clone()), Some(now));
             if let Err(error) = self.launch(name.clone()) {
                 let outcome = Err(error);
                 self.board.card(&name).inspect(|card| card.finish(&outcome));

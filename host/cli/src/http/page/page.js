@@ -198,6 +198,7 @@ function showMatch(match) {
   draw($("faults"), match.recent_faults, (faults) => (faults.length ? faults.map(faultItem) : [html("p", "faint", "None.")]));
   showModules(match);
   showLog(match.log);
+  $("locked").hidden = Boolean(token);
   document.querySelectorAll(".guarded").forEach((controls) => (controls.disabled = !token));
 }
 
@@ -210,6 +211,7 @@ async function refresh() {
   const turn = ++latestRefresh;
   try {
     list = await request("");
+    list.matches.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     showList();
     const match = chosenName() && (await request(`/${chosenName()}`));
     if (turn === latestRefresh) showMatch(match);
