@@ -43,9 +43,9 @@ macro_rules! bind {
             $(linker.func_wrap(
                 IMPORT_MODULE,
                 stringify!($import),
-                |caller: Caller<'_, Context>, $($param: <$kind as Lowered>::Wasm),*| {
+                |mut caller: Caller<'_, Context>, $($param: <$kind as Lowered>::Wasm),*| {
                     let words = [$(<$kind>::word($param)),*];
-                    trap(caller, $number, stringify!($import), &words).map(|_word| { $(_word as $result)? })
+                    trap(&mut caller, $number, stringify!($import), &words).map(|_word| { $(_word as $result)? })
                 },
             )?;)*
             Ok(())

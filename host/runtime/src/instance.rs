@@ -76,7 +76,7 @@ impl Program for WasmProgram {
             depth: 0,
             budget: Budget::new(self.ticks.clone()),
             sampler: None,
-            limiter: Limiter { memory_limit },
+            limiter: Limiter { memory_limit, known_memory: None },
             lines: Arc::clone(&self.lines),
         };
         let mut store = Store::new(self.prepared.module().engine(), context);
@@ -182,10 +182,23 @@ fn from_bits(kind: &ValType, bits: u128) -> Val {
     }
 }
 
+/// Nearly every trap needs this, and asking wasmtime is a long chain of loads.
+#[allow(unsafe_code)]
 #[inline]
 fn memory(store: StoreContextMut<'_, Context>) -> Memory<'_> {
-    let memory = store.data().exports().memory;
-    Memory::new(memory.data_mut(store))
+    match store.data().limiter.known_memory {
+        // SAFETY: the memory has not grown since, so it is where it was. The view borrows the store uniquely.
+        Some((address, length)) => Memory::new(unsafe { std::slice::from_raw_parts_mut(address as *mut u8, length) }),
+        None => find_memory(store),
+    }
+}
+
+#[cold]
+fn find_memory(mut store: StoreContextMut<'_, Context>) -> Memory<'_> {
+    let found = store.data().exports().memory;
+    let place = (found.data_ptr(&store).expose_provenance(), found.data_size(&store));
+    store.data_mut().limiter.known_memory = Some(place);
+    memory(store)
 }
 
 #[allow(unsafe_code)]
@@ -212,7 +225,7 @@ fn enter(mut store: StoreContextMut<'_, Context>, host: &mut dyn Traps, words: &
 #[allow(unsafe_code)]
 #[inline]
 pub(crate) fn trap(
-    mut caller: wasmtime::Caller<'_, Context>,
+    caller: &mut wasmtime::Caller<'_, Context>,
     number: u32,
     name: &'static str,
     words: &[i32],
@@ -225,9 +238,8 @@ pub(crate) fn trap(
     let Some(sampler) = &context.sampler else { return Ok(host.trap(number, words, &mut InTrap(caller))?) };
     sampler.profile.count_call(name);
     sample_if_due(caller.as_context_mut(), None);
-    let mut caller = InTrap(caller);
-    let result = host.trap(number, words, &mut caller);
-    sample_if_due(caller.0.as_context_mut(), Some(name));
+    let result = host.trap(number, words, &mut InTrap(caller));
+    sample_if_due(caller.as_context_mut(), Some(name));
     Ok(result?)
 }
 
@@ -240,9 +252,9 @@ fn sample_if_due(mut store: StoreContextMut<'_, Context>, trap: Option<&'static 
     }
 }
 
-struct InTrap<'a>(wasmtime::Caller<'a, Context>);
+struct InTrap<'a, 'b>(&'a mut wasmtime::Caller<'b, Context>);
 
-impl Caller for InTrap<'_> {
+impl Caller for InTrap<'_, '_> {
     #[inline]
     fn memory(&mut self) -> Memory<'_> {
         memory(self.0.as_context_mut())
@@ -288,10 +300,13 @@ fn to_fault(error: wasmtime::Error, lines: &Lines) -> Fault {
 
 struct Limiter {
     memory_limit: usize,
+    /// The memory's address and length. It can move or lengthen only by growing, which asks the limiter first.
+    known_memory: Option<(usize, usize)>,
 }
 
 impl ResourceLimiter for Limiter {
     fn memory_growing(&mut self, _current: usize, desired: usize, _maximum: Option<usize>) -> wasmtime::Result<bool> {
+        self.known_memory = None;
         if desired <= self.memory_limit {
             return Ok(true);
         }

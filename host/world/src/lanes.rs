@@ -35,7 +35,7 @@ pub(crate) trait Lanes: Copy {
     fn within(self, rows: &[[u8; 16]; 6], limits: [u8; 6]) -> u32;
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
 impl Lanes for Portable {
@@ -179,8 +179,8 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     fn within(rows: &[[u8; 16]; 6], limits: [u8; 6]) -> u32 {
         let mut excess = _mm_setzero_si128();
-        for row in 0..rows.len() {
-            excess = _mm_or_si128(excess, _mm_subs_epu8(cast(rows[row]), _mm_set1_epi8(limits[row].cast_signed())));
+        for (&row, limit) in rows.iter().zip(limits) {
+            excess = _mm_or_si128(excess, _mm_subs_epu8(cast(row), _mm_set1_epi8(limit.cast_signed())));
         }
         _mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())).cast_unsigned()
     }

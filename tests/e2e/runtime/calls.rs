@@ -19,6 +19,19 @@ fn a_trap_passes_its_words_memory_and_result() {
 }
 
 #[test]
+fn a_trap_sees_memory_that_has_grown_since_the_last() {
+    let print = "(call $trap_Print (i32.const 0))";
+    let mut instance = start("", &format!("{print} (drop (memory.grow (i32.const 3))) {print} (i32.const 0)"));
+    let mut lengths = Vec::new();
+    let mut host = host(|_, _, caller| {
+        lengths.push(caller.memory().bytes().len());
+        Ok(0)
+    });
+    assert_eq!(instance.call(&mut host, &words(0), BUDGET), Ok(0));
+    assert_eq!([lengths[1], instance.memory().bytes().len()], [lengths[0] + (3 << 16); 2]);
+}
+
+#[test]
 fn each_misdeed_is_its_kind_of_fault() {
     for (body, kind, message) in [
         ("unreachable", FaultKind::Trap, "unreachable"),

@@ -72,7 +72,7 @@ impl World {
                 {
                     let hit = map.trace_entity(entity, sweep)?;
                     if hit.start_solid != 0 || hit.fraction < trace.fraction {
-                        hits.push((number, hit));
+                        hits.push((Turn::default(), number, hit));
                     }
                 }
                 Ok(())
@@ -87,8 +87,11 @@ impl World {
     /// Takes the hits in the order that ioquake3 does, since the first wins a tie.
     fn add_hits(&self, hits: &mut Hits, trace: &mut Trace) {
         let sector = |number: EntityNum| self.bounds[number.index()].map(|bounds| sector(self.grid.extent(), bounds));
-        hits.sort_by_cached_key(|&(number, _)| (sector(number), self.order.age(number)));
-        for &(number, hit) in hits.iter() {
+        if hits.len() > 1 {
+            hits.iter_mut().for_each(|(turn, number, _)| *turn = (sector(*number), self.order.age(*number)));
+            hits.sort_unstable_by_key(|&(turn, ..)| turn);
+        }
+        for &(_, number, hit) in hits.iter() {
             if hit.fraction < trace.fraction {
                 *trace = Trace { entity: number.raw(), start_solid: trace.start_solid | hit.start_solid, ..hit };
             } else if hit.all_solid != 0 {
@@ -130,7 +133,9 @@ impl World {
     }
 }
 
-type Hits = SmallVec<[(EntityNum, Trace); 4]>;
+/// An entity's sector and the age of its link. They are worked out only if there are several hits.
+type Turn = (Option<u8>, usize);
+type Hits = SmallVec<[(Turn, EntityNum, Trace); 4]>;
 
 /// ioquake3 halves the world four times, files an entity in the least part that holds it, and searches a part before
 /// its upper half and then its lower. This is that part's place in the search.

@@ -69,7 +69,7 @@ impl QuakeShape {
             plane.distance(Vec3::select(is_backward, bounds.maxs, bounds.mins)) < 0.0,
         ];
         let under =
-            |side: usize| reaches[side].then(|| self.contents_under(branches[side], bounds)).unwrap_or_default();
+            |side: usize| if reaches[side] { self.contents_under(branches[side], bounds) } else { Contents::empty() };
         under(0) | under(1)
     }
 }
