@@ -74,7 +74,8 @@ fn in_a_real_window_it_joins_walks_fires_and_opens_the_scoreboard() {
 
 #[test]
 fn it_downloads_a_map_from_ioq3ded_and_swaps_a_watched_cgame_there() {
-    let mut server = Server::stock_openarena("+set sv_pure 1 +set sv_allowDownload 1 +set sv_dlRate 0");
+    let mut server =
+        Server::stock_openarena("+set sv_pure 1 +set sv_allowDownload 1 +set sv_dlRate 0 +set sv_floodProtect 0");
     let mut map = fragbox_mapgen::MapBuilder::new();
     map.room([-256, -256, 0], [256, 256, 256]).entity("info_player_deathmatch").at([0, 0, 25]);
     fs::create_dir_all(server.home.path().join("baseoa")).unwrap();

@@ -77,6 +77,8 @@ pub(crate) struct Call {
     pub saved: Vec<u8>,
     /// How much the present picture holds.
     pub load: usize,
+    /// How many milliseconds its scenes have taken the renderer.
+    pub rendering: i32,
     /// Whether `trap_UpdateScreen` may show a picture, and when it last did.
     pub loading_screen: Option<i32>,
 }
@@ -101,7 +103,7 @@ impl Host {
     }
 
     pub fn begin_picture(&mut self) {
-        self.call.load = 0;
+        (self.call.load, self.call.rendering) = (0, 0);
         self.screen.begin_frame(self.clock.milliseconds());
     }
 }

@@ -36,6 +36,8 @@ struct Timing {
     /// When the first of them was drawn. It is not counted, since it loads what is left.
     started: Option<i32>,
     in_cgame: Duration,
+    /// The milliseconds of that which went to `trap_R_RenderScene`.
+    rendering: i64,
     is_drawn: bool,
 }
 
@@ -116,10 +118,15 @@ impl Session {
 
     pub(crate) fn count_demo_frame(&mut self, in_cgame: Duration) {
         let (now, is_playing) = (self.host.clock.milliseconds(), self.level_time().is_some());
+        let rendering = i64::from(self.host.call.rendering);
         let Some(Demo { timing, .. }) = self.demo().filter(|_| is_playing) else { return };
         timing.is_drawn = true;
         match timing.started {
-            Some(_) => (timing.frames, timing.in_cgame) = (timing.frames + 1, timing.in_cgame + in_cgame),
+            Some(_) => {
+                timing.frames += 1;
+                timing.in_cgame += in_cgame;
+                timing.rendering += rendering;
+            }
             None => timing.started = Some(now),
         }
     }
@@ -127,13 +134,15 @@ impl Session {
     fn end_demo(&mut self) -> Result<(), String> {
         self.level_time().ok_or("the demo holds no game")?;
         let (now, is_timed) = (self.host.clock.milliseconds(), self.is_timing_demo());
-        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), in_cgame, .. }, .. })) =
+        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), in_cgame, rendering, .. }, .. })) =
             (is_timed, self.demo())
         {
             let (seconds, count) = (now.wrapping_sub(*started).max(1) as f32 / 1000.0, *frames as f32);
-            let (rate, cgame) = (count / seconds, in_cgame.as_millis() as f32 / count.max(1.0));
+            let [cgame, scenes] =
+                [in_cgame.as_millis() as i64 - *rendering, *rendering].map(|ms| ms as f32 / count.max(1.0));
             self.say(format_args!(
-                "{count} frames {seconds:.1} seconds {rate:.1} fps, {cgame:.3} ms a frame in the cgame"
+                "{count} frames {seconds:.1} seconds {:.1} fps, {cgame:.3} ms a frame in the cgame, {scenes:.3} in its scenes",
+                count / seconds
             ));
         }
         self.say("The demo has ended");

@@ -237,7 +237,9 @@ impl Host {
     pub(super) fn render_scene(&mut self, guest: Guest, view: In<RefDef>) -> Trap {
         if self.has_room(SCENE_LOAD) {
             let view = guest.memory().read(view)?;
+            let started = self.clock.milliseconds();
             self.screen.render_scene(&view);
+            self.call.rendering += self.clock.milliseconds().wrapping_sub(started);
             if !view.flags.contains(ViewFlags::NO_WORLD) {
                 self.held.last_view = view;
             }
