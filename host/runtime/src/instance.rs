@@ -221,9 +221,9 @@ fn enter(mut store: StoreContextMut<'_, Context>, host: &mut dyn Traps, words: &
     result.map_err(|error| explain(error, store))
 }
 
-/// Hands a trap to the host.
+/// Hands a trap to the host. The caller is borrowed, since copying it just after it was written stalls the processor.
 #[allow(unsafe_code)]
-#[inline]
+#[inline(always)]
 pub(crate) fn trap(
     caller: &mut wasmtime::Caller<'_, Context>,
     number: u32,
@@ -235,8 +235,21 @@ pub(crate) fn trap(
     let mut host = context.host.expect("a trap runs only during a call");
     // SAFETY: `enter` is further up the stack, holds the host's borrow, and does not use it meanwhile.
     let host = unsafe { host.as_mut() };
-    let Some(sampler) = &context.sampler else { return Ok(host.trap(number, words, &mut InTrap(caller))?) };
-    sampler.profile.count_call(name);
+    if context.sampler.is_some() {
+        return profiled_trap(caller, host, number, name, words);
+    }
+    Ok(host.trap(number, words, &mut InTrap(caller))?)
+}
+
+#[cold]
+fn profiled_trap(
+    caller: &mut wasmtime::Caller<'_, Context>,
+    host: &mut dyn Traps,
+    number: u32,
+    name: &'static str,
+    words: &[i32],
+) -> wasmtime::Result<i32> {
+    caller.data().sampler.iter().for_each(|sampler| sampler.profile.count_call(name));
     sample_if_due(caller.as_context_mut(), None);
     let result = host.trap(number, words, &mut InTrap(caller));
     sample_if_due(caller.as_context_mut(), Some(name));
