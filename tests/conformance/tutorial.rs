@@ -94,7 +94,10 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
     let source = fs::read_to_string(file("src/lib.rs")).unwrap();
     let complaint = save(&file("src/lib.rs"), &source.replace("+= 1", "+= one"), &mut dev, "The match goes on");
     assert!(complaint.contains("cannot find value `one`"), "{complaint}");
-    fs::write(file("src/lib.rs"), source).unwrap();
+    fs::create_dir(file("src/later")).and_then(|()| fs::write(file("src/later/text"), "First")).unwrap();
+    let including = source.replace("self.deaths));", r#"include_str!("later/text")));"#);
+    save(&file("src/lib.rs"), &including, &mut dev, ", live");
+    save(&file("src/later/text"), "Second", &mut dev, ", live");
 
     for (language, name, code) in edits(&fs::read_to_string(user.unpacked.join("docs/tutorial.md")).unwrap()) {
         let source =
@@ -127,7 +130,8 @@ fn a_stock_client_downloads_and_plays(user: &User, pk3: &[u8]) {
     let (home, address) = (user.home.path().join(".q3a"), private_address());
     fs::create_dir_all(home.join("bounty")).and_then(|()| fs::write(home.join("bounty/bounty.pk3"), pk3)).unwrap();
     let settings = "+set fs_game bounty +set sv_allowDownload 1 +set sv_dlRate 0 +set com_legacyprotocol 71";
-    let mut serve = user.command(Path::new(""), &format!("fragbox serve {settings} +set sv_pure 1 +map oa_dm1"));
+    let mut serve = user
+        .command(Path::new(""), &format!("fragbox serve {settings} +set sv_pure 1 +set sv_floodProtect 0 +map oa_dm1"));
     let mut server =
         Process::spawn(debian::on_openarena(&mut serve, address, &debian::base_path("openarena-server"), &home));
     assert!(server.console("mod").contains("name: bounty 0.1.0"));
@@ -135,7 +139,11 @@ fn a_stock_client_downloads_and_plays(user: &User, pk3: &[u8]) {
     let player = TempDir::new().unwrap();
     let openarena = Command::new(debian::packaged("openarena", "games/openarena"));
     let mut client = StockClient::start(openarena, player.path(), kept_folder("tutorial"));
-    client.process.console(&format!("cl_allowDownload 1; connect -4 {address}"));
+    // On entering a mod's folder the client starts its settings afresh, from this file.
+    let settings = player.path().join("baseoa/autoexec.cfg");
+    client.process.console("");
+    fs::write(&settings, fs::read_to_string(&settings).unwrap() + "seta cl_allowDownload 1\n").unwrap();
+    client.process.console(&format!("connect -4 {address}"));
     client.await_game();
     client.chat("pure");
     assert!(fs::read(player.path().join("bounty/bounty.pk3")).unwrap() == pk3);

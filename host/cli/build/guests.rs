@@ -44,7 +44,7 @@ fn try_provide(modules: &[Module], prebuilt: Option<PathBuf>) -> Result<()> {
         println!("cargo::rustc-env={variable}_WITH_DWARF={}", built.display());
         match prebuilt {
             Some(_) => watch(&built),
-            None => inputs_of(&built)?.iter().for_each(|input| watch(input)),
+            None => inputs_of(&built, &folder)?.iter().for_each(|input| watch(input)),
         }
     }
     Ok(())

@@ -217,7 +217,7 @@ impl Project {
             .with_context(|| format!("{name} has made no module"))?;
         Ok(Built {
             name: name.to_owned(),
-            inputs: toolchain::inputs_of(&file)?,
+            inputs: toolchain::inputs_of(&file, &self.folder)?,
             file,
             recipe: note.and_then(Recipe::read),
         })
@@ -232,7 +232,7 @@ impl Project {
         let Some(recipe) = last.recipe.as_ref().filter(|_| changed.iter().all(is_own)) else {
             return self.build(&last.name, speed, &[]);
         };
-        ensure!(recipe.run(&last.file)?, "{} does not compile", last.name);
-        Ok(last.clone())
+        let read = recipe.run(&last.file)?.with_context(|| format!("{} does not compile", last.name))?;
+        Ok(Built { inputs: &last.inputs | &read, ..last.clone() })
     }
 }

@@ -19,6 +19,8 @@ pub struct Saves {
     watcher: RecommendedWatcher,
     changed: Receiver<PathBuf>,
     target: PathBuf,
+    /// The folders that are watched with all that is under them.
+    trees: Vec<PathBuf>,
     inputs: BTreeSet<PathBuf>,
 }
 
@@ -39,21 +41,24 @@ impl Saves {
         let describe = |folder: &Path| format!("can't watch {}", folder.display());
         let root = project.folder();
         watcher.watch(root, RecursiveMode::NonRecursive).with_context(|| describe(root))?;
+        let mut trees = Vec::new();
         for folder in root.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()) {
             if !is_hidden(&folder) && folder != project.target() && folder != project.assets() {
                 watcher.watch(&folder, RecursiveMode::Recursive).with_context(|| describe(&folder))?;
+                trees.push(folder);
             }
         }
-        Ok(Self { watcher, changed, target: project.target().to_owned(), inputs: BTreeSet::new() })
+        Ok(Self { watcher, changed, target: project.target().to_owned(), trees, inputs: BTreeSet::new() })
     }
 
     /// Adds the files that a module was built from, wherever they are.
     pub fn include(&mut self, module: &Built) {
         for input in &module.inputs {
-            if let (false, Some(folder)) = (self.inputs.contains(input), input.parent()) {
+            // Watching a part of a tree again would hide the folders that are made in it later.
+            let is_covered = self.trees.iter().any(|tree| input.starts_with(tree));
+            if let (true, false, Some(folder)) = (self.inputs.insert(input.clone()), is_covered, input.parent()) {
                 // A folder that has gone will be named by the next build's error.
                 _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
-                self.inputs.insert(input.clone());
             }
         }
     }

@@ -78,11 +78,15 @@ fn folder(variable: &str, usual: &str) -> Option<PathBuf> {
     named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(usual)))
 }
 
-/// The sources that cargo has built a module from, and the manifest of each.
-pub fn inputs_of(module: &Path) -> io::Result<BTreeSet<PathBuf>> {
-    let rule = fs::read_to_string(module.with_extension("d"))?;
-    let sources = rule.split_once(": ").map_or("", |(_, sources)| sources).replace("\\ ", "\0");
-    let sources = sources.split_whitespace().map(|source| PathBuf::from(source.replace('\0', " ")));
+/// The sources that a module has been built from by a command in `place`, and the manifest of each.
+pub fn inputs_of(module: &Path, place: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let rules = fs::read_to_string(module.with_extension("d"))?.replace("\\ ", "\0");
+    let sources = rules.lines().next().and_then(|rule| rule.split_once(": ")).map_or("", |(_, sources)| sources);
+    let sources = sources.split(' ').filter_map(|source| place.join(source.replace('\0', " ")).canonicalize().ok());
     let manifest = |source: &Path| source.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.exists());
-    Ok(sources.flat_map(|source| [manifest(&source), Some(source)]).flatten().collect())
+    Ok(sources
+        .filter(|source| source != place)
+        .flat_map(|source| [manifest(&source), Some(source)])
+        .flatten()
+        .collect())
 }

@@ -74,7 +74,8 @@ pub fn run(command: Command, worker: Worker) -> Result<ExitCode> {
 fn new(folder: &Path, with_cgame: bool) -> Result<String> {
     fragbox_kit::create_mod(folder, with_cgame, fragbox_bundle::SDK)?;
     let lack = Toolchain::find(folder).err().map(|advice| format!("\n`fragbox dev` cannot work yet: {advice}.\n"));
-    Ok(format!(include_str!("made.txt"), folder = folder.display()) + &lack.unwrap_or_default())
+    Ok(format!(include_str!("made.txt"), folder = shlex::try_quote(&folder.to_string_lossy())?)
+        + &lack.unwrap_or_default())
 }
 
 /// Better that its author hears of a refusal than an operator.
