@@ -18,7 +18,7 @@ const PUNCTUATION: [&str; 52] = [
 ];
 
 /// The bits of a number's subtype.
-mod number {
+pub mod number {
     pub const DECIMAL: i32 = 0x8;
     pub const HEXADECIMAL: i32 = 0x100;
     pub const OCTAL: i32 = 0x200;

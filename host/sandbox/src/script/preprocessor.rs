@@ -7,7 +7,7 @@ use bstr::{BString, ByteSlice};
 
 use super::Reader;
 use super::expression::evaluate;
-use super::lexer::{Kind, Lexer, MAX_TOKEN_BYTES, Token};
+use super::lexer::{Kind, Lexer, MAX_TOKEN_BYTES, Token, number};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_FILES: usize = 256;
@@ -328,8 +328,9 @@ impl<'a> Preprocessor<'a> {
     fn put_value(&mut self, expression: Vec<Token>, whole: bool) -> Outcome {
         let value = self.value(expression, whole)?;
         let mut tokens = tokens_of(if whole { (value as i64).to_string() } else { format!("{value:.2}") })?;
-        if let Some(Token { kind: Kind::Number { value: exact, .. }, .. }) = tokens.last_mut() {
-            *exact = value.abs();
+        if let Some(Token { kind: kind @ Kind::Number { .. }, .. }) = tokens.last_mut() {
+            let subtype = number::DECIMAL | number::LONG | if whole { number::INTEGER } else { number::FLOAT };
+            *kind = Kind::Number { subtype, value: value.abs() };
         }
         self.put_back(tokens, b"");
         Ok(())

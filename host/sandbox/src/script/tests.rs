@@ -26,7 +26,7 @@ fn text_is_split_as_in_c() {
 
 #[test]
 fn a_module_gets_kinds_and_values() {
-    let (script, _) = load("0x1F 017 0b101 19 2.75 4ul name \"text\" 'c' {");
+    let (script, _) = load("0x1F 017 0b101 19 2.75 4ul name \"text\" 'c' { $evalint(6) $evalfloat(1 / 8)");
     let tokens: Vec<_> = script.tokens.iter().map(Token::for_module).collect();
     let numbers: Vec<_> = tokens.iter().map(|it| (it.kind, it.subtype, it.integer, it.value)).collect();
     let expected = [
@@ -40,6 +40,8 @@ fn a_module_gets_kinds_and_values() {
         (1, 6, 0, 0.0),
         (2, 3, 0, 0.0),
         (5, 46, 0, 0.0),
+        (3, 0x3008, 6, 6.0),
+        (3, 0x2808, 0, 0.125),
     ];
     assert_eq!(numbers, expected);
     assert!(tokens[7].text.starts_with_str("text\0") && tokens[8].text.starts_with_str("'c'\0"));
