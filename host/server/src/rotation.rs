@@ -94,7 +94,8 @@ impl Server {
         let has_moved = self.cvar("nextmap") != attempt.nextmap;
         let is_idle = ![attempt.starter, Author::Module].into_iter().any(|lane| self.buffer.has_text_from(lane));
         // The rest of a cfg may need the map, so it is not waited for once the entry has named the next.
-        if !is_idle && !(has_moved && attempt.failed.is_some_and(|from| self.buffer.has_returned_from(from))) {
+        let has_failed = has_moved && attempt.failed.is_some_and(|from| self.buffer.has_returned_from(from));
+        if !is_idle && !has_failed {
             return;
         }
         let Some(attempt) = self.rotation.attempt.take().filter(|attempt| attempt.is_next || has_moved) else { return };

@@ -59,8 +59,21 @@ struct Finder {
     built_ins: Vec<BuiltIn>,
     folder: Option<PathBuf>,
     compiler: Option<Arc<dyn Compiler>>,
-    /// Modules that need no compiling, should the file turn out to be one of them.
-    loaded: Vec<Module>,
+}
+
+/// What a choice stands for at present.
+enum Found {
+    Ready(Module),
+    File(ModuleFile, ModuleHash),
+}
+
+impl Found {
+    fn hash(&self) -> ModuleHash {
+        match self {
+            Self::Ready(module) => module.program.info().hash,
+            Self::File(_, hash) => *hash,
+        }
+    }
 }
 
 /// The file that a plain name, such as `vampire`, stands for in a folder of modules.
@@ -70,33 +83,33 @@ pub fn module_in(folder: &Path, name: &Path) -> Option<PathBuf> {
 }
 
 impl Finder {
-    /// `None` if the file has the hash `known`.
-    fn load(
-        &self,
-        content: &SearchPath,
-        choice: &GameChoice,
-        known: Option<ModuleHash>,
-    ) -> Result<Option<Module>, String> {
-        let ModuleFile { source, origin } = match choice {
+    fn find(&self, content: &SearchPath, choice: &GameChoice) -> Result<Found, String> {
+        let file = match choice {
             GameChoice::Search => content::searched_module(content, &self.built_ins)?,
             GameChoice::Named(name) => content::named_module(content, &self.built_ins, name).or_else(|cause| {
                 let file = self.folder.as_ref().and_then(|folder| module_in(folder, name)).ok_or(cause)?;
                 content::named_module(content, &[], &file)
             })?,
             GameChoice::Program(program) => {
-                let module = Module { program: program.clone(), origin: "the given program".into() };
-                return Ok(known.is_none().then_some(module));
+                return Ok(Found::Ready(Module { program: program.clone(), origin: "the given program".into() }));
             }
         };
-        let hash = ModuleHash(blake3::hash(&source).into());
-        if known == Some(hash) {
-            return Ok(None);
-        } else if let Some(same) = self.loaded.iter().find(|module| module.program.info().hash == hash) {
-            return Ok(Some(Module { program: same.program.clone(), origin }));
+        let hash = ModuleHash(blake3::hash(&file.source).into());
+        Ok(Found::File(file, hash))
+    }
+
+    /// A file that turns out to be one of the `loaded` modules needs no compiling.
+    fn load(&self, found: Found, loaded: &[Module]) -> Result<Module, String> {
+        let (ModuleFile { source, origin }, hash) = match found {
+            Found::Ready(module) => return Ok(module),
+            Found::File(file, hash) => (file, hash),
+        };
+        if let Some(same) = loaded.iter().find(|module| module.program.info().hash == hash) {
+            return Ok(Module { program: same.program.clone(), origin });
         }
         let compiler = self.compiler.as_ref().ok_or_else(|| format!("{origin}: this server has no compiler"))?;
         let program = compiler.compile(source).map_err(|cause| format!("{origin}: {cause}"))?;
-        Ok(Some(Module { program, origin }))
+        Ok(Module { program, origin })
     }
 }
 
@@ -121,7 +134,7 @@ impl Modules {
         folder: Option<PathBuf>,
         compiler: Option<Arc<dyn Compiler>>,
     ) -> Self {
-        let finder = Finder { built_ins, folder, compiler, loaded: Vec::new() };
+        let finder = Finder { built_ins, folder, compiler };
         Self {
             choice,
             finder,
@@ -149,9 +162,9 @@ impl Server {
         if let Some(module) = self.modules.upcoming.take().or_else(|| self.module().filter(|_| same_mod).cloned()) {
             return Ok(module);
         }
-        let found = self.modules.finder.load(content, &self.modules.choice, None);
-        let module =
-            found.transpose().unwrap_or(Err(String::new())).map_err(|cause| format!("Can't load the game: {cause}"))?;
+        let Modules { finder, choice, .. } = &self.modules;
+        let module = finder.find(content, choice).and_then(|found| finder.load(found, &[]));
+        let module = module.map_err(|cause| format!("Can't load the game: {cause}"))?;
         self.modules.chosen_hash = Some(module.program.info().hash);
         Ok(module)
     }
@@ -203,13 +216,15 @@ impl Server {
             return self.say(format_args!("swap refused: {MAX_WAITING_SWAPS} others are waiting to be compiled"));
         }
         let known = self.modules.chosen_hash.filter(|_| matches!(asker, Asker::Watcher | Asker::MapLoad));
-        let loaded = self.module().into_iter().chain(&self.modules.previous).cloned().collect();
-        let (finder, content) =
-            (Finder { loaded, ..self.modules.finder.clone() }, self.game.outside.disk.content.clone());
+        let loaded: Vec<_> = self.module().into_iter().chain(&self.modules.previous).cloned().collect();
+        let (finder, content) = (self.modules.finder.clone(), self.game.outside.disk.content.clone());
+        let job = move || match finder.find(&content, &choice)? {
+            found if known == Some(found.hash()) => Ok(None),
+            found => finder.load(found, &loaded).map(Some),
+        };
         self.modules.waiting.push_back(WaitingSwap { asker, by_restart, reassure_at: Some(self.now + RCON_PATIENCE) });
         self.pass.reply_later = matches!(asker, Asker::Rcon(_));
-        self.events
-            .push_back(Event::Compile(CompileJob(Box::new(move || Compiled(finder.load(&content, &choice, known))))));
+        self.events.push_back(Event::Compile(CompileJob(Box::new(move || Compiled(job())))));
     }
 
     pub(crate) fn reassure_waiting_rcon(&mut self) {
