@@ -76,9 +76,20 @@ fn swapping_it_out_frees_the_frozen() {
 }
 
 #[test]
-fn bots_thaw_each_other_and_win_rounds() {
+fn a_bot_crosses_the_room_to_thaw_a_team_mate() {
+    let mut play = start(module());
+    let (ann, bob) = (play.enter_team("Ann", Team::Red, [0, 0]), play.enter_team("Bob", Team::Blue, [0, 0]));
+    play.console("addbot sarge 3 red");
+    play.game(|game| game.clients[bob].life.no_target = true);
+    play.run_until(4000, |play| play.game(|game| game.round.is_live()));
+    play.place(ann, [500, 700]);
+    play.frag(bob, ann);
+    play.run_until(20_000, |play| play.hears(ann, "thawed"));
+    assert!(play.is_alive(ann));
+}
+
+#[test]
+fn bots_win_rounds() {
     let mut play = setup(module()).arena().cvar("bot_minplayers", 3).start();
-    let ann = play.join("Watcher");
-    play.run_until(180_000, |play| play.hears(ann, "thawed"));
-    play.run_until(240_000, |play| play.game(|game| game.standings.red + game.standings.blue > 0));
+    play.run_until(240_000, |play| play.game(|game| game.standings.red + game.standings.blue >= 2));
 }

@@ -80,7 +80,10 @@ impl Game {
     }
 
     fn is_occupied(&self, point: EntityNum) -> bool {
-        let origin = self.origin(point);
+        self.has_player_at(self.origin(point))
+    }
+
+    fn has_player_at(&self, origin: Vec3) -> bool {
         self.tables.entities_in_box(origin + MINS, origin + MAXS).iter().any(|entity| entity.client().is_some())
     }
 
@@ -101,7 +104,8 @@ impl Game {
 
     pub(super) fn choose_spawn_point(&mut self, client: ClientNum) -> Placement {
         let (record, team) = (&self.clients[client], self.team(client));
-        let preferred = if self.game_type.has_bases() {
+        let in_rounds = self.rules.rounds.is_some();
+        let preferred = if self.game_type.has_bases() || (self.game_type.has_teams() && in_rounds) {
             let role = if record.has_spawned { SpawnRole::Respawn(team) } else { SpawnRole::Entry(team) };
             let mut points = self.spawn_points(|point| point.role == role);
             if points.is_empty() {
@@ -115,10 +119,24 @@ impl Game {
         } else {
             Vec::new()
         };
-        match self.rng.pick(&preferred) {
+        let place = match self.rng.pick(&preferred) {
             Some(&point) => self.placement_at(Some(point)),
             None => self.far_spawn_point(client),
-        }
+        };
+        // A round spawns everybody at once, and they may be more than the map has points for.
+        let vacancy = if in_rounds { self.vacancy_near(place.origin) } else { None };
+        Placement { origin: vacancy.unwrap_or(place.origin), ..place }
+    }
+
+    /// The nearest place, in plain reach of `origin` and over a floor, where no player is. That may be `origin`.
+    fn vacancy_near(&self, origin: Vec3) -> Option<Vec3> {
+        const SPACING: f32 = 40.0;
+        let is_clear = |from, to| self.tables.trace(from, MINS, MAXS, to, EntityNum::NONE, mask::DEAD).fraction == 1.0;
+        let is_safe = |spot: Vec3| is_clear(origin, spot) && !is_clear(spot, spot - Vec3::Z * 64.0);
+        let mut steps: Vec<(i32, i32)> = (-4..=4).flat_map(|x| (-4..=4).map(move |y| (x, y))).collect();
+        steps.sort_by_key(|&(x, y)| x * x + y * y);
+        let mut spots = steps.into_iter().map(|(x, y)| origin + Vec3::new(x as f32, y as f32, 0.0) * SPACING);
+        spots.find(|&spot| !self.has_player_at(spot) && (spot == origin || is_safe(spot)))
     }
 
     /// At random, one of the half of the deathmatch points that are farthest from where the client is.

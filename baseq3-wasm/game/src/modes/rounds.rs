@@ -7,7 +7,7 @@ use crate::team_arena::ArenaEntity;
 /// How rounds are played; see [`Rules::rounds`]. Times are in milliseconds.
 ///
 /// A round starts when there are two players, or one on each side. Its winner gets a point, so `fraglimit` counts
-/// rounds. Before and after a round, players cannot hurt each other.
+/// rounds. Before and after a round, players cannot hurt each other. Teams spawn at their bases, if the map has any.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rounds {

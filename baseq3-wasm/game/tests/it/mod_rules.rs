@@ -261,6 +261,20 @@ fn rounds_and_not_frags_count_for_a_team_and_the_healthier_wins_on_time() {
 }
 
 #[test]
+fn a_round_finds_room_for_more_players_than_there_are_spawn_points() {
+    let mut map = fragbox_testkit::room();
+    map.entity("info_player_deathmatch").at([-1000, -1000, 24]);
+    let mut play = baseq3_testkit::setup(module()).map(&map).cvar("rounds", 1).start();
+    let players = [(); 8].map(|()| play.join("P"));
+    go_live(&mut play);
+    assert!(!play.output().contains("Kill:"));
+    for player in players {
+        let origin = play.player(player).origin;
+        assert!(origin.x.min(origin.y) >= -1009.0 && origin.z.round() == 24.0, "{origin}");
+    }
+}
+
+#[test]
 fn bots_play_the_same_rounds_whether_or_not_they_are_swapped() {
     assert_swaps_change_nothing(15_000, || {
         let mut play = baseq3_testkit::setup(module()).arena().cvar("rounds", 1).start();
