@@ -24,7 +24,7 @@ const MAX_CACHED_WRITERS: usize = 64;
 /// What a host or a client would load as code or content.
 const LOADED_EXTENSIONS: [&str; 9] = ["wasm", "qvm", "pk3", "pk3dir", "bsp", "so", "dll", "dylib", "exe"];
 /// What a host or a client that shares the folder would load at start-up, writes itself, or holds a player's key.
-const RESERVED_NAMES: [&str; 10] = [
+const RESERVED_NAMES: [&str; 11] = [
     "cgame.map",
     "qagame.map",
     "default.cfg",
@@ -33,6 +33,7 @@ const RESERVED_NAMES: [&str; 10] = [
     "q3config_server.cfg",
     "serverbans.dat",
     "qconsole.log",
+    "qconsole.log.1",
     "q3key",
     "qkey",
 ];
@@ -80,6 +81,10 @@ impl Disk {
 
     /// Checks that a module may see what a file holds.
     pub fn vet(&self, path: &GamePath, file: &GameFile, data: &[u8], secrets: &Secrets) -> Result<(), Refusal> {
+        // It shows the operator's commands, and a search of it would test the guesses that a module prints.
+        if path.key().starts_with("qconsole.log") {
+            return Err(Refusal(format!("read {path}, which is the console's log; nothing allows that")));
+        }
         let is_cfg = path.extension() == Some("cfg");
         let secret = match (self.mark_of(file), file.origin()) {
             (Some(Mark::Sealed), _) => true,

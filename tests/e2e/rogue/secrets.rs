@@ -87,6 +87,18 @@ fn appending_to_such_a_file_does_not_make_it_the_modules_own() {
 }
 
 #[test]
+fn the_consoles_log_is_neither_read_nor_claimed_ahead_of_its_rotation() {
+    let reads = "(call $tell_file `qconsole.log`) (call $tell_file `qconsole.log.1`)";
+    let mut sim = host(&Puppet::default().on(On::Init, &write("qconsole.log.1", "mine")).on_go(reads).build());
+    assert!(!sim.home.path().join("baseq3/qconsole.log.1").exists());
+    sim.add_file("qconsole.log", b"backstage");
+    sim.add_file("qconsole.log.1", RCON_PASSWORD.as_bytes());
+    assert_logged(&go(&mut sim), "may not read qconsole.log,");
+    assert_unharmed(&mut sim);
+    assert!(!sim.players[0].heard("backstage"));
+}
+
+#[test]
 fn a_right_guess_is_treated_like_a_wrong_one() {
     let heard_after = |guess: &str| {
         let store = format!(
