@@ -100,6 +100,15 @@ fn one_matchs_failure_or_quit_leaves_the_others_playing() {
 }
 
 #[test]
+fn a_module_that_fails_to_start_cannot_speak_for_another_match() {
+    let site = site();
+    site.write("rogue.wasm", Puppet::default().on(On::Init, "(call $trap_Error `no\\n[a] forged`)").build());
+    let mut host = site.host("game = 'rogue.wasm'\n[match.b]\nport = 7001");
+    host.wait_until("say why", |host| host.output().split_once("b has failed")?.1.contains("forged").then_some(()));
+    assert!(!host.output().contains("\n[a]"), "{}", host.output());
+}
+
+#[test]
 fn not_even_its_own_console_takes_a_match_to_anothers_files_or_lifts_its_limits() {
     let site = site();
     site.write("a.cfg", "\u{feff}set motto alpha-secret\r\nset sv_memoryLimit 4000");

@@ -175,7 +175,8 @@ impl Host {
                 self.starting.take_if(|starting| *starting == name);
                 match &outcome {
                     Ok(()) => self.log.line(format_args!("{name} has ended")),
-                    Err(error) => self.log.line(format_args!("{name} has failed: {error:#}")),
+                    // The cause may quote a module, which must not start a line of its own.
+                    Err(error) => self.log.line(format!("{name} has failed: {error:#}").replace('\n', " ")),
                 }
                 if self.live.remove(&name).is_none_or(|live| !live.is_quitting) {
                     self.down.insert(name, Down { since: Instant::now(), has_failed: outcome.is_err() });
