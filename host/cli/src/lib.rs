@@ -30,6 +30,7 @@ use fragbox_mapgen::ARENA_NAME;
 use fragbox_runtime::{Runtime, Side, Worker};
 use fragbox_sandbox::setup::read_module_on_disk;
 use fragbox_server::{BuiltIn, Config};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use terminal::{printable, show};
 pub use watch::watch_file;
 
@@ -69,6 +70,12 @@ fn return_large_blocks_when_freed() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
     }
+}
+
+/// The usual limit is 1,024. A match holds about eight, and each of the listener's downloads two.
+fn allow_many_descriptors() {
+    let most = getrlimit(Resource::Nofile).maximum;
+    _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
 }
 
 /// A compiler whose cache is in the user's cache folder, where no module can write.

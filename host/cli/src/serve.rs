@@ -35,6 +35,7 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
     if options.http.is_none() && sidecar.is_none() {
         return run_in_foreground(running);
     }
+    crate::allow_many_descriptors();
     let board = Arc::new(Board::default());
     let card = board.post(NAME);
     Monitor::attach(card.clone(), &mut running);

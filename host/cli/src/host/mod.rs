@@ -22,7 +22,6 @@ use fragbox_module::Compiler;
 use fragbox_runtime::Runtime;
 use fragbox_server::{Config, Maps};
 use log::Log;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use spec::Spec;
 
@@ -91,9 +90,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         crate::show(console::describe(&plan).as_bytes());
         return Ok(ExitCode::SUCCESS);
     }
-    // A match holds about eight descriptors, and the usual limit is 1,024.
-    let most = getrlimit(Resource::Nofile).maximum;
-    _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+    crate::allow_many_descriptors();
     let (runtime, sidecar) = (runtime()?, agones::sidecar_port()?);
     let (notices, inbox) = mpsc::sync_channel(64);
     let mut host = Host {
