@@ -101,8 +101,13 @@ impl Match {
     /// Plays until the match ends. It is an error if it could not start.
     pub fn run(mut self) -> Result<()> {
         self.take_turn(self.now(), self.now())?;
+        let mut was_dozing = false;
         while !self.has_ended {
-            let due = self.server.poll_timeout();
+            let mut due = self.server.poll_timeout();
+            // A game that ends a doze leaves the rest of that second's tics owing, and nobody has missed them.
+            if std::mem::replace(&mut was_dozing, self.server.is_dozing()) {
+                due = due.max(self.now());
+            }
             let rung = self.sockets.wait(self.inbox.bell(), self.began + due);
             let woken = self.now();
             // Input that has arrived belongs to the tic that is ending.
