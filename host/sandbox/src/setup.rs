@@ -144,23 +144,24 @@ impl<'a> Cfg<'a> {
 pub fn cfg_text(file: Vec<u8>) -> Result<Vec<u8>, &'static str> {
     match [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| file.starts_with(*mark)) {
         true => Err("it is in UTF-16; save it as UTF-8"),
-        false => Ok(without_stray_marks(file)),
+        false => Ok(without_stray_marks(&file)),
     }
 }
 
 /// Outside quotes, `ioq3ded` takes every byte above 127 for a space, so the cfgs in use hold byte-order marks,
 /// no-break spaces and curly quotes. Those become spaces here too, but letters are kept.
-fn without_stray_marks(mut text: Vec<u8>) -> Vec<u8> {
-    let (mut quoted, mut strays) = (false, Vec::new());
+fn without_stray_marks(text: &[u8]) -> Vec<u8> {
+    let (mut quoted, mut clean) = (false, text.to_vec());
     for (start, end, character) in text.char_indices() {
         quoted = !matches!(character, '\n' | '\r') && quoted != (character == '"');
         // Of the bytes that are no UTF-8, those from 0xC0 are Latin-1's letters.
         let is_letter =
             if character == char::REPLACEMENT_CHARACTER { text[start] >= 0xC0 } else { character.is_alphanumeric() };
-        strays.extend((!quoted && !character.is_ascii() && !is_letter).then_some(start..end));
+        if !quoted && !character.is_ascii() && !is_letter {
+            clean[start..end].fill(b' ');
+        }
     }
-    strays.into_iter().for_each(|stray| text[stray].fill(b' '));
-    text
+    clean
 }
 
 /// The command that restores a cvar, if it is to be kept.
