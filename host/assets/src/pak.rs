@@ -221,7 +221,11 @@ pub fn write_pk3<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io
         .compression_method(zip::CompressionMethod::Deflated)
         .last_modified_time(zip::DateTime::default());
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
+    for (count, (name, bytes)) in files.into_iter().enumerate() {
+        // The library would go over to zip64, which no stock client reads.
+        if count == MAX_ENTRIES {
+            return Err(io::Error::other(format!("a pk3 holds at most {MAX_ENTRIES} files")));
+        }
         archive.start_file(name, options)?;
         archive.write_all(bytes)?;
     }

@@ -64,8 +64,11 @@ pub fn watch_file(file: &Path, mut changed: impl FnMut() -> bool + Send + 'stati
                 Ok(Ok(event)) if event.paths.iter().any(|path| names.contains(path)) => {
                     state = progress(&event).unwrap_or(state)
                 }
+                // The system's queue has overflowed, so anything may have happened.
+                Ok(Ok(event)) if event.need_rescan() => lost = true,
                 Ok(Ok(event)) => {
-                    lost |= event.kind.is_remove() && event.paths.iter().any(|path| folders.contains(path))
+                    let has_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+                    lost |= has_gone && event.paths.iter().any(|path| folders.contains(path))
                 }
                 Ok(Err(_)) => lost = true,
                 Err(RecvTimeoutError::Disconnected) => return,

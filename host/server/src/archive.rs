@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use fragbox_assets::GamePath;
-use fragbox_console::Cvars;
+use fragbox_console::{Author, Cvars};
 use fragbox_sandbox::disk::HOST_FOLDER;
 use fragbox_sandbox::setup::{archive_line, replace_file};
 
@@ -65,6 +65,12 @@ impl Server {
         let name = [name, if name.contains(&b'.') { b"" } else { b".cfg" }].concat();
         if name == b".cfg" || !name.to_ascii_lowercase().ends_with(b".cfg") {
             return self.say("usage: writeconfig NAME[.cfg]");
+        }
+        let disk = &self.game.outside.disk;
+        let existing = GamePath::new(&name).ok().and_then(|path| disk.content.find(&path));
+        if existing.is_some_and(|file| disk.author_of(&file) == Author::Module) {
+            return self
+                .say(format_args!("{} is a module's file, which it could read; choose another name", name.as_bstr()));
         }
         self.say(format_args!("Writing {}.", name.as_bstr()));
         let lines = lines(&self.game.state.cvars);

@@ -13,14 +13,19 @@ impl Server {
     /// Runs one command at once, ahead of any that wait, and gives what it printed. The log names the `sender`.
     pub fn run_for(&mut self, now: Duration, sender: &str, line: &[u8]) -> BString {
         self.advance_to(now);
+        self.start_order(sender, line, Asker::Console);
+        self.run_commands();
+        self.game.outside.output.finish_capture()
+    }
+
+    /// Logs a command, less any secret, and runs it with its output being captured.
+    pub(crate) fn start_order(&mut self, sender: &str, line: &[u8], asker: Asker) {
         let command = Words::new(line);
         self.game.settle_cvars();
         let shown = if self.game.outside.secrets.are_in(command.line()) { command.word(0) } else { command.line() };
         self.game.outside.output.parts(&[sender.as_bytes(), b": ", shown]);
         self.game.outside.output.start_capture();
-        self.execute(&command, Provenance::OPERATOR, Asker::Console);
-        self.run_commands();
-        self.game.outside.output.finish_capture()
+        self.execute(&command, Provenance::OPERATOR, asker);
     }
 
     /// What a rollback swaps to.

@@ -301,7 +301,9 @@ impl Source<'_> {
                 let is_exposed = reads(&own[0]) || readable.iter().any(|folder| folder.starts_with(&own[0]));
                 let message = format_args!("{reader} could read the files of {name} in {}", own[0].display());
                 self.require(!is_exposed, entry.folder.as_ref().unwrap_or(reader_at), message)?;
-                let is_exposed = cfg != reader_cfg && cfg.as_deref().is_some_and(reads);
+                // One that they share is no secret, but neither may be able to write it.
+                let is_its_own = |cfg: &Path| cfg.starts_with(&readable[0]);
+                let is_exposed = cfg.as_deref().is_some_and(|it| is_its_own(it) || cfg != reader_cfg && reads(it));
                 let message = format_args!("{reader} could read the cfg of {name}; keep it out of the game folders");
                 self.require(!is_exposed, entry.cfg.as_ref().unwrap_or(name), message)?;
             }

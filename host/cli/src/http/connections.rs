@@ -1,6 +1,6 @@
 //! Accepting connections, within limits on their number and their slowness.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use axum::{Extension, Router};
@@ -32,7 +32,12 @@ pub async fn accept(listener: TcpListener, router: Router) {
         };
         open.retain(|(_, task)| !task.is_finished());
         let owner = owner(from.ip());
-        if open.len() < MOST_CONNECTIONS && open.iter().filter(|it| it.0 == owner).count() < MOST_FROM_ONE_ADDRESS {
+        // Strangers cannot lock out this machine's own health checks and operator.
+        let is_local =
+            [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].contains(&from.ip().to_canonical());
+        if (is_local || open.len() < MOST_CONNECTIONS)
+            && open.iter().filter(|it| it.0 == owner).count() < MOST_FROM_ONE_ADDRESS
+        {
             open.push((owner, tokio::spawn(serve(stream, router.clone().layer(Extension(Peer(from.ip())))))));
         }
     }

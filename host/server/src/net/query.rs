@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 
 use fragbox_abi::CvarFlags;
-use fragbox_console::Provenance;
 use fragbox_protocol::{Info, MAX_STRING, Words, oob};
 
 use super::limiter::Request;
@@ -97,12 +96,8 @@ impl Server {
             }
             return;
         }
-        let command = Words::new(words.rest(2));
-        let shown = if self.game.outside.secrets.are_in(command.line()) { command.word(0) } else { command.line() };
-        self.game.outside.output.parts(&[format!("Rcon from {}: ", from.ip()).as_bytes(), shown]);
-        self.game.outside.output.start_capture();
         self.pass.reply_later = false;
-        self.execute(&command, Provenance::OPERATOR, Asker::Rcon(from));
+        self.start_order(&format!("Rcon from {}", from.ip()), words.rest(2), Asker::Rcon(from));
         let reply = self.game.outside.output.finish_capture();
         if !self.pass.reply_later {
             self.net.outbox.print(from, &reply);
