@@ -17,9 +17,9 @@ impl Mod for NewMod {
         }
     }
 
-    fn after_death(&mut self, game: &mut Game, _victim: ClientNum, _hit: &Hit) {
+    fn after_death(&mut self, game: &mut Game, victim: ClientNum, _hit: &Hit) {
         self.deaths += 1;
-        game.print_all(&format!("Deaths so far: {}", self.deaths));
+        game.print(victim, &format!("Deaths so far: {}", self.deaths));
     }
 }
 

@@ -18,5 +18,5 @@ fn deaths_are_counted_across_a_swap() {
     play.frag(ann, bob);
     play.assert_survives_swap();
     play.command(ann, "kill");
-    assert!(play.hears(bob, "Deaths so far: 2"));
+    assert!(play.hears(ann, "Deaths so far: 2"));
 }

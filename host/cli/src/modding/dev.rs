@@ -114,7 +114,8 @@ impl Attachment for Welcome {
         running.server.say(format_args!(include_str!("welcome.txt"), name = self.name, client = line));
         if self.play {
             let program = env::current_exe()?.with_file_name("fragbox-client");
-            match Command::new(&program).args(arguments).stdin(Stdio::null()).spawn() {
+            // It has a console of its own, and its obituaries would scroll a compile error away.
+            match Command::new(&program).args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
                 Ok(client) => self.client = Some(client),
                 Err(error) => running.server.say(format_args!("dev: can't start {}: {error}", program.display())),
             }
