@@ -1,8 +1,8 @@
 //! Runs modules with wasmtime, behind the traits of `fragbox-module`.
 //!
-//! A file becomes a [`Program`] in two halves. The first is slow and reads the whole of a stranger's file: it checks
-//! the file, rewrites it, compiles it and digests its line tables. That happens in a [`Worker`] process, and its
-//! result is cached. The second only loads that result.
+//! A file becomes a [`Program`] in two halves. The first is slow and reads the whole of a stranger's file: it
+//! translates a QVM, checks the wasm, rewrites it, compiles it and digests its line tables. That happens in a
+//! [`Worker`] process, and its result is cached. The second only loads that result.
 //!
 //! This crate's tests are in `tests/`, so that few binaries link wasmtime.
 #![warn(missing_docs)]
@@ -90,18 +90,18 @@ impl Runtime {
         Self { abi: fragbox_abi::cgame::IMPORT_MODULE, ..self.clone() }
     }
 
-    fn build(&self, source: &[u8]) -> Result<Vec<u8>, String> {
+    fn build(&self, source: &Arc<[u8]>) -> Result<Vec<u8>, String> {
         match &self.worker {
-            Some(worker) => worker.build(source),
-            None => artifact::build(self.linker.engine(), source),
+            Some(worker) => worker.build(source, self.abi),
+            None => artifact::build(self.linker.engine(), &qvm::as_wasm(source, self.abi)?),
         }
     }
 
-    /// `wasm` is called only if the cache has nothing under `hash`.
+    /// `source` is read only if the cache has nothing under `hash`.
     #[allow(unsafe_code)]
-    fn load(&self, hash: &[u8; 32], wasm: impl FnOnce() -> Result<Arc<[u8]>, String>) -> Result<Artifact, String> {
+    fn load(&self, hash: &[u8; 32], source: &Arc<[u8]>) -> Result<Artifact, String> {
         if self.tier == Tier::Baseline {
-            return Artifact::build_in_place(self.linker.engine(), &wasm()?);
+            return Artifact::build_in_place(self.linker.engine(), &qvm::as_wasm(source, self.abi)?);
         }
         let cached = || {
             let (file, length) = self.cache.as_ref()?.open(hash)?;
@@ -111,7 +111,7 @@ impl Runtime {
         if let Some(artifact) = cached() {
             return Ok(artifact);
         }
-        let built = self.build(&wasm()?)?;
+        let built = self.build(source)?;
         // Without the entry the next start compiles again, and nothing worse.
         let stored = self.cache.as_ref().and_then(|cache| cache.write(hash, &built).ok()).and_then(|()| cached());
         // SAFETY: `artifact::build` has just made it.
@@ -121,12 +121,12 @@ impl Runtime {
     fn load_wasm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
         let Outline { info, abi, .. } = Outline::of(source);
         check::side(abi.as_deref(), self.abi)?;
-        self.load(&info.hash.0, || Ok(Arc::clone(source))).map(|artifact| (info, artifact))
+        self.load(&info.hash.0, source).map(|artifact| (info, artifact))
     }
 
     fn load_qvm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
         let (hash, side) = (ModuleHash(blake3::hash(source).into()), qvm::side_of(self.abi));
-        let artifact = self.load(&qvm::cache_key(hash, side), || translate(source, Some(side)).map(Arc::from))?;
+        let artifact = self.load(&qvm::cache_key(hash, side), source)?;
         let imports = artifact.module.imports().map(|import| import.name().to_owned()).collect();
         Ok((ModuleInfo { hash, manifest: None, imports, is_qvm: true }, artifact))
     }

@@ -1,5 +1,7 @@
 //! QVMs, which become wasm on their way in.
 
+use std::sync::Arc;
+
 use fragbox_abi::game;
 use fragbox_module::{ModuleHash, split_names};
 use fragbox_qvm::{Qvm, REVISION, Side};
@@ -23,6 +25,15 @@ pub fn translate(source: &[u8], side: Option<Side>) -> Result<Vec<u8>, String> {
     let side = side.or(fitting).unwrap_or(Side::Game);
     check::side(fitting.map(Side::import_module), side.import_module())?;
     qvm.translate(side, map).map_err(|error| error.to_string())
+}
+
+/// A module of either kind as wasm, for a host that serves `abi`.
+pub(crate) fn as_wasm(source: &Arc<[u8]>, abi: &str) -> Result<Arc<[u8]>, String> {
+    if fragbox_module::is_qvm(source) {
+        translate(source, Some(side_of(abi))).map(Arc::from)
+    } else {
+        Ok(Arc::clone(source))
+    }
 }
 
 /// What `fragbox inspect` says of the bytecode itself.

@@ -7,11 +7,12 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
+use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use crate::limits::{COMPILE_MEMORY_BYTES, COMPILE_TIME};
-use crate::{artifact, one_line};
+use crate::{artifact, one_line, qvm};
 
 const ARGUMENT: &str = "--compile-worker";
 /// The exit code of a worker that has written the reason for a refusal.
@@ -36,8 +37,9 @@ impl Worker {
         Self { program: if running.exists() { running } else { std::env::current_exe().unwrap_or_default() } }
     }
 
-    pub(crate) fn build(&self, source: &[u8]) -> Result<Vec<u8>, String> {
-        let output = self.run(source).map_err(|error| format!("cannot run the compiler's process: {error}"))?;
+    /// `abi` is what a QVM is translated for.
+    pub(crate) fn build(&self, source: &[u8], abi: &str) -> Result<Vec<u8>, String> {
+        let output = self.run(source, abi).map_err(|error| format!("cannot run the compiler's process: {error}"))?;
         let complaint = one_line(String::from_utf8_lossy(&output.stderr).trim());
         match output.status.code() {
             Some(0) => Ok(output.stdout),
@@ -52,9 +54,9 @@ impl Worker {
         }
     }
 
-    fn run(&self, source: &[u8]) -> io::Result<process::Output> {
+    fn run(&self, source: &[u8], abi: &str) -> io::Result<process::Output> {
         let mut command = Command::new(&self.program);
-        command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args([ARGUMENT, abi]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         // The worker reads everything before it writes. If it dies first, its status says more than this error.
         _ = child.stdin.take().map(|mut input| input.write_all(source));
@@ -66,7 +68,8 @@ fn work() -> Result<(), String> {
     confine().map_err(|error| format!("cannot limit the compiler's process: {error}"))?;
     let mut source = Vec::new();
     io::stdin().read_to_end(&mut source).map_err(one_line)?;
-    let built = artifact::build(&crate::engine(crate::Tier::Optimising)?, &source)?;
+    let wasm = qvm::as_wasm(&Arc::<[u8]>::from(source), &std::env::args().nth(2).unwrap_or_default())?;
+    let built = artifact::build(&crate::engine(crate::Tier::Optimising)?, &wasm)?;
     let mut output = io::stdout().lock();
     output.write_all(&built).and_then(|()| output.flush()).map_err(one_line)
 }
