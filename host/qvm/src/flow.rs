@@ -8,6 +8,9 @@ use crate::{Malformed, Opcode, Qvm};
 
 /// What the real operand stack holds, for all frames together.
 const MAX_DEPTH: u16 = 256;
+/// How many operands a function may carry from block to block, for each of its instructions. Each takes code on both
+/// sides of the jump, and the compiler carries none.
+const MAX_CARRIED_EACH: usize = 4;
 const MAX_FRAME_BYTES: i32 = 1 << 28;
 /// How far ahead of its jump a `switch` checks its range.
 const RANGE_CHECK_REACH: usize = 24;
@@ -91,6 +94,13 @@ impl<'a> Flow<'a> {
             if flow.has_computed_jump && flow.depths[at].is_none() && !flow.is_padding(at) {
                 flow.walk(at)?;
             }
+        }
+        let joins = (1..code.len()).filter(|&at| flow.is_label[at] || code[at - 1].opcode.is_branch());
+        let carried: usize = joins.filter_map(|at| flow.depths[at]).map(usize::from).sum();
+        if carried > MAX_CARRIED_EACH * code.len() {
+            let reason =
+                format!("starts a function that carries {carried} operands across its jumps, which is too many");
+            return Err(flow.blame(0, &reason));
         }
         Ok(flow)
     }

@@ -33,6 +33,10 @@ fn each_kind_of_damage_is_named_and_placed() {
         (of("enter 8 const f jump enter 8 f: push leave 8"), "outside its function"),
         (of("enter 8 const 2 call leave 8"), "calls 2, where no function starts"),
         (of("enter 8 again: push const again jump"), "two depths"),
+        (
+            of(&format!("enter 8 {} {} end: leave 8", "push ".repeat(200), "push push eq end ".repeat(50))),
+            "instruction 0 starts a function that carries 10000 operands",
+        ),
     ];
     for (file, reason) in cases {
         let refusal = refusal(&file);
