@@ -1,5 +1,6 @@
 //! Lists the SDK's files, and cuts its manifests and lock file down to what a mod's build reads.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -69,13 +70,13 @@ fn crates(known: &Value) -> Result<BTreeMap<PathBuf, Table>> {
     }
     let mut crates = BTreeMap::new();
     while let Some(folder) = wanted.pop() {
-        if !crates.contains_key(&folder) {
-            let mut manifest = read(&folder.join("Cargo.toml"))?;
+        if let Entry::Vacant(place) = crates.entry(folder) {
+            let mut manifest = read(&place.key().join("Cargo.toml"))?;
             manifest.retain(|key, _| !LEFT_OUT.contains(&key));
             wanted.extend(
                 dependencies(&manifest).filter_map(|name| Some(known.get(name)?.get("path")?.as_str()?.into())),
             );
-            crates.insert(folder, manifest);
+            place.insert(manifest);
         }
     }
     Ok(crates)

@@ -21,7 +21,8 @@ fn a_cfg_as_people_save_it_does_what_the_clean_one_does() {
         format!("{CLEAN}\x1a"),
     ];
     let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<u8>>();
-    let encoders: [&dyn Fn(&str) -> Vec<u8>; 2] = [&|text| text.into(), &latin1];
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encoders: [Encoder; 2] = [&|text| text.into(), &latin1];
     let utf8 = variants.iter().map(|text| (text.as_str(), encoders[0]));
     let with_hard_space = CLEAN.replace("fraglimit 7", "fraglimit\u{a0}7");
     for (text, encode) in utf8.chain([(with_hard_space.as_str(), encoders[1])]) {
