@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fragbox_abi::{MAX_CLIENTS, Vec3};
+use fragbox_abi::{MAX_CLIENTS, PlayerState, Vec3};
 use fragbox_protocol::Snapshot;
 use fragbox_tests::{Process, kept_folder, words};
 use tempfile::TempDir;
@@ -21,12 +21,19 @@ const TOUCHING: Vec3 = Vec3::new(30.0 + 32.0, 30.0 + 32.0, 56.0 + 32.0);
 /// What happened between two snapshots that no client could have foreseen.
 fn cause(before: &Snapshot, after: &Snapshot) -> Option<&'static str> {
     let (was, is) = (&before.player, &after.player);
-    let mut players = after.entities.iter().filter(|other| other.number < MAX_CLIENTS as i32 && other.solid != 0);
+    // The game counts no new damage event within 700 ms of the last.
+    let damage = |it: &PlayerState| (it.damage_event, it.damage_count, it.damage_yaw, it.damage_pitch);
+    let is_pushed = is.pm_flags & KNOCKED_BACK != 0 && (was.pm_flags & KNOCKED_BACK == 0 || is.pm_time > was.pm_time);
+    let mut players = before
+        .entities
+        .iter()
+        .chain(&after.entities)
+        .filter(|other| other.number < MAX_CLIENTS as i32 && other.solid != 0);
     [
         ("a teleport or respawn", (was.flags ^ is.flags) & TELEPORT_BIT != 0),
-        ("a hit", was.damage_event != is.damage_event || is.pm_flags & !was.pm_flags & KNOCKED_BACK != 0),
-        // The game reports no damage for a fatal hit, nor for one on a body.
-        ("a hit", is.pm_type == DEAD && is.stats[0] < was.stats[0]),
+        ("a hit", damage(was) != damage(is) || is_pushed),
+        // Nor does it report any for a fatal hit, or one on a body. Extra health wears off by 1 at a time.
+        ("a hit", was.stats[0] - is.stats[0] > i32::from(is.pm_type != DEAD)),
         ("another player's body", players.any(|other| (other.pos.base - is.origin).abs().cmple(TOUCHING).all())),
     ]
     .into_iter()
