@@ -19,11 +19,12 @@ fn main() {
     let mut server = debian::Server::fragbox(&format!("{settings} +map {}", MAPS[0]));
     let mut crowd = Crowd::join(server.address, PLAYERS);
     crowd.loss = 0.1;
-    let swap_to_buggy = concat!("swap ", env!("CARGO_MANIFEST_DIR"), "/../target/mods/buggy.wasm");
+    // Its command faults until there has been a gauntlet hit.
+    let fault = concat!("swap \"", env!("CARGO_MANIFEST_DIR"), "/../target/mods/buggy.wasm\"; average");
     for minute in 1..=minutes {
         let map = format!("map {}", MAPS[minute % MAPS.len()]);
         let mut snapshots = 0;
-        for command in ["swap instagib", swap_to_buggy, "average", "swap baseq3", &map, "map_restart 0"] {
+        for command in ["swap instagib", fault, "rollback", "swap baseq3", &map, "map_restart 0"] {
             server.process.type_line(command);
             crowd.dismiss_oldest();
             crowd.add();
@@ -38,6 +39,6 @@ fn main() {
             MAPS[minute % MAPS.len()],
             crowd.playing()
         );
-        assert!(faults > 0 && crowd.playing() > PLAYERS - 6);
+        assert!(faults == minute && crowd.playing() > PLAYERS - 6);
     }
 }
