@@ -63,6 +63,8 @@ test *args:
 
 # Run the tests against Debian's client, server and maps, in a network of their own, and the renderer's
 conformance *args: dist
+    @# The tutorial's mod is built where no registry can be reached.
+    cargo fetch --locked
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
     @# With the player selected too, the renderer's dependencies have the features that they were built with.
