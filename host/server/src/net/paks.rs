@@ -77,7 +77,8 @@ impl PakList {
         let cvars = &mut game.state.cvars;
         publish(cvars, "sv_paks", sums);
         publish(cvars, "sv_pakNames", names);
-        publish(cvars, "sv_referencedPaks", list(&referenced, checksum));
+        // As ioq3ded does, it ends each with a space, which a cgame that searches the list may count on.
+        publish(cvars, "sv_referencedPaks", referenced.iter().map(|pak| checksum(pak) + " ").collect::<String>());
         publish(cvars, "sv_referencedPakNames", list(&referenced, public_name));
         let pure = code.map(|(cgame, ui)| PureSet {
             cgame: cgame.pure_checksum(feed),
