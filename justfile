@@ -2,6 +2,8 @@
 
 set positional-arguments
 
+export PROPTEST_RNG_SEED := env("PROPTEST_RNG_SEED", "1")
+
 guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
 guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
 release_only := "fragbox fragbox-player fragbox-render fragbox-runtime fragbox-tests"

@@ -85,6 +85,8 @@ proptest! {
             sim.console("go");
             sim.run(Duration::from_millis(10));
         }
+        // A cvar of that name hides the command, so no order after its making was run.
+        prop_assume!(!sim.log.contains("\"go\" is:"));
         let faults = sim.server.fault_count() as usize;
         prop_assert!(faults > 0 && faults < orders.len(), "{} of the calls faulted", faults);
         assert_logged(&rcon(&mut sim, "status"), "map: first");
