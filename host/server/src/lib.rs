@@ -97,12 +97,18 @@ pub struct Server {
     now: Duration,
     next_tic: Duration,
     may_doze: bool,
+    /// When it last had somebody there, or a command to run.
+    stirred_at: Duration,
 }
 
 impl Server {
     /// Takes one datagram.
     pub fn handle_packet(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
-        self.advance_to(now);
+        match net::is_query(datagram) {
+            // A browser times the answer, which an empty server can give without catching up.
+            true => self.now = self.now.max(now),
+            false => self.advance_to(now),
+        }
         if self.phase != startup::Phase::Ended {
             self.receive(from, datagram);
         }

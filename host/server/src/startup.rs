@@ -153,6 +153,7 @@ impl Server {
             now: Duration::ZERO,
             next_tic: Duration::ZERO,
             may_doze: config.may_doze,
+            stirred_at: Duration::ZERO,
         };
         content.skipped().iter().for_each(|skipped| server.say(skipped));
         server.game.is_undoable = config.undo;

@@ -1,5 +1,6 @@
 //! The main loop's work: fixed tics, and what is due between them.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::Server;
@@ -12,22 +13,27 @@ const MAX_DEBT: Duration = Duration::from_secs(5);
 const MAX_CATCH_UP_MS: i32 = 200;
 
 /// How long an empty server lets its tics mount up. Waking for each would cost far more than running it.
-const DOZE: Duration = Duration::from_secs(1);
+const DOZE: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(4);
 
 impl Server {
     /// When [`Server::handle_timeout`] next has work to do.
     pub fn poll_timeout(&self) -> Duration {
-        let tic = if self.is_dozing() { self.next_tic + DOZE } else { self.next_tic };
+        let tic = if self.is_dozing() { self.next_tic + self.doze() } else { self.next_tic };
         self.net.next_fragment_due().map_or(tic, |due| due.min(tic))
     }
 
-    /// Whether nobody is there and nothing waits, so that its tics are run a second's worth at a time.
+    /// Whether nobody is there and nothing waits, so that its tics are run seconds' worth at a time.
     pub fn is_dozing(&self) -> bool {
         self.may_doze
             && self.phase == Phase::Running
             && self.buffer.is_empty()
             && self.net.peers.iter().all(Option::is_none)
             && self.game.state.slots.taken().next().is_none()
+    }
+
+    /// It deepens with the quiet, since a game that has just started or been given an order may be about to add bots.
+    fn doze(&self) -> Duration {
+        (self.next_tic.saturating_sub(self.stirred_at) / 4).clamp(*DOZE.start(), *DOZE.end())
     }
 
     /// Takes the time of an input, which must not find the game behind it.
@@ -49,6 +55,9 @@ impl Server {
 
     fn run_pass(&mut self) {
         let had_round = self.round.is_some();
+        if !self.is_dozing() {
+            self.stirred_at = self.now;
+        }
         self.start_pass();
         self.run_commands();
         if matches!(self.phase, Phase::Commands { .. }) {

@@ -1,8 +1,8 @@
-//! An empty server runs its tics a second's worth at a time, and nobody can tell.
+//! An empty server runs its tics seconds' worth at a time, and nobody can tell.
 
 use std::time::Duration;
 
-use fragbox_tests::Sim;
+use fragbox_tests::{Sim, address};
 
 fn started(may_doze: bool, commands: &str) -> Sim {
     let mut sim = Sim::configured(commands, |config| config.may_doze = may_doze);
@@ -32,4 +32,24 @@ fn a_player_or_a_bot_ends_it() {
     let mut sim = started(true, "set bot_minplayers 2");
     sim.run_until("add bots", |sim| sim.server.clients().count() == 2);
     assert!(!sim.server.is_dozing());
+}
+
+#[test]
+fn it_deepens_with_the_quiet_and_a_query_does_not_disturb_it() {
+    let mut sim = started(true, "");
+    let wake = |sim: &mut Sim| {
+        let due = sim.server.poll_timeout();
+        sim.server.handle_timeout(due);
+        (due - std::mem::replace(&mut sim.now, due)).as_secs()
+    };
+    let sleeps: Vec<_> = (0..20).map(|_| wake(&mut sim)).collect();
+    assert!(sleeps.is_sorted() && (sleeps[1], sleeps[19]) == (1, 4), "{sleeps:?}");
+
+    let level_time = sim.server.level_time();
+    sim.now += Duration::from_secs(2);
+    assert!(sim.ask(address(1), "getinfo").contains(r"\mapname\first"));
+    assert_eq!(sim.server.level_time(), level_time);
+
+    sim.console("echo");
+    assert_eq!((sim.server.level_time() - level_time, wake(&mut sim)), (2000, 1));
 }

@@ -22,7 +22,7 @@ pub use lines::Lines;
 use crate::recorder::Recorder;
 use crate::sockets::Sockets;
 
-/// Queries can do all of a dozing server's work for it. Its attachments still get a turn this often.
+/// Requests can do all of a dozing server's work for it. Its attachments still get a turn this often.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// Something that follows a match, on the match's own thread. So none of these may block.
@@ -104,7 +104,7 @@ impl Match {
         let mut was_dozing = false;
         while !self.has_ended {
             let mut due = self.server.poll_timeout();
-            // A game that ends a doze leaves the rest of that second's tics owing, and nobody has missed them.
+            // A game that ends a doze leaves the rest of its tics owing, and nobody has missed them.
             if std::mem::replace(&mut was_dozing, self.server.is_dozing()) {
                 due = due.max(self.now());
             }

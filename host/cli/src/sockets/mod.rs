@@ -108,6 +108,10 @@ impl Sockets {
                 server.handle_packet(arrived.saturating_duration_since(started), from, datagram)
             });
         }
+        // Answers do not wait for a tic that has come due.
+        if self.asked {
+            self.send(server);
+        }
     }
 
     /// Sends all that the server has queued.

@@ -148,6 +148,7 @@ impl Server {
         if words.is_empty() || (from.starter == Author::Module && !self.spend_module_log_line(words)) {
             return;
         }
+        self.stirred_at = self.now;
         if from.rights == Author::Module {
             // The operator's latest secrets must be known before a module gets to look.
             self.game.settle_cvars();

@@ -90,7 +90,7 @@ impl Scene {
     pub fn unchanged_since(&self, before: &Self) -> EntitySet {
         let in_both = EntitySet::combined([&self.present, &before.present], |[now, then]| now & then);
         let [now, then] = [self, before].map(|scene| |number| bytemuck::bytes_of(&scene.states[scene.place(number)]));
-        in_both.iter().filter(|&number| now(number) == then(number)).collect()
+        in_both.filtered(|number| now(number) == then(number))
     }
 
     pub fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {

@@ -25,6 +25,7 @@ use connection::Connection;
 pub use connection::{Stage, is_lan};
 use fragbox_abi::{ClientNum, MAX_CLIENTS};
 use fragbox_protocol::{BitWriter, oob, qport_of};
+pub use query::is_query;
 pub use reliable::Reliable;
 
 use crate::Server;

@@ -14,6 +14,11 @@ use crate::text::quotable;
 
 const MAX_TOKEN_BYTES: usize = 128;
 
+/// Whether it only asks what is being played, and by whom.
+pub fn is_query(datagram: &[u8]) -> bool {
+    oob::body(datagram).is_some_and(|body| body.starts_with(b"getinfo") || body.starts_with(b"getstatus"))
+}
+
 impl Server {
     pub(super) fn answer_request(&mut self, from: SocketAddr, datagram: &[u8]) {
         // Expanding a connect is the costly part, so it is counted first.

@@ -59,6 +59,18 @@ impl EntitySet {
         set
     }
 
+    /// Those of its entities that pass a test. It takes no branch on the answer.
+    #[inline]
+    pub fn filtered(&self, test: impl Fn(EntityNum) -> bool) -> Self {
+        let mut set = Self::default();
+        for word in ones(self.used).map(|word| word % WORDS) {
+            let passed = ones(self.words[word]).map(|bit| u64::from(test(entity_at(word * 64 + bit))) << bit);
+            set.words[word] = passed.fold(0, |all, bit| all | bit);
+            set.used |= u64::from(set.words[word] != 0) << word;
+        }
+        set
+    }
+
     /// Its entities, in rising order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = EntityNum> + '_ {

@@ -6,20 +6,16 @@ use fragbox_abi::EntityNum;
 use glam::Vec3;
 
 use super::{AreaMask, EntityRef, EntitySet, World, WorldError};
-use crate::map::{Leaf, Sight};
+use crate::map::{Clusters, Leaf};
 use crate::{Bounds, Map};
 
 /// The most leaves that an entity's areas are taken from.
 pub(super) const MAX_LEAVES: usize = 128;
-const MAX_CLUSTERS: usize = 16;
 
 /// The clusters and areas that an entity's bounds touch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
-    clusters: [u16; MAX_CLUSTERS],
-    cluster_count: u8,
-    /// It has too many leaves or clusters to list, and counts as in every cluster.
-    is_everywhere: bool,
+    clusters: Clusters,
     /// The first area met, and the last other one.
     areas: [Option<u8>; 2],
 }
@@ -32,7 +28,7 @@ impl Place {
             leaves += 1;
             if leaves < MAX_LEAVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        place.is_everywhere |= flow.is_break();
+        place.clusters.is_full |= flow.is_break();
         place
     }
 
@@ -40,21 +36,7 @@ impl Place {
         if leaf.area.is_some() && leaf.area != self.areas[0] {
             self.areas[usize::from(self.areas[0].is_some())] = leaf.area;
         }
-        let Some(cluster) = leaf.cluster.filter(|cluster| !self.clusters().contains(cluster)) else { return };
-        match self.clusters.get_mut(usize::from(self.cluster_count)) {
-            Some(free) => (*free, self.cluster_count) = (cluster, self.cluster_count + 1),
-            None => self.is_everywhere = true,
-        }
-    }
-
-    #[inline]
-    fn clusters(&self) -> &[u16] {
-        &self.clusters[..self.cluster_count.into()]
-    }
-
-    #[inline]
-    fn is_in(&self, sight: Sight) -> bool {
-        self.clusters().iter().any(|&cluster| sight.includes_cluster(cluster)) || self.is_everywhere
+        leaf.cluster.into_iter().for_each(|cluster| self.clusters.insert(cluster));
     }
 }
 
@@ -83,12 +65,13 @@ impl World {
         }
         let leaf = map.leaf_at(eye);
         let sight = map.sight_from(leaf);
-        let is_visible = |entity: &EntityNum| {
-            let place = &self.places[entity.index()];
-            place.is_in(sight) && place.areas.iter().any(|&area| self.portals.connect(leaf.area, area))
+        let is_visible = |entity: EntityNum| {
+            let Place { clusters, areas: [first, other] } = &self.places[entity.index()];
+            sight.includes_any(clusters)
+                & (self.portals.connect(leaf.area, *first) | self.portals.connect(leaf.area, *other))
         };
         Viewpoint {
-            visible: self.linked.iter().filter(is_visible).collect(),
+            visible: self.linked.filtered(is_visible),
             area_mask: self.portals.hidden_from(leaf.area, map.area_count()),
         }
     }
@@ -100,7 +83,7 @@ impl World {
     /// `trap_InPVS`: whether anything at `to` may be visible from `from`, through the doors that are open.
     pub fn in_pvs(&self, map: &Map, from: Vec3, to: Vec3) -> bool {
         let (from, to) = (map.leaf_at(from), map.leaf_at(to));
-        map.sight_from(from).includes(to) && self.portals.connect(from.area, to.area)
+        map.may_see(from, to) && self.portals.connect(from.area, to.area)
     }
 
     /// `trap_AdjustAreaPortalState`. Counts a door between the two areas of an entity's last link as opened or as

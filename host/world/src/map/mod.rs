@@ -6,6 +6,7 @@ mod hull;
 mod patch;
 mod placed;
 mod quake;
+mod sight;
 mod solids;
 mod trace;
 mod tree;
@@ -14,7 +15,7 @@ use std::ops::ControlFlow;
 use std::thread;
 
 use fragbox_abi::{Contents, EntityNum, Hull, Trace};
-use fragbox_assets::bsp::{self, Child, Span, Visibility};
+use fragbox_assets::bsp::{self, Child, Span};
 use fragbox_assets::{Bsp, BspError, QuakeBsp};
 use glam::Vec3;
 pub use placed::Placement;
@@ -22,6 +23,8 @@ pub use placed::Placement;
 use self::bvh::{Bvh, Item, MAX_ITEMS};
 use self::cells::Cells;
 use self::quake::QuakeShape;
+pub(crate) use self::sight::Clusters;
+use self::sight::{Sight, Sights};
 use self::solids::{Inventory, Solids};
 pub(crate) use self::tree::Leaf;
 use self::tree::Tree;
@@ -75,7 +78,7 @@ pub struct Map {
     cells: Cells,
     pub(crate) wide: Option<Wide>,
     tree: Tree,
-    visibility: Visibility,
+    sights: Sights,
     area_count: usize,
     entity_text: Vec<u8>,
     checksum: i32,
@@ -108,7 +111,6 @@ impl Map {
         if tree.listed_solids() > MAX_LISTED_SOLIDS {
             return Err(MapError(format!("its leaves list over {MAX_LISTED_SOLIDS} brushes and facets in all")));
         }
-        let all_see_all = || Visibility { clusters: 1, row_bytes: 1, rows: vec![1] };
         let is_listed = |&solid: &usize| tree.home(solid as u32).is_some();
         let world: Vec<_> = (0..solids.len()).filter(is_listed).map(|solid| inventory.items[solid]).collect();
         Ok(Self {
@@ -118,7 +120,7 @@ impl Map {
             solids,
             quake: None,
             tree,
-            visibility: if bsp.visibility.clusters == 0 { all_see_all() } else { bsp.visibility.clone() },
+            sights: Sights::new(&bsp.visibility),
             area_count: bsp.leaves.iter().fold(0, |count, leaf| count.max(leaf.area + 1)) as usize,
             entity_text: bsp.entities.clone(),
             checksum: 0,
@@ -226,7 +228,11 @@ impl Map {
 
     /// Whether anything at `to` may be visible from `from` when every door is open: `trap_InPVSIgnorePortals`.
     pub fn in_pvs(&self, from: Vec3, to: Vec3) -> bool {
-        self.sight_from(self.leaf_at(from)).includes(self.leaf_at(to))
+        self.may_see(self.leaf_at(from), self.leaf_at(to))
+    }
+
+    pub(crate) fn may_see(&self, from: &Leaf, to: &Leaf) -> bool {
+        to.cluster.is_some_and(|cluster| self.sight_from(from).includes(cluster))
     }
 
     #[inline]
@@ -246,23 +252,7 @@ impl Map {
     /// A leaf in solid has the sight of cluster 0, as it has in ioquake3.
     #[inline]
     pub(crate) fn sight_from(&self, leaf: &Leaf) -> Sight<'_> {
-        let Visibility { row_bytes, rows, .. } = &self.visibility;
-        Sight(&rows[usize::from(leaf.cluster.unwrap_or(0)) * row_bytes..][..*row_bytes])
-    }
-}
-
-/// The clusters that may be seen from one.
-#[derive(Clone, Copy)]
-pub(crate) struct Sight<'a>(&'a [u8]);
-
-impl Sight<'_> {
-    #[inline]
-    pub fn includes_cluster(self, cluster: u16) -> bool {
-        self.0.get(usize::from(cluster / 8)).is_some_and(|byte| byte >> (cluster % 8) & 1 != 0)
-    }
-
-    pub fn includes(self, leaf: &Leaf) -> bool {
-        leaf.cluster.is_some_and(|cluster| self.includes_cluster(cluster))
+        self.sights.from(leaf.cluster.unwrap_or(0))
     }
 }
 
