@@ -3,7 +3,6 @@
 //! The players have no network, so the server's cost here leaves out sockets and snapshots, and the share that
 //! recovery takes of it is an upper bound.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox::BUILT_INS;
@@ -87,8 +86,7 @@ fn swaps() {
     for swap in 1..=1000 {
         // Loaded afresh each time, as the `swap` command does off the match's thread.
         let built_in = &BUILT_INS[swap % 2];
-        let module =
-            Module { program: RUNTIME.compile(Arc::from(built_in.source)).unwrap(), origin: built_in.name.into() };
+        let module = Module { program: RUNTIME.compile(built_in.source.into()).unwrap(), origin: built_in.name.into() };
         pauses.push(cpu_ms(|| assert!(game.server.swap(module, false).unwrap().ends_with("live"))));
         game.play(1);
         memory.extend((swap % 100 == 0).then(|| format!("{:.0}", resident_mib())));

@@ -1,10 +1,12 @@
 //! The probe is a module in C that plays no game: it questions its host. We run it as wasm, and ioq3ded natively.
 
+mod run;
+
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::process::Command;
 
-use fragbox_tests::{Process, private_address, tail, words};
+use fragbox_tests::private_address;
 use tempfile::TempDir;
 
 use crate::debian;
@@ -59,36 +61,13 @@ fn collision_agrees_with_ioq3ded() {
 /// A home path whose `probe` folder holds both builds.
 fn built_probe() -> TempDir {
     let home = TempDir::new().unwrap();
-    std::fs::create_dir_all(home.path().join("probe/vm")).unwrap();
-    let wasm = "--target=wasm32 -ffreestanding -nostdlib -o vm/qagame.wasm \
-        -Wl,--no-entry,--export=vmMain,--allow-undefined,-z,stack-size=131072";
-    let native = format!("-shared -fPIC -fno-math-errno -o qagame{}.so -lm", std::env::consts::ARCH);
-    for target in [wasm, &native] {
-        let mut clang = Command::new("clang");
-        clang
-            .current_dir(home.path().join("probe"))
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/probe/probe.c"));
-        clang.args(words("-std=gnu89 -O2 -w -fwrapv -fno-strict-aliasing -ffp-contract=off")).args(words(target));
-        let (status, output) = Process::spawn(&mut clang).finish();
-        assert!(status.success(), "{output}");
-    }
+    run::build(home.path());
     home
 }
 
-/// The lines of the probe's answer, once sure that the intended build ran to its end.
 fn ask(mut server: Command, home: &Path, build: &str, map: &str, command: &str) -> Vec<String> {
     debian::on_openarena(&mut server, private_address(), &debian::base_path("openarena-server"), home);
-    server.args(words("+set fs_game probe +set sv_pure 0 +set bot_enable 0 +set sv_callBudget 0 +set vm_game 0"));
-    let (status, output) = Process::spawn(server.args(words(&format!("+map {map} +{command} +quit")))).finish();
-    let lines: Vec<String> = output.lines().filter(|line| line.starts_with('@')).map(str::to_owned).collect();
-    match &lines[..] {
-        [hello, answers @ .., done]
-            if status.success() && hello.starts_with(&format!("@hello {build}")) && done == "@done" =>
-        {
-            answers.to_vec()
-        }
-        _ => panic!("the {build} probe did not finish {command}:\n{}", tail(&output)),
-    }
+    run::ask(server, build, map, command)
 }
 
 #[derive(Clone, Copy, PartialEq)]

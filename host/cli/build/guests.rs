@@ -12,7 +12,7 @@ use toolchain::{TARGET, Toolchain, inputs_of};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A package, and the variable that is given the path of its module. That has a line table in the place of its DWARF;
-/// the file as the compiler left it is in the same variable with `_WITH_DWARF` appended.
+/// the file as the compiler left it is in the same variable with `_WITH_DWARF` appended. Its hash is beside it.
 type Module = (&'static str, &'static str);
 
 /// For packagers, who may build the modules elsewhere.
@@ -39,7 +39,9 @@ fn try_provide(modules: &[Module], prebuilt: Option<PathBuf>) -> Result<()> {
         let built = folder.join(package.replace('-', "_")).with_extension("wasm");
         let wasm = fs::read(&built).map_err(|error| format!("{}: {error}", built.display()))?;
         let module = out.join(format!("{package}.wasm"));
-        fs::write(&module, fragbox_lines::slim(&wasm)?)?;
+        let slim = fragbox_lines::slim(&wasm)?;
+        fs::write(module.with_added_extension("hash"), blake3::hash(&slim).as_bytes())?;
+        fs::write(&module, slim)?;
         println!("cargo::rustc-env={variable}={}", module.display());
         println!("cargo::rustc-env={variable}_WITH_DWARF={}", built.display());
         match prebuilt {

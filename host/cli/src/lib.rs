@@ -27,6 +27,7 @@ use arguments::Command;
 pub use arguments::{PlusCommands, options_first};
 use fragbox_assets::{GamePath, SearchPath};
 use fragbox_mapgen::ARENA_NAME;
+use fragbox_module::ModuleHash;
 use fragbox_runtime::{Runtime, Side, Worker};
 use fragbox_sandbox::setup::read_module_on_disk;
 use fragbox_server::{BuiltIn, Config};
@@ -34,11 +35,19 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use terminal::{printable, show};
 pub use watch::watch_file;
 
+macro_rules! built_in {
+    ($name:literal, $path:expr) => {
+        BuiltIn {
+            name: $name,
+            source: include_bytes!($path),
+            hash: ModuleHash(*include_bytes!(concat!($path, ".hash"))),
+        }
+    };
+}
+
 /// The modules that ship in the binary. The first is the game.
-pub const BUILT_INS: [BuiltIn; 2] = [
-    BuiltIn { name: "baseq3", source: include_bytes!(env!("FRAGBOX_BASEQ3_WASM")) },
-    BuiltIn { name: "instagib", source: include_bytes!(env!("FRAGBOX_INSTAGIB_WASM")) },
-];
+pub const BUILT_INS: [BuiltIn; 2] =
+    [built_in!("baseq3", env!("FRAGBOX_BASEQ3_WASM")), built_in!("instagib", env!("FRAGBOX_INSTAGIB_WASM"))];
 
 /// The whole program.
 pub fn run() -> ExitCode {

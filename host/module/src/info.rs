@@ -8,6 +8,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ModuleHash(pub [u8; 32]);
 
+impl ModuleHash {
+    pub fn of(file: &[u8]) -> Self {
+        Self(blake3::hash(file).into())
+    }
+}
+
 impl fmt::Display for ModuleHash {
     /// The first 16 hex digits, which are enough to tell builds apart.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

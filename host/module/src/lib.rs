@@ -9,6 +9,7 @@ mod info;
 mod memory;
 mod names;
 mod profile;
+mod source;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +21,7 @@ pub use memory::Memory;
 pub use names::{attach_names, is_qvm, split_names};
 pub use profile::{Profile, Summary as ProfileSummary, TrapCost};
 use serde::{Deserialize, Serialize};
+pub use source::Source;
 
 /// How much stack a call may use, with the calls that its traps make.
 pub const STACK_LIMIT: usize = 512 << 10;
@@ -42,7 +44,7 @@ pub trait Program: Send + Sync {
 /// Turns a module's file into a [`Program`], which may take seconds.
 pub trait Compiler: Send + Sync {
     /// The error is one line that says why the module is refused.
-    fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String>;
+    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, String>;
 }
 
 /// One running copy of a [`Program`]. After a fault it is fit only to be dropped.

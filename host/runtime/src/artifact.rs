@@ -4,8 +4,8 @@
 use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::sync::Arc;
 
+use fragbox_module::Source;
 use wasmtime::{Engine, Module};
 
 use crate::backtrace::Lines;
@@ -41,13 +41,13 @@ fn read_footer([a, b, c, d, table_length @ ..]: [u8; FOOTER_BYTES], length: usiz
 
 impl Artifact {
     /// Compiles in this process, straight into memory.
-    pub fn build_in_place(engine: &Engine, source: &Arc<[u8]>) -> Result<Self, String> {
+    pub fn build_in_place(engine: &Engine, source: &Source) -> Result<Self, String> {
         check::all_but_typing(source)?;
         let rewritten = rewrite::export_globals(source).map_err(one_line)?;
         let module = Module::from_binary(engine, &rewritten.wasm)
             .map_err(|error| format!("the baseline compiler cannot compile it: {}", one_line(error)))?;
         // The DWARF is not read until it is needed, and then on the match's thread. So it must be the user's own.
-        let source = Arc::clone(source);
+        let source = source.clone();
         Ok(Self { module, lines: Lines::new(rewritten.code_start, move || fragbox_lines::digest(&source)) })
     }
 

@@ -76,7 +76,7 @@ pub fn inspect(file: &[u8]) -> Inspection {
     if kind == FileKind::Qvm {
         return inspect_qvm(file);
     }
-    let Outline { info, abi, initial_memory, has_line_tables } = Outline::of(file);
+    let Outline { info, abi, initial_memory, has_line_tables } = Outline::of(file, ModuleHash::of(file));
     let (refusal, bytecode) = (check::module(file).err(), Vec::new());
     Inspection { kind, size: file.len(), info, abi, initial_memory, has_line_tables, refusal, bytecode }
 }
@@ -86,7 +86,7 @@ fn inspect_qvm(file: &[u8]) -> Inspection {
         Ok(wasm) => inspect(&wasm),
         Err(reason) => Inspection { refusal: Some(reason), ..inspect(&[]) },
     };
-    inspection.info.hash = ModuleHash(blake3::hash(file).into());
+    inspection.info.hash = ModuleHash::of(file);
     Inspection { kind: FileKind::Qvm, size: split_names(file).0.len(), bytecode: qvm::rows(file), ..inspection }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::CallWords;
-use fragbox_module::{Caller, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Traps};
+use fragbox_module::{Caller, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Source, Traps};
 use wasmtime::{
     AsContextMut, Global, InstancePre, ResourceLimiter, Store, StoreContextMut, Trap, TypedFunc, UpdateDeadline, Val,
     ValType, WasmBacktrace,
@@ -23,7 +23,7 @@ pub(crate) const PAGE: usize = 1 << 16;
 
 pub(crate) struct WasmProgram {
     pub info: ModuleInfo,
-    pub source: Arc<[u8]>,
+    pub source: Source,
     pub prepared: InstancePre<Context>,
     pub lines: Arc<Lines>,
     pub ticks: Ticks,

@@ -25,7 +25,7 @@ mod worker;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fragbox_module::{Compiler, ModuleHash, ModuleInfo, Program};
+use fragbox_module::{Compiler, ModuleInfo, Program, Source};
 pub use fragbox_qvm::Side;
 pub use inspect::{FileKind, Inspection, inspect};
 pub use limits::MAX_FILE_BYTES;
@@ -90,7 +90,7 @@ impl Runtime {
         Self { abi: fragbox_abi::cgame::IMPORT_MODULE, ..self.clone() }
     }
 
-    fn build(&self, source: &Arc<[u8]>) -> Result<Vec<u8>, String> {
+    fn build(&self, source: &Source) -> Result<Vec<u8>, String> {
         match &self.worker {
             Some(worker) => worker.build(source, self.abi),
             None => artifact::build(self.linker.engine(), &qvm::as_wasm(source, self.abi)?),
@@ -99,7 +99,7 @@ impl Runtime {
 
     /// `source` is read only if the cache has nothing under `hash`.
     #[allow(unsafe_code)]
-    fn load(&self, hash: &[u8; 32], source: &Arc<[u8]>) -> Result<Artifact, String> {
+    fn load(&self, hash: &[u8; 32], source: &Source) -> Result<Artifact, String> {
         if self.tier == Tier::Baseline {
             return Artifact::build_in_place(self.linker.engine(), &qvm::as_wasm(source, self.abi)?);
         }
@@ -118,14 +118,14 @@ impl Runtime {
         stored.map_or_else(|| unsafe { Artifact::load(self.linker.engine(), &built) }, Ok)
     }
 
-    fn load_wasm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
-        let Outline { info, abi, .. } = Outline::of(source);
+    fn load_wasm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), String> {
+        let Outline { info, abi, .. } = Outline::of(source, source.hash());
         check::side(abi.as_deref(), self.abi)?;
         self.load(&info.hash.0, source).map(|artifact| (info, artifact))
     }
 
-    fn load_qvm(&self, source: &Arc<[u8]>) -> Result<(ModuleInfo, Artifact), String> {
-        let (hash, side) = (ModuleHash(blake3::hash(source).into()), qvm::side_of(self.abi));
+    fn load_qvm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), String> {
+        let (hash, side) = (source.hash(), qvm::side_of(self.abi));
         let artifact = self.load(&qvm::cache_key(hash, side), source)?;
         let imports = artifact.module.imports().map(|import| import.name().to_owned()).collect();
         Ok((ModuleInfo { hash, manifest: None, imports, is_qvm: true }, artifact))
@@ -134,7 +134,7 @@ impl Runtime {
 
 impl Compiler for Runtime {
     /// Blocks for as long as it takes, so call it off the match's thread.
-    fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
+    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, String> {
         check::file(&source)?;
         let load = if FileKind::of(&source) == FileKind::Qvm { Self::load_qvm } else { Self::load_wasm };
         let (info, Artifact { module, lines }) = load(self, &source)?;

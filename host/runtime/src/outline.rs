@@ -2,7 +2,7 @@
 
 use fragbox_abi::{MANIFEST_SECTION, MATH_MODULE};
 use fragbox_module::{Manifest, ModuleHash, ModuleInfo};
-use wasmparser::{Parser, Payload};
+use wasmparser::{Chunk, Parser, Payload};
 
 use crate::limits::MAX_IMPORTS;
 use crate::printable;
@@ -21,10 +21,21 @@ pub(crate) struct Outline {
 
 impl Outline {
     /// Of a damaged file, as much as comes before the damage.
-    pub fn of(source: &[u8]) -> Self {
-        let mut outline = Self::default();
-        outline.info.hash = ModuleHash(blake3::hash(source).into());
-        Parser::new(0).parse_all(source).map_while(Result::ok).for_each(|payload| outline.note(payload));
+    pub fn of(mut rest: &[u8], hash: ModuleHash) -> Self {
+        let (mut outline, mut parser) = (Self::default(), Parser::new(0));
+        outline.info.hash = hash;
+        while let Ok(Chunk::Parsed { consumed, payload }) = parser.parse(rest, true) {
+            rest = &rest[consumed..];
+            match payload {
+                Payload::End(_) => break,
+                // It is most of the file, and pages that are never read take no memory.
+                Payload::CodeSectionStart { size, .. } => {
+                    parser.skip_section();
+                    rest = rest.get(size as usize..).unwrap_or_default();
+                }
+                payload => outline.note(payload),
+            }
+        }
         outline
     }
 

@@ -1,9 +1,7 @@
 //! QVMs, which become wasm on their way in.
 
-use std::sync::Arc;
-
 use fragbox_abi::game;
-use fragbox_module::{ModuleHash, split_names};
+use fragbox_module::{ModuleHash, Source, split_names};
 use fragbox_qvm::{Qvm, REVISION, Side};
 
 use crate::check;
@@ -28,11 +26,11 @@ pub fn translate(source: &[u8], side: Option<Side>) -> Result<Vec<u8>, String> {
 }
 
 /// A module of either kind as wasm, for a host that serves `abi`.
-pub(crate) fn as_wasm(source: &Arc<[u8]>, abi: &str) -> Result<Arc<[u8]>, String> {
+pub(crate) fn as_wasm(source: &Source, abi: &str) -> Result<Source, String> {
     if fragbox_module::is_qvm(source) {
-        translate(source, Some(side_of(abi))).map(Arc::from)
+        translate(source, Some(side_of(abi))).map(Source::from)
     } else {
-        Ok(Arc::clone(source))
+        Ok(source.clone())
     }
 }
 

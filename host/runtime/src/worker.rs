@@ -7,7 +7,6 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
-use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
@@ -68,7 +67,7 @@ fn work() -> Result<(), String> {
     confine().map_err(|error| format!("cannot limit the compiler's process: {error}"))?;
     let mut source = Vec::new();
     io::stdin().read_to_end(&mut source).map_err(one_line)?;
-    let wasm = qvm::as_wasm(&Arc::<[u8]>::from(source), &std::env::args().nth(2).unwrap_or_default())?;
+    let wasm = qvm::as_wasm(&source.into(), &std::env::args().nth(2).unwrap_or_default())?;
     let built = artifact::build(&crate::engine(crate::Tier::Optimising)?, &wasm)?;
     let mut output = io::stdout().lock();
     output.write_all(&built).and_then(|()| output.flush()).map_err(one_line)

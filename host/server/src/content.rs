@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bstr::{BStr, ByteSlice};
 use fragbox_assets::{Bsp, GameFile, GamePath, Origin, Roots, SearchPath};
-use fragbox_module::Program;
+use fragbox_module::{ModuleHash, Program, Source};
 pub(crate) use fragbox_sandbox::setup::roots;
 use fragbox_sandbox::setup::{self, MAX_MODULE_BYTES, NATIVE_STUB, game_folder, read_module_on_disk};
 
@@ -27,17 +27,21 @@ pub enum GameChoice {
 pub struct BuiltIn {
     pub name: &'static str,
     pub source: &'static [u8],
+    pub hash: ModuleHash,
 }
 
 /// A module's file.
 pub(crate) struct ModuleFile {
-    pub source: Arc<[u8]>,
+    pub source: Source,
     pub origin: Arc<str>,
 }
 
 impl BuiltIn {
     fn file(&self) -> ModuleFile {
-        ModuleFile { source: self.source.into(), origin: format!("built-in {}", self.name).into() }
+        ModuleFile {
+            source: Source::embedded(self.source, self.hash),
+            origin: format!("built-in {}", self.name).into(),
+        }
     }
 }
 
@@ -61,13 +65,13 @@ pub(crate) fn read_map(content: &SearchPath, name: &[u8]) -> Result<LevelMap, St
 /// `None` for one of Debian's stubs.
 fn read_module(content: &SearchPath, path: &str, file: &GameFile) -> Result<Option<ModuleFile>, String> {
     let source = setup::read_module(file)?.map(|source| setup::with_names(source, content, path));
-    Ok(source.map(|source| ModuleFile { source, origin: file.to_string().into() }))
+    Ok(source.map(|source| ModuleFile { source: source.into(), origin: file.to_string().into() }))
 }
 
 /// A module by its path on disk, its path in the search path, or its built-in name.
 pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &Path) -> Result<ModuleFile, String> {
     if name.is_file() {
-        return Ok(ModuleFile { source: read_module_on_disk(name)?, origin: name.display().to_string().into() });
+        return Ok(ModuleFile { source: read_module_on_disk(name)?.into(), origin: name.display().to_string().into() });
     }
     let text = name.to_string_lossy();
     let packed = find(content, &text).map(|file| read_module(content, &text, &file)).transpose()?.flatten();

@@ -64,14 +64,14 @@ struct Finder {
 /// What a choice stands for at present.
 enum Found {
     Ready(Module),
-    File(ModuleFile, ModuleHash),
+    File(ModuleFile),
 }
 
 impl Found {
     fn hash(&self) -> ModuleHash {
         match self {
             Self::Ready(module) => module.program.info().hash,
-            Self::File(_, hash) => *hash,
+            Self::File(file) => file.source.hash(),
         }
     }
 }
@@ -94,17 +94,16 @@ impl Finder {
                 return Ok(Found::Ready(Module { program: program.clone(), origin: "the given program".into() }));
             }
         };
-        let hash = ModuleHash(blake3::hash(&file.source).into());
-        Ok(Found::File(file, hash))
+        Ok(Found::File(file))
     }
 
     /// A file that turns out to be one of the `loaded` modules needs no compiling.
     fn load(&self, found: Found, loaded: &[Module]) -> Result<Module, String> {
-        let (ModuleFile { source, origin }, hash) = match found {
+        let ModuleFile { source, origin } = match found {
             Found::Ready(module) => return Ok(module),
-            Found::File(file, hash) => (file, hash),
+            Found::File(file) => file,
         };
-        if let Some(same) = loaded.iter().find(|module| module.program.info().hash == hash) {
+        if let Some(same) = loaded.iter().find(|module| module.program.info().hash == source.hash()) {
             return Ok(Module { program: same.program.clone(), origin });
         }
         let compiler = self.compiler.as_ref().ok_or_else(|| format!("{origin}: this server has no compiler"))?;

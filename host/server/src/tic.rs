@@ -33,7 +33,7 @@ impl Server {
 
     /// It deepens with the quiet, since a game that has just started or been given an order may be about to add bots.
     fn doze(&self) -> Duration {
-        (self.next_tic.saturating_sub(self.stirred_at) / 4).clamp(*DOZE.start(), *DOZE.end())
+        (self.next_tic.saturating_sub(self.stirred_at) / 2).clamp(*DOZE.start(), *DOZE.end())
     }
 
     /// Takes the time of an input, which must not find the game behind it.

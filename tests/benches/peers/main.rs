@@ -7,6 +7,7 @@
 #[path = "../../conformance/debian.rs"]
 mod debian;
 mod hosting;
+mod probing;
 mod servers;
 
 use std::time::{Duration, Instant};
@@ -34,6 +35,11 @@ fn by_turns<const N: usize>(
     let rounds: Vec<Vec<_>> = (0..rounds).map(|_| contenders.iter().map(&measure).collect()).collect();
     let of = |contender: usize, figure: usize| median(rounds.iter().map(|round| round[contender][figure]).collect());
     std::array::from_fn(|figure| (0..contenders.len()).map(|contender| of(contender, figure)).collect())
+}
+
+fn heading<'a>(contenders: impl Iterator<Item = &'a Contender>) {
+    let names: String = contenders.map(|contender| format!("{:>16}", contender.name)).collect();
+    println!("{:<44}{names}{:>10}", "", "over best");
 }
 
 /// The first figure is ours.
@@ -69,7 +75,7 @@ fn idle(contenders: &[Contender]) {
     let [cpu] = by_turns(contenders, 1, |contender| {
         let mut server = contender.start(&format!("+map {MAP}"));
         server.process.console("");
-        std::thread::sleep(WARM_UP);
+        std::thread::sleep(2 * SPAN);
         [cpu_use(&server.process, || std::thread::sleep(4 * SPAN)).0]
     });
     row("no players: CPU ms a second", &cpu);
@@ -99,8 +105,7 @@ fn main() {
         return hosting::measure(matches.parse().expect("host-N names a number of matches"));
     }
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
-    let names: String = contenders.iter().map(|contender| format!("{:>16}", contender.name)).collect();
-    println!("{:<44}{names}{:>10}", "", "over best");
+    heading(contenders.iter());
     for (players, fps) in [(16, 20), (16, 125), (64, 20), (64, 125)] {
         if wanted(&format!("load-{players}-{fps}")) {
             under_load(&contenders, players, fps);
@@ -111,5 +116,8 @@ fn main() {
     }
     if wanted("start") {
         start_up(&contenders);
+    }
+    if wanted("probe") {
+        probing::measure(&contenders);
     }
 }

@@ -11,12 +11,13 @@ use crate::debian;
 
 const SETTINGS: &str = "+set sv_pure 0 +set bot_enable 0 +set fraglimit 0 +set timelimit 0 +set sv_maxRate 0 \
     +set sv_floodProtect 0 +set g_dialect baseq3 +set com_legacyprotocol 68";
+const WITH_QVM: &str = "+set fs_game peer +set vm_game 2";
 
 pub struct Contender {
     pub name: String,
     /// `None` for ours.
     program: Option<PathBuf>,
-    home: TempDir,
+    pub home: TempDir,
     base: PathBuf,
     settings: &'static str,
 }
@@ -42,7 +43,7 @@ impl Contender {
     }
 
     pub fn ioq3ded_with(qvm: &Path) -> Self {
-        let peer = Self::new("ioq3ded, QVM", Self::ioq3ded().program, "+set fs_game peer +set vm_game 2");
+        let peer = Self::new("ioq3ded, QVM", Self::ioq3ded().program, WITH_QVM);
         peer.with_game(qvm, "vm/qagame.qvm")
     }
 
@@ -52,6 +53,14 @@ impl Contender {
         let peer =
             Self::new(&name, Some(program.to_owned()), "+set fs_basegame baseoa +set fs_game peer +set vm_game 0");
         peer.with_game(&library, &format!("qagame{}.so", std::env::consts::ARCH))
+    }
+
+    pub fn is_ours(&self) -> bool {
+        self.program.is_none()
+    }
+
+    pub fn runs_qvm(&self) -> bool {
+        self.settings == WITH_QVM
     }
 
     fn with_game(self, file: &Path, name: &str) -> Self {

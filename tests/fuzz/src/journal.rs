@@ -9,7 +9,7 @@ use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use fragbox_abi::game::{GameCall, TRAPS};
 use fragbox_abi::{CallWords, PlayerState, SharedEntity, UserCmd};
-use fragbox_module::{Caller, Compiler, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Traps};
+use fragbox_module::{Caller, Compiler, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Source, Traps};
 use fragbox_server::journal::{Replay, Writer, replay};
 use fragbox_server::{Config, GameChoice};
 
@@ -21,7 +21,7 @@ struct Curious(ModuleInfo);
 struct Running(Vec<u8>);
 
 impl Compiler for Curious {
-    fn compile(&self, _: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
+    fn compile(&self, _: Source) -> Result<Arc<dyn Program>, String> {
         Ok(Arc::new(Self::default()))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use fragbox_assets::Shelf;
-use fragbox_module::{Compiler, Program};
+use fragbox_module::{Compiler, ModuleHash, Program, Source};
 
 use crate::board::lock;
 
@@ -13,7 +13,7 @@ const MOST_AT_ONCE: usize = 2;
 /// Compiles a module once, however many matches ask for it, and keeps it for as long as one of them does.
 pub struct SharedCompiler {
     compiler: Arc<dyn Compiler>,
-    programs: Shelf<blake3::Hash, dyn Program>,
+    programs: Shelf<ModuleHash, dyn Program>,
     busy: Mutex<usize>,
     freed: Condvar,
 }
@@ -40,8 +40,8 @@ impl SharedCompiler {
 }
 
 impl Compiler for SharedCompiler {
-    fn compile(&self, source: Arc<[u8]>) -> Result<Arc<dyn Program>, String> {
-        self.programs.get_or_make(blake3::hash(&source), || {
+    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, String> {
+        self.programs.get_or_make(source.hash(), || {
             let _place = self.wait_for_place();
             self.compiler.compile(source)
         })

@@ -73,7 +73,7 @@ impl CompileJob {
         let module = self.files.into_iter().find_map(|File { bytes, origin }| {
             let program = self
                 .compiler
-                .compile(bytes)
+                .compile(bytes.into())
                 .map_err(|why| refusals.push(format!("the cgame {origin} is refused: {why}")));
             program.ok().map(|program| Module { program, origin })
         });
