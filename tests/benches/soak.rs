@@ -20,11 +20,13 @@ fn main() {
     let mut crowd = Crowd::join(server.address, PLAYERS);
     crowd.loss = 0.1;
     // Its command faults until there has been a gauntlet hit.
-    let fault = concat!("swap \"", env!("CARGO_MANIFEST_DIR"), "/../target/mods/buggy.wasm\"; average");
+    let buggy = server.home.path().join("buggy.wasm");
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../target/mods/buggy.wasm"), &buggy).unwrap();
+    let fault = format!("swap {buggy:?}; average");
     for minute in 1..=minutes {
         let map = format!("map {}", MAPS[minute % MAPS.len()]);
         let mut snapshots = 0;
-        for command in ["swap instagib", fault, "rollback", "swap baseq3", &map, "map_restart 0"] {
+        for command in ["swap instagib", &fault, "rollback", "swap baseq3", &map, "map_restart 0"] {
             server.process.type_line(command);
             crowd.dismiss_oldest();
             crowd.add();

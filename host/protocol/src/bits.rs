@@ -25,7 +25,7 @@ impl Coded {
         let mut coded = Self::raw(value & ((1 << plain) - 1), plain);
         for &byte in (value >> plain).to_le_bytes().iter().take(width as usize / 8) {
             let code = ENCODE[usize::from(byte)];
-            coded = coded.then(Self::raw(code.bits.into(), code.length.into()));
+            coded = coded.then(Self::raw(code.bits(), code.length()));
         }
         coded
     }
@@ -226,11 +226,11 @@ impl<'a> BitReader<'a> {
         let mut used = plain;
         for byte in 0..width / 8 {
             let entry = DECODE[(window >> used) as usize % (1 << LONGEST)];
-            if entry.length == 0 {
+            if entry.length() == 0 {
                 return Err(Malformed::UnusedCode);
             }
-            value |= u32::from(entry.bits) << (plain + 8 * byte);
-            used += u32::from(entry.length);
+            value |= entry.bits() << (plain + 8 * byte);
+            used += entry.length();
         }
         let end = self.position + used as usize;
         if end / 8 >= self.payload.len() {

@@ -235,11 +235,16 @@ fn scramble<'key>(
     key_text: impl FnOnce(i32) -> &'key [u8],
 ) {
     let Ok((first, salt, acknowledged)) = scrambling_inputs(payload, sender, sequence) else { return };
-    let mut characters = text::cleaned(key_text(acknowledged.into())).cycle();
-    let mut key = (challenge ^ salt) as u8;
-    for (position, byte) in payload.iter_mut().enumerate().skip(first) {
-        key ^= characters.next().unwrap_or(0) << (position % 2);
-        *byte ^= key;
+    let text = key_text(acknowledged.into()).split(|&byte| byte == 0).next().filter(|text| !text.is_empty());
+    let (text, mut key) = (text.unwrap_or(&[0]), (challenge ^ salt) as u8);
+    // It starts at an even position.
+    let mut shift = 0;
+    for piece in payload.get_mut(first..).unwrap_or_default().chunks_mut(text.len()) {
+        for (byte, &character) in piece.iter_mut().zip(text) {
+            key ^= text::clean(character) << shift;
+            *byte ^= key;
+            shift ^= 1;
+        }
     }
 }
 

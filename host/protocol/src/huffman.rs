@@ -24,20 +24,34 @@ const MARKED_CODES: [u16; 256] = [
     0x5d7, 0x4f0, 0x6c5, 0x700, 0x7d1, 0x7a8, 0x61d, 0xd00, 0x405, 0x758, 0x6f9, 0x5a8, 0x6b9, 0x68d, 0x0af, 0x064,
 ];
 
-/// What a table gives: some bits, and the length of the code concerned.
+/// What a table gives: some bits, and the length of the code concerned. A server finds the tables cold at each tic, so
+/// they are as small as can be.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub bits: u16,
-    pub length: u8,
+pub(crate) struct Entry(u16);
+
+impl Entry {
+    const fn new(bits: u16, length: u32) -> Self {
+        Self(bits << 4 | length as u16)
+    }
+
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        (self.0 >> 4) as u32
+    }
+
+    #[inline(always)]
+    pub const fn length(self) -> u32 {
+        (self.0 & 0xf) as u32
+    }
 }
 
 /// A byte's code.
 pub(crate) static ENCODE: [Entry; 256] = {
-    let mut table = [Entry { bits: 0, length: 0 }; 256];
+    let mut table = [Entry(0); 256];
     let mut byte = 0;
     while byte < table.len() {
         let length = MARKED_CODES[byte].ilog2();
-        table[byte] = Entry { bits: MARKED_CODES[byte] ^ (1 << length), length: length as u8 };
+        table[byte] = Entry::new(MARKED_CODES[byte] ^ (1 << length), length);
         byte += 1;
     }
     table
@@ -45,14 +59,14 @@ pub(crate) static ENCODE: [Entry; 256] = {
 
 /// The byte whose code the next [`LONGEST`] bits start with. The one unused pattern has length 0.
 pub(crate) static DECODE: [Entry; 1 << LONGEST] = {
-    let mut table = [Entry { bits: 0, length: 0 }; 1 << LONGEST];
+    let mut table = [Entry(0); 1 << LONGEST];
     let mut byte = 0;
     while byte < ENCODE.len() {
         let code = ENCODE[byte];
-        let mut pattern = code.bits as usize;
+        let mut pattern = code.bits() as usize;
         while pattern < table.len() {
-            table[pattern] = Entry { bits: byte as u16, length: code.length };
-            pattern += 1 << code.length;
+            table[pattern] = Entry::new(byte as u16, code.length());
+            pattern += 1 << code.length();
         }
         byte += 1;
     }
