@@ -71,6 +71,17 @@ fn under_load(contenders: &[Contender], players: usize, fps: usize) {
     row("  resident MiB", &memory);
 }
 
+/// As servers are by default. The peers then load their bot library and the map's routes, even with no bot playing.
+fn memory_with_bots_enabled(contenders: &[Contender]) {
+    let [memory] = by_turns(contenders, 1, |contender| {
+        let mut server = contender.start(&format!("+set bot_enable 1 +set sv_maxclients 16 +map {MAP}"));
+        server.process.console("");
+        Crowd::join(server.address, 16).play(SPAN);
+        [server.process.resident_mib()]
+    });
+    row("16 players, bot_enable 1: resident MiB", &memory);
+}
+
 fn idle(contenders: &[Contender]) {
     let [cpu] = by_turns(contenders, 1, |contender| {
         let mut server = contender.start(&format!("+map {MAP}"));
@@ -110,6 +121,9 @@ fn main() {
         if wanted(&format!("load-{players}-{fps}")) {
             under_load(&contenders, players, fps);
         }
+    }
+    if wanted("memory") {
+        memory_with_bots_enabled(&contenders);
     }
     if wanted("idle") {
         idle(&contenders);

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::debian;
 
-const SETTINGS: &str = "+set sv_pure 0 +set fraglimit 0 +set timelimit 0 +set sv_maxRate 0 \
+const SETTINGS: &str = "+set sv_pure 0 +set bot_enable 0 +set fraglimit 0 +set timelimit 0 +set sv_maxRate 0 \
     +set sv_floodProtect 0 +set g_dialect baseq3 +set com_legacyprotocol 68";
 const WITH_QVM: &str = "+set fs_game peer +set vm_game 2";
 
