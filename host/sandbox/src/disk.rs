@@ -118,7 +118,8 @@ impl Disk {
         if path.key().split('/').any(|part| loaded(part) || RESERVED_NAMES.contains(&part)) {
             return Err(refuse("the host loads such files itself; another name would allow it"));
         }
-        let mut mark = Mark::Written;
+        let in_home = self.path_from_home(path);
+        let mut mark = self.recorded_mark(&in_home).unwrap_or(Mark::Written);
         for file in self.content.find_all(path).filter(|file| matches!(file.origin(), Origin::Loose { .. })) {
             let holds_secret = || file.read(MAX_FILE_BYTES).map_or(true, |data| secrets.are_in(&data));
             if self.mark_of(&file).is_some() {
@@ -132,7 +133,6 @@ impl Disk {
         if mark == Mark::Sealed && !append {
             return Err(refuse("it holds a secret; another name would allow it"));
         }
-        let in_home = self.path_from_home(path);
         let target = self.content.roots().home.join(&in_home);
         if target.ancestors().take(path.parts().count()).any(|part| part.is_symlink()) {
             return Err(refuse("a link could lead out of its folder; a real file or folder there would allow it"));
@@ -158,7 +158,8 @@ impl Disk {
     /// Writes to a file that [`Disk::create`] has allowed, at a position or else at its end.
     pub fn write(&mut self, path: &GamePath, at: Option<u64>, data: &[u8], quota: u64) -> Result<(), Refusal> {
         let failed = |error: io::Error| Refusal(format!("write {path}: {error}"));
-        if !self.ledger.as_ref().is_ok_and(|ledger| ledger.mark_of(&self.path_from_home(path)).is_some()) {
+        let mark = self.recorded_mark(&self.path_from_home(path));
+        if !matches!((mark, at), (Some(Mark::Written), _) | (Some(Mark::Sealed), None)) {
             return Err(Refusal(format!("write {path}, which it was not allowed to open")));
         }
         let room = quota.saturating_sub(self.used);
@@ -174,6 +175,10 @@ impl Disk {
         let outcome = file.write_all(data).map_err(failed);
         self.used += growth;
         outcome
+    }
+
+    fn recorded_mark(&self, from_home: &str) -> Option<Mark> {
+        self.ledger.as_ref().ok()?.mark_of(from_home)
     }
 
     fn path_from_home(&self, path: &GamePath) -> String {
@@ -202,4 +207,33 @@ impl Disk {
 
 fn overhead(path: &str) -> u64 {
     BYTES_PER_PART * path.matches('/').count() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use fragbox_assets::Roots;
+    use fragbox_console::Guard;
+
+    use super::*;
+    use crate::setup::engine_cvars;
+
+    #[test]
+    fn a_file_that_holds_a_secret_can_only_be_added_to() {
+        const QUOTA: u64 = 1 << 20;
+        let home = tempfile::tempdir().unwrap();
+        let (file, path) = (home.path().join("baseq3/notes.txt"), GamePath::new("notes.txt").unwrap());
+        fs::create_dir(home.path().join("baseq3")).unwrap();
+        fs::write(&file, "hunter2").unwrap();
+        let mut secrets = Secrets::default();
+        secrets.mark(&mut engine_cvars(&[("rconPassword", "hunter2", &[], Guard::Secret)]));
+        let roots = Roots { home: home.path().into(), base: home.path().into(), games: vec!["baseq3".to_owned()] };
+        let mut disk = Disk::new(Arc::new(SearchPath::default().rescan(roots)));
+
+        assert!(disk.create(&path, false, &secrets, QUOTA).is_err());
+        disk.create(&path, true, &secrets, QUOTA).unwrap();
+        disk.write(&path, None, b" more", QUOTA).unwrap();
+        assert!(disk.create(&path, false, &secrets, QUOTA).is_err());
+        assert!(disk.write(&path, Some(0), b"over", QUOTA).is_err());
+        assert_eq!(fs::read_to_string(file).unwrap(), "hunter2 more");
+    }
 }

@@ -12,7 +12,7 @@ const HEADING: &str = "fragbox module files 1\n";
 pub enum Mark {
     /// It has written to it.
     Written,
-    /// It has added to a file that may hold a secret, and so must never read it.
+    /// It has added to a file that may hold a secret, and so must never read or overwrite it.
     Sealed,
 }
 
