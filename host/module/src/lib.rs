@@ -23,6 +23,10 @@ pub use profile::{Profile, Summary as ProfileSummary, TrapCost};
 use serde::{Deserialize, Serialize};
 pub use source::Source;
 
+/// The size of a module's file, debugging information included.
+pub const MAX_MODULE_BYTES: usize = 64 << 20;
+/// How Debian's stand-ins for QVMs begin. The rest names a folder of native libraries.
+pub const NATIVE_STUB: &[u8] = b"NTVE";
 /// How much stack a call may use, with the calls that its traps make.
 pub const STACK_LIMIT: usize = 512 << 10;
 

@@ -31,7 +31,7 @@ impl FileKind {
             Some(b"\x7fELF" | [b'M', b'Z', ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe]) => {
                 Self::NativeLibrary
             }
-            Some(b"NTVE") => Self::NativeStub,
+            _ if file.starts_with(fragbox_module::NATIVE_STUB) => Self::NativeStub,
             _ => Self::Unknown,
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The size of its file, debugging information included.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_FILE_BYTES: usize = fragbox_module::MAX_MODULE_BYTES;
 /// The size of all its code.
 pub const MAX_CODE_BYTES: usize = 16 << 20;
 /// How many functions it defines.

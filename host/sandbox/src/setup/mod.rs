@@ -1,0 +1,10 @@
+//! What a server and a client do alike to get going.
+
+mod cfg;
+mod modules;
+mod settings;
+
+pub use cfg::{Cfg, MAX_CFG_BYTES, archive_line, cfg_text, replace_file};
+pub use fragbox_module::{MAX_MODULE_BYTES, NATIVE_STUB};
+pub use modules::{game_folder, read_module, read_module_on_disk, with_names};
+pub use settings::{EngineCvar, default_paths, engine_cvars, force_all, publish, roots, split_sets};

@@ -1,0 +1,76 @@
+//! The engine's own cvars, the command line that sets them, and the folders that they name.
+
+use std::path::Path;
+
+use bstr::{BStr, BString, ByteSlice};
+use fragbox_abi::CvarFlags;
+use fragbox_assets::Roots;
+use fragbox_console::{Author, Authored, Cvars, Guard};
+use fragbox_protocol::Words;
+
+/// Name, default, flags, and what a module may do with it.
+pub type EngineCvar = (&'static str, &'static str, &'static [CvarFlags], Guard);
+
+pub fn engine_cvars(table: &[EngineCvar]) -> Cvars {
+    let mut cvars = Cvars::default();
+    for &(name, default, flags, guard) in table {
+        let default = Authored::new(default, Author::Operator);
+        let handle = cvars.register(name.as_bytes(), default, flags.iter().copied().collect());
+        cvars.edit(handle.expect("the engine's names are valid"), |cvar| cvar.guard = guard);
+    }
+    cvars
+}
+
+/// Sets one of the engine's cvars, whatever its flags.
+pub fn publish(cvars: &mut Cvars, name: &str, value: impl AsRef<[u8]>) {
+    cvars
+        .force(name.as_bytes(), Authored::new(value, Author::Operator), CvarFlags::empty())
+        .expect("the engine's names are valid");
+}
+
+/// A command line's `set` commands, and its others.
+pub fn split_sets(commands: &[BString]) -> (Vec<Words>, Vec<Words>) {
+    commands.iter().map(Words::new).partition(|words| words.word(0).eq_ignore_ascii_case(b"set") && words.len() > 1)
+}
+
+/// Runs those, whatever the cvars' flags.
+pub fn force_all(cvars: &mut Cvars, sets: &[Words]) -> Result<(), String> {
+    for set in sets {
+        let value = Authored::new(set.join(2), Author::Operator);
+        // What the engine works out for itself is not the command line's to set.
+        if !cvars.get(set.word(1)).is_some_and(|cvar| cvar.flags.contains(CvarFlags::ROM)) {
+            cvars.force(set.word(1), value, CvarFlags::USER_CREATED).map_err(|error| error.to_string())?;
+        }
+    }
+    Ok(())
+}
+
+/// Fills `fs_basepath` and `fs_homepath`, unless they are set.
+pub fn default_paths(cvars: &mut Cvars, base: &Path, user_home: Option<&Path>) {
+    if cvars.text("fs_basepath").is_empty() {
+        publish(cvars, "fs_basepath", base.as_os_str().as_encoded_bytes());
+    }
+    if let (true, Some(home)) = (cvars.text("fs_homepath").is_empty(), user_home) {
+        let folder = Some(cvars.text("com_homepath").to_path_lossy()).filter(|it| !it.as_os_str().is_empty());
+        let path = home.join(folder.as_deref().unwrap_or(".q3a".as_ref()));
+        publish(cvars, "fs_homepath", path.as_os_str().as_encoded_bytes());
+    }
+}
+
+/// The value that a cvar will have on the next map.
+fn upcoming<'a>(cvars: &'a Cvars, name: &str) -> &'a BStr {
+    cvars.get(name).and_then(|cvar| cvar.latched.as_ref()).map_or(cvars.text(name), |latched| latched.text.as_bstr())
+}
+
+pub fn roots(cvars: &Cvars) -> Result<Roots, String> {
+    let mut games = Vec::new();
+    for name in ["fs_game", "fs_basegame", "com_basegame"] {
+        let folder = upcoming(cvars, name);
+        if folder.starts_with(b".") || folder.find_byteset(b"/\\:").is_some() {
+            return Err(format!("{name} must be the plain name of a folder, and {folder:?} is not"));
+        }
+        games.extend((!folder.is_empty()).then(|| folder.to_string()));
+    }
+    let path = |name| cvars.text(name).to_path_lossy().into_owned();
+    Ok(Roots { home: path("fs_homepath"), base: path("fs_basepath"), games })
+}
