@@ -3,6 +3,7 @@
 //! | Stage | Gives |
 //! |---|---|
 //! | `file` | The header, the instructions, and where each function starts |
+//! | `fit` | Whether it is a game or a cgame |
 //! | `flow` | A function's blocks, the depth of its operand stack, and its jump tables |
 //! | `lower` | Each block as the typed operations of `ir`, with short loops and small callees merged in |
 //! | `slots` | Which words of a frame live in wasm locals |
@@ -14,6 +15,7 @@
 
 mod body;
 mod file;
+mod fit;
 mod flow;
 mod ir;
 mod layout;
@@ -29,8 +31,8 @@ pub use file::{MAX_INSTRUCTIONS, Malformed, Qvm};
 pub use opcode::Opcode;
 pub use syscalls::Side;
 
-/// Raise this when a file would be translated differently. It is part of every cache key.
-pub const REVISION: u32 = 2;
+/// Raise this when a file would be translated differently, or refused. It is part of every cache key.
+pub const REVISION: u32 = 3;
 
 /// A custom section that marks a module as a translated QVM.
 pub const MARK_SECTION: &str = "fragbox.qvm";

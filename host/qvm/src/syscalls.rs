@@ -3,8 +3,6 @@
 use fragbox_abi::param::TrapInfo;
 use fragbox_abi::{cgame, game};
 
-use crate::{Opcode, Qvm};
-
 /// Numbers from here up are fragbox's own, and a QVM that uses one means another engine's.
 pub(crate) const FIRST_FOREIGN_NUMBER: u32 = 1000;
 /// `trap_BotLibVarGet`, which is the one that must fill a buffer even when there are no bots.
@@ -115,35 +113,4 @@ impl Routine {
 /// The number of the trap at a negative address.
 pub(crate) fn number_at(address: i32) -> u32 {
     !address as u32
-}
-
-impl Qvm<'_> {
-    /// The side whose traps take the arguments that it passes. `None` if it makes too few calls to tell.
-    pub fn side(&self) -> Option<Side> {
-        const CLEAR_MARGIN: usize = 3;
-        let mut calls = std::collections::BTreeSet::new();
-        let mut passed = 0;
-        for pair in self.code.windows(2) {
-            match (pair[0].opcode, pair[1].opcode) {
-                (Opcode::Arg, _) => passed += 1,
-                (Opcode::Const, Opcode::Call) if pair[0].operand < 0 => {
-                    calls.insert((number_at(pair[0].operand).min(FIRST_FOREIGN_NUMBER), passed));
-                }
-                (Opcode::Call, _) => passed = 0,
-                _ => {}
-            }
-        }
-        let misfits = |side: Side| {
-            let fits = |&(number, passed): &(u32, usize)| match side.syscall(number) {
-                Syscall::Host(trap) => trap.params.len() == passed,
-                other => !matches!(other, Syscall::Unknown(_)),
-            };
-            calls.iter().filter(|call| !fits(call)).count()
-        };
-        match (misfits(Side::Game), misfits(Side::Cgame)) {
-            (game, cgame) if 2 * game + CLEAR_MARGIN <= cgame => Some(Side::Game),
-            (game, cgame) if 2 * cgame + CLEAR_MARGIN <= game => Some(Side::Cgame),
-            _ => None,
-        }
-    }
 }

@@ -19,6 +19,9 @@ pub(crate) fn cache_key(source: ModuleHash, side: Side) -> [u8; 32] {
 pub fn translate(source: &[u8], side: Option<Side>) -> Result<Vec<u8>, String> {
     let (file, map) = split_names(source);
     let qvm = Qvm::parse(file).map_err(|error| error.to_string())?;
+    if qvm.fits_neither_side() {
+        return Err("it is a QVM whose traps fit neither a game nor a cgame, like those of a ui.qvm".to_owned());
+    }
     let fitting = qvm.side();
     let side = side.or(fitting).unwrap_or(Side::Game);
     check::side(fitting.map(Side::import_module), side.import_module())?;

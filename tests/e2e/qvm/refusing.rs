@@ -53,6 +53,16 @@ fn a_cgame_is_not_taken_for_a_game() {
 }
 
 #[test]
+fn menus_are_taken_for_neither_side() {
+    // The menus' traps 3, 5 to 7, 12 to 14 and 16 to 22.
+    let calls = "-4(0, 0) -6(0, 0, 0) -7(0, 0) -8(0) -13(0, 0) -14(0, 0, 0) -15(0, 0, 0) -17(0) -18(0, 0, 0, 0) \
+        -19(0) -20(0) -21(0) -22() -23(0)";
+    let file = Assembly::new(&format!("enter 32 {} push leave 32", calls.replace(')', ") pop"))).file(2);
+    assert!(refusal(&file).contains("neither a game nor a cgame"));
+    assert_eq!(fragbox_runtime::inspect(&file).refusal, Some(refusal(&file)));
+}
+
+#[test]
 fn a_mutated_file_is_refused_or_becomes_valid_wasm() {
     let (mut random, mut taken) = (seeded(9), 0);
     for _ in 0..30 {
