@@ -92,7 +92,10 @@ impl Built {
     /// The half of the ABI that it imports from.
     fn abi(&self) -> Result<Option<String>> {
         Ok(Parser::new(0).parse_all(&self.read()?).find_map(|payload| match payload {
-            Ok(Payload::ImportSection(imports)) => Some(imports.into_imports().next()?.ok()?.module.to_owned()),
+            Ok(Payload::ImportSection(imports)) => {
+                let mut modules = imports.into_imports().map_while(Result::ok).map(|import| import.module);
+                modules.find(|&module| module != fragbox_abi::MATH_MODULE).map(str::to_owned)
+            }
             _ => None,
         }))
     }
