@@ -93,7 +93,7 @@ impl Budget {
         self.started = self.started.map(|started| started + time);
     }
 
-    /// For traps. Compiled code checks only in loops and calls, and a straight run of slow traps has neither.
+    /// For traps. Compiled code does not check as it calls one, and a straight run of them can be slow.
     #[inline]
     pub fn check_if_ticked(&mut self) -> Result<(), Fault> {
         if self.seen == self.ticks.count() { Ok(()) } else { self.check() }

@@ -53,7 +53,7 @@ type VmMain = TypedFunc<(i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, 
 impl Context {
     #[inline]
     fn exports(&self) -> &Rc<Exports> {
-        self.exports.as_ref().expect("a module has no start function, so nothing runs while it is instantiated")
+        self.exports.as_ref().expect("a module has no start function, so it calls no trap while it is instantiated")
     }
 }
 

@@ -68,7 +68,8 @@ impl Runtime {
     }
 
     /// For a module that its author is editing. It compiles many times faster and makes slower code, under the same
-    /// checks and budgets. Nothing is cached, and compiling has no bounds, so it is not for a stranger's module.
+    /// checks and budgets. Nothing is cached, compiling has no bounds, and a straight run of `memory.fill` or
+    /// `memory.copy` is not interrupted, so it is not for a stranger's module.
     pub fn baseline() -> Result<Self, String> {
         Self::of_tier(Tier::Baseline, None, None)
     }
@@ -164,7 +165,8 @@ fn engine(tier: Tier) -> Result<Engine, String> {
         .wasm_backtrace_max_frames(std::num::NonZero::new(backtrace::MAX_DEPTH))
         .native_unwind_info(false);
     if tier == Tier::Baseline {
-        // Cranelift still compiles the trampolines.
+        // Cranelift still compiles the trampolines. wasmtime's manual says that Winch lacks epochs, but it checks them in
+        // loops and on entering a function, and the tests hold it to that.
         config.strategy(Strategy::Winch).cranelift_opt_level(OptLevel::None).wasm_tail_call(false);
     } else {
         // Filling a table at the start spares each call through it a test, and a QVM's artifact a word an instruction.
