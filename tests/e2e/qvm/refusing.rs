@@ -45,6 +45,13 @@ fn each_kind_of_damage_is_named_and_placed() {
 }
 
 #[test]
+fn a_file_that_would_grow_too_large_is_refused() {
+    let of = |functions| Assembly::new(&"enter 8 push leave 8 ".repeat(functions)).file(1);
+    assert!(fragbox_runtime::translate(&of(20_000), None).is_ok());
+    assert!(fragbox_runtime::translate(&of(40_000), None).unwrap_err().contains("past 16777216 operations"));
+}
+
+#[test]
 fn a_cgame_is_not_taken_for_a_game() {
     let calls = "trap_AddCommand(0) pop trap_UpdateScreen() pop trap_R_ClearScene() pop trap_R_RenderScene(0)";
     let file = Assembly::new(&format!("enter 16 {calls} leave 16")).file(2);

@@ -64,6 +64,7 @@ impl<'a> Lowering<'a> {
         (0..carries).for_each(|_| self.take(Use::Int));
         let mut steps = std::mem::take(&mut self.steps);
         steps.retain(|step| !matches!(step.op, Op::Nothing));
+        steps.shrink_to_fit();
         Ok(Block { first: self.flow.start + span.instructions.start, steps, carries, exit })
     }
 

@@ -16,6 +16,28 @@ use crate::layout::Layout;
 use crate::syscalls::{self, Side, Syscall};
 use crate::{Malformed, Opcode, Qvm};
 
+/// How many operations a file may be lowered to, both times together. An instruction can become hundreds, so it is this
+/// that bounds the translator's memory.
+const MAX_OPERATIONS: usize = 1 << 24;
+/// What a block and a function count as, for the memory that they take besides their operations.
+const BLOCK_WEIGHT: usize = 12;
+const FUNCTION_WEIGHT: usize = 256;
+
+/// What is left of [`MAX_OPERATIONS`].
+struct Room(usize);
+
+impl Room {
+    fn take(&mut self, amount: usize, flow: &Flow) -> Result<(), Malformed> {
+        let reason = || format!("starts the function that takes the translation past {MAX_OPERATIONS} operations");
+        self.0 = self.0.checked_sub(amount).ok_or_else(|| flow.blame(0, &reason()))?;
+        Ok(())
+    }
+
+    fn admit(&mut self, block: Block, flow: &Flow) -> Result<Block, Malformed> {
+        self.take(BLOCK_WEIGHT + block.steps.len() + block.exit.successors().count(), flow).map(|()| block)
+    }
+}
+
 /// A function as it is written.
 struct Source<'a> {
     flow: Flow<'a>,
@@ -24,38 +46,38 @@ struct Source<'a> {
     is_exposed: bool,
 }
 
-impl<'a> Source<'a> {
-    fn of(qvm: &'a Qvm, side: Side, flow: Flow<'a>, table_allowance: &mut usize) -> Result<Self, Malformed> {
-        let spans = flow.blocks(table_allowance);
-        let plain = function(Lowering::new(qvm, side, &flow, None), &spans)?;
-        Ok(Self { is_exposed: plain.is_exposed(), flow, spans, plain })
-    }
-}
-
 pub(crate) fn program(qvm: &Qvm, side: Side) -> Result<Program, Malformed> {
-    let (switchboard, mut allowance) = (trap_switchboard(side), qvm.image.len() / 4);
-    let mut source = |code, start| Source::of(qvm, side, Flow::of(qvm, code, start)?, &mut allowance);
+    let (switchboard, mut table_allowance, mut room) =
+        (trap_switchboard(side), qvm.image.len() / 4, Room(MAX_OPERATIONS));
+    let mut source = |code, start| {
+        let flow = Flow::of(qvm, code, start)?;
+        let spans = flow.blocks(&mut table_allowance);
+        let plain = function(Lowering::new(qvm, side, &flow, None), &spans, &mut room)?;
+        Ok(Source { is_exposed: plain.is_exposed(), flow, spans, plain })
+    };
     let sources = qvm.functions().map(|range| source(&qvm.code[range.clone()], range.start));
-    let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
+    let mut sources = sources.collect::<Result<Vec<_>, Malformed>>()?;
     let calls_pointers = sources.iter().flat_map(|it| it.plain.ops()).any(|op| matches!(op, Op::CallPointer));
     if calls_pointers {
         sources.push(source(&switchboard, 0)?);
     }
     let simplified = |own| {
         let simplifier = Simplifier::new(&sources, own);
-        function(Lowering::new(qvm, side, &own.flow, Some(simplifier)), &own.spans)
+        function(Lowering::new(qvm, side, &own.flow, Some(simplifier)), &own.spans, &mut room)
     };
     Ok(Program { side, functions: sources.iter().map(simplified).collect::<Result<_, _>>()? })
 }
 
-fn function(mut lowering: Lowering, spans: &[Span]) -> Result<Function, Malformed> {
-    let blocks: Vec<Block> =
-        (0..).zip(spans).map(|(index, span)| lowering.block(index, span)).collect::<Result<_, _>>()?;
-    let structured = Layout::of(&blocks).map(|layout| (blocks, layout));
+fn function(mut lowering: Lowering, spans: &[Span], room: &mut Room) -> Result<Function, Malformed> {
     let (flow, mut dispatched) = (lowering.flow, Vec::new());
+    room.take(FUNCTION_WEIGHT, flow)?;
+    let blocks = (0..).zip(spans).map(|(index, span)| room.admit(lowering.block(index, span)?, flow));
+    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
+    let structured = Layout::of(&blocks).map(|layout| (blocks, layout));
     if flow.has_computed_jump || structured.is_none() {
         lowering.simplifier = None;
-        dispatched = flow.statements().iter().map(|span| lowering.block(0, span)).collect::<Result<_, _>>()?;
+        let lower = |span: Span| room.admit(lowering.block(0, &span)?, flow);
+        dispatched = flow.statements().into_iter().map(lower).collect::<Result<_, _>>()?;
     }
     Ok(Function { structured, dispatched, ..lowering.function })
 }
