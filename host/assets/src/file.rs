@@ -24,9 +24,9 @@ pub enum Origin<'a> {
     Memory,
 }
 
-/// A file that could not be read.
+/// A file that could not be read. It displays with no verb, so that "couldn't exec" can go ahead of it.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot read {file}: {cause}")]
+#[error("{file}: {cause}")]
 pub struct ReadError {
     /// The file and its origin.
     pub file: String,

@@ -67,7 +67,8 @@ fn a_file_that_inflates_hugely_is_refused_whatever_size_it_claims() {
     let (_install, search) = scan_one(lying);
     let file = search.find(&path("bomb")).unwrap();
     assert_eq!(file.size(), 100);
-    assert!(file.read(1000).unwrap_err().to_string().starts_with("cannot read bomb in "));
+    let said = file.read(1000).unwrap_err().to_string();
+    assert!(said.starts_with("bomb in ") && said.ends_with(".pk3: it unpacks to more than its stated size"), "{said}");
 }
 
 proptest! {
