@@ -11,7 +11,7 @@ use crate::{GamePath, Origin, SearchPath};
 /// The most text in all script files together.
 const MAX_TEXT: usize = 32 << 20;
 /// The most text in one definition.
-const MAX_DEFINITION: usize = 32 << 10;
+pub(super) const MAX_DEFINITION: usize = 32 << 10;
 const MAX_DEFINITIONS: usize = 1 << 17;
 
 /// The form in which materials' names are compared: lower case, with forward slashes and no extension.
@@ -26,8 +26,8 @@ pub fn material_name(name: &[u8]) -> String {
 /// Every definition in `scripts/*.shader`. Each is parsed when it is asked for.
 #[derive(Debug, Default)]
 pub struct ScriptLibrary {
-    /// From after the opening brace to after the closing one.
-    bodies: HashMap<String, Box<[u8]>>,
+    /// From after the opening brace to after the closing one; `None` if that is too long.
+    bodies: HashMap<String, Option<Box<[u8]>>>,
 }
 
 impl ScriptLibrary {
@@ -47,12 +47,16 @@ impl ScriptLibrary {
         let (mut library, mut problems, mut room) = (Self::default(), Vec::new(), MAX_TEXT);
         for file in found.iter().rev() {
             let text = file.read(room);
-            room = room.saturating_sub(file.size() as usize);
+            // One that does not fit was not unpacked, and leaves the room to the others.
+            room = room.checked_sub(file.size() as usize).unwrap_or(room);
             match text {
                 Ok(text) if library.add(&text) => {}
                 Ok(_) => problems.push(format!("{file} has a misplaced brace, and what follows it is ignored")),
                 Err(error) => problems.push(error.to_string()),
             }
+        }
+        if library.bodies.len() == MAX_DEFINITIONS {
+            problems.push(format!("only the scripts' first {MAX_DEFINITIONS} definitions are used"));
         }
         (library, problems)
     }
@@ -66,8 +70,8 @@ impl ScriptLibrary {
                 return false;
             }
             if self.bodies.len() < MAX_DEFINITIONS {
-                let body = &text[start..words.offset.min(start + MAX_DEFINITION)];
-                self.bodies.entry(name.to_str_lossy().to_ascii_lowercase()).or_insert_with(|| body.into());
+                let body = Some(&text[start..words.offset]).filter(|body| body.len() <= MAX_DEFINITION);
+                self.bodies.entry(name.to_str_lossy().to_ascii_lowercase()).or_insert_with(|| body.map(Box::from));
             }
         }
         true
@@ -75,6 +79,7 @@ impl ScriptLibrary {
 
     /// The definition of a [`material_name`], if there is one.
     pub fn find(&self, name: &str) -> Option<Result<Script, ScriptError>> {
-        self.bodies.get(name).map(|text| parse::script(&mut Words { text, offset: 0 }))
+        let body = self.bodies.get(name)?.as_deref().ok_or(ScriptError::TooLong);
+        Some(body.and_then(|text| parse::script(&mut Words { text, offset: 0 })))
     }
 }

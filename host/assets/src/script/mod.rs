@@ -22,6 +22,8 @@ pub const MAX_TEXTURE_MODS: usize = 4;
 pub enum ScriptError {
     #[error("its script has no closing brace")]
     Unclosed,
+    #[error("its script is over {} KiB", library::MAX_DEFINITION >> 10)]
+    TooLong,
     #[error("its script has over {MAX_STAGES} stages")]
     TooManyStages,
     #[error("its script has no stage, and is neither sky nor fog")]

@@ -77,6 +77,22 @@ fn an_unusable_script_says_why() {
 }
 
 #[test]
+fn each_limit_on_scripts_is_named_and_costs_only_what_is_past_it() {
+    let install = Install::new();
+    let filler: String = (0..1 << 17).map(|number| format!("filler{number} {{ }}\n")).collect();
+    let text = format!("good {{ {{ map x }} }} long {{ {{ map x }} {} }} {filler}", "\n".repeat(32 << 10));
+    install.put("base/baseq3/scripts/a.shader", text);
+    let huge = std::fs::File::create(install.place("base/baseq3/scripts/z.shader")).unwrap();
+    huge.set_len(33 << 20).unwrap();
+    let (library, problems) = ScriptLibrary::load(&install.scan());
+    assert_eq!(library.find("good").unwrap().unwrap().stages.len(), 1);
+    assert_eq!(library.find("long"), Some(Err(ScriptError::TooLong)));
+    let [size, count] = problems.as_slice() else { panic!("{problems:?}") };
+    assert!(size.ends_with("z.shader: it has 34603008 bytes, and the limit is 33554432"), "{size}");
+    assert_eq!(count, "only the scripts' first 131072 definitions are used");
+}
+
+#[test]
 fn waves_have_their_shapes() {
     for (shape, expected) in [
         (Shape::Triangle, [0.5, 0.5, -0.5, -0.5]),
