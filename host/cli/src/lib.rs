@@ -3,6 +3,7 @@
 mod agones;
 mod arguments;
 mod board;
+mod bounded;
 mod clock;
 mod host;
 mod http;

@@ -51,9 +51,12 @@ fn a_match_is_its_own_keys_over_the_defaults_however_the_file_was_saved() {
 fn a_wrong_file_is_refused_with_its_line() {
     let site = Site::default();
     site.write("short", "hunter2");
+    site.write("long", "x".repeat(4097));
     let two = "version = 1\n[match.a]\nport = 1\n[match.b]\n";
     let http = "version = 1\n[match.a]\nport = 1\n[http]\nlisten = '127.0.0.1:1'\n";
-    let cases: [(&str, &[u8], usize, &str); 22] = [
+    let crowded: String = (0..=1000).map(|number| format!("\ncvars.c{number:04} = 1")).collect();
+    let crowded = format!("port = 2{crowded}");
+    let cases: [(&str, &[u8], usize, &str); 25] = [
         ("", b"", 1, "version = 1"),
         ("", b"\nversion = 2\nnovelty = 1", 2, "not 2"),
         (two, b"port = ", 5, ""),
@@ -67,6 +70,8 @@ fn a_wrong_file_is_refused_with_its_line() {
         (two, b"port = 2\nmap = 'Zo\xeb'", 6, "UTF-8"),
         (two, b"port = 2\ncvars.x = 'a\"; quit'", 6, "quote"),
         (two, b"port = 2\ncvars.x = [1]", 6, "x must be text"),
+        (two, b"port = 2\ncvars.X = 1\ncvars.x = 2", 7, "x is set twice"),
+        (two, crowded.as_bytes(), 1006, "at most 1000 cvars"),
         (two, b"port = 2\ncvars.FS_HOMEPATH = '/'", 6, "the key folder"),
         (two, b"port = 2\nrights = [\n'devmap']", 7, "command:NAME"),
         (two, b"port = 2\nmod = '../a'", 6, "plain name"),
@@ -76,6 +81,7 @@ fn a_wrong_file_is_refused_with_its_line() {
         (two, b"port = 2\ncfg = 'baseq3/b.cfg'", 6, "a could read the cfg of b"),
         (http, b"token_file = 'baseq3/token'", 6, "a could read the token"),
         (http, b"token_file = 'short'", 6, "16 or more"),
+        (http, b"token_file = 'long'", 6, "long is over 4 KiB"),
     ];
     for (head, tail, line, cause) in cases {
         let output = check(&site, [head.as_bytes(), tail].concat());

@@ -1,14 +1,13 @@
 //! Reading and checking a host file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
-use std::io::Read;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow};
 use bstr::ByteSlice;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,6 +19,7 @@ use crate::http::{self, Token};
 const VERSION: i64 = 1;
 const MOST_BYTES: usize = 4 << 20;
 const MOST_MATCHES: usize = 1000;
+const MOST_CVARS: usize = 1000;
 const LONGEST_NAME: usize = 32;
 /// The cvars that have keys of their own.
 const KEYS: [(&str, &str); 11] = [
@@ -110,10 +110,7 @@ struct Source<'a> {
 
 /// An error starts with `FILE:LINE:`, unless the file cannot be read at all.
 pub fn read(path: &Path) -> Result<Plan> {
-    let mut bytes = Vec::new();
-    let outcome = std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
-    outcome.with_context(|| format!("can't read {}", path.display()))?;
-    ensure!(bytes.len() <= MOST_BYTES, "{} is over {} MiB", path.display(), MOST_BYTES >> 20);
+    let bytes = crate::bounded::read(path, MOST_BYTES)?;
     let absolute = std::path::absolute(path)?;
     Source { path, folder: absolute.parent().unwrap_or(&absolute), bytes: &bytes }.plan()
 }
@@ -237,11 +234,13 @@ impl Source<'_> {
 
     /// An entry's cvars, with those that its other keys stand for.
     fn cvars(&self, entry: &Entry) -> Result<Vec<(String, String)>> {
-        let mut cvars: Vec<(String, String)> = Vec::new();
+        let (mut cvars, mut names) = (Vec::new(), HashSet::new());
         for (key, value) in &entry.cvars {
             let name = key.get_ref();
+            let too_many = format_args!("a table has at most {MOST_CVARS} cvars; a cfg takes more");
+            self.require(cvars.len() < MOST_CVARS, key, too_many)?;
             self.require(is_word(name, "_-."), key, format_args!("{name:?} cannot name a cvar"))?;
-            let is_new = !cvars.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+            let is_new = names.insert(name.to_ascii_lowercase());
             self.require(is_new, key, format_args!("{name} is set twice, since case does not count"))?;
             if let Some((_, own)) = KEYS.iter().find(|(cvar, _)| cvar.eq_ignore_ascii_case(name)) {
                 return Err(self.error(key.span(), format_args!("{name} is set by the key {own}, and not as a cvar")));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use bstr::BString;
 use fragbox_server::{Config, GameChoice, MAX_CFG_BYTES, cfg_text};
 
@@ -39,8 +39,8 @@ fn set(name: &str, value: impl AsRef<[u8]>) -> BString {
 }
 
 fn read_cfg(path: &Path) -> Result<BString> {
-    ensure!(path.metadata()?.len() <= MAX_CFG_BYTES as u64, "it is over {} MiB", MAX_CFG_BYTES >> 20);
-    cfg_text(std::fs::read(path)?).map(BString::from).map_err(Error::msg)
+    let text = cfg_text(crate::bounded::read(path, MAX_CFG_BYTES)?);
+    text.map(BString::from).map_err(|why| anyhow!("can't run {}: {why}", path.display()))
 }
 
 impl Spec {
@@ -65,7 +65,7 @@ impl Spec {
     pub fn config(&self, machine: Config) -> Result<Config> {
         let Start { address, base, folder, cfg, commands: extra } = &self.start;
         std::fs::create_dir_all(folder).with_context(|| format!("can't make {}", folder.display()))?;
-        let cfg = cfg.as_ref().map(|cfg| read_cfg(cfg).with_context(|| format!("can't run {}", cfg.display())));
+        let cfg = cfg.as_deref().map(read_cfg).transpose()?;
         let mut commands = vec![
             set("fs_homepath", folder.as_os_str().as_encoded_bytes()),
             set(if address.is_ipv4() { "net_ip" } else { "net_ip6" }, address.ip().to_string()),
@@ -75,7 +75,7 @@ impl Spec {
         commands.extend(self.cvars.values().map(|(name, value)| set(name, value)));
         // As a script, a `set` among the commands keeps its place.
         let lines = self.map.iter().map(|map| format!("map \"{map}\"")).chain(extra.iter().cloned());
-        let scripts = cfg.transpose()?.into_iter().chain(lines.map(BString::from)).collect();
+        let scripts = cfg.into_iter().chain(lines.map(BString::from)).collect();
         // Were settings kept, a cvar would outlive its line in the file.
         let machine = Config { confined: true, keeps_settings: false, ..machine };
         Ok(Config { commands, scripts, game: self.choice(), base_path: base.clone(), ..machine })

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
@@ -16,6 +16,7 @@ use super::{Refusal, Site};
 use crate::board::lock;
 
 const SHORTEST_TOKEN: usize = 16;
+const MOST_FILE_BYTES: usize = 4 << 10;
 
 /// A token's hash. Two are compared in constant time.
 #[derive(Clone, PartialEq)]
@@ -23,7 +24,7 @@ pub struct Token(blake3::Hash);
 
 impl Token {
     pub fn read(file: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(file).with_context(|| format!("can't read {}", file.display()))?;
+        let text = String::from_utf8_lossy(&crate::bounded::read(file, MOST_FILE_BYTES)?).into_owned();
         let token = text.trim_start_matches('\u{feff}').trim();
         ensure!(
             token.len() >= SHORTEST_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()),
