@@ -56,7 +56,7 @@ fn a_wrong_file_is_refused_with_its_line() {
     let http = "version = 1\n[match.a]\nport = 1\n[http]\nlisten = '127.0.0.1:1'\n";
     let crowded: String = (0..=1000).map(|number| format!("\ncvars.c{number:04} = 1")).collect();
     let crowded = format!("port = 2{crowded}");
-    let cases: [(&str, &[u8], usize, &str); 25] = [
+    let cases: [(&str, &[u8], usize, &str); 26] = [
         ("", b"", 1, "version = 1"),
         ("", b"\nversion = 2\nnovelty = 1", 2, "not 2"),
         (two, b"port = ", 5, ""),
@@ -74,6 +74,7 @@ fn a_wrong_file_is_refused_with_its_line() {
         (two, crowded.as_bytes(), 1006, "at most 1000 cvars"),
         (two, b"port = 2\ncvars.FS_HOMEPATH = '/'", 6, "the key folder"),
         (two, b"port = 2\nrights = [\n'devmap']", 7, "command:NAME"),
+        (two, b"port = 2\nrights = ['commands:devmap']", 6, "command:NAME"),
         (two, b"port = 2\nmod = '../a'", 6, "plain name"),
         (two, b"port = 2\nfolder = 'x/../matches/a/baseq3/b'", 6, "a could read the files of b"),
         (two, b"port = 2\nfolder = 'baseq3/b'", 6, "a could read the files of b"),

@@ -262,7 +262,8 @@ impl Source<'_> {
         if let Some(rights) = &entry.rights {
             for right in rights {
                 let parts = right.get_ref().split_once(':');
-                let is_right = parts.is_some_and(|(kind, name)| is_word(kind, "") && is_word(name, "_-."));
+                let is_right =
+                    parts.is_some_and(|(kind, name)| matches!(kind, "command" | "cvar") && is_word(name, "_-."));
                 self.require(is_right, right, "a right is written as command:NAME or cvar:NAME")?;
             }
             let rights: Vec<&str> = rights.iter().map(|right| right.get_ref().as_str()).collect();
