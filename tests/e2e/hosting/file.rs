@@ -48,6 +48,17 @@ fn a_match_is_its_own_keys_over_the_defaults_however_the_file_was_saved() {
 }
 
 #[test]
+fn empty_text_does_without_a_default() {
+    let site = Site::default();
+    let defaults = "version = 1\n[defaults]\nmap = 'arena'\ncfg = 'all.cfg'\ngame = 'instagib'\n[match.a]\nport = 1\n";
+    for (own, is_shown) in [("", true), ("map = ''\ncfg = ''\ngame = ''", false)] {
+        let said = String::from_utf8(check(&site, format!("{defaults}{own}")).stdout).unwrap();
+        assert!(said.starts_with("a on "), "{said}");
+        assert_eq!(["\n  map ", "\n  cfg: ", "\n  game: "].map(|key| said.contains(key)), [is_shown; 3], "{said}");
+    }
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_its_line() {
     let site = Site::default();
     site.write("short", "hunter2");

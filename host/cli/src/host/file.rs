@@ -119,6 +119,11 @@ fn is_word(text: &str, signs: &str) -> bool {
     !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || signs.contains(it))
 }
 
+/// A match's own text, or else the default. Empty text stands for none, which is how a match does without a default.
+fn optional<'a>(own: &'a Option<Text>, default: &'a Option<Text>) -> Option<&'a Text> {
+    own.as_ref().or(default.as_ref()).filter(|text| !text.get_ref().is_empty())
+}
+
 /// Where a path leads, whether or not its end exists yet.
 fn real(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut so_far, part| {
@@ -201,7 +206,7 @@ impl Source<'_> {
         let folders = path(file.folders.as_ref())?.unwrap_or_else(|| self.folder.join("matches"));
         let folder = path(entry.folder.as_ref())?.unwrap_or_else(|| folders.join(name.get_ref()));
         self.quotable(&folder.to_string_lossy(), entry.folder.as_ref().unwrap_or(name))?;
-        let cfg = entry.cfg.as_ref().or(defaults.cfg.as_ref());
+        let cfg = optional(&entry.cfg, &defaults.cfg);
         // A module may write over an operator's file of any other kind.
         cfg.map(|cfg| self.require(cfg.get_ref().ends_with(".cfg"), cfg, "a cfg's name ends in .cfg")).transpose()?;
         let start = Start {
@@ -211,11 +216,11 @@ impl Source<'_> {
             cfg: path(cfg)?,
             commands: entry.commands.as_ref().or(defaults.commands.as_ref()).cloned().unwrap_or_default(),
         };
-        let game = entry.game.as_ref().or(defaults.game.as_ref()).map(|game| match game.get_ref().as_str() {
+        let game = optional(&entry.game, &defaults.game).map(|game| match game.get_ref().as_str() {
             text if text.starts_with("vm/") || crate::BUILT_INS.iter().any(|it| it.name == text) => Ok(text.into()),
             _ => self.path(game),
         });
-        let map = entry.map.as_ref().or(defaults.map.as_ref()).map(|map| self.quotable(map.get_ref(), map));
+        let map = optional(&entry.map, &defaults.map).map(|map| self.quotable(map.get_ref(), map));
         let url = file.http.as_ref().and_then(|http| http.public_url.as_ref()).map(|url| {
             let link = format!("{}/download/{name}", url.get_ref().trim_end_matches('/'));
             self.quotable(&link, url).map(|link| ("sv_dlURL".to_owned(), link))
