@@ -2,25 +2,15 @@
 
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};
-use std::process::Command;
 
 use fragbox_assets::SearchPath;
 use fragbox_client::Dialect;
 use fragbox_protocol::oob;
-use fragbox_tests::{PATIENCE, Process, Remote, private_address, private_socket, server_arguments, words};
+use fragbox_tests::{PATIENCE, Process, Remote, private_address, private_socket, serve_command, started_server};
 use tempfile::TempDir;
 
 fn serve(home: &TempDir, address: SocketAddr, arguments: &str) -> Process {
-    let mut command = fragbox_tests::fragbox(home.path());
-    Process::spawn(command.arg("serve").args(words(arguments)).args(server_arguments(address, home.path())))
-}
-
-/// Gives once the server has run its command line.
-fn started(home: &TempDir, address: SocketAddr, arguments: &str) -> Process {
-    let mut server = serve(home, address, arguments);
-    server.wait_for("Server Initialization");
-    server.console("");
-    server
+    Process::spawn(&mut serve_command(home.path(), address, arguments))
 }
 
 fn home_with(name: &str, bytes: &[u8]) -> TempDir {
@@ -43,7 +33,7 @@ fn with_no_data_it_serves_the_arena_over_ipv4_and_ipv6() {
     let ipv6 = UdpSocket::bind("[::1]:0").expect("loopback has IPv6").local_addr().unwrap();
     for address in [private_address(), ipv6] {
         let home = TempDir::new().unwrap();
-        let mut server = started(&home, address, "");
+        let mut server = started_server(home.path(), address, "");
         let mut remote = Remote::join(address, Dialect::Ioquake3, "Visitor", SearchPath::default());
         remote.run_around();
         assert!(server.console("status").contains("Visitor"));
@@ -56,7 +46,7 @@ fn with_no_data_it_serves_the_arena_over_ipv4_and_ipv6() {
 #[test]
 fn it_answers_rcon_after_its_input_ends_and_says_goodbye_on_sigterm() {
     let (home, address) = (TempDir::new().unwrap(), private_address());
-    let mut server = started(&home, address, "+set rconPassword secret");
+    let mut server = started_server(home.path(), address, "+set rconPassword secret");
     server.close_input();
     let mut remote = Remote::join(address, Dialect::Quake3, "Visitor", SearchPath::default());
 
@@ -66,7 +56,7 @@ fn it_answers_rcon_after_its_input_ends_and_says_goodbye_on_sigterm() {
     let length = socket.recv(&mut reply).unwrap();
     assert_eq!(reply[..length], oob::print("alive\n"));
 
-    assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap().success());
+    server.terminate();
     remote.run_until("be told", |player| player.failure().starts_with("the server dropped"));
     assert!(server.finish().0.success());
 }
@@ -97,6 +87,6 @@ fn a_missing_or_corrupt_module_is_named() {
 #[test]
 fn a_corrupt_pk3_is_named_and_left_out() {
     let home = home_with("baseq3/broken.pk3", b"PK\x03\x04 and no more");
-    let output = started(&home, private_address(), "").output();
+    let output = started_server(home.path(), private_address(), "").output();
     assert_eq!(output.lines().filter(|line| line.contains("broken.pk3")).count(), 1, "{output}");
 }

@@ -1,73 +1,15 @@
-//! Real programs: the server binary, and its peers.
+//! A running program and its console.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
-use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
 
 /// How long anything real may take before a test fails. It is generous, for the sake of a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(180);
-
-/// A socket on a loopback address that no other test uses, so that neither ports nor rate limits are shared.
-pub fn private_socket() -> UdpSocket {
-    static TAKEN: AtomicU8 = AtomicU8::new(0);
-    let [low, high, ..] = std::process::id().to_le_bytes();
-    let address = Ipv4Addr::new(127, high | 1, low, 1 + TAKEN.fetch_add(1, Ordering::Relaxed) % 254);
-    UdpSocket::bind((address, 0)).expect("loopback is up")
-}
-
-/// Such an address, with a free port.
-pub fn private_address() -> SocketAddr {
-    private_socket().local_addr().unwrap()
-}
-
-fn build_folder() -> PathBuf {
-    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
-}
-
-/// A folder beside the build's products, for what is worth keeping after a test.
-pub fn kept_folder(name: &str) -> PathBuf {
-    let folder = build_folder().join("test-output").join(name);
-    fs::create_dir_all(&folder).unwrap();
-    folder
-}
-
-/// The `fragbox` binary, living in `home`.
-pub fn fragbox(home: &Path) -> Command {
-    binary("fragbox-under-test", home)
-}
-
-/// The `fragbox-client` binary, likewise, at 640 by 480. `./x conformance` builds it.
-pub fn fragbox_client(home: &Path) -> Command {
-    let mut command = binary("fragbox-client", home);
-    command.args(words("+set r_width 640 +set r_height 480 +set s_initsound 0 +set fs_homepath")).arg(home);
-    command
-}
-
-fn binary(name: &str, home: &Path) -> Command {
-    program_in(build_folder().join(name), home)
-}
-
-/// The arguments that make a server, ours or the stock one, listen on this address alone and write to `home`.
-pub fn server_arguments(address: SocketAddr, home: &Path) -> Vec<String> {
-    let (enabled, suffix) = if address.is_ipv4() { (1, "") } else { (2, "6") };
-    let mut arguments =
-        words(&format!("+set dedicated 1 +set net_enabled {enabled} +set net_ip{suffix} {}", address.ip()));
-    arguments.extend(words(&format!("+set net_port{suffix} {} +set fs_homepath", address.port())));
-    arguments.push(home.display().to_string());
-    arguments
-}
-
-/// A command line's arguments, where none holds a space.
-pub fn words(line: &str) -> Vec<String> {
-    line.split_whitespace().map(str::to_owned).collect()
-}
 
 /// The memory that a process has in use, shared or not.
 pub fn resident_mib(id: u32) -> f64 {
@@ -79,13 +21,6 @@ pub fn resident_mib(id: u32) -> f64 {
 /// How many files and sockets a process has open.
 pub fn open_files(id: u32) -> usize {
     fs::read_dir(format!("/proc/{id}/fd")).unwrap().count()
-}
-
-/// A program that lives in `home`. All tests share one compile cache.
-pub fn program_in(program: impl AsRef<OsStr>, home: &Path) -> Command {
-    let mut command = Command::new(program);
-    command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache")).env_remove("XDG_DATA_HOME");
-    command
 }
 
 /// A running program, whose console can be typed into and read. Dropping it kills it.
@@ -110,6 +45,11 @@ impl Process {
     /// Its process id.
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// Sends it SIGTERM.
+    pub fn terminate(&self) {
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
     }
 
     /// What its living threads have used.
@@ -196,4 +136,10 @@ impl Drop for Process {
 pub fn tail(output: &str) -> String {
     let lines: Vec<&str> = output.lines().collect();
     lines[lines.len().saturating_sub(40)..].join("\n")
+}
+
+/// Panics, with the end of the log, unless the log holds a text.
+#[track_caller]
+pub fn assert_logged(log: &str, text: &str) {
+    assert!(log.contains(text), "no {text:?} in:\n{}", tail(log));
 }

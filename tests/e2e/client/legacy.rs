@@ -1,18 +1,14 @@
 //! Cgames as QVMs, and the traps that only they call.
 
+use fragbox_tests::qvm::Assembly;
+
 use super::*;
 
 /// A QVM that gives `trap_S_StopLoopingSound` an entity that cannot exist, whenever it is entered.
 fn qvm() -> Vec<u8> {
-    let [enter, leave, call, pop, constant, argument] = [3, 4, 5, 7, 8, 33];
-    let with = |opcode: u8, operand: i32| [&[opcode][..], &operand.to_le_bytes()].concat();
-    let stop_sound = [with(constant, -5), vec![argument, 8], with(constant, -82), vec![call], vec![pop]];
-    let instructions = [&[with(enter, 16)][..], &stop_sound, &[with(constant, 0), with(leave, 16)]].concat();
-    let mut code = instructions.concat();
-    code.resize(code.len().next_multiple_of(4), 0);
-    let (count, length) = (instructions.len() as i32, code.len() as i32);
-    let header = [0x1272_1444, count, 32, length, 32 + length, 4, 0, 1 << 17];
-    [bytemuck::cast_slice(&header), &code[..], &[0; 4]].concat()
+    let mut program = Assembly::new("enter 16 const -5 arg 8 const -82 call pop const 0 leave 16");
+    program.zeros = 1 << 17;
+    program.file(1)
 }
 
 /// Joins a pure server whose mod and base folders each hold a pk3 of these files.

@@ -3,7 +3,6 @@
 use std::net::{TcpListener, UdpSocket};
 
 use fragbox_tests::Site;
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use super::{join, site};
@@ -45,7 +44,7 @@ fn an_edit_adds_removes_and_changes_matches_and_leaves_the_rest_alone() {
         player.run_until("hear it", |player| player.heard("still here"));
         assert_eq!(player.player.gamestates(), 1);
     }
-    kill_process(Pid::from_raw(host.id() as i32).unwrap(), Signal::TERM).unwrap();
+    host.terminate();
     players[0].run_until("be told", |player| player.failure().contains("Server quit"));
     assert!(host.finish().0.success());
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use fragbox_protocol::oob;
-use fragbox_tests::{Crowd, Process, fragbox, private_address, private_socket, server_arguments, words};
+use fragbox_tests::{Crowd, private_address, private_socket, started_server};
 use tempfile::TempDir;
 
 const STRANGERS: u32 = 500;
@@ -13,10 +13,7 @@ const STRANGERS: u32 = 500;
 #[test]
 fn players_and_the_operator_are_served_and_strangers_are_rationed() {
     let (home, address) = (TempDir::new().unwrap(), private_address());
-    let mut command = fragbox(home.path());
-    command.args(server_arguments(address, home.path())).args(words("+set rconPassword right +set sv_pure 0"));
-    let mut server = Process::spawn(&mut command);
-    server.console("");
+    let _server = started_server(home.path(), address, "+set rconPassword right +set sv_pure 0");
     let mut crowd = Crowd::join(address, 4);
 
     let requests = ["getstatus", "getinfo", "getchallenge", "rcon wrong status"].map(oob::datagram);
@@ -62,10 +59,7 @@ fn players_and_the_operator_are_served_and_strangers_are_rationed() {
 #[test]
 fn a_ping_leaves_out_the_wait_for_the_tic() {
     let (home, address) = (TempDir::new().unwrap(), private_address());
-    let mut command = fragbox(home.path());
-    command.args(server_arguments(address, home.path())).args(words("+set sv_fps 2 +set sv_pure 0"));
-    let mut server = Process::spawn(&mut command);
-    server.console("");
+    let mut server = started_server(home.path(), address, "+set sv_fps 2 +set sv_pure 0");
     let mut crowd = Crowd::join(address, 1);
     crowd.play(Duration::from_secs(2));
     let status = server.console("status");

@@ -2,26 +2,13 @@
 
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};
-use std::process::Command;
 
 use fragbox_protocol::oob;
-use fragbox_tests::{PATIENCE, Process, private_address, private_socket, program_in, server_arguments, words};
+use fragbox_tests::{PATIENCE, Process, private_address, private_socket, program_in, serve_command, started_server};
 use tempfile::TempDir;
 
 use super::*;
 use crate::rogue::puppet::{Puppet, write};
-
-fn command(home: &TempDir, address: SocketAddr, arguments: &str) -> Command {
-    let mut command = fragbox_tests::fragbox(home.path());
-    command.args(server_arguments(address, home.path())).args(words(arguments));
-    command
-}
-
-fn started(home: &TempDir, address: SocketAddr, arguments: &str) -> Process {
-    let mut server = Process::spawn(&mut command(home, address, arguments));
-    server.console("");
-    server
-}
 
 fn receive(socket: &UdpSocket) -> (String, SocketAddr) {
     let mut datagram = [0; 2048];
@@ -42,7 +29,8 @@ fn a_master_is_found_by_name_and_told_from_the_games_port() {
     let (home, address) = (TempDir::new().unwrap(), private_address());
     let master = UdpSocket::bind("127.0.0.1:0").unwrap();
     let port = master.local_addr().unwrap().port();
-    let mut server = started(&home, address, &format!("+set dedicated 2 +set sv_master1 localhost:{port}"));
+    let mut server =
+        started_server(home.path(), address, &format!("+set dedicated 2 +set sv_master1 localhost:{port}"));
     let heartbeat = ("heartbeat QuakeArena-1\n".to_owned(), address);
     assert_eq!(receive(&master), heartbeat);
     master.send_to(&oob::datagram("getinfo token"), address).unwrap();
@@ -55,17 +43,14 @@ fn a_master_is_found_by_name_and_told_from_the_games_port() {
 fn commands_come_through_the_pipe_but_not_from_a_module_and_the_log_has_it_all() {
     let home = TempDir::new().unwrap();
     fs::write(home.path().join("game.wasm"), Puppet::doing(&write("pipe", "set sv_timeout 77\n"))).unwrap();
-    let mut server = started(&home, private_address(), "+set logfile 1 +set com_pipefile pipe --game game.wasm");
+    let mut server =
+        started_server(home.path(), private_address(), "+set logfile 1 +set com_pipefile pipe --game game.wasm");
     let [pipe, log] = ["pipe", "qconsole.log"].map(|name| home.path().join("baseq3").join(name));
     for line in ["echo one\r\ngo\n", "echo two\x1b[2J; sv_timeout\n"] {
         fs::write(&pipe, line.replace("two\x1b[2J", "\"two\x1b[2J\"")).unwrap();
     }
     server.wait_for("\"sv_timeout\" is:\"200");
-    rustix::process::kill_process(
-        rustix::process::Pid::from_raw(server.id() as i32).unwrap(),
-        rustix::process::Signal::TERM,
-    )
-    .unwrap();
+    server.terminate();
     assert!(server.finish().0.success() && !pipe.exists());
     let log = fs::read_to_string(log).unwrap();
     for text in
@@ -79,7 +64,7 @@ fn commands_come_through_the_pipe_but_not_from_a_module_and_the_log_has_it_all()
 fn the_usual_port_gives_way_to_the_next_and_net_restart_moves_it() {
     let (home, host) = (TempDir::new().unwrap(), private_address().ip());
     let _taken = [27960, 27961].map(|port| UdpSocket::bind((host, port)).unwrap());
-    let mut server = started(&home, (host, 27960).into(), "");
+    let mut server = started_server(home.path(), (host, 27960).into(), "");
     assert!(server.console("net_port").contains("is:\"27962"));
     assert_answers_at((host, 27962).into());
     server.console("set net_port 27961; net_restart");
@@ -94,7 +79,7 @@ fn the_usual_port_gives_way_to_the_next_and_net_restart_moves_it() {
 #[test]
 fn with_its_input_at_an_end_it_stops_reading_and_goes_on_answering() {
     let (home, address) = (TempDir::new().unwrap(), private_address());
-    let mut server = started(&home, address, "");
+    let mut server = started_server(home.path(), address, "");
     let is_reading = |server: &mut Process| {
         let threads = fs::read_dir(format!("/proc/{}/task", server.id())).unwrap().flatten();
         threads.filter_map(|thread| fs::read(thread.path().join("comm")).ok()).any(|name| name == b"console\n")
@@ -123,7 +108,7 @@ fn on_a_terminal_there_are_completion_and_a_history_that_lasts() {
         ("\x1b[A\x1b[A and again", "\nburst and again"),
     ];
     for (keys, reply) in sessions {
-        let server = command(&home, private_address(), "");
+        let server = serve_command(home.path(), private_address(), "");
         let line: Vec<_> =
             [server.get_program()].into_iter().chain(server.get_args()).map(|it| format!("{it:?}")).collect();
         let mut terminal = program_in("script", home.path());
@@ -154,7 +139,7 @@ fn a_kill_at_any_moment_leaves_whole_files() {
     )
     .unwrap();
     for delay in 0..8 {
-        let mut server = started(&home, private_address(), "");
+        let mut server = started_server(home.path(), private_address(), "");
         let said = server.console("last; listbans");
         assert!(
             said.contains("is:\"whole") && said.contains("Ban #250: ") && !server.output().contains("warning"),

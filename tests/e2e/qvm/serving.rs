@@ -6,7 +6,7 @@ use std::time::Duration;
 use fragbox_assets::write_pk3;
 use fragbox_server::Event;
 use fragbox_server::journal::{self, Replay, Writer};
-use fragbox_tests::{Process, Sim, tail};
+use fragbox_tests::{Process, Sim, assert_logged};
 
 use super::*;
 
@@ -46,11 +46,6 @@ fn outcome(sim: &mut Sim, command: &str) -> String {
     sim.log[start..].to_owned()
 }
 
-#[track_caller]
-fn assert_has(log: &str, text: &str) {
-    assert!(log.contains(text), "no {text:?} in:\n{}", tail(log));
-}
-
 #[test]
 fn a_mods_qvm_is_found_in_its_pk3_which_a_pure_server_offers() {
     let mut sim = Sim::new("set fs_game old");
@@ -60,7 +55,7 @@ fn a_mods_qvm_is_found_in_its_pk3_which_a_pure_server_offers() {
     write(&sim, "old/z.pk3", &write_pk3(files).unwrap());
     sim.load_arena();
     assert_eq!(sim.server.cvar("started"), "yes");
-    assert_has(&sim.server.cvar("sv_referencedPakNames").to_string(), "old/z");
+    assert_logged(&sim.server.cvar("sv_referencedPakNames").to_string(), "old/z");
     assert!(!sim.server.cvar("sv_paks").is_empty());
 }
 
@@ -71,7 +66,7 @@ fn a_fault_is_named_from_the_map_file_undone_and_replayed() {
     let tell = "local 100 const 4096 load4 const 48 add store4 trap_Cvar_Set(\"count\", &100) pop";
     let mut sim = serve(&format!("{count} {fail} {tell}"));
     outcome(&mut sim, "go");
-    assert_has(&outcome(&mut sim, "go wrong"), "0: Deed\n   1: vmMain");
+    assert_logged(&outcome(&mut sim, "go wrong"), "0: Deed\n   1: vmMain");
     sim.run(Duration::from_secs(2));
     outcome(&mut sim, "go");
     assert_eq!(sim.server.cvar("count"), "2");
@@ -88,7 +83,7 @@ fn a_fault_is_named_from_the_map_file_undone_and_replayed() {
     let how = Replay { compiler: &*RUNTIME, other: None, built_ins: &[], locations: Vec::new(), output: &mut output };
     let summary = journal::replay(&writer.into_inner()[..], how).unwrap();
     assert!(summary.divergence.is_none() && summary.faults == 1 && summary.checkpoints > 1, "{summary:?}");
-    assert_has(&printed, "0: Deed");
+    assert_logged(&printed, "0: Deed");
 }
 
 #[test]
@@ -96,7 +91,7 @@ fn bots_are_off_while_a_qvm_that_needs_their_library_is_swapped_in() {
     let mut sim = Sim::start("");
     let player = sim.join("Ann");
     sim.add_file("old.qvm", &game("const -201 call pop").file(1));
-    assert_has(&outcome(&mut sim, "swap old.qvm"), "by a map restart");
+    assert_logged(&outcome(&mut sim, "swap old.qvm"), "by a map restart");
     outcome(&mut sim, "map_restart 0");
     assert_eq!((sim.server.cvar("bot_enable").to_string(), sim.log.matches("forced to 0").count()), ("0".into(), 1));
     outcome(&mut sim, "rollback");
@@ -116,7 +111,7 @@ fn what_the_original_engine_lets_pass_is_no_fault() {
     let log = outcome(&mut sim, "go") + &outcome(&mut sim, "go");
     assert_eq!(sim.server.cvar("passed"), "yes", "{log}");
     assert!(!log.contains("fault") && !log.contains("refused") && log.matches("trap_Trace").count() == 1, "{log}");
-    assert_has(&outcome(&mut serve("trap_SetConfigstring(5000, 0) pop"), "go"), "fault: bad trap argument");
+    assert_logged(&outcome(&mut serve("trap_SetConfigstring(5000, 0) pop"), "go"), "fault: bad trap argument");
 }
 
 #[test]
@@ -143,7 +138,7 @@ fn a_mod_reads_its_scripts() {
     );
     write(&sim, "old/rules.txt", b"#include \"limits.h\"\n\n{ TEAM \"a b\" LIMIT }");
     write(&sim, "old/limits.h", b"#define LIMIT $evalint(6 * 7)");
-    assert_has(&outcome(&mut sim, "go"), "{|red|a b|42|}|rules.txt3\n");
+    assert_logged(&outcome(&mut sim, "go"), "{|red|a b|42|}|rules.txt3\n");
 }
 
 #[test]

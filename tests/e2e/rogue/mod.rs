@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use fragbox_abi::ClientNum;
 use fragbox_server::{Config, GameChoice};
-use fragbox_tests::{Sim, address, tail};
+use fragbox_tests::{Sim, address, assert_logged, tail};
 use puppet::*;
 
 const RCON_PASSWORD: &str = "hunter2";
@@ -66,11 +66,6 @@ fn counter(sim: &mut Sim, which: Counter) -> i32 {
 
 fn saw_restart(sim: &Sim) -> bool {
     sim.players[0].events.contains(&fragbox_client::Event::MapRestart)
-}
-
-#[track_caller]
-fn assert_logged(log: &str, text: &str) {
-    assert!(log.contains(text), "no {text:?} in:\n{}", tail(log));
 }
 
 /// The promise that holds after everything.
