@@ -4,6 +4,7 @@ mod binary;
 mod client;
 mod hosting;
 mod kit;
+mod limits;
 mod modules;
 mod net;
 mod operating;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
 use tempfile::NamedTempFile;
 
 /// How long anything real may take before a test fails. It is generous, for the sake of a busy machine.
@@ -50,6 +50,17 @@ impl Process {
     /// Sends it SIGTERM.
     pub fn terminate(&self) {
         kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+    }
+
+    /// Caps its writable memory and its CPU time, and those of each process that it starts from now on.
+    ///
+    /// Address space is left alone, since wasmtime reserves gigabytes that it never uses.
+    pub fn cap(&self, memory_bytes: u64, cpu_time: Duration) {
+        let caps = [(Resource::Data, memory_bytes), (Resource::Cpu, cpu_time.as_secs()), (Resource::Core, 0)];
+        for (resource, cap) in caps {
+            let limit = Rlimit { current: Some(cap), ..getrlimit(resource) };
+            prlimit(Some(Pid::from_child(&self.child)), resource, limit).unwrap();
+        }
     }
 
     /// What its living threads have used.
