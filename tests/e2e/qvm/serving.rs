@@ -114,6 +114,22 @@ fn what_the_original_engine_lets_pass_is_no_fault() {
     assert_logged(&outcome(&mut serve("trap_SetConfigstring(5000, 0) pop"), "go"), "fault: bad trap argument");
 }
 
+/// OSP stores through wild addresses, and ExcessivePlus outgrows its stack. Other engines stop both.
+#[test]
+fn a_mod_with_wild_pointers_and_a_deep_stack_serves_its_game_type() {
+    let program = game(
+        "const 1073745920 const 49 store4 a() pop trap_Cvar_Set(\"masked\", 4096) pop push leave 2048
+        a: enter 30016 b() leave 30016 b: enter 30016 c() leave 30016 c: enter 30016 local 8 const 1 store4 push leave 30016
+        unused: enter 2048",
+    );
+    let mut sim = Sim::new("set fs_game old; set g_gametype 4; set bot_enable 0");
+    write(&sim, "old/vm/qagame.qvm", &program.file(1));
+    sim.load_arena();
+    let log = outcome(&mut sim, "go");
+    assert_eq!((sim.server.cvar("masked").to_string(), sim.server.fault_count()), ("1".into(), 0), "{log}");
+    assert_logged(&sim.ask(fragbox_tests::address(1), "getstatus"), "\\g_gametype\\4");
+}
+
 #[test]
 fn a_mod_keeps_statistics_and_runs_the_cfgs_that_come_with_it() {
     let mut sim = serve(
