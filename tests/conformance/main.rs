@@ -16,4 +16,5 @@ mod qvm;
 mod scenery;
 mod stock_client;
 mod stock_server;
+mod time_outs;
 mod tutorial;
