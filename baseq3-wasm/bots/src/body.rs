@@ -63,6 +63,11 @@ impl<'a> Body<'a> {
         self.scene.game_type.has_teams() && other.team() == self.state.team()
     }
 
+    /// Whether a player is one to fight.
+    pub fn is_enemy(&self, client: ClientNum, other: &PlayerState) -> bool {
+        client != self.client && other.health() > 0 && !self.is_friend(other) && !self.scene.ignored.contains(&client)
+    }
+
     /// Follows a line from the eye. Gives the part of it that is free, and the entity that ends it.
     pub fn ray(&self, to: Vec3, mask: Contents) -> (f32, Option<EntityNum>) {
         let trace = self.scene.arena.trace(self.state.eye(), to, Bounds::default(), self.client.entity(), mask);

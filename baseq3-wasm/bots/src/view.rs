@@ -65,6 +65,8 @@ pub struct Scene<'a> {
     pub game_type: GameType,
     /// Everyone who plays, alive or dead, in rising order. Spectators are left out.
     pub players: &'a [(ClientNum, &'a PlayerState)],
+    /// Those of them whom no bot is to take for an enemy.
+    pub ignored: &'a [ClientNum],
     /// Everything else.
     pub arena: &'a dyn Arena,
 }

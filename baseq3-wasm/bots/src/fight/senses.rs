@@ -72,7 +72,7 @@ impl Senses {
         let gaze = math::forward(body.state.view_angles);
         let mut noticed = Vec::new();
         for &(client, other) in body.scene.players {
-            if client == body.client || other.health() <= 0 || body.is_friend(other) {
+            if !body.is_enemy(client, other) {
                 continue;
             }
             let (way, distance) = (other.origin - body.at).normalize_and_length();
@@ -104,7 +104,7 @@ impl Senses {
 
 /// Keeps an eye on a foe. One that goes out of sight is left for a scan to find again.
 fn follow(mut foe: Foe, body: &Body, skill: Skill, seconds: f32) -> Option<Foe> {
-    let other = body.scene.player(foe.client).filter(|other| other.health() > 0 && !body.is_friend(other))?;
+    let other = body.scene.player(foe.client).filter(|other| body.is_enemy(foe.client, other))?;
     let unseen_for = body.now() - foe.seen_at;
     if unseen_for <= 300 && other.origin.distance(foe.at) < 400.0 && can_see(body, other) {
         foe.velocity = foe.velocity.lerp(other.velocity, seconds / (seconds + skill.tracking_lag()));

@@ -131,11 +131,14 @@ fn survey(game: &mut Game) {
 
 fn think(game: &mut Game, time: i32, elapsed: i32) {
     with_minds(game, |minds, game| {
-        let noticed =
-            game.clients.playing().filter(|&client| !game.clients[client].life.no_target && !game.is_out(client));
-        let players: Vec<_> = noticed.map(|client| (client, &game.tables[client])).collect();
+        let on_field = game.clients.matching(|client| client.is_playing() && !client.life.is_out);
+        let ignored: Vec<_> = on_field.clone().filter(|&client| game.clients[client].life.no_target).collect();
+        let players: Vec<_> = on_field.map(|client| (client, &game.tables[client])).collect();
         let (dialect, game_type) = (game.dialect, game.game_type);
-        minds.think(&Scene { time, dialect, game_type, players: &players, arena: &View(game) }, elapsed);
+        minds.think(
+            &Scene { time, dialect, game_type, players: &players, ignored: &ignored, arena: &View(game) },
+            elapsed,
+        );
     });
 }
 

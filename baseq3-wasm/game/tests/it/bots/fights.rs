@@ -67,6 +67,17 @@ fn they_see_neither_through_walls_nor_behind_them() {
 }
 
 #[test]
+fn no_target_hides_a_player_and_does_not_stop_a_bot() {
+    let (mut play, bot, ann) = shooting_range(5, |_| {});
+    play.game(|game| [ann, bot].map(|client| game.clients[client].life.no_target = true));
+    play.put(ann, [200, 0, 25]);
+    play.run(2000);
+    assert_eq!(play.player(bot).ammo(Weapon::Machinegun), 100);
+    play.game(|game| game.clients[ann].life.no_target = false);
+    play.run_until(1500, |play| is_firing(play, bot));
+}
+
+#[test]
 fn they_choose_a_weapon_by_range_and_spare_themselves() {
     let all = [Weapon::Shotgun, Weapon::RocketLauncher, Weapon::Railgun];
     for (range, weapon) in [(80, Weapon::Shotgun), (350, Weapon::RocketLauncher), (1000, Weapon::Railgun)] {
