@@ -131,7 +131,7 @@ fn survey(game: &mut Game) {
 
 fn think(game: &mut Game, time: i32, elapsed: i32) {
     with_minds(game, |minds, game| {
-        let on_field = game.clients.matching(|client| client.is_playing() && !client.life.is_out);
+        let on_field = game.clients.playing().filter(|&client| game.is_on_field(client));
         let ignored: Vec<_> = on_field.clone().filter(|&client| game.clients[client].life.no_target).collect();
         let players: Vec<_> = on_field.map(|client| (client, &game.tables[client])).collect();
         let (dialect, game_type) = (game.dialect, game.game_type);

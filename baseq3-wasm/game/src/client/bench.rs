@@ -12,11 +12,16 @@ impl Game {
         self.clients[client].life.is_out
     }
 
+    /// Whether a client has a body, dead or alive. The player state of one who has none may be a copy of another's.
+    pub(crate) fn is_on_field(&self, client: ClientNum) -> bool {
+        self.clients[client].is_playing() && !self.is_out(client)
+    }
+
     /// Takes a player, dead or alive, off the field with no corpse, to watch its side.
     ///
     /// It comes back by [`Game::respawn`], or by itself once the round and [`Mod::may_respawn`] allow it.
     pub fn sit_out(&mut self, client: ClientNum) {
-        if !self.clients[client].is_playing() || self.is_out(client) || self.phase.is_intermission() {
+        if !self.is_on_field(client) || self.phase.is_intermission() {
             return;
         }
         self.drop_flag(client);

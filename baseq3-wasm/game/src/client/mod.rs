@@ -158,7 +158,7 @@ impl Game {
 
     /// Whether a client plays, has health and is not [out](Game::is_out).
     pub fn is_alive(&self, client: ClientNum) -> bool {
-        self.clients[client].is_playing() && self.tables[client].health() > 0 && !self.is_out(client)
+        self.is_on_field(client) && self.tables[client].health() > 0
     }
 
     /// The players who are alive.

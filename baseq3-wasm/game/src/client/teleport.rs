@@ -11,7 +11,7 @@ const KEEP_HEADING: f32 = 999_999.0;
 impl Game {
     /// Sends a player or a spectator out of `origin` along `angles`, killing whoever is there.
     pub fn teleport(&mut self, client: ClientNum, origin: Vec3, angles: Vec3) {
-        let plays = self.clients[client].is_playing() && !self.is_out(client);
+        let plays = self.is_on_field(client);
         if plays {
             self.teleport_flash(client, Event::TeleportOut);
         }

@@ -90,8 +90,8 @@ impl Game {
         for (event, _) in self.tables[client].events_since(first_event) {
             self.act_on_event(client, event);
         }
-        // A mod may have benched the player, who must then stay out of the world.
-        if self.is_out(client) {
+        // A mod may have benched the player or made it a spectator, and it must then stay out of the world.
+        if !self.is_on_field(client) {
             return;
         }
         self.tables.link(client.entity());

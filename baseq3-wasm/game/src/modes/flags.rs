@@ -173,7 +173,7 @@ impl Game {
 
     /// Takes the flag off a player who has one, and gives its owner.
     fn let_go_of_flag(&mut self, client: ClientNum) -> Option<Team> {
-        let flag = self.tables[client].carried_flag()?;
+        let flag = self.tables[client].carried_flag().filter(|_| self.is_on_field(client))?;
         self.tables[client].set_powerup_end(flag, 0);
         flag.flag_team()
     }

@@ -85,6 +85,17 @@ fn a_flag_goes_home_with_a_suicide_and_stays_behind_a_teleport() {
     }
 }
 
+#[test]
+fn one_who_only_watches_the_carrier_has_no_flag_to_lose() {
+    let (mut play, [ann, _, bob, _]) = ctf();
+    walk(&mut play, ann, &[BLUE_BASE, [0, 0]]);
+    play.command(bob, "follow Ann");
+    play.tic();
+    assert_eq!(play.player(bob).carried_flag(), Some(Powerup::BlueFlag));
+    play.game(|game| (game.drop_flag(bob), game.return_carried_flag(bob)));
+    assert_eq!((play.configstring(cs::FLAG_STATUS).as_str(), play.visible_items()), ("01", vec![Item::RedFlag]));
+}
+
 #[track_caller]
 fn check_defence(points: i32, arrange: impl FnOnce(&mut Play, [ClientNum; 4])) {
     let (mut play, clients @ [_, al, bob, _]) = ctf();

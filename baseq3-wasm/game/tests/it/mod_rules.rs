@@ -13,6 +13,7 @@ const PERCH: Vec3 = Vec3::new(0.0, 800.0, 24.125);
 #[derive(Default, Serialize, Deserialize)]
 pub struct Umpire {
     bars_the_dead: bool,
+    retires_the_dead: bool,
     perches: bool,
     saves_lives: bool,
     hurries: bool,
@@ -64,6 +65,12 @@ impl Mod for Umpire {
 
     fn before_death(&mut self, _: &mut Game, _: ClientNum, _: &Hit) -> Verdict {
         Verdict::allow_if(!self.saves_lives)
+    }
+
+    fn after_death(&mut self, game: &mut Game, victim: ClientNum, _: &Hit) {
+        if self.retires_the_dead {
+            game.set_team(victim, Team::Spectator, baseq3::client::View::Free);
+        }
     }
 
     fn round_ended(&mut self, _: &mut Game, winner: Winner) {
@@ -159,6 +166,15 @@ fn those_who_may_not_respawn_watch_with_their_own_score_until_the_mod_goes() {
     play.tic();
     assert_eq!((play.is_alive(bob), play.is_alive(cy), play.score(bob)), (true, true, 2));
     assert_eq!(play.player(bob).client_num, bob.raw());
+}
+
+#[test]
+fn one_who_is_made_a_spectator_in_mid_move_leaves_no_solid_box_behind() {
+    let (mut play, ann, _) = umpired(|umpire| umpire.retires_the_dead = true);
+    play.game(|game| game.tables[ann].set_health(1));
+    play.put(ann, [0, 0, 470]);
+    play.run(1500);
+    assert_eq!((play.team(ann), play.entity(ann.entity()).shared.linked), (Team::Spectator, 0));
 }
 
 #[test]
