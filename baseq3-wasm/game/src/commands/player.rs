@@ -53,7 +53,7 @@ impl Game {
             "callvote" => self.call_vote(client, words)?,
             "vote" => self.cast_vote(client, Team::Free, words.word(1))?,
             "callteamvote" => self.call_team_vote(client, words)?,
-            "teamvote" => self.cast_vote(client, self.team(client), words.word(1))?,
+            "teamvote" => self.cast_team_vote(client, words.word(1))?,
             "gc" => self.give_order(client, words)?,
             "stats" => self.print(client, &format!("Accuracy: {}%", self.clients[client].accuracy.percent())),
             _ => return Err(format!("unknown cmd {}", words.word(0))),

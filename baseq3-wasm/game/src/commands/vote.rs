@@ -138,6 +138,13 @@ impl Game {
         Ok(())
     }
 
+    pub(super) fn cast_team_vote(&mut self, voter: ClientNum, answer: &str) -> Outcome {
+        match self.team(voter) {
+            Team::Free => Err("No team vote in progress.".to_owned()),
+            team => self.cast_vote(voter, team, answer),
+        }
+    }
+
     /// A client that leaves its team takes its ballots along, so that nobody votes twice by coming back.
     pub(crate) fn withdraw_ballots(&mut self, voter: ClientNum) {
         for vote in self.votes.open.values_mut() {

@@ -69,6 +69,8 @@ fn a_shuffle_splits_the_players() {
 fn a_vote_is_shown_and_fails_by_half_or_by_time() {
     let (mut play, [ann, bob, cy, _]) = voters(Dialect::Baseq3, GameType::FreeForAll);
     play.command(ann, "callvote fraglimit 1");
+    play.command(bob, "teamvote yes");
+    assert!(play.hears(bob, "No team vote in progress."));
     play.command(bob, "vote no");
     play.command(bob, "vote no");
     assert!(play.hears(bob, "Vote already cast."));
