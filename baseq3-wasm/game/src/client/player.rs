@@ -71,9 +71,9 @@ impl PlayerMut<'_> {
         self.state.set_powerup_end(powerup, if millis > 0 { self.now.saturating_add(millis) } else { 0 });
     }
 
-    /// Sets the armor.
+    /// Sets the armor, from 0 up.
     pub fn set_armor(&mut self, points: i32) {
-        *self.state.stat_mut(self.dialect, Stat::Armor) = points;
+        *self.state.stat_mut(self.dialect, Stat::Armor) = points.clamp(0, i16::MAX.into());
     }
 
     /// Gives a weapon, if the dialect has it, and sets its ammunition; -1 never runs out, and shows as 999.

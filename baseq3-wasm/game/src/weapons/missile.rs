@@ -123,7 +123,7 @@ impl Game {
             state.pos.set_kind(TrajectoryKind::Gravity);
             state.set_flag(EntityFlags::BOUNCE_HALF, true);
         }
-        self.entities[number].think_at = Some(self.time + ballistics.fuse);
+        self.entities[number].think_at = Some(self.time.saturating_add(ballistics.fuse));
         self.tell_mods(move |running, game| running.missile_launched(game, number));
         Some(number)
     }

@@ -23,6 +23,7 @@ fn damage_goes_through_handicap_protection_and_armor() {
     let suit = |game: &mut Game, bob: ClientNum| game.tables[bob].set_powerup_end(Powerup::BattleSuit, i32::MAX);
     check_hit((60, 0), |_, _, _| {});
     check_hit((87, 23), |game, _, bob| armor(game, bob, 50));
+    check_hit((60, 0), |game, _, bob| armor(game, bob, -50));
     check_hit((70, 0), |game, _, bob| armor(game, bob, 10));
     check_hit((80, 0), |game, hit, _| game.clients[hit.attacker.unwrap()].profile.handicap = 50);
     check_hit((80, 0), |_, hit, bob| hit.attacker = Some(bob));

@@ -107,6 +107,15 @@ fn a_grenade_bounces_to_rest_and_goes_off_by_its_fuse() {
 }
 
 #[test]
+fn a_fuse_may_be_endless() {
+    let (mut play, ann, _) = duel(Dialect::Baseq3, Weapon::GrenadeLauncher, 900);
+    let dud = Ballistics { fuse: i32::MAX, ..Ballistics::GRENADE };
+    let dud = play.game(|game| game.launch(&dud, ann.entity(), Vec3::new(0.0, 300.0, 50.0), Vec3::NEG_Z, 1.0)).unwrap();
+    play.run(4000);
+    assert_eq!(play.entity(dud).state.kind(), EntityKind::Missile);
+}
+
+#[test]
 fn the_sky_swallows_a_rocket() {
     let mut map = room();
     map.add(Brush::block([-100, -100, 300], [100, 100, 310]).of(Material::SKY));
