@@ -21,7 +21,7 @@ pub trait Arena: Space {
     /// Every item, present or not.
     fn items(&self) -> Vec<ItemSpot>;
     /// The missiles in flight.
-    fn missiles(&self) -> Vec<Missile>;
+    fn missiles(&self) -> &[Missile];
     /// Where a door or lift is now, as the lowest corner of its bounds.
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3>;
     /// A team's obelisk and its place; for [`Team::Free`], the one that gives out skulls.

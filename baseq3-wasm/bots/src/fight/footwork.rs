@@ -58,7 +58,7 @@ impl Footwork {
             return None;
         }
         let gaze = baseq3_rules::math::forward(body.state.view_angles);
-        let escape = body.scene.arena.missiles().into_iter().find_map(|missile| {
+        let escape = body.scene.arena.missiles().iter().find_map(|missile| {
             let (heading, speed) = missile.velocity.normalize_and_length();
             let offset = body.at - missile.at;
             let miss = offset - heading * offset.dot(heading);

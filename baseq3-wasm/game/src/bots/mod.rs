@@ -123,7 +123,7 @@ fn survey(game: &mut Game) {
     // Traces read an entity's contents as they go, so it need not be unlinked to be left out.
     let parts = game.bots.moving_parts.iter().filter_map(|&part| game.entities.resolve(part));
     let hidden: Vec<_> = parts.map(|part| (part, std::mem::take(&mut game.tables[part].shared.contents))).collect();
-    with_minds(game, |minds, game| minds.survey(&View(game)));
+    with_minds(game, |minds, game| minds.survey(&View::of(game)));
     for (part, contents) in hidden {
         game.tables[part].shared.contents = contents;
     }
@@ -136,7 +136,7 @@ fn think(game: &mut Game, time: i32, elapsed: i32) {
         let players: Vec<_> = on_field.map(|client| (client, &game.tables[client])).collect();
         let (dialect, game_type) = (game.dialect, game.game_type);
         minds.think(
-            &Scene { time, dialect, game_type, players: &players, ignored: &ignored, arena: &View(game) },
+            &Scene { time, dialect, game_type, players: &players, ignored: &ignored, arena: &View::of(game) },
             elapsed,
         );
     });

@@ -1,29 +1,41 @@
 //! The match as bots are shown it.
 
+use std::cell::OnceCell;
+
 use baseq3_bots::{Arena, Bounds, ItemSpot, Missile, Space};
 use baseq3_rules::Pickup;
 
 use crate::prelude::*;
 
-pub(super) struct View<'a>(pub &'a Game);
+pub(super) struct View<'a> {
+    game: &'a Game,
+    /// Every bot in a fight asks for these in each turn.
+    missiles: OnceCell<Vec<Missile>>,
+}
+
+impl<'a> View<'a> {
+    pub fn of(game: &'a Game) -> Self {
+        Self { game, missiles: OnceCell::new() }
+    }
+}
 
 impl Space for View<'_> {
     fn trace(&self, from: Vec3, to: Vec3, shape: Bounds, pass: EntityNum, mask: Contents) -> Trace {
-        self.0.tables.trace(from, shape.min, shape.max, to, pass, mask)
+        self.game.tables.trace(from, shape.min, shape.max, to, pass, mask)
     }
 
     fn contents(&self, at: Vec3) -> Contents {
-        self.0.tables.point_contents(at, EntityNum::NONE)
+        self.game.tables.point_contents(at, EntityNum::NONE)
     }
 
     fn touches(&self, body: Bounds, entity: EntityNum) -> bool {
-        self.0.tables.touches(body.min, body.max, entity)
+        self.game.tables.touches(body.min, body.max, entity)
     }
 }
 
 impl Arena for View<'_> {
     fn items(&self) -> Vec<ItemSpot> {
-        let game = self.0;
+        let game = self.game;
         let spot = |entity: EntityNum| {
             let present = game.item_at(entity)?.available().is_some();
             Some(ItemSpot { entity, at: game.origin(entity), pickup: Pickup::of(&game.tables[entity].state)?, present })
@@ -31,29 +43,29 @@ impl Arena for View<'_> {
         game.entities.iter().filter_map(|(entity, _)| spot(entity)).collect()
     }
 
-    fn missiles(&self) -> Vec<Missile> {
-        let flying = self.0.entities.iter().filter(|(_, entity)| matches!(entity.kind, Kind::Missile(_)));
+    fn missiles(&self) -> &[Missile] {
+        let flying = self.game.entities.iter().filter(|(_, entity)| matches!(entity.kind, Kind::Missile(_)));
         let missile = |number: EntityNum| {
-            let entity = &self.0.tables[number];
+            let entity = &self.game.tables[number];
             Missile {
                 owner: ClientNum::new(entity.shared.owner),
-                at: self.0.origin(number),
+                at: self.game.origin(number),
                 velocity: entity.state.pos.delta,
             }
         };
-        flying.map(|(number, _)| missile(number)).collect()
+        self.missiles.get_or_init(|| flying.map(|(number, _)| missile(number)).collect())
     }
 
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3> {
-        let exists = matches!(self.0.entities[mover].kind, Kind::Map(_));
-        exists.then(|| super::layout::bounds(self.0, mover).min)
+        let exists = matches!(self.game.entities[mover].kind, Kind::Map(_));
+        exists.then(|| super::layout::bounds(self.game, mover).min)
     }
 
     fn errand(&self, bot: ClientNum) -> Option<Vec3> {
-        self.0.poll_mods(|running| running.bot_goal(self.0, bot)).filter(|goal| goal.is_finite())
+        self.game.poll_mods(|running| running.bot_goal(self.game, bot)).filter(|goal| goal.is_finite())
     }
 
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)> {
-        self.0.obelisk(team).map(|(obelisk, _)| (obelisk, self.0.origin(obelisk)))
+        self.game.obelisk(team).map(|(obelisk, _)| (obelisk, self.game.origin(obelisk)))
     }
 }

@@ -110,7 +110,7 @@ impl Game {
 
         self.vacate(client.entity());
         self.tables[client] = PlayerState::default();
-        self.clients[client] = Client::default();
+        self.clients.vacate(client);
         for other in self.clients.present() {
             let life = &mut self.clients[other].life;
             life.pushed_by.take_if(|(enemy, _)| *enemy == client);

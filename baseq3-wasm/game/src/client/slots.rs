@@ -52,12 +52,16 @@ impl FromIterator<ClientNum> for ClientSet {
 }
 
 /// Every client slot. Index it with a [`ClientNum`]; an empty slot is a default [`Client`].
-pub struct Clients(Box<[Client; MAX_CLIENTS]>);
+pub struct Clients {
+    slots: Box<[Client; MAX_CLIENTS]>,
+    /// The slots that may differ from the default. A frame makes many searches, and they look at no other.
+    used: ClientSet,
+}
 
 impl Clients {
     /// Those that are present and pass a test.
     pub fn matching(&self, test: impl Fn(&Client) -> bool) -> ClientSet {
-        ClientNum::all().filter(|&client| self[client].is_present() && test(&self[client])).collect()
+        self.used.clone().filter(|&client| self[client].is_present() && test(&self[client])).collect()
     }
 
     /// All that have a slot, even if they are still loading.
@@ -79,11 +83,16 @@ impl Clients {
     pub fn on_team(&self, team: Team) -> ClientSet {
         self.matching(|client| client.session.team == team)
     }
+
+    pub(super) fn vacate(&mut self, client: ClientNum) {
+        self[client] = Client::default();
+        self.used.remove(client);
+    }
 }
 
 impl Default for Clients {
     fn default() -> Self {
-        Self(Box::new(std::array::from_fn(|_| Client::default())))
+        Self { slots: Box::new(std::array::from_fn(|_| Client::default())), used: ClientSet::default() }
     }
 }
 
@@ -91,13 +100,14 @@ impl Index<ClientNum> for Clients {
     type Output = Client;
 
     fn index(&self, client: ClientNum) -> &Client {
-        &self.0[client.index()]
+        &self.slots[client.index()]
     }
 }
 
 impl IndexMut<ClientNum> for Clients {
     fn index_mut(&mut self, client: ClientNum) -> &mut Client {
-        &mut self.0[client.index()]
+        self.used.insert(client);
+        &mut self.slots[client.index()]
     }
 }
 

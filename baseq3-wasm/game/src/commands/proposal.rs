@@ -79,8 +79,11 @@ impl Game {
         !self.is_openarena() || lists(self.openarena.vote_names.get(), word)
     }
 
+    /// It is asked in each frame, so it goes through the list only once.
     pub(crate) fn vote_menu_flags(&self) -> i32 {
-        MENU.iter().filter(|(word, _)| self.allows_vote_on(word)).map(|(_, bit)| bit).sum()
+        let list = self.openarena.vote_names.get();
+        let entries = |listed| MENU.iter().filter(move |(word, _)| list == "*" || word.eq_ignore_ascii_case(listed));
+        list.split('/').flat_map(entries).fold(0, |flags, (_, bit)| flags | bit)
     }
 
     pub(super) fn proposal_by_mod(&mut self, caller: ClientNum, words: &[String]) -> Option<Result<Proposal, String>> {

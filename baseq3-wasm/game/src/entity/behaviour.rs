@@ -1,5 +1,7 @@
 //! What each kind of entity does in a frame, when its time comes, when touched and when set off.
 
+use fragbox_guest::MAX_CLIENTS;
+
 use crate::prelude::*;
 use crate::{map, team_arena};
 
@@ -10,17 +12,25 @@ const MAX_CHAIN_SIZE: u32 = 1024;
 
 impl Game {
     pub(crate) fn run_entities(&mut self) {
+        for client in self.clients.in_game() {
+            self.give_turn(client.entity());
+        }
         // Those that are spawned on the way get their turn too.
-        for number in EntityNum::all() {
+        for number in (MAX_CLIENTS as i32..).map_while(EntityNum::new) {
             if number.index() >= self.entities.opened() {
                 break;
             }
-            self.expire_event(number);
-            self.run_entity(number);
-            let now = self.time;
-            if self.entities[number].think_at.take_if(|&mut due| due <= now).is_some() {
-                self.think(number);
-            }
+            self.give_turn(number);
+        }
+    }
+
+    #[inline]
+    fn give_turn(&mut self, number: EntityNum) {
+        self.expire_event(number);
+        self.run_entity(number);
+        let now = self.time;
+        if self.entities[number].think_at.take_if(|&mut due| due <= now).is_some() {
+            self.think(number);
         }
     }
 

@@ -55,7 +55,7 @@ impl Game {
     }
 
     pub(super) fn run_intermission(&mut self, since: i32, ready_since: Option<i32>) {
-        let people: Vec<ClientNum> = self.clients.in_game().filter(|&client| !self.clients[client].is_bot).collect();
+        let people = self.clients.in_game().filter(|&client| !self.clients[client].is_bot).count();
         let ready = self.clients.matching(|client| client.ready && !client.is_bot);
         let shown =
             ready.clone().filter(|client| client.index() < 16).fold(0, |mask, client| mask | 1 << client.index());
@@ -67,7 +67,7 @@ impl Game {
         }
         let ready_since = ready_since.or(Some(self.time)).filter(|_| ready.len() > 0);
         self.phase = Phase::Intermission { since, ready_since };
-        if ready.len() == people.len() || ready_since.is_some_and(|first| self.time - first >= PATIENCE) {
+        if ready.len() == people || ready_since.is_some_and(|first| self.time - first >= PATIENCE) {
             self.leave_level();
         }
     }

@@ -30,7 +30,10 @@ impl Game {
             true => (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit."),
             false => (self.settings.frag_limit.get(), "fraglimit", "Fraglimit hit."),
         };
-        if let Some(winner) = self.leader_with(limit).filter(|_| limit > 0 && self.may_end(Limit::Score)) {
+        if limit > 0
+            && let Some(winner) = self.leader_with(limit)
+            && self.may_end(Limit::Score)
+        {
             self.print_all(&format!("{winner} hit the {name}."));
             self.end_match(reason);
         }

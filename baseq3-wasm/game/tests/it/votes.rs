@@ -113,6 +113,17 @@ fn a_bad_vote_is_not_put() {
 }
 
 #[test]
+fn openarenas_menu_is_told_which_votes_are_allowed() {
+    let mut play = setup(Dialect::Baseoa, GameType::FreeForAll).start();
+    assert_eq!(play.cvar("voteflags"), "767");
+    for (names, flags) in [("/MAP/kick/shuffle/map/", "516"), ("*", "767"), ("/*/", "0")] {
+        play.console(&format!("set g_voteNames \"{names}\""));
+        play.tic();
+        assert_eq!(play.cvar("voteflags"), flags, "{names}");
+    }
+}
+
+#[test]
 fn a_player_calls_one_vote_at_a_time_and_three_in_all() {
     let (mut play, [ann, ..]) = voters(Dialect::Baseq3, GameType::FreeForAll);
     for _ in 0..3 {
