@@ -1,23 +1,20 @@
-//! Chooses a goal, keeps a route to it, and opens the doors on the way.
+//! Chooses a goal, and keeps a route to it.
 
+mod doors;
 mod duty;
 pub(crate) mod goals;
 pub(crate) mod needs;
 
-use baseq3_rules::prelude::*;
-use baseq3_rules::{Rng, mask};
-use fragbox_abi::EntityNum;
+use baseq3_rules::Rng;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use self::goals::{Goal, Purpose, Urges};
-use crate::Bounds;
 use crate::body::{Body, Motion};
 use crate::nav::Nav;
 use crate::nav::graph::NodeId;
-use crate::nav::layout::Opener;
 use crate::nav::probe::RUN_SPEED;
-use crate::nav::search::{Appeal, Search, Tolls};
+use crate::nav::search::{Appeal, Search};
 use crate::pilot::{Course, Progress, Route, is_locked, safety};
 
 const REVIEW_INTERVAL: i32 = 900;
@@ -25,8 +22,6 @@ const REVIEW_INTERVAL: i32 = 900;
 const LOYALTY: f32 = 1.25;
 /// How long the last steps, from the graph to the goal itself, may take.
 const FINISH_MILLIS: i32 = 1500;
-/// How many locked doors may lie between a bot and the button for another.
-const ERRAND_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -139,43 +134,6 @@ impl Plan {
         self.see_to_doors(course, start, effort);
     }
 
-    /// If the route meets a locked door, makes its button the goal.
-    fn see_to_doors(&mut self, course: &Course, start: NodeId, effort: &mut Effort) {
-        let (body, nav) = (course.body, course.nav);
-        let mut tolls = None;
-        for _ in 0..ERRAND_DEPTH {
-            let locked = |&(door, _): &(u8, NodeId)| is_locked(body, nav.layout.mover(door));
-            let Some((door, doorstep)) = self.route.as_ref().and_then(|route| route.doors(nav).find(locked)) else {
-                return;
-            };
-            let tolls = tolls.get_or_insert_with(|| self.tolls(course));
-            let opener = nav.layout.mover(door).opener;
-            nav.layout.numbered_movers().filter(|(_, other)| other.opener == opener).for_each(|(number, _)| {
-                tolls.doors[usize::from(number)] = None;
-            });
-            let (button, places) = places_to_open(course, opener, doorstep);
-            let appeal = Appeal::steady(self.score.max(1.0));
-            let nodes: Vec<_> = places.into_iter().map(|node| (node, appeal)).collect();
-            let search = Search::run(nav, tolls, start, &nodes, 0.0);
-            effort.nodes_searched += search.reached.len();
-            self.goal = Some(Goal { purpose: Purpose::Open(door), at: button, appeal });
-            self.route = search.best.map(|(index, _)| Route::new(course, start, search.way_back(nodes[index].0)));
-            if self.route.is_none() {
-                // The graph may yet grow to the button.
-                return self.shun_goal(course, 4000);
-            }
-        }
-    }
-
-    fn tolls(&self, course: &Course) -> Tolls {
-        let doors = course.nav.layout.numbered_movers().map(|(number, door)| match door.opener {
-            _ if !is_locked(course.body, door) => Some(10),
-            Opener::Touch(_) | Opener::Shoot(..) if !self.shuns(Purpose::Open(number)) => Some(120),
-            _ => None,
-        });
-        Tolls { doors: doors.collect(), frail: course.body.state.health() <= 20 }
-    }
-
     fn shuns(&self, purpose: Purpose) -> bool {
         self.shunned.iter().any(|&(shunned, _)| shunned == purpose)
     }
@@ -249,49 +207,11 @@ impl Plan {
         })
     }
 
-    fn button_to_shoot(&self, course: &Course) -> Option<(EntityNum, Bounds)> {
-        let Purpose::Open(door) = self.goal?.purpose else { return None };
-        let Opener::Shoot(button, bounds) = course.nav.layout.mover(door).opener else { return None };
-        Some((button, bounds))
-    }
-
-    /// A button that the goal needs shot, if it is in sight.
-    pub fn shooting_mark(&self, course: &Course) -> Option<Vec3> {
-        let (button, bounds) = self.button_to_shoot(course)?;
-        let near = bounds.centre().distance(course.body.at) < 500.0 || self.finish_by.is_some();
-        Some(bounds.centre()).filter(|&mark| near && course.body.ray(mark, mask::SHOT).1 == Some(button))
-    }
-
     pub fn forget_what_is_not_in(&mut self, nav: &Nav) {
         let door_is_gone =
             |goal: Goal| matches!(goal.purpose, Purpose::Open(door) if usize::from(door) >= nav.layout.movers.len());
         if self.route.as_ref().is_some_and(|route| !route.fits(&nav.graph)) || self.goal.is_some_and(door_is_gone) {
             *self = Self::default();
         }
-    }
-}
-
-/// Where a button is, and the nodes from which it can be worked.
-fn places_to_open(course: &Course, opener: Opener, doorstep: NodeId) -> (Vec3, Vec<NodeId>) {
-    let graph = &course.nav.graph;
-    let around = |bounds: Bounds, margin: f32| {
-        let half = (bounds.max - bounds.min) / 2.0;
-        let near = graph.near(bounds.centre(), (half.truncate().length() + margin).min(400.0), half.z + margin);
-        near.filter(move |(_, node)| bounds.nearest_to(node.at).distance(node.at) < margin).map(|(id, _)| id)
-    };
-    match opener {
-        Opener::Touch(bounds) => (bounds.centre(), around(bounds, 56.0).collect()),
-        Opener::Shoot(button, bounds) => {
-            let in_sight = |&node: &NodeId| {
-                let (eye, arena) = (graph.node(node).at + Vec3::Z * 26.0, course.body.scene.arena);
-                arena.trace(eye, bounds.centre(), Bounds::default(), EntityNum::NONE, mask::SOLID).entity
-                    == button.raw()
-            };
-            (
-                bounds.centre(),
-                [doorstep].into_iter().chain(around(bounds, 300.0).step_by(5).take(30)).filter(in_sight).collect(),
-            )
-        }
-        Opener::Approach | Opener::Unknown => (Vec3::ZERO, Vec::new()),
     }
 }
