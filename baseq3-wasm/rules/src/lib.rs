@@ -49,7 +49,7 @@ pub use powerup::{Holdable, Powerup};
 pub use rng::Rng;
 pub use slots::{Persistent, RANK_TIED, Stat};
 pub use stopwatch::stopwatch;
-pub use team::{GameType, Team, TeamTask};
+pub use team::{GameType, Team};
 pub use trajectory::{TRAJECTORY_GRAVITY, TrajectoryExt, TrajectoryKind};
 pub use voice::VOICE;
 pub use weapon::{Weapon, WeaponState};

@@ -8,11 +8,6 @@ numbered! {
 }
 
 numbered! {
-    /// What a player says that they do for the team.
-    TeamTask { None, Offense, Defense, Patrol, Follow, Retrieve, Escort, Camp, }
-}
-
-numbered! {
     /// The value of `g_gametype`.
     GameType { FreeForAll, Tournament, SinglePlayer, TeamDeathmatch, CaptureTheFlag, OneFlag, Overload, Harvester, }
 }

@@ -4,7 +4,7 @@ use super::Outcome;
 use crate::prelude::*;
 use crate::text;
 
-const MAX_MESSAGE: usize = 149;
+pub(super) const MAX_MESSAGE: usize = 149;
 /// Marks the end of a name, for the stock bots. Clients do not show it.
 const MARK: char = '\x19';
 

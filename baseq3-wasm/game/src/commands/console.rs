@@ -2,6 +2,7 @@
 
 use fragbox_guest::{client, state};
 
+use super::chat::MAX_MESSAGE;
 use super::{Outcome, bans};
 use crate::prelude::*;
 use crate::{bots, text};
@@ -31,7 +32,7 @@ impl Game {
             "say" => self.print_all(&format!("server: {}", words.rest(1))),
             "cp" if is_openarena => self.centre_print_all(&words.rest(1)),
             "chat" if is_openarena => {
-                let message = format!("{:.149}", text::plain(&words.rest(1)));
+                let message = format!("{:.MAX_MESSAGE$}", text::plain(&words.rest(1)));
                 client::broadcast(&format!("chat \"{message}\""));
                 self.log(format_args!("chat: {message}"));
             }

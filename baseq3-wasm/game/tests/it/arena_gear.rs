@@ -7,14 +7,6 @@ use crate::stage::*;
 
 const OA: Dialect = Dialect::Baseoa;
 
-/// Ann stands at the origin with a weapon, and Bob `distance` east of her.
-fn facing(weapon: Weapon, distance: i32) -> (Play, ClientNum, ClientNum) {
-    let mut play = setup(OA, GameType::FreeForAll).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [distance, 0]));
-    play.arm(ann, weapon);
-    (play, ann, bob)
-}
-
 fn missiles(play: &mut Play) -> Vec<baseq3::guest::EntityState> {
     play.linked_entities()
         .iter()
@@ -37,12 +29,12 @@ fn use_item(play: &mut Play, client: ClientNum, item: Item) {
 
 #[test]
 fn a_nailgun_fires_fifteen_nails_of_twenty_damage() {
-    let (mut play, ann, bob) = facing(Weapon::Nailgun, 900);
+    let (mut play, ann, bob) = duel(OA, Weapon::Nailgun, 900);
     play.fire_at(ann, bob);
     let speeds: Vec<f32> = missiles(&mut play).iter().map(|nail| nail.pos.delta.length()).collect();
     assert!(speeds.len() == 15 && speeds.iter().all(|speed| (550.0..2360.0).contains(speed)), "{speeds:?}");
 
-    let (mut play, ann, bob) = facing(Weapon::Nailgun, 50);
+    let (mut play, ann, bob) = duel(OA, Weapon::Nailgun, 50);
     play.game(|game| game.tables[bob].set_health(281));
     play.fire_at(ann, bob);
     assert!(play.logged("Kill: 0 1 23: Ann killed Bob by MOD_NAIL"));
@@ -51,7 +43,7 @@ fn a_nailgun_fires_fifteen_nails_of_twenty_damage() {
 
 #[test]
 fn a_mine_arms_after_two_seconds_and_warns_for_half_of_one() {
-    let (mut play, ann, bob) = facing(Weapon::ProxLauncher, 500);
+    let (mut play, ann, bob) = duel(OA, Weapon::ProxLauncher, 500);
     lay_mine(&mut play, ann);
     play.put(ann, [-500, 0, 25]);
     play.put(bob, [40, 0, 25]);
@@ -64,7 +56,7 @@ fn a_mine_arms_after_two_seconds_and_warns_for_half_of_one() {
 #[test]
 fn a_mine_waits_for_twenty_seconds_unless_a_blast_sets_it_off() {
     for (is_bombed, lifetime) in [(false, 19_000..=19_000), (true, 100..=400)] {
-        let (mut play, ann, bob) = facing(Weapon::ProxLauncher, 200);
+        let (mut play, ann, bob) = duel(OA, Weapon::ProxLauncher, 200);
         lay_mine(&mut play, ann);
         play.put(ann, [-500, 0, 25]);
         play.arm(bob, Weapon::RocketLauncher);
@@ -89,7 +81,7 @@ fn a_mine_spares_its_team_and_does_not_last_beside_their_flag() {
 
 #[test]
 fn mines_on_a_player_tick_for_ten_seconds_and_add_up() {
-    let (mut play, ann, bob) = facing(Weapon::ProxLauncher, 100);
+    let (mut play, ann, bob) = duel(OA, Weapon::ProxLauncher, 100);
     play.game(|game| {
         *game.tables[bob].stat_mut(OA, Stat::MaxHealth) = 250;
         game.tables[bob].set_health(250);
@@ -107,7 +99,7 @@ fn mines_on_a_player_tick_for_ten_seconds_and_add_up() {
 
 #[test]
 fn a_mine_does_not_follow_its_bearer_into_the_next_life() {
-    let (mut play, ann, bob) = facing(Weapon::ProxLauncher, 100);
+    let (mut play, ann, bob) = duel(OA, Weapon::ProxLauncher, 100);
     play.fire_at(ann, bob);
     play.run(200);
     play.frag(ann, bob);
@@ -135,7 +127,7 @@ fn a_mine_rides_a_mover() {
 
 #[test]
 fn invulnerability_holds_and_shields_a_player_for_ten_seconds() {
-    let (mut play, ann, bob) = facing(Weapon::Machinegun, 300);
+    let (mut play, ann, bob) = duel(OA, Weapon::Machinegun, 300);
     use_item(&mut play, bob, Item::Invulnerability);
     play.input(bob).forward = 127;
     play.fire_at(ann, bob);
@@ -155,7 +147,7 @@ fn a_shot_at_the_middle_of_the_sphere_comes_back() {
         (Weapon::Railgun, "10: Ann killed Ann by MOD_RAILGUN"),
         (Weapon::RocketLauncher, "6: Ann killed Ann by MOD_ROCKET"),
     ] {
-        let (mut play, ann, bob) = facing(weapon, 200);
+        let (mut play, ann, bob) = duel(OA, weapon, 200);
         use_item(&mut play, bob, Item::Invulnerability);
         play.game(|game| game.tables[ann].set_health(10));
         let middle = play.player(bob).origin;
@@ -170,7 +162,7 @@ fn a_shot_at_the_middle_of_the_sphere_comes_back() {
 
 #[test]
 fn a_mine_juices_the_invulnerable() {
-    let (mut play, ann, bob) = facing(Weapon::ProxLauncher, 150);
+    let (mut play, ann, bob) = duel(OA, Weapon::ProxLauncher, 150);
     use_item(&mut play, bob, Item::Invulnerability);
     play.fire_at(ann, bob);
     play.run_until(2300, |play| play.shows(Event::Juiced));
@@ -212,7 +204,7 @@ fn a_swap_does_not_disturb_a_kamikaze() {
 #[test]
 fn an_unused_kamikaze_goes_off_on_the_body_unless_that_is_destroyed() {
     for (respawns, is_destroyed) in [(false, false), (true, false), (false, true)] {
-        let (mut play, ann, bob) = facing(Weapon::Railgun, 200);
+        let (mut play, ann, bob) = duel(OA, Weapon::Railgun, 200);
         play.game(|game| game.give_item(bob, Item::Kamikaze));
         play.frag(ann, bob);
         if respawns {

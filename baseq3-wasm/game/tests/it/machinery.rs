@@ -35,14 +35,9 @@ pub fn tread(play: &mut Play, client: ClientNum) {
     play.place(client, ASIDE);
 }
 
-/// The entities of a class, in the map's order.
-pub fn all_of(play: &mut Play, class: &str) -> Vec<EntityNum> {
-    play.game(|game| game.entities.matching(|entity| entity.classname == class))
-}
-
 /// What the host sees of the first entity of a class.
 pub fn first(play: &mut Play, class: &str) -> baseq3::guest::SharedEntity {
-    let number = all_of(play, class)[0];
+    let number = play.entities_of(class)[0];
     play.entity(number)
 }
 

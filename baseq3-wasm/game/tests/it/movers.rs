@@ -59,7 +59,7 @@ fn teamed_doors_move_together_when_either_is_named() {
             .set("targetname", "it")
             .block([-8, -100, 0], [8, 0, 128]);
     });
-    let doors = all_of(&mut play, DOOR);
+    let doors = play.entities_of(DOOR);
     play.place(ann, DOORSTEP);
     play.run(500);
     assert_eq!(offset(&mut play, DOOR), Vec3::ZERO, "a door with a name has no trigger");
@@ -261,7 +261,7 @@ fn a_bobber_swings_along_its_axis_and_crushes_at_once() {
         slab(map, "func_bobbing").at([0, 0, 80]).set("height", 60).set("speed", 2);
         slab(map, "func_bobbing").at([500, 0, 300]).set("spawnflags", 1).set("phase", 0.25);
     });
-    let sideways = all_of(&mut play, "func_bobbing")[1];
+    let sideways = play.entities_of("func_bobbing")[1];
     play.run_until(4000, |play| play.time() % 4000 == 2000);
     assert_near(play.entity(sideways).shared.current_origin, [532, 0, 300], 0.01);
     play.place(ann, [0, 0]);

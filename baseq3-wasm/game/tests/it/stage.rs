@@ -17,3 +17,11 @@ pub fn setup(dialect: Dialect, game_type: GameType) -> Setup<Module<Stock>> {
 pub fn deathmatch() -> Setup<Module<Stock>> {
     setup(Dialect::Baseq3, GameType::FreeForAll)
 }
+
+/// Ann holds `weapon` at the origin, and Bob stands `distance` east of her.
+pub fn duel(dialect: Dialect, weapon: Weapon, distance: i32) -> (Play, ClientNum, ClientNum) {
+    let mut play = setup(dialect, GameType::FreeForAll).start();
+    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [distance, 0]));
+    play.arm(ann, weapon);
+    (play, ann, bob)
+}

@@ -195,6 +195,6 @@ fn a_portal_shows_its_cameras_view_and_a_mirror_its_own() {
     assert_eq!((portal.state.kind(), portal.shared.sv_flags), (EntityKind::Portal, SvFlags::PORTAL));
     assert_eq!((portal.state.origin2, direction::decode(portal.state.event_parm)), (Vec3::new(1.0, 2.0, 3.0), Vec3::Z));
     assert_eq!((portal.state.client_num, portal.state.frame, portal.state.powerups), (64, 75, 1));
-    let mirror = all_of(&mut play, "misc_portal_surface")[1];
+    let mirror = play.entities_of("misc_portal_surface")[1];
     assert_near(play.entity(mirror).state.origin2, [4, 5, 6], 0.0);
 }

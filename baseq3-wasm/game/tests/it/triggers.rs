@@ -123,7 +123,7 @@ fn what_cannot_work_is_reported_and_left_out() {
     for flaw in ["has no target", "cannot throw", "func_door at [1, 2, 3] has no brushes", "players do not have"] {
         assert!(play.output().contains(flaw), "{flaw}");
     }
-    assert!(["trigger_push", "func_door", "target_speaker"].iter().all(|class| all_of(&mut play, class).is_empty()));
+    assert!(["trigger_push", "func_door", "target_speaker"].iter().all(|class| play.entities_of(class).is_empty()));
 }
 
 #[test]

@@ -6,14 +6,6 @@ use baseq3::rules::MoveFlags;
 
 use crate::stage::*;
 
-/// Ann holds `weapon` at the origin, and Bob stands `distance` east of her.
-fn duel(dialect: Dialect, weapon: Weapon, distance: i32) -> (Play, ClientNum, ClientNum) {
-    let mut play = setup(dialect, GameType::FreeForAll).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [distance, 0]));
-    play.arm(ann, weapon);
-    (play, ann, bob)
-}
-
 #[track_caller]
 fn check_shot(dialect: Dialect, weapon: Weapon, distance: i32, damage: RangeInclusive<i32>, means: MeansOfDeath) {
     let (mut play, ann, bob) = duel(dialect, weapon, distance);
