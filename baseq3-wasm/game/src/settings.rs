@@ -21,7 +21,7 @@ cvars! {
         friendly_fire: bool = ("g_friendlyFire", "0", ARCHIVE),
         /// Whether newcomers to a team game are put on a team.
         auto_join: bool = ("g_teamAutoJoin", "0", ARCHIVE),
-        /// Whether a team may not get two players ahead.
+        /// Whether a team that is two players ahead takes no more.
         force_balance: bool = ("g_teamForceBalance", "0", ARCHIVE),
         /// Whether a level starts with a warm-up. A tournament always has one.
         do_warmup: bool = ("g_doWarmup", "0", ARCHIVE),
