@@ -168,7 +168,5 @@ impl<M: Lineup> Stage for Match<Module<M>> {
 
 fn rest_at(game: &mut Game, client: ClientNum, origin: Vec3) {
     (game.tables[client].origin, game.tables[client].velocity) = (origin, Vec3::ZERO);
-    if game.clients[client].is_playing() && !game.is_out(client) {
-        game.place_entity(client);
-    }
+    game.place_entity(client);
 }

@@ -76,7 +76,7 @@ impl Game {
 
         if self.phase.is_intermission() {
             self.move_to_intermission(client);
-        } else if plays {
+        } else if self.is_on_field(client) {
             self.telefrag_at(client);
             if let Some(point) = place.point {
                 self.activate_targets(point, client.entity());
@@ -95,7 +95,7 @@ impl Game {
             self.run_input(client);
         }
         self.end_frame(client);
-        if plays && !self.phase.is_intermission() {
+        if self.is_on_field(client) && !self.phase.is_intermission() {
             self.tell_mods(move |running, game| running.spawned(game, client));
         }
     }

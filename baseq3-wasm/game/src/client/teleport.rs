@@ -48,8 +48,11 @@ impl Game {
         }
     }
 
-    /// Brings a player's entity to where the player state is, and links it there.
+    /// Brings a player's entity to where the player state is, and links it there. One who only watches has none.
     pub fn place_entity(&mut self, client: ClientNum) {
+        if !self.is_on_field(client) {
+            return;
+        }
         let (entity, player) = self.tables.client_mut(client);
         entity.state.show_player(player, true);
         entity.shared.current_origin = player.origin;

@@ -43,8 +43,11 @@ impl Game {
         if self.is_openarena() {
             self.send(victim, &format!("respawn {respawn_at}"));
         }
-        self.collapse(victim, hit, in_pit);
-        team_arena::died(self, victim);
+        // A mod that was asked about the score may have respawned the victim, or taken it off the field.
+        if self.is_on_field(victim) && !self.is_alive(victim) {
+            self.collapse(victim, hit, in_pit);
+            team_arena::died(self, victim);
+        }
         let hit = *hit;
         self.tell_mods(move |running, game| running.after_death(game, victim, &hit));
     }

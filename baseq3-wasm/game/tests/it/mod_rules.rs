@@ -13,12 +13,21 @@ const PERCH: Vec3 = Vec3::new(0.0, 800.0, 24.125);
 #[derive(Default, Serialize, Deserialize)]
 pub struct Umpire {
     bars_the_dead: bool,
-    retires_the_dead: bool,
+    /// The hook in which it makes a player a spectator.
+    retires_in: String,
     perches: bool,
     saves_lives: bool,
     hurries: bool,
     plays_on: bool,
     heard: Vec<String>,
+}
+
+impl Umpire {
+    fn retire(&self, hook: &str, game: &mut Game, client: ClientNum) {
+        if self.retires_in == hook {
+            game.set_team(client, Team::Spectator, baseq3::client::View::Free);
+        }
+    }
 }
 
 impl Mod for Umpire {
@@ -51,6 +60,7 @@ impl Mod for Umpire {
 
     fn load_out(&mut self, game: &mut Game, client: ClientNum) {
         game.player_mut(client).unwrap().give_weapon(Weapon::Railgun, 5);
+        self.retire("load_out", game, client);
     }
 
     fn before_move(&mut self, game: &mut Game, client: ClientNum) {
@@ -68,9 +78,12 @@ impl Mod for Umpire {
     }
 
     fn after_death(&mut self, game: &mut Game, victim: ClientNum, _: &Hit) {
-        if self.retires_the_dead {
-            game.set_team(victim, Team::Spectator, baseq3::client::View::Free);
-        }
+        self.retire("after_death", game, victim);
+    }
+
+    fn score(&mut self, game: &mut Game, client: ClientNum, points: i32) -> i32 {
+        self.retire("score", game, client);
+        points
     }
 
     fn round_ended(&mut self, _: &mut Game, winner: Winner) {
@@ -169,12 +182,16 @@ fn those_who_may_not_respawn_watch_with_their_own_score_until_the_mod_goes() {
 }
 
 #[test]
-fn one_who_is_made_a_spectator_in_mid_move_leaves_no_solid_box_behind() {
-    let (mut play, ann, _) = umpired(|umpire| umpire.retires_the_dead = true);
-    play.game(|game| game.tables[ann].set_health(1));
-    play.put(ann, [0, 0, 470]);
-    play.run(1500);
-    assert_eq!((play.team(ann), play.entity(ann.entity()).shared.linked), (Team::Spectator, 0));
+fn one_whom_a_hook_makes_a_spectator_leaves_no_box_behind() {
+    for hook in ["score", "after_death", "load_out"] {
+        let (mut play, ann, _) = umpired(|_| {});
+        play.state(|umpire: &mut Umpire| umpire.retires_in = hook.to_owned());
+        play.game(|game| game.tables[ann].set_health(1));
+        play.put(ann, [0, 0, 470]);
+        play.run(3500);
+        play.press(ann, Buttons::ATTACK);
+        assert_eq!((play.team(ann), play.entity(ann.entity()).shared.linked), (Team::Spectator, 0), "{hook}");
+    }
 }
 
 #[test]
