@@ -52,7 +52,7 @@ impl History for Known<'_> {
     }
 
     fn snapshot(&self, distance: u8) -> Option<&Snapshot> {
-        self.level?.snapshot_of(self.message - i32::from(distance))
+        self.level?.snapshot_of(self.message.wrapping_sub(distance.into()))
     }
 
     fn awaits_first_block(&self) -> bool {
@@ -119,6 +119,7 @@ impl Connection {
         reader: &mut ServerReader,
         events: &mut VecDeque<Event>,
     ) -> Result<(), Error> {
+        let mut has_gamestate = false;
         loop {
             let (level, next_block) = (self.level(), self.next_block);
             let known = Known { level, message, no_baselines: Baselines::default(), next_block };
@@ -128,7 +129,10 @@ impl Connection {
                 ServerOp::Gamestate(gamestate) => {
                     self.received.skip_to(gamestate.newest_command);
                     self.level = Some(Level::new(*gamestate)?);
-                    events.push_back(Event::Gamestate);
+                    // A message has room for hundreds, and each event has the caller load a level.
+                    if !std::mem::replace(&mut has_gamestate, true) {
+                        events.push_back(Event::Gamestate);
+                    }
                 }
                 ServerOp::Snapshot(snapshot) => self.handle_snapshot(now, message, snapshot, events)?,
                 // The next message asks for a full snapshot, as it acknowledges one that has none.

@@ -165,3 +165,11 @@ fn what_would_drop_a_stock_client_is_an_error() {
         Error::ConfigstringsTooBig(16018),
     );
 }
+
+#[test]
+fn of_many_gamestates_in_a_message_only_the_last_is_to_be_loaded() {
+    let (mut script, slot) = (Script::active(), ClientNum::new(3).unwrap());
+    script.send(|message| (1..=200).for_each(|feed| message.gamestate(0, [""], &Baselines::default(), slot, feed)));
+    assert_eq!(script.events(), [Event::Gamestate]);
+    assert_eq!(script.client.level().unwrap().checksum_feed(), 200);
+}

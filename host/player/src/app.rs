@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 use fragbox_runtime::Runtime;
-use fragbox_session::{Compiled, Devices, Event, Session, Setup};
+use fragbox_session::{CompileJob, Compiled, Devices, Event, Session, Setup};
 
 use crate::local::LocalMatch;
 use crate::remote::Remote;
@@ -46,6 +46,10 @@ pub struct App {
     server: Server,
     notices: SyncSender<Notice>,
     inbox: Receiver<Notice>,
+    /// One job runs at a time, or a server could start a compiler with each gamestate.
+    is_compiling: bool,
+    /// Only the newest waits, since the session ignores the results of those that it has overtaken.
+    next_job: Option<CompileJob>,
     started: Instant,
 }
 
@@ -65,7 +69,16 @@ impl App {
                 .try_for_each(|line| typed.send(Notice::Typed(line)).ok())
         });
         let (session, started) = (setup.start(devices), Instant::now());
-        Ok(Self { session, runtime, server: Server::None, notices, inbox, started })
+        Ok(Self {
+            session,
+            runtime,
+            server: Server::None,
+            notices,
+            inbox,
+            is_compiling: false,
+            next_job: None,
+            started,
+        })
     }
 
     pub fn now(&self) -> Duration {
@@ -91,7 +104,10 @@ impl App {
         while let Ok(notice) = self.inbox.try_recv() {
             match notice {
                 Notice::Typed(line) => self.session.handle_console(&line),
-                Notice::Compiled(compiled) => self.session.handle_compiled(compiled),
+                Notice::Compiled(compiled) => {
+                    self.is_compiling = false;
+                    self.session.handle_compiled(compiled);
+                }
                 Notice::CgameChanged(path) => {
                     self.session.swap_to(path).unwrap_or_else(|why| self.session.print(format!("{why}\n").as_bytes()));
                 }
@@ -127,14 +143,16 @@ impl App {
                 (Event::MatchCommand(line), Server::Local(local)) => local.type_line(line),
                 (Event::MatchCommand(_), _) => {}
                 (Event::HungUp, _) => self.server = Server::None,
-                (Event::Compile(job), _) => {
-                    let notices = self.notices.clone();
-                    thread::spawn(move || notices.send(Notice::Compiled(job.run())).ok());
-                }
+                (Event::Compile(job), _) => self.next_job = Some(job),
                 (Event::Entered, _) => news.push(News::Entered),
                 (Event::Failed(reason), _) => news.push(News::Failed(reason)),
                 (Event::Quit, _) => news.push(News::Quit),
             }
+        }
+        if let Some(job) = self.next_job.take_if(|_| !self.is_compiling) {
+            self.is_compiling = true;
+            let notices = self.notices.clone();
+            thread::spawn(move || notices.send(Notice::Compiled(job.run())).ok());
         }
     }
 

@@ -2,13 +2,15 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fragbox_protocol::DEFAULT_PORT;
 use fragbox_session::Session;
 
 /// How many datagrams are read before the clock gets a look in.
 const BATCH: usize = 1024;
+/// And for how long, since each of them may begin a level.
+const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// The socket is connected, so it hears nobody else.
 pub struct Remote(UdpSocket);
@@ -33,8 +35,8 @@ impl Remote {
     }
 
     pub fn deliver(&self, now: Duration, session: &mut Session) {
-        let mut buffer = [0; 16384];
-        for _ in 0..BATCH {
+        let (mut buffer, started) = ([0; 16384], Instant::now());
+        for _ in (0..BATCH).take_while(|_| started.elapsed() < BATCH_TIME) {
             match self.0.recv(&mut buffer) {
                 Ok(length) => session.handle_datagram(now, &buffer[..length]),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
