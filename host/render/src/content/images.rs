@@ -13,8 +13,10 @@ use super::{MAX_NAMES, read};
 
 const MAX_FILE_SIZE: usize = 64 << 20;
 const MAX_SIDE: u32 = 4096;
-/// Of all textures together.
+/// Of all textures together. One counts as the size of its file, if that is more.
 const MAX_BYTES: usize = 1 << 30;
+/// They take time and no memory, and one map or model can name thousands.
+const MAX_UNREADABLE: usize = 64;
 /// In the order in which they stand in for one another.
 const FORMATS: [(&str, ImageFormat); 4] =
     [("tga", ImageFormat::Tga), ("jpg", ImageFormat::Jpeg), ("jpeg", ImageFormat::Jpeg), ("png", ImageFormat::Png)];
@@ -59,6 +61,7 @@ pub struct Images {
     /// By path, and whether it has mipmaps.
     known: HashMap<(String, bool), Result<ImageId, String>>,
     bytes: usize,
+    unreadable: usize,
     pub uploads: Vec<Upload>,
 }
 
@@ -66,7 +69,7 @@ impl Default for Images {
     fn default() -> Self {
         let framed = |x, y| if x % 15 == 0 || y % 15 == 0 { Rgba([255; 4]) } else { Rgba([32; 4]) };
         let uploads = vec![Upload { image: ImageId::PLACEHOLDER, levels: mipmaps(RgbaImage::from_fn(16, 16, framed)) }];
-        Self { known: HashMap::new(), bytes: 0, uploads }
+        Self { known: HashMap::new(), bytes: 0, unreadable: 0, uploads }
     }
 }
 
@@ -80,32 +83,38 @@ impl Images {
         if self.known.len() >= MAX_NAMES || self.bytes >= MAX_BYTES {
             return Err(format!("{path} is past the limit of {MAX_NAMES} images or {} MiB", MAX_BYTES >> 20));
         }
+        if self.unreadable >= MAX_UNREADABLE {
+            return Err(format!("{path} is not tried, after {MAX_UNREADABLE} unreadable images"));
+        }
         let image = ImageId((ImageId::FIRST_LOADED + self.known.len()) as u16);
-        let loaded = find(files, &key.0).map(power_of_two).map(|pixels| {
+        let loaded = self.find(files, &key.0).map(|(pixels, file_size)| {
+            let pixels = power_of_two(pixels);
             let levels = if has_mipmaps { mipmaps(pixels) } else { vec![pixels] };
-            self.bytes += levels.iter().map(|level| level.len()).sum::<usize>();
+            self.bytes += levels.iter().map(|level| level.len()).sum::<usize>().max(file_size);
             self.uploads.push(Upload { image, levels });
             image
         });
         self.known.insert(key, loaded.clone());
         loaded
     }
-}
 
-/// The picture at a path, or else one that differs only in its format.
-fn find(files: &SearchPath, path: &str) -> Result<RgbaImage, String> {
-    let (stem, mut formats) = (material_name(path.as_bytes()), FORMATS);
-    formats.sort_by_key(|(extension, _)| path.rsplit('.').next() != Some(extension));
-    let mut problem = None;
-    for (extension, format) in formats {
-        let candidate = format!("{stem}.{extension}");
-        match read(files, &candidate, MAX_FILE_SIZE).map(|file| decode(file?, format)) {
-            Some(Ok(pixels)) => return Ok(pixels),
-            Some(Err(why)) => problem = problem.or(Some(format!("{candidate} is unreadable: {why}"))),
-            None => {}
+    /// The picture at a path, or else one that differs only in its format, and the size of its file.
+    fn find(&mut self, files: &SearchPath, path: &str) -> Result<(RgbaImage, usize), String> {
+        let (stem, mut formats) = (material_name(path.as_bytes()), FORMATS);
+        formats.sort_by_key(|(extension, _)| path.rsplit('.').next() != Some(extension));
+        let mut problem = None;
+        for (extension, format) in formats {
+            let candidate = format!("{stem}.{extension}");
+            let Some(file) = read(files, &candidate, MAX_FILE_SIZE) else { continue };
+            let file_size = file.as_ref().map_or(0, Vec::len);
+            match file.and_then(|file| decode(file, format)) {
+                Ok(pixels) => return Ok((pixels, file_size)),
+                Err(why) => problem = problem.or(Some(format!("{candidate} is unreadable: {why}"))),
+            }
+            self.unreadable += 1;
         }
+        Err(problem.unwrap_or_else(|| format!("there is no image {path}")))
     }
-    Err(problem.unwrap_or_else(|| format!("there is no image {path}")))
 }
 
 fn decode(mut file: Vec<u8>, format: ImageFormat) -> Result<RgbaImage, String> {
@@ -174,6 +183,21 @@ mod tests {
     fn a_picture_past_the_limit_is_refused_by_name() {
         let files = holding("wide.png", encoded([MAX_SIDE + 1, 1], ImageFormat::Png));
         assert!(Images::default().load(&files, "wide", true).unwrap_err().starts_with("wide.png is unreadable"));
+    }
+
+    #[test]
+    fn one_bad_file_under_many_names_is_read_only_so_often() {
+        let (files, mut images) = (holding("bad.png", b"junk".into()), Images::default());
+        let errors = (0..1000).map(|number| images.load(&files, &format!("bad.{number}"), true).unwrap_err());
+        assert_eq!(errors.filter(|error| error.starts_with("bad.png is unreadable")).count(), MAX_UNREADABLE);
+    }
+
+    #[test]
+    fn a_padded_file_counts_for_its_whole_size() {
+        let (mut file, mut images) = (encoded([1, 1], ImageFormat::Tga), Images::default());
+        file.resize(5000, 0);
+        images.load(&holding("a.tga", file), "a", false).unwrap();
+        assert_eq!(images.bytes, 5000);
     }
 
     #[test]
