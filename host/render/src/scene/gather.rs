@@ -142,6 +142,9 @@ impl Painter<'_> {
     }
 
     fn queue_entity(self, queue: &mut Queue, seen: &Seen) {
+        if queue.room() == 0 {
+            return;
+        }
         let &Seen { entity, reference, level, .. } = seen;
         let (materials, models) = (&self.content.materials, &self.content.models);
         let own = materials.of_handle(entity.shader);
@@ -172,7 +175,9 @@ impl Painter<'_> {
         for number in model.surfaces.range().take(queue.room()) {
             let face = &world.faces[number];
             let material = self.content.materials.get(face.material);
-            if material.script.sky.is_none() {
+            if material.script.sky.is_some() {
+                queue.pass_over();
+            } else {
                 let batch = for_face(self.entity_batch(face.material, seen), face, material);
                 self.push(queue, batch, Geometry::Face(number), seen.bounds.centre());
             }

@@ -12,6 +12,8 @@ use crate::world::{Face, Sight, World};
 
 /// How far from a surface's plane its entity may stand.
 const NEARBY: f32 = 64.0;
+/// How many faces are tried, each against every entity.
+const MAX_TRIES: usize = 256;
 
 impl Painter<'_> {
     /// The view in the nearest portal that shows one. There is none within such a view.
@@ -24,7 +26,7 @@ impl Painter<'_> {
             let material = self.content.materials.get(face.material);
             material.sort == sort::PORTAL && !self.is_turned_away(face, material) && self.view.may_see(face.bounds)
         });
-        let (first, plane, camera) = portals.clone().find_map(|face| {
+        let (first, plane, camera) = portals.clone().take(MAX_TRIES).find_map(|face| {
             let plane = plane_of(world, face)?;
             let camera = cameras().find(|camera| plane.distance(camera.origin).abs() <= NEARBY)?;
             (is_mirror(camera) || self.is_in_range(world, face)).then_some((face, plane, camera))

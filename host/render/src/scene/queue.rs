@@ -57,6 +57,7 @@ pub struct Queue {
     /// Each ends in the number of its piece.
     keys: Vec<u128>,
     sorted: Vec<Piece>,
+    passed_over: usize,
     /// For each material, the number of its first piece.
     first_pieces: Vec<Option<u32>>,
 }
@@ -65,13 +66,19 @@ impl Queue {
     pub fn clear(&mut self, material_count: usize) {
         self.pieces.clear();
         self.keys.clear();
+        self.passed_over = 0;
         self.first_pieces.clear();
         self.first_pieces.resize(material_count, None);
     }
 
     /// For so many more pieces.
     pub fn room(&self) -> usize {
-        MAX_PIECES - self.pieces.len()
+        MAX_PIECES.saturating_sub(self.pieces.len() + self.passed_over)
+    }
+
+    /// A piece that is looked at and left out takes room too, so that the work of a view has a bound.
+    pub fn pass_over(&mut self) {
+        self.passed_over += 1;
     }
 
     /// `distance` is from the eye.

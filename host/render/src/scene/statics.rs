@@ -21,6 +21,8 @@ use crate::world::{Cell, FogId, Met, World};
 pub const MAX_STATICS: usize = 1 << 22;
 /// One that touches more leaves is listed once, in the lowest node that holds them all.
 const MAX_LINKS: usize = 16;
+/// So is one that touches more solid leaves than this, which bounds the search.
+const MAX_SOLID_LEAVES: usize = 256;
 /// How many are tested one by one.
 const HANDFUL: usize = 8;
 
@@ -140,10 +142,15 @@ fn cells_holding(world: &World, bounds: Bounds) -> [Option<Cell>; MAX_LINKS] {
         top = only;
     }
     let mut cells = [None; MAX_LINKS];
-    let mut free = cells.iter_mut();
-    if !world.leaves_touching(top, bounds, &mut |leaf| {
+    let (mut free, mut solid_leaves) = (cells.iter_mut(), 0);
+    let mut link = |leaf| {
+        if world.is_solid(leaf) {
+            solid_leaves += 1;
+            return solid_leaves <= MAX_SOLID_LEAVES;
+        }
         free.next().map(|cell| *cell = Some(world.cell(Child::Leaf(leaf)))).is_some()
-    }) {
+    };
+    if !world.leaves_touching(top, bounds, &mut link) {
         cells = [None; MAX_LINKS];
         cells[0] = Some(world.cell(top));
     }

@@ -57,6 +57,9 @@ impl Marks {
                 && face.plane.is_none_or(|plane| plane.normal.dot(along) <= -0.5)
         };
         world.leaves_touching(Child::Node(0), bounds, &mut |leaf| {
+            if world.is_solid(leaf) {
+                return true;
+            }
             let hit =
                 world.faces_of_leaf(leaf).filter(|&face| self.met.is_first_meeting(face) && is_hit(&world.faces[face]));
             self.faces.extend(hit.take(MAX_FACES - self.faces.len()));

@@ -93,10 +93,14 @@ impl World {
         [(distance + reach >= 0.0).then_some(front), (distance - reach < 0.0).then_some(back)]
     }
 
-    /// Calls `visit` for each open leaf that a box reaches into, for as long as it says to go on.
+    pub fn is_solid(&self, leaf: usize) -> bool {
+        self.bsp.leaves[leaf].cluster < 0
+    }
+
+    /// Calls `visit` for each leaf that a box reaches into, for as long as it says to go on.
     pub fn leaves_touching(&self, from: Child, bounds: Bounds, visit: &mut impl FnMut(usize) -> bool) -> bool {
         match from {
-            Child::Leaf(leaf) => self.bsp.leaves[leaf].cluster < 0 || visit(leaf),
+            Child::Leaf(leaf) => visit(leaf),
             Child::Node(node) => self
                 .children_touching(node, bounds)
                 .into_iter()

@@ -41,7 +41,9 @@ pub struct Sight {
     from: Option<(Option<usize>, [u8; 32])>,
     /// For each cell, whether any of it may be seen from there.
     is_open: Vec<bool>,
-    met: Met,
+    met_faces: Met,
+    /// A map may hang one leaf under any number of nodes.
+    met_cells: Met,
 }
 
 impl Sight {
@@ -53,7 +55,8 @@ impl Sight {
         }
         self.cells.clear();
         self.faces.clear();
-        self.met.forget(world.faces.len());
+        self.met_faces.forget(world.faces.len());
+        self.met_cells.forget(world.cell_count());
         self.descend(world, view, Child::Node(0), Sides::ALL);
     }
 
@@ -78,6 +81,9 @@ impl Sight {
         let Some(sides) = self.is_open[cell.0].then(|| view.crossed(world.cell_bounds(child), sides)).flatten() else {
             return;
         };
+        if !self.met_cells.is_first_meeting(cell.0) {
+            return;
+        }
         self.cells.push(cell);
         match child {
             Child::Node(node) => world
@@ -85,7 +91,7 @@ impl Sight {
                 .into_iter()
                 .for_each(|child| self.descend(world, view, child, sides)),
             Child::Leaf(leaf) => {
-                self.faces.extend(world.faces_of_leaf(leaf).filter(|&face| self.met.is_first_meeting(face)))
+                self.faces.extend(world.faces_of_leaf(leaf).filter(|&face| self.met_faces.is_first_meeting(face)))
             }
         }
     }
