@@ -20,9 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let numbers: Vec<f32> = numbers.iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
     let files = SearchPath::scan(Roots { base: base.into(), games: vec![game.clone()], ..Roots::default() });
     let mut renderer = Renderer::offscreen([640, 480], Settings::default())?;
-    renderer.reset(support::with_art(files, fragbox_mapgen::arena()));
-    renderer.load_world(format!("maps/{map}.bsp").as_bytes())?;
-    let place = numbers.first_chunk().copied().or_else(|| support::spawn_point(&mut renderer));
+    let (files, path) = (support::with_art(files, fragbox_mapgen::arena()), format!("maps/{map}.bsp"));
+    renderer.reset(files.clone());
+    renderer.load_world(path.as_bytes())?;
+    let place = numbers.first_chunk().copied().or_else(|| support::spawn_point(&files, &path));
     let view = support::view(&renderer, place.ok_or("the map has no spawn point")?);
     renderer.render_scene(&view);
     renderer.capture()?.save(out)?;

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use fragbox_abi::cgame::{FontInfo, MarkFragment, Orientation, PolyVert, RefDef, RefEntity, ViewFlags};
-use fragbox_assets::{Bsp, SearchPath, next_entity_token};
+use fragbox_assets::{Bsp, SearchPath};
 use glam::{Vec3, Vec4};
 
 use crate::content::{Content, Model, Usage, require};
@@ -28,8 +28,6 @@ pub struct Renderer {
     content: Content,
     /// With the path that it was loaded from.
     world: Option<(Vec<u8>, World)>,
-    /// How far its entity text has been read.
-    entity_offset: usize,
     marks: Marks,
     scene: Scene,
     canvas: Canvas,
@@ -60,7 +58,6 @@ impl Renderer {
             settings,
             content: Content::new(SearchPath::default(), settings.overbright),
             world: None,
-            entity_offset: 0,
             marks: Marks::default(),
             scene: Scene::default(),
             canvas: Canvas::default(),
@@ -105,7 +102,6 @@ impl Renderer {
 
     /// Loads a map. It costs nothing if that map is loaded already.
     pub fn load_world(&mut self, path: &[u8]) -> Result<(), RenderError> {
-        self.entity_offset = 0;
         if self.world.as_ref().is_some_and(|(loaded, _)| loaded == path) {
             return Ok(());
         }
@@ -174,19 +170,6 @@ impl Renderer {
     /// `None` without a light grid.
     pub fn light_for_point(&self, point: Vec3) -> Option<PointLight> {
         self.world()?.grid.at(point)
-    }
-
-    /// Whether the map's visibility data lets one point see another.
-    pub fn in_pvs(&self, a: Vec3, b: Vec3) -> bool {
-        self.world()
-            .is_some_and(|world| world.cluster_at(a).zip(world.cluster_at(b)).is_some_and(|(a, b)| world.sees(a, b)))
-    }
-
-    /// The next token of the map's entity text. After the last comes `None`, and then the first again.
-    pub fn next_entity_token(&mut self) -> Option<&[u8]> {
-        let (token, offset) = next_entity_token(&self.world.as_ref()?.1.bsp.entities, self.entity_offset).unzip();
-        self.entity_offset = offset.unwrap_or(0);
-        token
     }
 
     /// Projects an outline onto the map, and gives the polygons that it covers there.

@@ -20,8 +20,9 @@ fn every_map_draws_with_only_the_stock_clients_placeholders() {
     let mut missing = String::new();
     for map in maps {
         renderer.reset(files.clone());
-        renderer.load_world(format!("maps/{map}").as_bytes()).unwrap();
-        let place = support::spawn_point(&mut renderer).unwrap();
+        let path = format!("maps/{map}");
+        renderer.load_world(path.as_bytes()).unwrap();
+        let place = support::spawn_point(&files, &path).unwrap();
         renderer.render_scene(&support::view(&renderer, place));
         let picture = renderer.capture().unwrap();
         assert!(picture.pixels().collect::<HashSet<_>>().len() > 50, "{map} is blank");

@@ -161,7 +161,6 @@ fn no_handle_or_number_breaks_a_frame() {
             renderer.draw_picture([float(), float(), float(), float()], WHOLE, integer());
             renderer.lerp_tag(integer(), integer(), integer(), float(), b"tag_torso");
             renderer.light_for_point(vector());
-            renderer.in_pvs(vector(), vector());
             assert!(renderer.mark_fragments(&[vector(), vector(), vector()], vector(), 8, 2).1.len() <= 2);
         }
         let sane = RefDef { time: integer(), ..support::view(&renderer, EAST) };

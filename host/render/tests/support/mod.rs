@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each of them uses a part")]
 
 use fragbox_abi::cgame::{RefDef, RefEntity};
-use fragbox_assets::{GamePath, SearchPath};
+use fragbox_assets::{Bsp, GamePath, SearchPath, next_entity_token};
 use fragbox_render::Renderer;
 use glam::{EulerRot, Mat3, Vec3};
 
@@ -36,11 +36,12 @@ pub fn model(model: i32, origin: Vec3) -> RefEntity {
     RefEntity { model, origin, axis: Vec3::AXES, ..RefEntity::default() }
 }
 
-/// Where the eye is at the loaded map's first spawn point.
-pub fn spawn_point(renderer: &mut Renderer) -> Option<[f32; 5]> {
-    let tokens =
-        std::iter::from_fn(|| renderer.next_entity_token().map(|token| String::from_utf8_lossy(token).into_owned()));
-    let tokens: Vec<_> = tokens.collect();
+/// Where the eye is at a map's first spawn point.
+pub fn spawn_point(files: &SearchPath, path: &str) -> Option<[f32; 5]> {
+    let map = Bsp::parse(&files.find(&path.parse().ok()?)?.read(Bsp::MAX_FILE_SIZE).ok()?).ok()?;
+    let next = |offset| next_entity_token(&map.entities, offset);
+    let tokens = std::iter::successors(next(0), |&(_, offset)| next(offset));
+    let tokens: Vec<_> = tokens.map(|(token, _)| String::from_utf8_lossy(token).into_owned()).collect();
     let is_spawn = |token: &String| token == "info_player_deathmatch" || token == "info_player_start";
     let entity = tokens.split(|token| token == "}").find(|entity| entity.iter().any(is_spawn))?;
     let value = |key| entity.windows(2).find(|pair| pair[0] == key).map_or("0", |pair| &pair[1]);
