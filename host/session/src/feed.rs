@@ -14,7 +14,7 @@ const MAX_COMMANDS: usize = 4096;
 const UNKNOWN_PING: i32 = 999;
 
 /// A snapshot, with what the host adds to it.
-pub(crate) struct Held {
+pub(crate) struct NumberedSnapshot {
     pub number: i32,
     pub snapshot: Snapshot,
     pub ping: i32,
@@ -30,7 +30,7 @@ pub(crate) struct Feed {
     pub fetched_command: i32,
     newest_command: i32,
     commands: VecDeque<Words>,
-    snapshots: VecDeque<Held>,
+    snapshots: VecDeque<NumberedSnapshot>,
     last_message: Option<i32>,
     pub newest_usercmd: i32,
     /// Each with when it was made.
@@ -94,7 +94,7 @@ impl Feed {
         let answered = self.usercmds.iter().rfind(|(usercmd, _)| usercmd.server_time <= snapshot.player.command_time);
         let ping = answered.map_or(UNKNOWN_PING, |(_, made)| now.saturating_sub(*made).as_millis().min(999) as i32);
         let number = self.newest_snapshot().0.saturating_add(gap);
-        let held = Held { number, snapshot: snapshot.clone(), ping, command_sequence: self.newest_command };
+        let held = NumberedSnapshot { number, snapshot: snapshot.clone(), ping, command_sequence: self.newest_command };
         push_within(&mut self.snapshots, SNAPSHOT_BACKUP as usize, held);
     }
 
@@ -103,7 +103,7 @@ impl Feed {
         self.snapshots.back().map_or((0, 0), |held| (held.number, held.snapshot.header.server_time))
     }
 
-    pub fn snapshot(&self, number: i32) -> Result<Option<&Held>, Future> {
+    pub fn snapshot(&self, number: i32) -> Result<Option<&NumberedSnapshot>, Future> {
         if number > self.newest_snapshot().0 {
             return Err(Future);
         }

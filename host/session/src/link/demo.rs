@@ -1,13 +1,10 @@
-//! Recording and playing demos.
+//! Playing demos, and timing them.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
 use fragbox_client::Event as Said;
-use fragbox_client::demo::{Playback, Recorder};
+use fragbox_client::demo::Playback;
 
 use super::Source;
 use crate::{Session, content};
@@ -16,12 +13,6 @@ const MAX_DEMO_BYTES: usize = 1 << 30;
 const EXTENSIONS: [&str; 3] = ["", ".dm_71", ".dm_68"];
 /// The level time between the pictures of a timedemo, as in the stock client.
 const TIMED_STEP: i32 = 50;
-
-pub(super) struct Recording {
-    recorder: Recorder,
-    file: BufWriter<File>,
-    path: PathBuf,
-}
 
 pub(super) struct Demo {
     pub playback: Playback,
@@ -111,7 +102,9 @@ impl Session {
             let Some(said) = demo.playback.next_event().or_else(demo_error)? else { return self.end_demo() };
             let first = if let Said::Snapshot(header) = &said { Some(header.server_time) } else { None };
             self.hear(said)?;
-            first.filter(|_| self.level_time().is_none()).into_iter().for_each(|time| self.set_level_time(time));
+            if let (Some(time), None) = (first, self.level_time()) {
+                self.set_level_time(time);
+            }
         }
         Ok(())
     }
@@ -150,41 +143,6 @@ impl Session {
         self.host.queue_line(b"vstr nextdemo");
         Ok(())
     }
-
-    pub(crate) fn start_recording(&mut self, name: &BStr) -> Result<(), String> {
-        if self.level_time().is_none() || self.live().is_none_or(|live| live.recording.is_some()) {
-            return Err("record needs a game that is not being recorded".to_owned());
-        }
-        // Each stock client lists only the demos that bear its own number.
-        let extension = if self.cvar("com_basegame") == "baseoa" { "dm_71" } else { "dm_68" };
-        let path = self.own_file("demos", name, extension)?;
-        let file = BufWriter::new(File::create(&path).map_err(|error| cannot_write(&path, error))?);
-        self.say(format_args!("Recording to {}", path.display()));
-        if let Some(live) = self.live() {
-            live.recording = Some(Recording { recorder: Recorder::default(), file, path });
-        }
-        self.record(&Said::Gamestate);
-        Ok(())
-    }
-
-    pub(super) fn record(&mut self, said: &Said) {
-        let Some(live) = self.live() else { return };
-        let (Some(recording), Some(level)) = (&mut live.recording, live.client.level()) else { return };
-        let bytes = recording.recorder.record(said, level).map_err(std::io::Error::other);
-        if let Err(error) = bytes.and_then(|bytes| recording.file.write_all(&bytes)) {
-            let warning = cannot_write(&recording.path, error);
-            live.recording = None;
-            self.say(warning);
-        }
-    }
-
-    pub(crate) fn stop_recording(&mut self) -> Result<(), String> {
-        let recording = self.live().and_then(|live| live.recording.take());
-        let Recording { recorder, mut file, path } = recording.ok_or("Nothing is being recorded")?;
-        let outcome = file.write_all(&recorder.finish(&self.host.feed.statics)).and_then(|()| file.flush());
-        self.say(outcome.map_or_else(|error| cannot_write(&path, error), |()| format!("Wrote {}", path.display())));
-        Ok(())
-    }
 }
 
 /// A demo that ends with the server's goodbye has simply ended.
@@ -193,8 +151,4 @@ fn demo_error(error: fragbox_client::Error) -> Result<Option<Said>, String> {
         fragbox_client::Error::Dropped(_) => Ok(None),
         other => Err(format!("can't play the demo: {other}")),
     }
-}
-
-fn cannot_write(path: &Path, error: std::io::Error) -> String {
-    format!("can't write {}: {error}", path.display())
 }

@@ -11,8 +11,8 @@ use fragbox_protocol::statics::{Offer, Page};
 use fragbox_sandbox::setup::publish;
 
 use super::Source;
-use super::demo::Recording;
 use super::download::Downloads;
+use super::recording::Recording;
 use super::statics::Fetcher;
 use crate::clock::ServerClock;
 use crate::{Event, Session, content, settings};
@@ -175,12 +175,16 @@ impl Session {
 
     pub(crate) fn update_userinfo(&mut self) {
         let userinfo = self.userinfo();
-        self.live().into_iter().for_each(|live| live.client.replace_userinfo(userinfo.clone()));
+        if let Some(live) = self.live() {
+            live.client.replace_userinfo(userinfo);
+        }
     }
 
     pub(crate) fn adjust_clock(&mut self) {
         let now = self.now;
-        self.live().into_iter().for_each(|live| live.clock.adjust(now));
+        if let Some(live) = self.live() {
+            live.clock.adjust(now);
+        }
     }
 
     /// Takes a datagram from the server.
@@ -240,7 +244,9 @@ impl Session {
         self.outbox.extend(std::iter::from_fn(|| live.client.poll_datagram(tic)));
         self.outbox.extend(live.statics.requests(now, host.feed.statics.len()));
         live.check(now, &host.cvars)?;
-        time.into_iter().for_each(|time| self.set_level_time(time));
+        if let Some(time) = time {
+            self.set_level_time(time);
+        }
         Ok(())
     }
 }

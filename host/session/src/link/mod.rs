@@ -3,6 +3,7 @@
 mod demo;
 mod download;
 mod live;
+mod recording;
 mod statics;
 
 use std::sync::Arc;
@@ -145,10 +146,11 @@ impl Session {
             }
             Said::MapRestart => host.feed.push_command(Words::new("map_restart")),
             Said::Command(words) => host.feed.push_command(words),
-            Said::Snapshot(_) => level
-                .snapshot()
-                .into_iter()
-                .for_each(|it| host.feed.push_snapshot(self.now, level.snapshot_message(), it)),
+            Said::Snapshot(_) => {
+                if let Some(snapshot) = level.snapshot() {
+                    host.feed.push_snapshot(self.now, level.snapshot_message(), snapshot);
+                }
+            }
             Said::Print(_) | Said::Download(_) => {}
         }
         Ok(())
