@@ -39,6 +39,8 @@ fragbox_guest::cvars! {
         gun_z: f32 = ("cg_gunZ", "0", CHEAT),
         /// Dresses everybody in the player's own model.
         force_model: bool = ("cg_forceModel", "0", ARCHIVE),
+        own_body: String = ("model", "sarge"),
+        own_head: String = ("headmodel", "sarge"),
         /// Leaves a newcomer's model until the scoreboard shows, so that loading it does not stall the play.
         defer_players: bool = ("cg_deferPlayers", "0", ARCHIVE),
         footsteps: bool = ("cg_footsteps", "1", CHEAT),
@@ -76,7 +78,12 @@ fragbox_guest::cvars! {
 
 impl Cgame {
     pub(crate) fn refresh_settings(&mut self) {
-        if self.settings.update().iter().any(|(name, _)| *name == self.settings.force_model.name()) {
+        let changes = self.settings.update();
+        let Settings { force_model, own_body, own_head, .. } = &self.settings;
+        let has_changed = |cvar: &str| changes.iter().any(|(name, _)| *name == cvar);
+        if has_changed(force_model.name())
+            || force_model.get() && (has_changed(own_body.name()) || has_changed(own_head.name()))
+        {
             ClientNum::all().for_each(|client| self.read_profile(client, false));
         }
         let overlay = self.settings.team_overlay.get();

@@ -54,6 +54,7 @@ const COMMANDS: &[(&str, Author, &str, Handler)] = &[
     ("messagemode3", Author::Module, "", |it, _, from| it.start_telling(CgameCall::CrosshairPlayer, from)),
     ("messagemode4", Author::Module, "", |it, _, from| it.start_telling(CgameCall::LastAttacker, from)),
     ("mod", Author::Operator, "", |it, _, _| done!(it.describe_cgame())),
+    ("model", Author::Module, "[NAME]", Session::choose_model),
     ("quit", Author::Operator, "", |it, _, _| done!(it.quit())),
     ("rcon", Author::Operator, "COMMAND", Session::rcon),
     ("reconnect", Author::Operator, "", |it, _, _| it.reconnect()),
@@ -200,6 +201,7 @@ impl Session {
 
     fn list_commands(&mut self, _: &Words, _: Provenance) -> Outcome {
         COMMANDS.iter().for_each(|(name, _, usage, _)| self.say(format_args!("{name} {usage}")));
+        self.say(format_args!("{}\n{}", cvars::NAMES.join(" "), MATCH_COMMANDS.join(" ")));
         done!(self.host.output.parts(&[&bstr::join(" ", &self.host.held.command_names)]))
     }
 
@@ -207,6 +209,15 @@ impl Session {
         let prefix = words.word(1).to_ascii_lowercase();
         let listed = self.host.cvars.iter().filter(|cvar| cvar.name.to_ascii_lowercase().starts_with(&prefix));
         done!(listed.for_each(|cvar| self.host.output.parts(&[&cvar.name, b" \"", cvar.text(), b"^7\""])))
+    }
+
+    /// The head comes with the body, as in the stock client. `set model` leaves it.
+    fn choose_model(&mut self, words: &Words, from: Provenance) -> Outcome {
+        self.run_cvar_command(words, from.rights);
+        if words.len() > 1 {
+            self.run_cvar_command(&Words::new([b"headmodel ", words.rest(1)].concat()), from.rights);
+        }
+        Ok(())
     }
 
     fn centre_view(&mut self) {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use figure::{Figure, Outfit};
-use fragbox_guest::{Info, cvar};
+use fragbox_guest::Info;
 pub(crate) use pose::Pose;
 
 use crate::level::integer;
@@ -79,10 +79,10 @@ impl Cgame {
         let number = |key| integer(info.value(key));
         let team = Team::from_raw(number("t")).unwrap_or_default();
         let [body, head] = match self.settings.force_model.get() {
-            true => ["model", "headmodel"].map(cvar::text),
-            false => ["model", "hmodel"].map(|key| info.value(key).to_owned()),
+            true => [self.settings.own_body.get(), self.settings.own_head.get()],
+            false => ["model", "hmodel"].map(|key| info.value(key)),
         };
-        let outfit = Outfit::new(&body, &head, if self.level.game_type.has_teams() { team } else { Team::Free });
+        let outfit = Outfit::new(body, head, if self.level.game_type.has_teams() { team } else { Team::Free });
         let bits = Some(number("c1")).filter(|bits| (1..=7).contains(bits)).unwrap_or(7);
         let profile = Profile {
             name: info.value("n").chars().take(64).collect(),
