@@ -2,18 +2,17 @@
 
 #[cfg(target_os = "linux")]
 mod alsa;
-
-use std::io::Cursor;
-use std::sync::Arc;
+mod decode;
 
 #[cfg(target_os = "linux")]
 use alsa::Alsa as Backend;
+use decode::{Fault, Reader};
 use fragbox_session::{Mix, Speakers, Voice};
 #[cfg(not(target_os = "linux"))]
 use kira::DefaultBackend as Backend;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
-use kira::sound::{FromFileError, PlaybackState, Region};
+use kira::sound::{PlaybackState, Region};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 
 /// For all of a level's sounds together: 512 MiB once they are decoded.
@@ -39,24 +38,11 @@ fn whole(repeat: bool) -> Option<Region> {
     repeat.then(|| (..).into())
 }
 
-/// A file's header, which says how long it is.
-fn probe(file: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<StreamingSoundData<FromFileError>, String> {
-    let stream = StreamingSoundData::from_cursor(Cursor::new(file)).map_err(|error| error.to_string())?;
-    if stream.num_frames() == 0 { Err("it is empty".to_owned()) } else { Ok(stream) }
-}
-
 impl Speakers for Card {
     fn load(&mut self, file: Vec<u8>) -> Result<usize, String> {
-        let (file, held) = (Arc::<[u8]>::from(file), self.clips.iter().map(StaticSoundData::num_frames).sum::<usize>());
-        if held.saturating_add(probe(file.clone())?.num_frames()) > MAX_FRAMES {
-            return Err("the level's sounds take too much memory".to_owned());
-        }
-        let clip = StaticSoundData::from_cursor(Cursor::new(file)).map_err(|error| error.to_string())?;
-        // A loop of nothing, or at an absurd rate, would keep the sound card's thread for ever.
-        if clip.num_frames() == 0 || !(1000..=192_000).contains(&clip.sample_rate) {
-            return Err(format!("it has {} samples at {} Hz", clip.num_frames(), clip.sample_rate));
-        }
-        self.clips.push(clip);
+        let room = MAX_FRAMES - self.clips.iter().map(StaticSoundData::num_frames).sum::<usize>();
+        let clip = Reader::open(file.into()).and_then(|reader| reader.into_clip(room));
+        self.clips.push(clip.map_err(|error| error.to_string())?);
         Ok(self.clips.len() - 1)
     }
 
@@ -70,7 +56,13 @@ impl Speakers for Card {
     }
 
     fn stream(&mut self, file: Vec<u8>, repeat: bool, mix: Mix) -> Result<Box<dyn Voice>, String> {
-        let sound = probe(file)?.volume(decibels(mix.gain)).loop_region(whole(repeat));
+        // kira starts a stream's thread before it looks for room, and never ends it if there is none.
+        let track = self.manager.main_track();
+        if track.num_sounds() >= track.sound_capacity() {
+            return Err("too many sounds are playing".to_owned());
+        }
+        let reader = Reader::open(file.into()).map_err(|error| error.to_string())?;
+        let sound = StreamingSoundData::from_decoder(reader).volume(decibels(mix.gain)).loop_region(whole(repeat));
         Ok(Box::new(Stream(self.manager.play(sound).map_err(|error| error.to_string())?)))
     }
 }
@@ -98,5 +90,5 @@ macro_rules! voices {
 
 voices! {
     Clip(StaticSoundHandle);
-    Stream(StreamingSoundHandle<FromFileError>);
+    Stream(StreamingSoundHandle<Fault>);
 }
