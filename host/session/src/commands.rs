@@ -215,7 +215,7 @@ impl Session {
     fn choose_model(&mut self, words: &Words, from: Provenance) -> Outcome {
         self.run_cvar_command(words, from.rights);
         if words.len() > 1 {
-            self.run_cvar_command(&Words::new([b"headmodel ", words.rest(1)].concat()), from.rights);
+            self.run_cvar_command(&Words::new([b"headmodel ".as_slice(), words.rest(1)].concat()), from.rights);
         }
         Ok(())
     }
