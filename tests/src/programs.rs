@@ -41,7 +41,7 @@ pub fn fragbox(home: &Path) -> Command {
 /// `fragbox serve`, living in `home` and listening on this address alone.
 pub fn serve_command(home: &Path, address: SocketAddr, arguments: &str) -> Command {
     let mut command = fragbox(home);
-    command.arg("serve").args(words(arguments)).args(server_arguments(address, home));
+    command.arg("serve").args(server_arguments(address, home)).args(words(arguments));
     command
 }
 
