@@ -1,7 +1,7 @@
 //! The time budget of a call: the CPU time of its thread, measured without reading a clock on the ordinary path.
 //!
-//! A thread counts ticks. A call reads its thread's clock only when it sees the count change, so the many calls that
-//! fall between two ticks read none. Each call gets the time up to its first tick for nothing.
+//! A thread counts ticks. The clock is read only when the count is seen to have changed, so the many calls that fall
+//! between two ticks read none. Each call gets the time up to its first tick for nothing.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -71,6 +71,8 @@ fn sleep_for_a_tick() {
 pub(crate) struct Budget {
     pub ticks: Ticks,
     seen: u64,
+    /// The thread's clock when that count was first seen.
+    seen_at: Duration,
     limit: Option<Duration>,
     /// The thread's clock at the call's first tick.
     started: Option<Duration>,
@@ -80,12 +82,25 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(ticks: Ticks) -> Self {
-        Self { ticks, seen: 0, limit: None, started: None, used: Duration::ZERO }
+        Self { ticks, seen: 0, seen_at: thread_time(), limit: None, started: None, used: Duration::ZERO }
     }
 
     #[inline]
     pub fn begin(&mut self, limit: Option<Duration>) {
-        (self.seen, self.limit, self.started, self.used) = (self.ticks.count(), limit, None, Duration::ZERO);
+        if self.has_ticked() {
+            self.note_tick();
+        }
+        (self.limit, self.started, self.used) = (limit, None, Duration::ZERO);
+    }
+
+    #[inline]
+    fn has_ticked(&self) -> bool {
+        self.seen != self.ticks.count()
+    }
+
+    #[cold]
+    fn note_tick(&mut self) {
+        (self.seen, self.seen_at) = (self.ticks.count(), thread_time());
     }
 
     /// Leaves time that the host has spent for its own ends out of the call's.
@@ -93,18 +108,23 @@ impl Budget {
         self.started = self.started.map(|started| started + time);
     }
 
-    /// For traps. Compiled code does not check as it calls one, and a straight run of them can be slow.
+    /// For traps, and for the end of a call. Compiled code checks at neither, and a straight run of traps or of returns
+    /// can be slow.
     #[inline]
     pub fn check_if_ticked(&mut self) -> Result<(), Fault> {
-        if self.seen == self.ticks.count() { Ok(()) } else { self.check() }
+        if self.has_ticked() { self.check() } else { Ok(()) }
     }
 
     #[cold]
     pub fn check(&mut self) -> Result<(), Fault> {
-        self.seen = self.ticks.count();
+        let (count_before, clock_before) = (self.seen, self.seen_at);
+        self.note_tick();
         let Some(limit) = self.limit else { return Ok(()) };
-        let now = thread_time();
-        self.used = now.saturating_sub(*self.started.get_or_insert(now));
+        // Ticks may have passed unseen. They could be other threads' work, and the clock's advance could be earlier
+        // calls', so only what both show is charged.
+        let unseen = u32::try_from((self.seen - count_before).saturating_sub(1)).unwrap_or(u32::MAX);
+        let first_tick = self.seen_at.saturating_sub(TICK * unseen).max(clock_before);
+        self.used = self.seen_at.saturating_sub(*self.started.get_or_insert(first_tick));
         if self.used <= limit {
             return Ok(());
         }

@@ -111,8 +111,9 @@ impl Instance for WasmInstance {
         context.budget.begin(budget);
         self.0.set_epoch_deadline(1);
         let result = enter(self.0.as_context_mut(), host, words);
-        self.0.data_mut().sampler = None;
-        result
+        let context = self.0.data_mut();
+        context.sampler = None;
+        result.and_then(|answer| context.budget.check_if_ticked().map(|()| answer))
     }
 
     fn time_used(&self) -> Duration {

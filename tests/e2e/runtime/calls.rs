@@ -75,6 +75,20 @@ fn a_straight_run_of_slow_traps_is_out_of_time() {
 }
 
 #[test]
+fn work_on_the_way_out_of_a_recursion_is_out_of_time() {
+    let work = "(f64.sqrt) (f64.div (global.get $x))".repeat(4000);
+    let unwind = format!(
+        "(global $x (mut f64) (f64.const 3)) (func $unwind (param i32) (result f64)
+            (if (i32.eqz (local.get 0)) (then (return (f64.const 7))))
+            (call $unwind (i32.sub (local.get 0) (i32.const 1))) {work})"
+    );
+    let mut instance = start(&unwind, "(drop (call $unwind (local.get $command))) (i32.const 0)");
+    let mut unwind = |depth| instance.call(&mut host(|_, _, _| Ok(0)), &words(depth), Some(Duration::from_millis(5)));
+    assert_eq!(unwind(1), Ok(0));
+    assert_eq!(unwind(10_000).unwrap_err().kind, FaultKind::OutOfTime);
+}
+
+#[test]
 fn time_in_which_the_thread_does_not_run_is_not_charged() {
     let mut instance = start("", &format!("{} (i32.const 3)", "(call $trap_Print (i32.const 0))".repeat(4)));
     // Another thread burns more than the budget meanwhile, so the ticks keep coming.
