@@ -31,7 +31,12 @@ impl Server {
             match effect {
                 Effect::Command(to, text) => self.send_command(to, &text),
                 Effect::Configstring(index) => self.send_configstring(index),
-                Effect::Dropped(client, reason) => self.close_connection(client, &reason),
+                // Either way, somebody else may have the slot by the end of the tic.
+                Effect::Dropped(client, reason) => {
+                    self.stop_demo(client);
+                    self.close_connection(client, &reason);
+                }
+                Effect::BotLeft(bot) => _ = self.stop_demo(bot),
                 Effect::Console { text, first } => {
                     let queue = if first { CommandBuffer::insert } else { CommandBuffer::append };
                     if let Err(error) = queue(&mut self.buffer, &text, Provenance::MODULE) {

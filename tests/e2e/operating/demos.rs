@@ -105,3 +105,16 @@ fn past_the_quota_the_match_goes_on_unrecorded() {
     assert_once(&sim.log, "warning");
     assert!(files(&sim).len() == 2 && !play(&sim, &files(&sim)[0]).0.is_empty());
 }
+
+#[test]
+fn one_who_takes_the_slot_within_a_tic_is_not_in_the_last_ones_demo() {
+    let mut sim = Sim::start("");
+    sim.console("addbot sarge 3");
+    sim.run(SECOND);
+    sim.console("startserverdemo 0 sarge");
+    sim.run(SECOND);
+    assert!(sim.console("kick sarge; addbot major 3").contains("Recorded client 0 in "));
+    sim.run(SECOND);
+    assert!(sim.console("status").to_lowercase().contains("major"));
+    assert_eq!(files(&sim), ["sarge.dm_68"]);
+}

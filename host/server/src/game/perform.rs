@@ -241,9 +241,17 @@ impl Call<'_> {
             let presence = if is_bot { Presence::Free } else { Presence::Gone };
             self.state.slots[client] = Slot { presence, ..Slot::default() };
         }
-        if !is_bot {
-            self.effects.push(Effect::Dropped(client, reason.into()));
+        match is_bot {
+            true => self.note_bot_left(client),
+            false => self.effects.push(Effect::Dropped(client, reason.into())),
         }
         Ok(())
+    }
+
+    /// Once a step, since a module can fill and free a slot without end.
+    pub(super) fn note_bot_left(&mut self, bot: ClientNum) {
+        if !self.effects.iter().any(|effect| matches!(*effect, Effect::BotLeft(known) if known == bot)) {
+            self.effects.push(Effect::BotLeft(bot));
+        }
     }
 }

@@ -92,7 +92,9 @@ pub enum Effect {
     /// To one person, or to all.
     Command(Option<ClientNum>, BString),
     Configstring(u16),
+    /// Of a person.
     Dropped(ClientNum, BString),
+    BotLeft(ClientNum),
     /// Text for the command buffer, ahead of the rest or behind it.
     Console {
         text: BString,

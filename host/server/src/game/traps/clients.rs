@@ -131,8 +131,9 @@ impl Call<'_> {
         let slot = self.slot(client)?;
         if slot.is_bot {
             *slot = Slot::default();
-            if let (Some(tables), Some(client)) = (self.state.tables, self.client(client)) {
-                tables.clear_bot_flag(&mut guest.memory(), client);
+            if let Some(client) = self.client(client) {
+                self.note_bot_left(client);
+                self.state.tables.inspect(|tables| tables.clear_bot_flag(&mut guest.memory(), client));
             }
         }
         Ok(())
