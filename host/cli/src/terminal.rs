@@ -1,6 +1,6 @@
 //! Standard input and output as a match's console, and showing text that players and modules have had a hand in.
 
-use std::io::{BufRead, IsTerminal, Read, Write};
+use std::io::{BufRead, Read, Write};
 use std::thread;
 
 use bstr::ByteSlice;
@@ -60,11 +60,12 @@ pub(crate) fn type_lines(input: impl BufRead, control: &Control, goes_on: impl F
 
 /// Makes standard input and output a match's console. The input's end is not the match's: a service has none.
 ///
-/// Call it before signals are caught: the line editor takes SIGINT from whoever had it.
+/// Call it before signals are caught, as for [`Prompt::open`].
 pub fn attach(running: &mut Match) {
-    let edits =
-        std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && running.server.cvar("ttycon") != "0";
-    if let Some(prompt) = edits.then(|| Prompt::open(running)).flatten() {
+    let history = running.server.host_folder().map(|folder| folder.join("history"));
+    if running.server.cvar("ttycon") != "0"
+        && let Some(prompt) = Prompt::open(running.control(), history)
+    {
         return running.attach(prompt);
     }
     crate::prompt::system::survive_reading_in_background();

@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};
+use std::process::Command;
 
 use fragbox_protocol::oob;
-use fragbox_tests::{PATIENCE, Process, private_address, private_socket, program_in, serve_command, started_server};
+use fragbox_tests::{
+    PATIENCE, Process, Site, private_address, private_socket, program_in, serve_command, started_server,
+};
 use tempfile::TempDir;
 
 use super::*;
@@ -100,28 +103,39 @@ fn an_empty_hour_leaves_it_answering() {
     assert!(sim.server.level_time() >= 3_600_000);
 }
 
+/// Runs a program on a terminal, types at it once it has said `ready`, and has it quit once it has replied.
+#[track_caller]
+fn check_typing(program: &Command, ready: &str, keys: &str, reply: &str) {
+    let words = [program.get_program()].into_iter().chain(program.get_args());
+    let line = words.map(|word| format!("{word:?}")).collect::<Vec<_>>().join(" ");
+    let mut terminal = program_in("script", program.get_current_dir().unwrap());
+    terminal.args(["-qec", &format!("{line} && stty -a"), "/dev/null"]).env("TERM", "xterm");
+    let mut terminal = Process::spawn(&mut terminal);
+    terminal.wait_for(ready);
+    terminal.type_line(keys);
+    terminal.wait_until("reply", |terminal| terminal.output().replace("\x1b[J", "\n").contains(reply).then_some(()));
+    terminal.type_line("quit");
+    let (status, output) = terminal.finish();
+    assert!(status.success() && output.contains(" icanon ") && output.contains(" echo "), "{output}");
+}
+
 #[test]
 fn on_a_terminal_there_are_completion_and_a_history_that_lasts() {
     let home = TempDir::new().unwrap();
-    let sessions = [
-        ("set sv_hostn\tmine\rsv_hostname\recho burst", "\"mine^7\""),
-        ("\x1b[A\x1b[A and again", "\nburst and again"),
-    ];
-    for (keys, reply) in sessions {
-        let server = serve_command(home.path(), private_address(), "");
-        let line: Vec<_> =
-            [server.get_program()].into_iter().chain(server.get_args()).map(|it| format!("{it:?}")).collect();
-        let mut terminal = program_in("script", home.path());
-        terminal.args(["-qec", &format!("{} && stty -a", line.join(" ")), "/dev/null"]).env("TERM", "xterm");
-        let mut terminal = Process::spawn(&mut terminal);
-        terminal.wait_for("Server: arena");
-        terminal.type_line(keys);
-        terminal
-            .wait_until("reply", |terminal| terminal.output().replace("\x1b[J", "\n").contains(reply).then_some(()));
-        terminal.type_line("quit");
-        let (status, output) = terminal.finish();
-        assert!(status.success() && output.contains(" icanon ") && output.contains(" echo "), "{output}");
-    }
+    let server = serve_command(home.path(), private_address(), "");
+    check_typing(&server, "Server: arena", "set sv_hostn\tmine\rsv_hostname\recho burst", "\"mine^7\"");
+    check_typing(&server, "Server: arena", "\x1b[A\x1b[A and again", "\nburst and again");
+}
+
+#[test]
+fn a_host_has_them_too_for_its_matches_and_their_commands() {
+    let site = Site::default();
+    site.plan("[match.duel]\nport = 27960");
+    let mut host = site.fragbox();
+    host.args(["host", "host.toml"]);
+    let keys = "@d\tset sv_hostn\tmine\r@* sv_hostn\t\r@duel echo burst";
+    check_typing(&host, "duel has started", keys, "[duel] \"sv_hostname\" is:\"mine^7\"");
+    check_typing(&host, "duel has started", "\x1b[A\x1b[A and again", "[duel] burst and again");
 }
 
 #[test]

@@ -1,18 +1,48 @@
 //! The host's own console.
 
 use std::fmt::Write;
+use std::path::Path;
+use std::sync::mpsc::{Sender, SyncSender};
 
 use bstr::ByteSlice;
 
 use super::file::Plan;
+use super::log::Log;
 use super::{Host, Notice};
+use crate::prompt::{Addressee, Completions, Prompt};
 use crate::runner::Match;
+use crate::terminal::read_lines;
 
 const HELP: &str = "\
 @NAME COMMAND   runs a command in one match, and @* COMMAND in all
 matches         lists them
 reload          reads the file again, and starts the matches that have ended
 quit            ends them all";
+
+impl Addressee for SyncSender<Notice> {
+    fn complete(&self, head: String, reply: Sender<Completions>) {
+        _ = self.send(Notice::Begun(head, reply));
+    }
+
+    fn obey(&self, line: Vec<u8>) {
+        _ = self.send(Notice::Typed(Ok(line)));
+    }
+
+    fn interrupt(&self) {
+        _ = self.send(Notice::Quit);
+    }
+}
+
+/// Makes standard input and output the host's console. Call it before signals are caught, as for [`Prompt::open`].
+pub(super) fn open(host_file: &Path, notices: SyncSender<Notice>) -> std::io::Result<Log> {
+    let prompt = Prompt::open(notices.clone(), Some(host_file.with_file_name(".fragbox").join("history")));
+    if prompt.is_none() {
+        crate::prompt::system::survive_reading_in_background();
+        let read = move || read_lines(std::io::stdin().lock(), |line| notices.send(Notice::Typed(line)).is_ok());
+        std::thread::Builder::new().name("console".to_owned()).spawn(read)?;
+    }
+    Log::start(prompt)
+}
 
 /// What `--check` prints. It leaves out the values of passwords.
 pub fn describe(plan: &Plan) -> String {
@@ -43,6 +73,24 @@ impl Host {
             (b"quit", b"") => self.handle(Notice::Quit),
             ([b'@', name @ ..], command) => self.pass_on(&name.to_str_lossy(), command),
             _ => self.log.line(HELP),
+        }
+    }
+
+    /// After `@NAME`, that match completes the rest. After `@*`, the first one does.
+    pub(super) fn complete(&self, head: &str, reply: Sender<Completions>) {
+        let Some((to, command)) = head.split_once(' ') else {
+            let own = ["matches", "quit", "reload", "@*"].map(str::to_owned);
+            let words = own.into_iter().chain(self.live.keys().map(|name| format!("@{name}")));
+            _ = reply.send((0, words.filter(|word| word.starts_with(head)).collect()));
+            return;
+        };
+        let is_meant = |name: &str| to.strip_prefix('@').is_some_and(|to| to == "*" || to == name);
+        if let Some((_, live)) = self.live.iter().find(|(name, _)| is_meant(name)) {
+            let (skipped, command) = (to.len() + 1, command.to_owned());
+            _ = live.control.try_run(move |running| {
+                let (start, words) = running.server.completions(&command);
+                _ = reply.send((skipped + start, words));
+            });
         }
     }
 

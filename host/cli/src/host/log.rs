@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use fragbox_server::Server;
 
+use crate::prompt::Prompt;
 use crate::runner::{Attachment, Lines};
 use crate::terminal::show;
 
@@ -17,7 +18,7 @@ const FLUSH_TIME: Duration = Duration::from_secs(2);
 
 enum Item {
     Text(String, Arc<AtomicUsize>),
-    Flush(Sender<()>),
+    Close(Sender<()>),
 }
 
 /// One source of lines, with a backlog of its own.
@@ -31,16 +32,19 @@ pub struct Log {
 
 impl Log {
     /// The host's own.
-    pub fn start() -> std::io::Result<Self> {
+    pub fn start(mut prompt: Option<Prompt>) -> std::io::Result<Self> {
         let (queue, items) = mpsc::channel();
         std::thread::Builder::new().name("log".to_owned()).spawn(move || {
             for item in items {
                 match item {
                     Item::Text(text, waiting_bytes) => {
-                        show(text.as_bytes());
+                        match &mut prompt {
+                            Some(prompt) => prompt.show(text.as_bytes()),
+                            None => show(text.as_bytes()),
+                        }
                         waiting_bytes.fetch_sub(text.len(), Ordering::Relaxed);
                     }
-                    Item::Flush(done) => drop(done),
+                    Item::Close(done) => drop((prompt.take(), done)),
                 }
             }
         })?;
@@ -77,10 +81,10 @@ impl Log {
         }
     }
 
-    /// Waits until all that has been written is out, unless nobody is reading it.
-    pub fn flush(&self) {
+    /// Waits until all that has been written is out and the terminal is as it was, unless nobody is reading it.
+    pub fn close(&self) {
         let (done, flushed) = mpsc::channel();
-        _ = self.queue.send(Item::Flush(done));
+        _ = self.queue.send(Item::Close(done));
         _ = flushed.recv_timeout(FLUSH_TIME);
     }
 }

@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -29,8 +29,8 @@ use crate::agones::{self, Agones};
 use crate::arguments;
 use crate::board::{Board, Monitor};
 use crate::http::{self, Listener};
+use crate::prompt::Completions;
 use crate::runner::{Attachment, Control, Inbox, Match};
-use crate::terminal::read_lines;
 
 /// Matches start one after another, so that their loads do not crowd out the frames of those that are playing. One that
 /// takes longer than this is not waited for.
@@ -48,6 +48,8 @@ enum Notice {
     Quit,
     /// A line from standard input, or why one is not run.
     Typed(Result<Vec<u8>, String>),
+    /// The start of a line, to be completed.
+    Begun(String, Sender<Completions>),
     Started(String),
     Ended(String, Result<()>),
 }
@@ -93,6 +95,8 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
     crate::allow_many_descriptors();
     let (runtime, sidecar) = (runtime()?, agones::sidecar_port()?);
     let (notices, inbox) = mpsc::sync_channel(64);
+    let content = crate::config(runtime.clone())?.content;
+    let log = console::open(&options.file, notices.clone())?;
     let mut host = Host {
         path: options.file,
         wanted: BTreeMap::new(),
@@ -103,32 +107,30 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         quitting_since: None,
         listener: None,
         board: Arc::default(),
-        log: Log::start()?,
+        log,
         notices,
         compiler: Arc::new(SharedCompiler::new(Arc::new(runtime.clone()))),
-        content: crate::config(runtime.clone())?.content,
+        content,
         maps: Maps::default(),
         runtime,
     };
     host.log.line(concat!("fragbox ", env!("CARGO_PKG_VERSION")));
-    host.open_ears()?;
-    host.adopt(plan)?;
-    let _agones = sidecar.map(|port| Agones::start(port, host.board.clone())).transpose()?;
-    let code = host.run(&inbox, sidecar.is_some());
-    host.log.flush();
-    Ok(code)
+    let outcome = host.open_ears().and_then(|()| {
+        host.adopt(plan)?;
+        let agones = sidecar.map(|port| Agones::start(port, host.board.clone())).transpose()?;
+        Ok((host.run(&inbox, sidecar.is_some()), agones))
+    });
+    host.log.close();
+    outcome.map(|(code, _agones)| code)
 }
 
 impl Host {
     fn open_ears(&self) -> Result<()> {
-        let [signalled, changed, typed] = [(); 3].map(|()| self.notices.clone());
+        let [signalled, changed] = [(); 2].map(|()| self.notices.clone());
         crate::signals::on(&[SIGINT, SIGTERM, SIGHUP], move |signal| {
             _ = signalled.send(if signal == SIGHUP { Notice::Reload } else { Notice::Quit })
         })?;
         crate::watch_file(&self.path, move || changed.send(Notice::FileChanged).is_ok())?;
-        crate::prompt::system::survive_reading_in_background();
-        let read = move || read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok());
-        std::thread::Builder::new().name("console".to_owned()).spawn(read)?;
         Ok(())
     }
 
@@ -164,6 +166,7 @@ impl Host {
             }
             Notice::Typed(Ok(line)) => self.obey(&line),
             Notice::Typed(Err(refusal)) => self.log.line(refusal),
+            Notice::Begun(head, reply) => self.complete(&head, reply),
             Notice::Started(name) => {
                 self.starting.take_if(|starting| *starting == name);
                 self.log.line(format_args!("{name} has started"));

@@ -1,4 +1,4 @@
-//! The console on a terminal: a line to edit, with history and completion, below the match's output.
+//! The console on a terminal: a line to edit, with history and completion, below the output.
 //!
 //! Output does not go through rustyline's `ExternalPrinter`. That makes the match wait while the editor asks a
 //! question, and leaves keys unread that arrive together, as those of `tmux send-keys` do.
@@ -8,7 +8,8 @@ pub mod system;
 use std::io::{ErrorKind, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, Helper};
 
-use crate::runner::{Attachment, Control, Match};
+use crate::runner::{Attachment, Control};
 use crate::terminal::{printable, write_out};
 
 const PROMPT: &str = "] ";
@@ -31,6 +32,32 @@ const HISTORY_LINES: usize = 1000;
 const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
 /// Output that ends no line waits for the rest of it, up to this.
 const MAX_UNFINISHED_BYTES: usize = 4096;
+
+/// Where in a line its last word starts, and the words that could stand there.
+pub type Completions = (usize, Vec<String>);
+
+/// Whom the prompt speaks to, from its own thread.
+pub trait Addressee: Clone + Send + 'static {
+    /// Asks for the ways to go on from `head`.
+    fn complete(&self, head: String, reply: Sender<Completions>);
+    fn obey(&self, line: Vec<u8>);
+    /// Ctrl-C.
+    fn interrupt(&self);
+}
+
+impl Addressee for Control {
+    fn complete(&self, head: String, reply: Sender<Completions>) {
+        self.run(move |running| _ = reply.send(running.server.completions(&head)));
+    }
+
+    fn obey(&self, line: Vec<u8>) {
+        self.type_line(line);
+    }
+
+    fn interrupt(&self) {
+        self.quit();
+    }
+}
 
 /// The line as the editor has drawn it.
 #[derive(Default)]
@@ -59,17 +86,17 @@ impl SharedDraft {
     }
 }
 
-struct Assistant {
-    control: Control,
+struct Assistant<A> {
+    addressee: A,
     draft: SharedDraft,
 }
 
-impl Completer for Assistant {
+impl<A: Addressee> Completer for Assistant<A> {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let ((reply, answer), head) = (mpsc::channel(), line[..cursor].to_owned());
-        self.control.run(move |running| _ = reply.send(running.server.completions(&head)));
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<Completions> {
+        let (reply, answer) = mpsc::channel();
+        self.addressee.complete(line[..cursor].to_owned(), reply);
         let (start, mut words) = answer.recv_timeout(COMPLETION_PATIENCE).unwrap_or_default();
         if let [only] = &mut words[..] {
             only.push(' ');
@@ -78,7 +105,7 @@ impl Completer for Assistant {
     }
 }
 
-impl Highlighter for Assistant {
+impl<A> Highlighter for Assistant<A> {
     /// The editor asks this at every change of the line or the cursor.
     fn highlight_char(&self, line: &str, cursor: usize, _: CmdKind) -> bool {
         *self.draft.lock() = Draft { line: line.to_owned(), cursor };
@@ -86,14 +113,14 @@ impl Highlighter for Assistant {
     }
 }
 
-impl Hinter for Assistant {
+impl<A> Hinter for Assistant<A> {
     type Hint = String;
 }
 
-impl Validator for Assistant {}
-impl Helper for Assistant {}
+impl<A> Validator for Assistant<A> {}
+impl<A: Addressee> Helper for Assistant<A> {}
 
-/// The match's side. Dropping it gives the terminal back as it was.
+/// The output's side. Dropping it gives the terminal back as it was.
 pub struct Prompt {
     draft: SharedDraft,
     unfinished: Vec<u8>,
@@ -102,22 +129,40 @@ pub struct Prompt {
 
 impl Prompt {
     /// `None` if the terminal is not this process's to edit on.
-    pub fn open(running: &Match) -> Option<Self> {
-        let modes = system::SavedModes::of_foreground_terminal()?;
+    ///
+    /// Call it before signals are caught: the editor takes SIGINT from whoever had it.
+    pub fn open(addressee: impl Addressee, history: Option<PathBuf>) -> Option<Self> {
+        let modes = std::io::stdout().is_terminal().then(system::SavedModes::of_foreground_terminal)??;
         let config = Config::builder().completion_type(CompletionType::List).color_mode(ColorMode::Forced);
         let config = config.bracketed_paste(false).auto_add_history(true).max_history_size(HISTORY_LINES).ok()?;
         let mut editor = Editor::with_config(config.build()).ok()?;
-        let (control, draft) = (running.control(), SharedDraft::default());
-        editor.set_helper(Some(Assistant { control: control.clone(), draft: draft.clone() }));
-        let history = running.server.host_folder().map(|folder| folder.join("history"));
+        let draft = SharedDraft::default();
+        editor.set_helper(Some(Assistant { addressee: addressee.clone(), draft: draft.clone() }));
         let (shared, builder) = (draft.clone(), thread::Builder::new().name("console".to_owned()));
         // Dropping the editor would put back the handler that SIGINT had before it.
-        builder.spawn(move || edit(&mut ManuallyDrop::new(editor), history, &control, &shared)).ok()?;
+        builder.spawn(move || edit(&mut ManuallyDrop::new(editor), history, &addressee, &shared)).ok()?;
         Some(Self { draft, unfinished: Vec::new(), _modes: modes })
+    }
+
+    pub fn show(&mut self, text: &[u8]) {
+        self.unfinished.extend(printable(text));
+        if self.unfinished.len() > MAX_UNFINISHED_BYTES && !self.unfinished.ends_with(b"\n") {
+            self.unfinished.push(b'\n');
+        }
+        if let Some(last) = self.unfinished.rfind_byte(b'\n') {
+            let draft = self.draft.lock();
+            let (erase, redraw) = draft.erase_and_redraw();
+            write_out(&[erase.as_bytes(), self.unfinished.drain(..=last).as_slice(), redraw.as_bytes()].concat());
+        }
     }
 }
 
-fn edit(editor: &mut Editor<Assistant, FileHistory>, history: Option<PathBuf>, control: &Control, draft: &SharedDraft) {
+fn edit<A: Addressee>(
+    editor: &mut Editor<Assistant<A>, FileHistory>,
+    history: Option<PathBuf>,
+    addressee: &A,
+    draft: &SharedDraft,
+) {
     history.as_ref().map(|file| editor.load_history(file));
     loop {
         let typed = editor.readline(PROMPT);
@@ -127,9 +172,9 @@ fn edit(editor: &mut Editor<Assistant, FileHistory>, history: Option<PathBuf>, c
                 // Without a home to write in, the history lasts for this run.
                 history.as_deref().and_then(Path::parent).map(std::fs::create_dir_all);
                 history.as_ref().map(|file| editor.append_history(file));
-                control.type_line(line.into_bytes());
+                addressee.obey(line.into_bytes());
             }
-            Err(ReadlineError::Interrupted) => return control.quit(),
+            Err(ReadlineError::Interrupted) => return addressee.interrupt(),
             // Ctrl-D, or a key that is no UTF-8. A terminal that has hung up is one no longer.
             Err(ReadlineError::Eof) if std::io::stdin().is_terminal() => {}
             Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {}
@@ -140,15 +185,7 @@ fn edit(editor: &mut Editor<Assistant, FileHistory>, history: Option<PathBuf>, c
 
 impl Attachment for Prompt {
     fn output(&mut self, _: &Server, text: &[u8]) {
-        self.unfinished.extend(printable(text));
-        if self.unfinished.len() > MAX_UNFINISHED_BYTES && !self.unfinished.ends_with(b"\n") {
-            self.unfinished.push(b'\n');
-        }
-        if let Some(last) = self.unfinished.rfind_byte(b'\n') {
-            let draft = self.draft.lock();
-            let (erase, redraw) = draft.erase_and_redraw();
-            write_out(&[erase.as_bytes(), self.unfinished.drain(..=last).as_slice(), redraw.as_bytes()].concat());
-        }
+        self.show(text);
     }
 }
 
