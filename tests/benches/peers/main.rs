@@ -8,6 +8,7 @@
 mod debian;
 mod hosting;
 mod probing;
+mod scaling;
 mod servers;
 
 use std::time::{Duration, Instant};
@@ -92,12 +93,15 @@ fn idle(contenders: &[Contender]) {
     row("no players: CPU ms a second", &cpu);
 }
 
+/// Milliseconds to start, load a map and quit.
+fn time_to_start(contender: &Contender, arguments: &str) -> f64 {
+    let (mut command, start) = (contender.command(&format!("{arguments} +map {MAP} +quit")).0, Instant::now());
+    assert!(command.output().unwrap().status.success(), "{}", contender.name);
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
 fn start_up(contenders: &[Contender]) {
-    let [time] = by_turns(contenders, STARTS, |contender| {
-        let (mut command, start) = (contender.command(&format!("+map {MAP} +quit")).0, Instant::now());
-        assert!(command.output().unwrap().status.success(), "{}", contender.name);
-        [start.elapsed().as_secs_f64() * 1000.0]
-    });
+    let [time] = by_turns(contenders, STARTS, |contender| [time_to_start(contender, "")]);
     row("start, load a map and quit: ms", &time);
 }
 
@@ -133,5 +137,8 @@ fn main() {
     }
     if wanted("probe") {
         probing::measure(&contenders);
+    }
+    if wanted("scale") {
+        scaling::measure();
     }
 }
