@@ -3,10 +3,10 @@
 use fragbox_abi::param::Kind;
 use fragbox_abi::{CallWords, MATH_MODULE, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
-use wasmparser::{BinaryReaderError, FunctionBody, Operator, Parser, Payload, ValType, ValidPayload, Validator};
+use wasmparser::{BinaryReaderError, FunctionBody, Parser, Payload, ValType, ValidPayload, Validator};
 
 use crate::limits::*;
-use crate::{FEATURES, FileKind, bindings, one_line, printable, rewrite};
+use crate::{FEATURES, FileKind, bindings, one_line, operators, printable, rewrite};
 
 type Verdict = Result<(), String>;
 
@@ -78,20 +78,8 @@ fn function(body: &FunctionBody<'_>) -> Verdict {
     let locals = body.get_locals_reader().map_err(invalid)?.into_iter();
     let locals = locals.map(|group| group.map(|(count, _)| count as usize)).sum::<Result<_, _>>().map_err(invalid)?;
     at_most(locals, MAX_LOCALS, "locals in one function")?;
-    for operator in body.get_operators_reader().map_err(invalid)? {
-        let name = match operator.map_err(invalid)? {
-            Operator::TableSet { .. } => "table.set",
-            Operator::TableGrow { .. } => "table.grow",
-            Operator::TableFill { .. } => "table.fill",
-            Operator::TableCopy { .. } => "table.copy",
-            Operator::TableInit { .. } => "table.init",
-            Operator::ElemDrop { .. } => "elem.drop",
-            Operator::DataDrop { .. } => "data.drop",
-            _ => continue,
-        };
-        return Err(format!("it uses {name}, whose effect a checkpoint cannot hold"));
-    }
-    Ok(())
+    let forbidden = operators::first_forbidden(body).map_err(invalid)?;
+    forbidden.map_or(Ok(()), |name| Err(format!("it uses {name}, whose effect a checkpoint cannot hold")))
 }
 
 /// Whether it is a function from `params` to `results`.

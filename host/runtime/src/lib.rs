@@ -16,6 +16,7 @@ mod check;
 mod inspect;
 mod instance;
 pub mod limits;
+mod operators;
 mod outline;
 mod qvm;
 mod rewrite;
