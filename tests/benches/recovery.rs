@@ -9,7 +9,7 @@ use fragbox::BUILT_INS;
 use fragbox_abi::{ClientNum, UserCmd};
 use fragbox_module::Compiler;
 use fragbox_server::{Config, Module, Server};
-use fragbox_tests::RUNTIME;
+use fragbox_tests::{RUNTIME, resident_mib};
 use rustix::time::{ClockId, clock_gettime};
 
 const TIC: Duration = Duration::from_millis(50);
@@ -68,12 +68,6 @@ fn cpu_ms(work: impl FnOnce()) -> f64 {
     (now() - start).as_secs_f64() * 1000.0
 }
 
-fn resident_mib() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
-}
-
 fn percentile(samples: &mut [f64], percent: usize) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[(samples.len() - 1) * percent / 100]
@@ -89,7 +83,7 @@ fn swaps() {
         let module = Module { program: RUNTIME.compile(built_in.source.into()).unwrap(), origin: built_in.name.into() };
         pauses.push(cpu_ms(|| assert!(game.server.swap(module, false).unwrap().ends_with("live"))));
         game.play(1);
-        memory.extend((swap % 100 == 0).then(|| format!("{:.0}", resident_mib())));
+        memory.extend((swap % 100 == 0).then(|| format!("{:.0}", resident_mib(std::process::id()))));
     }
     assert_eq!(game.server.fault_count(), 0);
     let [median, high] = [50, 99].map(|percent| percentile(&mut pauses, percent));

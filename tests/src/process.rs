@@ -13,8 +13,12 @@ pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The memory that a process has in use, shared or not.
 pub fn resident_mib(id: u32) -> f64 {
+    status_mib(id, "VmRSS:")
+}
+
+fn status_mib(id: u32, field: &str) -> f64 {
     let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
     line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
@@ -73,6 +77,11 @@ impl Process {
     /// The memory that it has in use, shared or not.
     pub fn resident_mib(&self) -> f64 {
         resident_mib(self.id())
+    }
+
+    /// The part of that which no other process could share, since it is not a file's.
+    pub fn private_mib(&self) -> f64 {
+        status_mib(self.id(), "RssAnon:")
     }
 
     /// How many files and sockets it has open.

@@ -58,21 +58,23 @@ fn cpu_use<T>(process: &Process, meanwhile: impl FnOnce() -> T) -> (f64, T) {
 }
 
 fn under_load(contenders: &[Contender], players: usize, fps: usize) {
-    let [cpu, snapshots, memory] = by_turns(contenders, ROUNDS, |contender| {
+    let [cpu, snapshots, memory, private] = by_turns(contenders, ROUNDS, |contender| {
         let mut server = contender.start(&format!("+set sv_maxclients {players} +set sv_fps {fps} +map {MAP}"));
         server.process.console("");
         let mut crowd = Crowd::join(server.address, players);
         crowd.play(WARM_UP);
         let (cpu, tally) = cpu_use(&server.process, || crowd.play(SPAN));
         assert_eq!(tally.drops, [""; 0], "{}", contender.name);
-        [cpu, tally.snapshots as f64 / players as f64 / SPAN.as_secs_f64(), server.process.resident_mib()]
+        let snapshots = tally.snapshots as f64 / players as f64 / SPAN.as_secs_f64();
+        [cpu, snapshots, server.process.resident_mib(), server.process.private_mib()]
     });
     row(&format!("{players} players, sv_fps {fps}: CPU ms a second"), &cpu);
     row("  snapshots a second for each", &snapshots);
     row("  resident MiB", &memory);
+    row("  of which private", &private);
 }
 
-/// As servers are by default. The peers then load their bot library and the map's routes, even with no bot playing.
+/// As servers are by default. The peers then load their bot library, even with no bot playing.
 fn memory_with_bots_enabled(contenders: &[Contender]) {
     let [memory] = by_turns(contenders, 1, |contender| {
         let mut server = contender.start(&format!("+set bot_enable 1 +set sv_maxclients 16 +map {MAP}"));
