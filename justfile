@@ -32,7 +32,7 @@ dist: build
 demo: server modules
     scripts/demo
 
-# Compare the server's CPU time, memory and start-up with ioq3ded's (ten minutes)
+# Compare the server's CPU time, memory and start-up with ioq3ded's (a quarter of an hour)
 bench *args: (_bench "peers" args)
 
 # Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
