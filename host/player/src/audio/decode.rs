@@ -5,15 +5,19 @@
 use std::error::Error;
 use std::io::{Cursor, ErrorKind};
 use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::Decoder;
 use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 use symphonia::core::errors::Error::IoError;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
+
+use super::codebooks;
 
 /// At an absurd rate a sound would keep the sound card's thread busy.
 const RATES: RangeInclusive<u32> = 1000..=192_000;
@@ -31,8 +35,18 @@ pub struct Reader {
     stated_frames: usize,
 }
 
+/// symphonia indexes by numbers that it has not checked, such as the length of a Vorbis codeword.
+fn surviving_panics<T>(read: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err("it is damaged in a way that breaks the decoder".into()))
+}
+
 impl Reader {
     pub fn open(file: Arc<[u8]>) -> Result<Self, Fault> {
+        surviving_panics(|| Self::read_headers(file))
+    }
+
+    fn read_headers(file: Arc<[u8]>) -> Result<Self, Fault> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(file.clone())), Default::default());
         let packets = symphonia::default::get_probe().probe(
             &Default::default(),
@@ -44,12 +58,19 @@ impl Reader {
         let format = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or("it holds no sound")?;
         let rate = format.sample_rate.filter(|rate| RATES.contains(rate)).ok_or("its rate is not from 1 to 192 kHz")?;
         let stated_frames = track.num_frames.filter(|&frames| frames > 0).ok_or("it is empty")? as usize;
+        if format.codec == CODEC_ID_VORBIS {
+            codebooks::check(format.extra_data.as_deref().unwrap_or_default())?;
+        }
         let decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default())?;
         Ok(Self { track: track.id, file, packets, decoder, rate, stated_frames })
     }
 
     /// `None` at the end.
     fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, Fault> {
+        surviving_panics(|| self.read_packet())
+    }
+
+    fn read_packet(&mut self) -> Result<Option<Vec<Frame>>, Fault> {
         let packet = match self.packets.next_packet() {
             Ok(Some(packet)) if packet.track_id == self.track => packet,
             Ok(Some(_)) => return Ok(Some(Vec::new())),

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod alsa;
+mod codebooks;
 mod decode;
 
 #[cfg(target_os = "linux")]
