@@ -6,29 +6,35 @@ use fragbox_lines::{LineTable, MAX_NAME, demangle};
 use fragbox_module::StackFrame;
 use wasmtime::{FrameInfo, WasmBacktrace};
 
+use crate::exits::Moves;
 use crate::printable;
 
 const MAX_FRAMES: usize = 24;
 /// How many of a stack's innermost functions are looked at.
 pub(crate) const MAX_DEPTH: usize = 128;
 
-type Digest = Box<dyn FnOnce() -> Vec<u8> + Send>;
+/// What leads from a place in the compiled code to one in the source.
+#[derive(Default)]
+pub(crate) struct Digest {
+    pub moves: Moves,
+    pub line_table: Vec<u8>,
+}
 
 /// A module's line table, which is decoded at its first fault.
 pub(crate) struct Lines {
-    encoded: LazyLock<Vec<u8>, Digest>,
+    digest: LazyLock<Digest, Box<dyn FnOnce() -> Digest + Send>>,
     table: OnceLock<LineTable>,
     code_start: usize,
 }
 
 impl Lines {
-    /// `encoded` is not called until the table is needed.
-    pub fn new(code_start: usize, encoded: impl FnOnce() -> Option<Vec<u8>> + Send + 'static) -> Self {
-        Self { encoded: LazyLock::new(Box::new(|| encoded().unwrap_or_default())), table: OnceLock::new(), code_start }
+    /// `digest` is not called until the table is needed.
+    pub fn new(code_start: usize, digest: impl FnOnce() -> Option<Digest> + Send + 'static) -> Self {
+        Self { digest: LazyLock::new(Box::new(|| digest().unwrap_or_default())), table: OnceLock::new(), code_start }
     }
 
     pub fn encoded(&self) -> &[u8] {
-        &self.encoded
+        &self.digest.line_table
     }
 
     /// Innermost first, from where the module's own code panicked, and without the standard library's frames.
@@ -54,14 +60,15 @@ impl Lines {
     }
 
     fn with_inlined(&self, frame: &FrameInfo) -> Vec<StackFrame> {
-        let table = self.table.get_or_init(|| LineTable::decode(&self.encoded).unwrap_or_default());
+        let table = self.table.get_or_init(|| LineTable::decode(self.encoded()).unwrap_or_default());
         let offset = frame.module_offset().and_then(|offset| offset.checked_sub(self.code_start));
-        let mut frames: Vec<_> = (offset.into_iter().flat_map(|offset| table.places_at(offset)))
-            .map(|place| StackFrame {
-                function: printable(place.function.unwrap_or_default(), MAX_NAME),
-                place: place.file.map(|file| (printable(file, MAX_NAME), place.line)),
-            })
-            .collect();
+        let mut frames: Vec<_> =
+            (offset.into_iter().flat_map(|offset| table.places_at(self.digest.moves.origin(offset))))
+                .map(|place| StackFrame {
+                    function: printable(place.function.unwrap_or_default(), MAX_NAME),
+                    place: place.file.map(|file| (printable(file, MAX_NAME), place.line)),
+                })
+                .collect();
         let mut outermost = frames.pop().unwrap_or(StackFrame { function: String::new(), place: None });
         // The name section has the whole path, where line tables may have only its last part.
         if let Some(symbol) = frame.func_name() {

@@ -13,6 +13,7 @@ mod bindings;
 mod budget;
 mod cache;
 mod check;
+mod exits;
 mod inspect;
 mod instance;
 pub mod limits;

@@ -75,17 +75,43 @@ fn a_straight_run_of_slow_traps_is_out_of_time() {
 }
 
 #[test]
-fn work_on_the_way_out_of_a_recursion_is_out_of_time() {
-    let work = "(f64.sqrt) (f64.div (global.get $x))".repeat(4000);
+fn a_call_that_overruns_after_its_last_check_is_out_of_time() {
+    let mut instance = start("", "(call $trap_Print (i32.const 0)) (i32.const 0)");
+    let mut slow = host(|_, _, _| Ok((0..500_000_000).fold(0, |sum, step| black_box(sum ^ step))));
+    let fault = instance.call(&mut slow, &words(0), Some(Duration::from_millis(5))).unwrap_err();
+    assert_eq!(fault.kind, FaultKind::OutOfTime);
+}
+
+/// Recurses as deeply as its command says, then does some slow sums at each level, and leaves it by `exit`.
+fn unwinding(exit: &str) -> Box<dyn Instance> {
+    let work = "(f64.sqrt) (f64.div (global.get $x))".repeat(16_000);
     let unwind = format!(
-        "(global $x (mut f64) (f64.const 3)) (func $unwind (param i32) (result f64)
-            (if (i32.eqz (local.get 0)) (then (return (f64.const 7))))
-            (call $unwind (i32.sub (local.get 0) (i32.const 1))) {work})"
+        "(global $x (mut f64) (f64.const 3)) (func $same (param f64) (result f64) (local.get 0))
+        (func $unwind (param $depth i32) (result f64)
+            (if (i32.eqz (local.get $depth)) (then (return (f64.const 7))))
+            (call $unwind (i32.sub (local.get $depth) (i32.const 1))) {work} {exit})"
     );
-    let mut instance = start(&unwind, "(drop (call $unwind (local.get $command))) (i32.const 0)");
-    let mut unwind = |depth| instance.call(&mut host(|_, _, _| Ok(0)), &words(depth), Some(Duration::from_millis(5)));
-    assert_eq!(unwind(1), Ok(0));
-    assert_eq!(unwind(10_000).unwrap_err().kind, FaultKind::OutOfTime);
+    start(&unwind, "(drop (call $unwind (local.get $command))) (i32.const 0)")
+}
+
+#[test]
+fn work_on_the_way_out_of_a_recursion_is_interrupted() {
+    for exit in [
+        "",
+        "(return)",
+        "(br 0)",
+        "(br_if 0 (local.get $depth)) (unreachable)",
+        "(block (param f64) (result f64) (br_table 0 1 (local.get $depth))) (unreachable)",
+        "(block (param f64) (result f64) (br_table 0 1 1 0 (i32.ne (local.get $depth) (i32.const 0)))) (unreachable)",
+        "(return_call $same)",
+    ] {
+        let mut instance = unwinding(exit);
+        let mut unwind = |depth, budget| instance.call(&mut host(|_, _, _| Ok(0)), &words(depth), budget);
+        assert_eq!(unwind(1, BUDGET), Ok(0), "{exit}");
+        let fault = unwind(3000, Some(Duration::from_millis(5))).unwrap_err();
+        assert_eq!(fault.kind, FaultKind::OutOfTime, "{exit}");
+        assert!(fault.backtrace.iter().any(|frame| frame.function == "unwind"), "{exit}: it ran to its end");
+    }
 }
 
 #[test]
