@@ -30,9 +30,9 @@ pub(crate) fn build(engine: &Engine, source: &[u8]) -> Result<Vec<u8>, String> {
         (engine.precompile_module(&rewritten.wasm), lines.join().ok().flatten().unwrap_or_default())
     });
     let code = code.map_err(|error| format!("it cannot be compiled: {}", one_line(error)))?;
-    let moves = rewritten.moves.encode();
-    let footer = [rewritten.code_start, moves.len(), lines.len()].map(|number| (number as u32).to_le_bytes());
-    Ok([&code, &moves, &lines, footer.as_flattened()].concat())
+    let moves = rewritten.moves.as_bytes();
+    let footer = [rewritten.code_start, moves.len(), lines.len()].map(|number| number as u32);
+    Ok([&code, moves, &lines, bytemuck::bytes_of(&footer)].concat())
 }
 
 struct Footer {
@@ -45,14 +45,14 @@ struct Footer {
 impl Footer {
     fn read(footer: &[u8; FOOTER_BYTES], artifact_length: usize) -> Option<Self> {
         let [code_start, moves_length, lines_length] =
-            std::array::from_fn(|index| u32::from_le_bytes(footer.as_chunks().0[index]) as usize);
+            bytemuck::pod_read_unaligned::<[u32; 3]>(footer).map(|number| number as usize);
         let end = artifact_length.checked_sub(FOOTER_BYTES)?;
         Some(Self { code_start, tables: end.checked_sub(moves_length + lines_length)?..end, moves_length })
     }
 
     fn digest(&self, tables: &[u8]) -> Digest {
         let (moves, line_table) = tables.split_at(self.moves_length);
-        Digest { moves: Moves::decode(moves), line_table: line_table.to_vec() }
+        Digest { moves: Moves::from_bytes(moves), line_table: line_table.to_vec() }
     }
 }
 

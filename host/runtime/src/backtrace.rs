@@ -62,13 +62,13 @@ impl Lines {
     fn with_inlined(&self, frame: &FrameInfo) -> Vec<StackFrame> {
         let table = self.table.get_or_init(|| LineTable::decode(self.encoded()).unwrap_or_default());
         let offset = frame.module_offset().and_then(|offset| offset.checked_sub(self.code_start));
-        let mut frames: Vec<_> =
-            (offset.into_iter().flat_map(|offset| table.places_at(self.digest.moves.origin(offset))))
-                .map(|place| StackFrame {
-                    function: printable(place.function.unwrap_or_default(), MAX_NAME),
-                    place: place.file.map(|file| (printable(file, MAX_NAME), place.line)),
-                })
-                .collect();
+        let origin = offset.map(|offset| self.digest.moves.origin(offset));
+        let mut frames: Vec<_> = (origin.into_iter().flat_map(|origin| table.places_at(origin)))
+            .map(|place| StackFrame {
+                function: printable(place.function.unwrap_or_default(), MAX_NAME),
+                place: place.file.map(|file| (printable(file, MAX_NAME), place.line)),
+            })
+            .collect();
         let mut outermost = frames.pop().unwrap_or(StackFrame { function: String::new(), place: None });
         // The name section has the whole path, where line tables may have only its last part.
         if let Some(symbol) = frame.func_name() {

@@ -28,12 +28,12 @@ impl Moves {
         }
     }
 
-    pub fn encode(&self) -> Vec<u8> {
-        self.0.as_flattened().iter().flat_map(|offset| offset.to_le_bytes()).collect()
+    pub fn as_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0)
     }
 
-    pub fn decode(bytes: &[u8]) -> Self {
-        Self(bytes.as_chunks().0.as_chunks().0.iter().map(|pair| pair.map(u32::from_le_bytes)).collect())
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self(bytemuck::pod_collect_to_vec(bytes))
     }
 }
 

@@ -67,17 +67,22 @@ fn a_fault_from_a_trap_gains_a_backtrace_with_harmless_names() {
     assert_eq!(outer.function, "vmMain");
 }
 
+/// Spends this many steps of CPU time on each trap.
+fn slow_host(steps: i32) -> impl Traps {
+    host(move |_, _, _| Ok((0..steps).fold(0, |sum, step| black_box(sum ^ step))))
+}
+
 #[test]
 fn a_straight_run_of_slow_traps_is_out_of_time() {
     let mut instance = start("", &format!("{} (i32.const 0)", "(call $trap_Print (i32.const 0))".repeat(20_000)));
-    let mut slow = host(|_, _, _| Ok((0..1_000_000).fold(0, |sum, step| black_box(sum ^ step))));
+    let mut slow = slow_host(1_000_000);
     assert_eq!(instance.call(&mut slow, &words(0), BUDGET).unwrap_err().kind, FaultKind::OutOfTime);
 }
 
 #[test]
 fn a_call_that_overruns_after_its_last_check_is_out_of_time() {
     let mut instance = start("", "(call $trap_Print (i32.const 0)) (i32.const 0)");
-    let mut slow = host(|_, _, _| Ok((0..500_000_000).fold(0, |sum, step| black_box(sum ^ step))));
+    let mut slow = slow_host(500_000_000);
     let fault = instance.call(&mut slow, &words(0), Some(Duration::from_millis(5))).unwrap_err();
     assert_eq!(fault.kind, FaultKind::OutOfTime);
 }
