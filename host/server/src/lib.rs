@@ -40,7 +40,7 @@ pub use content::{BuiltIn, GameChoice};
 use fragbox_console::{CommandBuffer, Provenance};
 use fragbox_sandbox as sandbox;
 pub use fragbox_sandbox::budgets::Budget;
-pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text};
+pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text, text_file};
 pub use fragbox_sandbox::{Clock, CountingClock};
 pub use game::Module;
 pub use maps::Maps;
