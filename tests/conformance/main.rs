@@ -13,6 +13,7 @@ mod prediction;
 mod probe;
 mod qstat;
 mod qvm;
+mod rights;
 mod scenery;
 mod stock_client;
 mod stock_server;

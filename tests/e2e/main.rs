@@ -10,6 +10,7 @@ mod net;
 mod operating;
 mod profiling;
 mod qvm;
+mod rights;
 mod rogue;
 mod runtime;
 mod swapping;

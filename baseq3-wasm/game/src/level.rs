@@ -9,7 +9,7 @@ use crate::{bots, settings, team_arena};
 
 impl Game {
     pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Self {
-        let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::error(&reason));
+        let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::decline_level(&reason));
         let mut game = Self {
             dialect,
             game_type,

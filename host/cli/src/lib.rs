@@ -33,7 +33,7 @@ use fragbox_runtime::{Runtime, Side, Worker};
 use fragbox_sandbox::setup::read_module_on_disk;
 use fragbox_server::{BuiltIn, Config};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-pub use terminal::{printable, show};
+pub use terminal::{printable, read_lines, show};
 pub use watch::watch_file;
 
 macro_rules! built_in {

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Write};
 use std::thread;
 
 use bstr::ByteSlice;
-use fragbox_server::Server;
+use fragbox_server::{Server, cfg_text};
 
 use crate::prompt::Prompt;
 use crate::runner::{Attachment, Control, Match};
@@ -30,18 +30,22 @@ pub(crate) fn write_out(bytes: &[u8]) {
 }
 
 /// Gives each line of a stream, or the reason why it is left out, until the stream ends or `take` returns false.
-pub(crate) fn read_lines(mut input: impl BufRead, mut take: impl FnMut(Result<Vec<u8>, String>) -> bool) {
+pub fn read_lines(mut input: impl BufRead, mut take: impl FnMut(Result<Vec<u8>, String>) -> bool) {
     loop {
         let mut line = Vec::new();
-        let line = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+        let text = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
             Ok(length) if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") => {
                 _ = input.skip_until(b'\n');
                 Err(format!("a line of over {} KiB is not run", MAX_LINE_BYTES >> 10))
             }
-            Ok(1..) => Ok(line),
+            Ok(1..) => cfg_text(&line).map_err(|why| format!("a line is not run: {why}")),
             _ => return,
         };
-        if !take(line) {
+        let goes_on = match text {
+            Ok(text) => ByteSlice::lines(text.as_slice()).all(|line| take(Ok(line.to_vec()))),
+            Err(refusal) => take(Err(refusal)),
+        };
+        if !goes_on {
             return;
         }
     }

@@ -62,6 +62,11 @@ impl Cvar {
         leading_float(self.text())
     }
 
+    /// The value that it will have on the next map.
+    pub fn upcoming(&self) -> &Authored {
+        self.latched.as_ref().unwrap_or(&self.value)
+    }
+
     /// Whether it must be kept from modules, clients and journals.
     pub fn is_hidden(&self) -> bool {
         self.guard == Guard::Secret || self.quotes_secret

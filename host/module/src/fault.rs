@@ -54,6 +54,11 @@ impl Fault {
     pub fn bad_argument(message: impl Into<String>) -> Self {
         Self::new(FaultKind::BadArgument, message)
     }
+
+    /// What a game said, if it has [declined](fragbox_abi::game::DECLINING) to start a level and is not broken.
+    pub fn reason_for_declining(&self) -> Option<&str> {
+        if self.kind == FaultKind::Error { self.message.strip_prefix(fragbox_abi::game::DECLINING) } else { None }
+    }
 }
 
 impl Deref for Fault {

@@ -1,6 +1,5 @@
 //! What a session needs with or without a window: its server, its compiler and its terminal.
 
-use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
@@ -22,7 +21,8 @@ pub struct Machine {
 
 /// What other threads have to say.
 enum Notice {
-    Typed(Vec<u8>),
+    /// A line, or why one is left out.
+    Typed(Result<Vec<u8>, String>),
     Compiled(Compiled),
     CgameChanged(PathBuf),
 }
@@ -62,11 +62,7 @@ impl App {
         }
         let typed = notices.clone();
         thread::spawn(move || {
-            std::io::stdin()
-                .lock()
-                .split(b'\n')
-                .map_while(Result::ok)
-                .try_for_each(|line| typed.send(Notice::Typed(line)).ok())
+            fragbox::read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok())
         });
         let (session, started) = (setup.start(devices), Instant::now());
         Ok(Self {
@@ -103,7 +99,8 @@ impl App {
     fn step_at(&mut self, time: fn(&Self) -> Duration, news: &mut Vec<News>) -> bool {
         while let Ok(notice) = self.inbox.try_recv() {
             match notice {
-                Notice::Typed(line) => self.session.handle_console(&line),
+                Notice::Typed(Ok(line)) => self.session.handle_console(&line),
+                Notice::Typed(Err(why)) => self.session.print(format!("{why}\n").as_bytes()),
                 Notice::Compiled(compiled) => {
                     self.is_compiling = false;
                     self.session.handle_compiled(compiled);

@@ -10,14 +10,15 @@ use serde::Serialize;
 
 use super::Refusal;
 use crate::Output;
+use crate::reports::Reports;
 
 pub const LOG_LINES_A_SECOND: u64 = 2000;
 pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
 pub const MAX_OPEN_FILES: usize = 63;
 /// What a stock client can hold, less some room for the engine's two configstrings to grow into.
 pub const MODULE_CONFIGSTRING_BYTES: usize = fragbox_protocol::configstring::MAX_TOTAL - 200;
-/// After this many, refusals go unlogged until the next map.
-const MAX_LOGGED_REFUSALS: usize = 100;
+/// Past this many, the refusals that have been logged are forgotten, and so may be logged again.
+const MAX_REMEMBERED_REFUSALS: usize = 4096;
 
 /// The budgets that cvars set.
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +96,7 @@ pub struct Usage {
     gauges: [Gauge; Resource::ALL.len()],
     logged: HashSet<String>,
     refusals: u64,
+    reports: Reports,
 }
 
 impl Usage {
@@ -105,7 +107,7 @@ impl Usage {
         (gauge.peak, gauge.limit) = (gauge.peak.max(used), limit);
         if !gauge.warned && limit.is_some_and(|limit| used > 0 && used.saturating_mul(5) >= limit * 4) {
             gauge.warned = true;
-            output.line(format_args!(
+            output.notice(format_args!(
                 "sandbox: warning: the module has used 80 % of a budget: {}",
                 gauge.budget(resource)
             ));
@@ -140,30 +142,42 @@ impl Usage {
         self.refusals
     }
 
-    pub fn start_second(&mut self) {
+    pub fn start_second(&mut self, output: &mut Output) {
         self.gauges.iter_mut().for_each(|gauge| gauge.this_second = 0);
+        self.reports.start_second(output);
+    }
+
+    /// Whether the host may log one more of a kind of its own reports about the module.
+    pub fn may_report(&mut self, kind: &str) -> bool {
+        self.reports.admit(kind)
     }
 
     /// Logs a refusal, once.
     pub fn refuse(&mut self, refusal: &Refusal, output: &mut Output) {
         self.refusals += 1;
-        if self.logged.len() < MAX_LOGGED_REFUSALS && self.logged.insert(refusal.0.clone()) {
-            output.line(format_args!("sandbox: refused: the module may not {refusal}"));
+        let verb = refusal.0.split(' ').next().unwrap_or_default();
+        if self.logged.contains(&refusal.0) || !self.reports.admit(verb) {
+            return;
         }
+        if self.logged.len() >= MAX_REMEMBERED_REFUSALS {
+            self.logged.clear();
+        }
+        self.logged.insert(refusal.0.clone());
+        output.notice(format_args!("sandbox: refused: the module may not {refusal}"));
     }
 
     /// Logs a bad argument that [a QVM is forgiven](crate::legacy), once for each trap.
     pub fn forgive(&mut self, trap: &str, fault: &Fault, output: &mut Output) {
         if !self.logged.contains(trap) {
             self.logged.insert(trap.to_owned());
-            output.line(format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message));
+            output.notice(format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message));
         }
     }
 
     /// Starts afresh for another map or module. What was spent this second stays spent.
     pub fn reset(&mut self) {
         let gauges = self.gauges.map(|gauge| Gauge { this_second: gauge.this_second, ..Gauge::default() });
-        *self = Self { gauges, ..Self::default() };
+        *self = Self { gauges, reports: std::mem::take(&mut self.reports), ..Self::default() };
     }
 }
 

@@ -3,6 +3,7 @@
 //! The server holds a game to these rules, and the client a cgame.
 
 pub mod budgets;
+pub mod clients;
 mod clock;
 pub mod commands;
 pub mod cvars;
@@ -11,6 +12,7 @@ pub mod files;
 mod ledger;
 pub mod legacy;
 mod output;
+mod reports;
 pub mod rights;
 pub mod script;
 pub mod secrets;

@@ -1,6 +1,7 @@
 //! The console's output.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use bstr::{BString, ByteVec};
 
@@ -8,6 +9,8 @@ use bstr::{BString, ByteVec};
 #[derive(Default)]
 pub struct Output {
     pending: BString,
+    /// The parts of that which cannot be withdrawn, in order.
+    notices: Vec<Range<usize>>,
     capture: Option<BString>,
 }
 
@@ -21,6 +24,13 @@ impl Output {
 
     pub fn line(&mut self, text: impl Display) {
         self.write(format!("{text}\n").as_bytes());
+    }
+
+    /// A line of the host's own, which is shown whatever a module has spent. The caller bounds their rate.
+    pub fn notice(&mut self, text: impl Display) {
+        let start = self.position();
+        self.line(text);
+        self.notices.push(start..self.position());
     }
 
     /// One line made of pieces that need not be UTF-8.
@@ -42,12 +52,43 @@ impl Output {
         self.pending.len()
     }
 
-    /// Takes back what has been written since `position`.
-    pub fn take_since(&mut self, position: usize) -> Vec<u8> {
-        self.pending.split_off(position)
+    /// What has been written since `position`.
+    pub fn since(&self, position: usize) -> &[u8] {
+        &self.pending[position..]
+    }
+
+    /// Takes back what has been written since `position`, but for the notices.
+    pub fn withdraw_since(&mut self, position: usize) {
+        let written = self.pending.split_off(position);
+        let first = self.notices.partition_point(|notice| notice.start < position);
+        for notice in &mut self.notices[first..] {
+            let start = self.pending.len();
+            self.pending.push_str(&written[notice.start - position..notice.end - position]);
+            *notice = start..self.pending.len();
+        }
     }
 
     pub fn take(&mut self) -> BString {
+        self.notices.clear();
         std::mem::take(&mut self.pending)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notices_outlast_a_withdrawal() {
+        let mut output = Output::default();
+        output.line("before");
+        let position = output.position();
+        output.line("reply");
+        output.notice("one");
+        output.line("more");
+        output.notice("two");
+        output.withdraw_since(position);
+        output.withdraw_since(position);
+        assert_eq!(output.take(), "before\none\ntwo\n");
     }
 }

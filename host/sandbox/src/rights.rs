@@ -46,6 +46,17 @@ pub fn restates(cvars: &Cvars, name: &[u8], value: &[u8]) -> bool {
     cvars.get(name).is_some_and(is_same)
 }
 
+fn needs_grant(cvars: &Cvars, name: &[u8]) -> bool {
+    let folded = name.to_ascii_lowercase();
+    cvars.get(name).is_some_and(|cvar| cvar.guard == Guard::Locked)
+        || ENGINE_PREFIXES.iter().any(|it| folded.starts_with_str(it))
+}
+
+/// Whether a name is a module's to give a value to, budgets aside.
+pub fn may_set(cvars: &Cvars, name: &[u8]) -> bool {
+    !needs_grant(cvars, name) || is_granted(cvars, &[b"cvar:", name].concat())
+}
+
 /// Covers the value, the flags and creating the cvar.
 pub fn may_write_cvar(cvars: &Cvars, name: &[u8], value: &[u8]) -> Result<(), Refusal> {
     may_read_cvar(cvars, name)?;
@@ -55,14 +66,10 @@ pub fn may_write_cvar(cvars: &Cvars, name: &[u8], value: &[u8]) -> Result<(), Re
     if name.eq_ignore_ascii_case(b"sv_grant") {
         return Err(Refusal("set sv_grant; nothing allows that".to_owned()));
     }
-    let known = cvars.get(name);
-    let folded = name.to_ascii_lowercase();
-    if known.is_some_and(|cvar| cvar.guard == Guard::Locked)
-        || ENGINE_PREFIXES.iter().any(|it| folded.starts_with_str(it))
-    {
+    if needs_grant(cvars, name) {
         return require_grant(cvars, "cvar", &name[..name.len().min(64)], "set");
     }
-    if known.is_none() && module_cvars(cvars) >= MAX_MODULE_CVARS {
+    if cvars.find(name).is_none() && module_cvars(cvars) >= MAX_MODULE_CVARS {
         return Err(Refusal(format!(
             "create over {MAX_MODULE_CVARS} cvars; one that the operator sets is not counted"
         )));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fragbox_abi::CvarFlags;
-use fragbox_console::{Cvars, Provenance};
+use fragbox_console::{Cvars, Guard, Provenance};
 use fragbox_protocol::Words;
 
 use crate::Server;
@@ -14,8 +14,14 @@ use crate::swap::Asker;
 const FIXED: [&str; 7] =
     ["fs_game", "sv_grant", "sv_callBudget", "sv_memoryLimit", "sv_diskQuota", "sv_faultQuota", "sv_demoQuota"];
 
+/// A module may set these in a match that has the machine to itself. Here they share out the network.
+pub(crate) const BANDWIDTH: [&str; 3] = ["sv_minRate", "sv_maxRate", "sv_allowDownload"];
+
 pub(crate) fn fix_limits(cvars: &mut Cvars) {
     for handle in cvars.handles() {
+        if BANDWIDTH.iter().any(|name| cvars[handle].name == *name) {
+            cvars.edit(handle, |cvar| cvar.guard = Guard::Locked);
+        }
         if FIXED.iter().any(|name| cvars[handle].name == *name) || cvars[handle].name.starts_with(b"net_") {
             cvars.edit(handle, |cvar| cvar.flags |= CvarFlags::INIT);
         }

@@ -4,6 +4,7 @@ use fragbox_abi::ClientNum;
 use fragbox_console::{CommandBuffer, Provenance};
 
 use crate::game::step::{Effect, Input, Reply, Step};
+use crate::relay::Relayed;
 use crate::sandbox::Refusal;
 use crate::{Event, Server};
 
@@ -29,7 +30,12 @@ impl Server {
         let mut effects = std::mem::take(&mut self.game.effects);
         for effect in effects.drain(..) {
             match effect {
-                Effect::Command(to, text) => self.send_command(to, &text),
+                Effect::Command(to, text) => match self.relay.pass(&self.game.state.cvars, to, &text) {
+                    Ok(Relayed::AsItIs) => self.send_command(to, &text),
+                    Ok(Relayed::Instead(commands)) => commands.iter().for_each(|text| self.send_command(to, text)),
+                    Err(refusal) => self.refuse(&refusal),
+                },
+                Effect::Serverinfo => self.check_modules_serverinfo(),
                 Effect::Configstring(index) => self.send_configstring(index),
                 // Either way, somebody else may have the slot by the end of the tic.
                 Effect::Dropped(client, reason) => {

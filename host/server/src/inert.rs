@@ -75,12 +75,10 @@ fn is_spare_master(name: &[u8]) -> bool {
 }
 
 impl Server {
-    /// Says a line, unless it has been said before.
+    /// Says a line, unless it has been said before. Each is about a setting of the operator's, so they are few.
     pub(crate) fn note_once(&mut self, line: String) {
-        /// Modules can cause some notes.
-        const MAX_NOTES: usize = 256;
-        if self.notes.len() < MAX_NOTES && self.notes.insert(line.clone()) {
-            self.say(format_args!("note: {line}"));
+        if self.notes.insert(line.clone()) {
+            self.game.outside.output.notice(format_args!("note: {line}"));
         }
     }
 

@@ -13,9 +13,10 @@ use crate::game::configstrings::{SERVERINFO, SYSTEMINFO};
 use crate::game::step::{Input, Reply, Start, Step};
 use crate::game::{LevelMap, Module};
 use crate::net::paks::PakList;
+use crate::published::{self, info_string};
 use crate::rotation::NO_ROTATION;
 use crate::sandbox::disk::Disk;
-use crate::settings::{self, info_string, publish};
+use crate::settings::{self, publish};
 use crate::uptime::{Ageing, LATEST_MS};
 
 /// A game settles for some frames of this length before anyone plays it.
@@ -182,8 +183,14 @@ impl Server {
         self.fit_bots_to(&module);
         let Err(incident) = self.game.apply(Step::Load(map, module, start)) else { return Ok(()) };
         self.module().cloned().inspect(|old| self.fit_bots_to(old));
-        let cause = format!("{heading}: {}", incident.fault);
-        self.report_fault(*incident, "the map does not change");
+        let cause = match incident.fault.reason_for_declining() {
+            Some(reason) => format!("{heading}: {reason}"),
+            None => {
+                let cause = format!("{heading}: {}", incident.fault);
+                self.report_fault(*incident, "the map does not change");
+                cause
+            }
+        };
         // A waiting value may be the cause, and would then fail every later map too.
         let cvars = &mut self.game.state.cvars;
         for handle in cvars.handles().filter(|_| self.round.is_some()) {
@@ -297,6 +304,7 @@ impl Server {
         let Some(round) = self.round.as_mut().filter(|round| round.info_generation != generation) else { return };
         round.info_generation = generation;
         let is_pure = round.paks.is_pure();
+        self.prepare_info_strings();
         for (index, flag, limit) in
             [(SYSTEMINFO, CvarFlags::SYSTEMINFO, MAX_BIG_STRING), (SERVERINFO, CvarFlags::SERVERINFO, MAX_STRING)]
         {
@@ -319,7 +327,7 @@ impl Server {
                 }
                 limit = limit.min(info.as_bstr().len()) * 15 / 16;
             };
-            let left_out = settings::left_out(&state.cvars, flag, &info);
+            let left_out = published::left_out(&state.cvars, flag, &info);
             if state.configstrings.get(index) != info.as_bstr() {
                 self.step(Input::Configstring(index, info.into()));
             }

@@ -21,6 +21,8 @@ mod net;
 mod overview;
 mod platform;
 mod profile;
+mod published;
+mod relay;
 mod remote;
 mod rotation;
 mod settings;
@@ -40,7 +42,7 @@ pub use content::{BuiltIn, GameChoice};
 use fragbox_console::{CommandBuffer, Provenance};
 use fragbox_sandbox as sandbox;
 pub use fragbox_sandbox::budgets::Budget;
-pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text, text_file};
+pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text, open_comment_warning, text_file};
 pub use fragbox_sandbox::{Clock, CountingClock};
 pub use game::Module;
 pub use maps::Maps;
@@ -85,6 +87,8 @@ pub struct Server {
     phase: startup::Phase,
     net: net::Network,
     archive: Option<archive::Archive>,
+    choices: archive::Choices,
+    relay: relay::Relay,
     rotation: rotation::Rotation,
     bans: net::bans::Bans,
     masters: net::masters::Masters,

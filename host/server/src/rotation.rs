@@ -102,7 +102,7 @@ impl Server {
         let position = self.game.outside.output.position();
         let command = self.skip_entry(attempt.nextmap, attempt.starter);
         if attempt.starter == Author::Module {
-            self.charge_reply(position);
+            self.charge_report("rotation", position);
         }
         self.insert(command.as_bytes(), Provenance::of(attempt.starter));
     }

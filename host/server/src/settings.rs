@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use fragbox_abi::{CvarFlags, MAX_CLIENTS};
-use fragbox_console::{Author, Cvar, Cvars, Guard};
-use fragbox_protocol::Info;
+use fragbox_console::{Cvars, Guard};
 use fragbox_sandbox::Limits;
 pub(crate) use fragbox_sandbox::setup::publish;
 use fragbox_sandbox::setup::{self, EngineCvar};
@@ -42,12 +41,12 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("protocol", "", &[ROM], Guard::Locked),
     ("sv_keywords", "", &[SERVER], Guard::Shared),
     ("sv_privateClients", "0", &[SERVER], Guard::Locked),
-    ("sv_minRate", "0", &[SERVER, ARCHIVE], Guard::Locked),
-    ("sv_maxRate", "0", &[SERVER, ARCHIVE], Guard::Locked),
+    ("sv_minRate", "0", &[SERVER, ARCHIVE], Guard::Shared),
+    ("sv_maxRate", "0", &[SERVER, ARCHIVE], Guard::Shared),
     ("sv_minPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
     ("sv_maxPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
     ("sv_floodProtect", "1", &[SERVER, ARCHIVE], Guard::Shared),
-    ("sv_allowDownload", "0", &[SERVER], Guard::Locked),
+    ("sv_allowDownload", "0", &[SERVER], Guard::Shared),
     ("sv_dlURL", "", &[SERVER, ARCHIVE], Guard::Locked),
     ("sv_dlRate", "100", &[SERVER, ARCHIVE], Guard::Locked),
     ("nextmap", "", &[NONE], Guard::Shared),
@@ -108,33 +107,6 @@ pub(crate) fn engine_cvars() -> Cvars {
     let mut cvars = setup::engine_cvars(&[ENGINE_CVARS, GAME_CVARS].concat());
     crate::inert::register(&mut cvars);
     cvars
-}
-
-/// The cvars with a flag, as an info string of at most `limit` bytes. What cannot be in it is left out.
-pub(crate) fn info_string(cvars: &Cvars, flag: CvarFlags, limit: usize) -> Info {
-    let mut info = if flag == SYSTEM { Info::big() } else { Info::new() };
-    for cvar in cvars.iter().filter(|cvar| cvar.flags.contains(flag) && !cvar.is_hidden()) {
-        if info.as_bstr().len() + cvar.name.len() + cvar.text().len() + 2 <= limit {
-            _ = info.set(&cvar.name, cvar.text());
-        }
-    }
-    info
-}
-
-/// A line for each setting of the operator's that an info string should hold, and lacks.
-pub(crate) fn left_out(cvars: &Cvars, flag: CvarFlags, info: &Info) -> Vec<String> {
-    let is_meant = |cvar: &&Cvar| cvar.flags.contains(flag) && cvar.value.author == Author::Operator;
-    let is_lacking = |cvar: &&Cvar| !cvar.text().is_empty() && !cvar.is_hidden() && info.get(&cvar.name).is_none();
-    let explain = |cvar: &Cvar| {
-        let why =
-            if cvar.text().iter().any(|byte| b"\\;\"".contains(byte)) { "cannot hold \\, ; or \"" } else { "is full" };
-        format!(
-            "{} is left out of the {}, which {why}",
-            cvar.name,
-            if flag == SYSTEM { "systeminfo" } else { "serverinfo" }
-        )
-    };
-    cvars.iter().filter(is_meant).filter(is_lacking).map(explain).collect()
 }
 
 /// The cvars that are read too often to look up by name, within their limits.

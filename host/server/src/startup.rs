@@ -22,8 +22,6 @@ use crate::settings::{engine_cvars, publish};
 use crate::swap::Modules;
 use crate::{Event, Server};
 
-const START_UP_FILES: [&str; 3] = ["default.cfg", crate::archive::FILE_NAME, "autoexec.cfg"];
-
 /// All that a match starts from. The default has no module, no files and no folder to write in.
 pub struct Config {
     /// Console commands, as [`plus_commands`] gives them. Each `set` also runs ahead of the start-up files.
@@ -105,7 +103,7 @@ pub fn plus_commands(arguments: impl IntoIterator<Item = impl AsRef<[u8]>>) -> V
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
-    /// The start-up files are running. They are shared with clients, so unknown commands are no news.
+    /// The start-up files are running. They are shared with clients, so a client's commands are no news.
     Files,
     /// The command line is running.
     Commands {
@@ -142,6 +140,8 @@ impl Server {
             phase: Phase::Files,
             net: Default::default(),
             archive: config.keeps_settings.then(Default::default),
+            choices: Default::default(),
+            relay: Default::default(),
             rotation: Default::default(),
             bans: Default::default(),
             masters: Default::default(),
@@ -160,10 +160,12 @@ impl Server {
         if config.record {
             server.game.start_journal();
         }
-        server.handle_console(Duration::ZERO, server.start_up_script().as_bytes());
+        server.queue_start_up_files(Provenance::OPERATOR);
+        server.run_commands();
         let cvars = &mut server.game.state.cvars;
         cvars.handles().for_each(|handle| cvars.apply_latched(handle));
         force_all(cvars, &sets)?;
+        sets.iter().filter_map(|set| cvars.get(set.word(1))).for_each(|cvar| server.choices.note(cvar));
         for text in others.iter().map(Words::line).chain(config.scripts.iter().map(|script| script.as_bstr())) {
             let line = [text, b"\n".as_bstr()].map(|part| part.to_vec()).concat();
             server.buffer.append(&line, Provenance::OPERATOR).map_err(|error| error.to_string())?;
@@ -181,13 +183,6 @@ impl Server {
         sets.iter().for_each(|set| server.note_if_inert(set.word(1)));
         server.follow_ban_file();
         Ok(server)
-    }
-
-    /// The commands that run those of the start-up files that exist.
-    pub(crate) fn start_up_script(&self) -> String {
-        let is_wanted = |name: &&str| self.archive.is_some() || *name != crate::archive::FILE_NAME;
-        let exists = |name: &&str| crate::content::find(&self.game.outside.disk.content, name).is_some();
-        START_UP_FILES.into_iter().filter(is_wanted).filter(exists).map(|name| format!("execq {name}\n")).collect()
     }
 
     /// Starts the fallback map, if the command line needs a game and has named no map.

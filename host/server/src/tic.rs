@@ -72,7 +72,7 @@ impl Server {
             self.next_tic = self.now + self.game.settings.tic();
         }
         if self.next_tic.as_secs() != second {
-            self.game.outside.usage.start_second();
+            self.game.outside.usage.start_second(&mut self.game.outside.output);
             self.keep_house();
         }
         self.finish_profile_if_due();

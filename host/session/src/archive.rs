@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use fragbox_abi::CvarFlags;
 use fragbox_console::{Author, Cvar};
 use fragbox_sandbox::disk::HOST_FOLDER;
-use fragbox_sandbox::setup::{archive_line, replace_file};
+use fragbox_sandbox::setup::{archive_line, replace_file, text_file};
 
 use crate::Session;
 
@@ -20,6 +20,8 @@ pub(crate) struct Archive {
     /// The line for each cvar, from when the player last set it.
     lines: BTreeMap<Vec<u8>, Vec<u8>>,
     written: Vec<u8>,
+    /// It is then tried again each time, without another warning.
+    has_failed: bool,
 }
 
 impl Archive {
@@ -30,7 +32,7 @@ impl Archive {
         }
         let path = home.join(HOST_FOLDER).join("client.cfg");
         let unusable = |why: &dyn std::fmt::Display| format!("{} is neither read nor replaced: {why}", path.display());
-        match std::fs::read(&path) {
+        match std::fs::read(&path).and_then(|file| text_file(&file).map_err(std::io::Error::other)) {
             Ok(text) if text.starts_with(format!("{HEADING}{VERSION}.").as_bytes()) => self.written = text,
             Ok(_) => return Err(unusable(&"it is not in a format that this version knows")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
@@ -42,7 +44,7 @@ impl Archive {
 
     pub fn note(&mut self, cvar: &Cvar) {
         if cvar.flags.contains(CvarFlags::ARCHIVE) && cvar.value.author == Author::Operator {
-            self.lines.insert(cvar.name.to_ascii_lowercase(), archive_line(cvar).unwrap_or_default());
+            self.lines.insert(cvar.name.to_ascii_lowercase(), archive_line(cvar, &cvar.value).unwrap_or_default());
         }
     }
 
@@ -60,10 +62,17 @@ impl Session {
         text.extend(self.host.input.bindings.as_commands());
         text.extend(self.archive.lines.values().flatten());
         if text != self.archive.written {
-            if let Err(error) = replace_file(path, &text) {
-                self.host.output.line(format_args!("warning: can't write {}: {error}", path.display()));
+            match replace_file(path, &text) {
+                Ok(()) => {
+                    self.archive.written = text;
+                    self.archive.has_failed = false;
+                }
+                Err(_) if self.archive.has_failed => {}
+                Err(error) => {
+                    self.host.output.line(format_args!("warning: can't write {}: {error}", path.display()));
+                    self.archive.has_failed = true;
+                }
             }
-            self.archive.written = text;
         }
     }
 }

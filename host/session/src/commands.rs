@@ -11,7 +11,7 @@ use fragbox_sandbox::commands::{self as cvars, CvarCommand};
 use fragbox_sandbox::setup::Cfg;
 use fragbox_sandbox::{Refusal, rights};
 
-use crate::{Event, Key, Session, content, settings};
+use crate::{Event, Key, Session, settings};
 
 /// After this many commands in one tic, the rest of that starter's wait for the next.
 const COMMANDS_A_TIC: [usize; 2] = [64, 200_000];
@@ -103,6 +103,14 @@ impl Session {
 
     fn execute(&mut self, &Command { ref line, from }: &Command) -> Outcome {
         let words = Words::new(line);
+        let name = words.word(0).to_ascii_lowercase();
+        let known = COMMANDS.iter().find(|(known, ..)| name == known.as_bytes());
+        // This comes first, so that a refusal is logged even when the module has spent its budget for the log.
+        if known.is_some_and(|&(_, least, ..)| from.rights < least)
+            && self.host.allowed(rights::may_run(&self.host.cvars, &name)).is_none()
+        {
+            return Ok(());
+        }
         if words.is_empty() || (from.rights == Author::Module && !self.host.may_log(line.len())) {
             return Ok(());
         }
@@ -110,11 +118,7 @@ impl Session {
             // The player's latest secrets must be known before a module gets to look.
             self.settle_cvars();
         }
-        let name = words.word(0).to_ascii_lowercase();
-        if let Some(&(name, least, usage, handler)) = COMMANDS.iter().find(|(known, ..)| name == known.as_bytes()) {
-            if from.rights < least && self.host.allowed(rights::may_run(&self.host.cvars, name.as_bytes())).is_none() {
-                return Ok(());
-            }
+        if let Some(&(name, _, usage, handler)) = known {
             let needed = usage.split_whitespace().filter(|word| !word.starts_with('[')).count();
             return if words.len() > needed {
                 handler(self, &words, from)
@@ -264,14 +268,18 @@ impl Session {
 
     fn exec(&mut self, words: &Words, from: Provenance) -> Outcome {
         let content = self.host.disk.content.clone();
-        let Cfg { path, file, text } = Cfg::read(&content, words.word(1))?;
-        let is_foreign = content::is_foreign(&file, &content.roots().home);
-        let author = if is_foreign { Author::Module } else { self.host.disk.author_of(&file) };
+        let cfg = Cfg::read(&content, &self.host.disk, words.word(1), from.rights);
+        let cfg = cfg.map_err(|error| error.to_string())?;
+        let is_chosen_content = from.rights == Author::Operator && cfg.is_packed();
+        let Cfg { path, file, text, author, warnings } = cfg;
         // What the engine does not know goes to the cgame, so running a file is a way to read it.
-        if from.rights.min(author) == Author::Module && self.host.allowed(self.host.vet(&path, &file, &text)).is_none()
+        if from.rights.min(author) == Author::Module
+            && !is_chosen_content
+            && self.host.allowed(self.host.vet(&path, &file, &text)).is_none()
         {
             return Ok(());
         }
+        warnings.iter().for_each(|warning| self.say(format_args!("warning: {warning}")));
         if words.word(0).eq_ignore_ascii_case(b"exec") {
             self.say(format_args!(
                 "execing {path}{}",

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use bstr::{BStr, ByteSlice};
-use fragbox_assets::{GameFile, GamePath, Origin, Pak, Roots, SearchPath};
+use fragbox_assets::{GameFile, GamePath, Pak, Roots, SearchPath};
 use fragbox_client::{Level, PakChecksums};
 use fragbox_protocol::text;
 use fragbox_sandbox::disk::HOST_FOLDER;
@@ -121,11 +121,6 @@ pub(crate) fn claim(content: &SearchPath, level: &Level) -> PakChecksums {
     read.dedup();
     read.truncate(MAX_CLAIMED);
     PakChecksums { cgame: holder("vm/cgame.qvm"), ui: holder("vm/ui.qvm"), read }
-}
-
-/// Whether a file comes from a pk3 that a server may have put there, through this client or another.
-pub(crate) fn is_foreign(file: &GameFile, home: &Path) -> bool {
-    matches!(file.origin(), Origin::Pak(pak) if pak.path().starts_with(home))
 }
 
 #[cfg(test)]

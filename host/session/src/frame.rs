@@ -62,7 +62,7 @@ impl Session {
         }
         self.start_cgame_if_due();
         if new_second {
-            self.host.usage.start_second();
+            self.host.usage.start_second(&mut self.host.output);
             self.write_archive();
         }
         true

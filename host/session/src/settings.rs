@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
 use fragbox_console::{Author, Authored, Cvars, Guard};
-use fragbox_protocol::{Info, info, statics};
-use fragbox_sandbox::rights;
+use fragbox_protocol::{Info, info, statics, text};
 use fragbox_sandbox::setup::{EngineCvar, publish};
+use fragbox_sandbox::{clients, rights};
 
 const NONE: CvarFlags = CvarFlags::empty();
 const ARCHIVE: CvarFlags = CvarFlags::ARCHIVE;
@@ -100,15 +100,18 @@ pub fn userinfo(cvars: &Cvars, guid: &str) -> Info {
 }
 
 /// Copies a systeminfo into `sv_cheats`, and into the cvars that are new or that a cgame has offered for it.
+/// It takes no commands.
 pub fn apply_systeminfo(cvars: &mut Cvars, systeminfo: &[u8]) {
-    publish(cvars, "sv_cheats", info::get(systeminfo, "sv_cheats").unwrap_or_default());
+    let has_cheats = info::get(systeminfo, "sv_cheats").is_some_and(|value| text::number(value) != 0);
+    publish(cvars, "sv_cheats", if has_cheats { "1" } else { "0" });
     for (name, value) in info::pairs(systeminfo) {
         let is_movement = MOVEMENT_CVARS.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()));
         let is_offered = cvars.get(name).is_none_or(|cvar| {
             cvar.guard == Guard::Game
                 && (is_movement || cvar.flags.intersects(CvarFlags::SYSTEMINFO | CvarFlags::SERVER_CREATED))
         });
-        if is_offered && rights::may_write_cvar(cvars, name, value).is_ok() {
+        let is_planted = clients::is_script(name) || clients::is_command(value);
+        if is_offered && !is_planted && rights::may_write_cvar(cvars, name, value).is_ok() {
             _ = cvars.force(name.as_bytes(), Authored::new(value, Author::Module), CvarFlags::SERVER_CREATED);
         }
     }
@@ -138,13 +141,14 @@ mod tests {
         for name in ["myscript", "pmove_fixed"] {
             cvars.set(name.as_bytes(), Authored::new("mine", Author::Operator)).unwrap();
         }
-        let theirs = ["sv_cheats", "pmove_fixed", "g_new"];
+        let theirs = ["pmove_fixed", "g_new"];
         let ours =
             ["name", "rate", "password", "myscript", "sv_grant", "fs_homepath", "fs_new", "nextdemo", "timescale"];
         let systeminfo: String = theirs.iter().chain(&ours).map(|name| format!("\\{name}\\7")).collect();
         apply_systeminfo(&mut cvars, systeminfo.as_bytes());
-        assert_eq!(theirs.map(|name| cvars.integer(name)), [7; 3]);
+        assert_eq!(theirs.map(|name| cvars.integer(name)), [7; 2]);
         assert_eq!(ours.iter().find(|name| cvars.integer(name) == 7), None);
+        assert_eq!(cvars.text("sv_cheats"), "0");
         assert_eq!(cvars.get("g_new").unwrap().value.author, Author::Module);
     }
 }

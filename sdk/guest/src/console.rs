@@ -19,6 +19,11 @@ pub fn error(message: &str) -> ! {
     std::process::abort()
 }
 
+/// Declines to start a level, for a reason that the operator can mend, such as a setting. The running match goes on.
+pub fn decline_level(reason: &str) -> ! {
+    error(&format!("{}{reason}", fragbox_abi::game::DECLINING))
+}
+
 /// Runs a line, with the module's rights, after all that is queued. `;` separates commands in it.
 pub fn run(line: &str) {
     // SAFETY: it is a text.

@@ -6,6 +6,7 @@ mod legacy;
 mod play;
 mod recorder;
 mod sandbox;
+mod strangers;
 
 use std::collections::VecDeque;
 use std::fs;

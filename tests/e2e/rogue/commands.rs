@@ -103,7 +103,7 @@ fn the_operators_own_text_is_no_tool_except_the_rotation() {
 
 #[test]
 fn only_match_commands_run_until_the_operator_grants_more() {
-    let forbidden = ["quit", "killserver", "devmap first", "swap game.wasm", "rollback", "cvarlist", "path"];
+    let forbidden = ["quit", "killserver", "spmap first", "swap game.wasm", "rollback", "cvarlist", "path"];
     let mut sim = host(&Puppet::doing(&run(&forbidden.join(";"))));
     let said = go(&mut sim);
     for line in forbidden {

@@ -2,6 +2,7 @@
 //! them the match and runs what they decide.
 
 mod layout;
+mod lists;
 mod roster;
 mod seats;
 mod view;

@@ -1,5 +1,6 @@
 //! The content's lists of bots and of arenas. They are read when needed, and never kept.
 
+use super::lists;
 use crate::prelude::*;
 
 /// For a server with no list of its own. Both stock clients have this model.
@@ -17,8 +18,11 @@ pub(super) struct Roster {
 
 impl Roster {
     pub fn load(game: &Game) -> Self {
-        let mut entries = read_list(game.bots.settings.bots_file.get(), "scripts/bots.txt", ".bot");
-        entries.retain(|entry| !entry.value("name").is_empty());
+        let mut entries = lists::read(game.bots.settings.bots_file.get(), "scripts/bots.txt", ".bot");
+        let nameless = entries.extract_if(.., |entry| entry.value("name").is_empty()).count();
+        if nameless > 0 {
+            log!("^3warning: {nameless} of the listed bots have no name, and are left out");
+        }
         match entries.is_empty() {
             true => Self { entries: BUILT_IN_NAMES.map(named).into(), is_built_in: true },
             false => Self { entries, is_built_in: false },
@@ -55,51 +59,6 @@ pub(super) fn print(game: &Game) {
 
 /// What the list of single-player arenas says of a map.
 pub(super) fn arena(game: &Game, map: &str) -> Option<Info> {
-    let arenas = read_list(game.bots.settings.arenas_file.get(), "scripts/arenas.txt", ".arena");
+    let arenas = lists::read(game.bots.settings.arenas_file.get(), "scripts/arenas.txt", ".arena");
     arenas.into_iter().find(|arena| arena.value("map").eq_ignore_ascii_case(map))
-}
-
-/// The entries of one main file, then of each file in `scripts` with this suffix.
-fn read_list(chosen: &str, usual: &str, suffix: &str) -> Vec<Info> {
-    let main = if chosen.is_empty() { usual } else { chosen }.to_owned();
-    let others = files::list("scripts", suffix).into_iter().map(|name| format!("scripts/{name}"));
-    [main].into_iter().chain(others).filter_map(|path| files::read_text(&path)).flat_map(|text| parse(&text)).collect()
-}
-
-/// Reads blocks in braces, which hold keys, each with its value on the same line.
-fn parse(text: &str) -> Vec<Info> {
-    let (mut entries, mut open) = (Vec::new(), None);
-    for line in without_block_comments(text).lines() {
-        let mut words = words(line).peekable();
-        while let Some(word) = words.next() {
-            match (word, &mut open) {
-                ("{", _) => open = Some(Info::default()),
-                ("}", _) => entries.extend(open.take()),
-                (key, Some(entry)) => {
-                    words.next_if(|&value| value != "}").inspect(|value| entry.set(key, value));
-                }
-                (_, None) => {}
-            }
-        }
-    }
-    entries
-}
-
-fn without_block_comments(text: &str) -> String {
-    let mut parts = text.split("/*");
-    let first = parts.next().into_iter();
-    first.chain(parts.map(|part| part.split_once("*/").map_or(part, |(_, after)| after))).collect::<Vec<_>>().join(" ")
-}
-
-/// The words of a line, up to any comment. Quotes keep one together.
-fn words(mut line: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        line = Some(line.trim_start()).filter(|rest| !rest.is_empty() && !rest.starts_with("//"))?;
-        let word;
-        (word, line) = match line.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
-            None => line.split_once(char::is_whitespace).unwrap_or((line, "")),
-        };
-        Some(word)
-    })
 }

@@ -9,8 +9,8 @@ fn a_game_type_that_is_not_built_is_refused_by_name() {
     {
         let mut play = deathmatch().cvar("g_dialect", dialect).start();
         play.console(&format!("set g_gametype {number}"));
-        let load = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play.console("map room")));
-        assert!(play.output().contains(&format!("g_gametype {number} ({name}) is not built")), "{:?}", load.ok());
+        play.console("map room");
+        assert!(play.output().contains(&format!("g_gametype {number} ({name}) is not built")), "{}", play.output());
     }
 }
 

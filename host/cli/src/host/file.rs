@@ -111,6 +111,7 @@ struct Source<'a> {
 /// An error starts with `FILE:LINE:`, unless the file cannot be read at all.
 pub fn read(path: &Path) -> Result<Plan> {
     let bytes = crate::bounded::read(path, MOST_BYTES)?;
+    let bytes = fragbox_server::text_file(&bytes).map_err(|why| anyhow!("{}:1: {why}", path.display()))?;
     let absolute = std::path::absolute(path)?;
     Source { path, folder: absolute.parent().unwrap_or(&absolute), bytes: &bytes }.plan()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use bstr::BString;
-use fragbox_server::{Config, GameChoice, MAX_CFG_BYTES, cfg_text};
+use fragbox_server::{Config, GameChoice, MAX_CFG_BYTES, cfg_text, open_comment_warning};
 
 use crate::runner::Match;
 
@@ -39,8 +39,13 @@ fn set(name: &str, value: impl AsRef<[u8]>) -> BString {
 }
 
 fn read_cfg(path: &Path) -> Result<BString> {
-    let text = cfg_text(crate::bounded::read(path, MAX_CFG_BYTES)?);
-    text.map(BString::from).map_err(|why| anyhow!("can't run {}: {why}", path.display()))
+    let text = cfg_text(&crate::bounded::read(path, MAX_CFG_BYTES)?);
+    let text = text.map_err(|why| anyhow!("can't run {}: {why}", path.display()))?;
+    // The comment would hide the match's map and commands too, since they are queued behind it.
+    match open_comment_warning(path.display(), &text) {
+        Some(warning) => Err(anyhow!(warning)),
+        None => Ok(text.into()),
+    }
 }
 
 impl Spec {

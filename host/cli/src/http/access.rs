@@ -24,14 +24,15 @@ pub struct Token(blake3::Hash);
 
 impl Token {
     pub fn read(file: &Path) -> Result<Self> {
-        let text = String::from_utf8_lossy(&crate::bounded::read(file, MOST_FILE_BYTES)?).into_owned();
-        let token = text.trim_start_matches('\u{feff}').trim();
+        let text = fragbox_server::cfg_text(&crate::bounded::read(file, MOST_FILE_BYTES)?);
+        let text = text.map_err(|why| anyhow::anyhow!("can't read {}: {why}", file.display()))?;
+        let token = text.trim_ascii();
         ensure!(
-            token.len() >= SHORTEST_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic()),
+            token.len() >= SHORTEST_TOKEN && token.iter().all(u8::is_ascii_graphic),
             "{} must hold a token: one word of {SHORTEST_TOKEN} or more ASCII characters",
             file.display()
         );
-        Ok(Self(blake3::hash(token.as_bytes())))
+        Ok(Self(blake3::hash(token)))
     }
 }
 

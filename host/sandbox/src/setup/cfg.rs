@@ -5,48 +5,104 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
-use fragbox_assets::{GameFile, GamePath, SearchPath};
-use fragbox_console::{Author, Cvar};
+use fragbox_assets::{GameFile, GamePath, Origin, SearchPath};
+use fragbox_console::{Author, Authored, Cvar};
+
+use super::{WideText, text_file};
+use crate::disk::Disk;
 
 pub const MAX_CFG_BYTES: usize = 8 << 20;
+/// Version 0.1.0 could save a configuration of 9 MiB. This still fits the console's queue.
+const MAX_SAVED_BYTES: usize = 15 << 20;
 
 /// A file for `exec`.
 pub struct Cfg<'a> {
     pub path: GamePath,
     pub file: GameFile<'a>,
     pub text: Vec<u8>,
+    /// Whose rights it has at most. Anyone may have made a pk3, so what is in one has a module's.
+    pub author: Author,
+    /// What the user should hear of, although the file runs.
+    pub warnings: Vec<String>,
+}
+
+/// Why a cfg does not run.
+#[derive(Debug, thiserror::Error)]
+pub enum CfgError {
+    #[error("couldn't exec {0}")]
+    Absent(String),
+    #[error("{0} is not run: a file of that name counts only outside a pk3")]
+    Packed(String),
+    #[error("couldn't exec {0}")]
+    Unreadable(#[from] fragbox_assets::ReadError),
+    #[error("couldn't exec {0}: {1}")]
+    Wide(GamePath, WideText),
 }
 
 impl<'a> Cfg<'a> {
-    /// The name may leave `.cfg` out.
-    pub fn read(content: &'a SearchPath, name: &[u8]) -> Result<Self, String> {
+    /// Finds a file for someone with these rights. The name may leave `.cfg` out.
+    pub fn read(content: &'a SearchPath, disk: &Disk, name: &[u8], rights: Author) -> Result<Self, CfgError> {
         let has_extension = name.rsplit_str("/").next().is_some_and(|last| last.contains(&b'.'));
         let name = [name, if has_extension { b"" } else { b".cfg" }].concat();
-        let found = GamePath::new(&name).ok().and_then(|path| Some((content.find(&path)?, path)));
-        let (file, path) = found.ok_or_else(|| format!("couldn't exec {}", name.escape_bytes()))?;
-        let text = file.read(MAX_CFG_BYTES).map_err(|error| format!("couldn't exec {error}"))?;
-        let text = cfg_text(text).map_err(|why| format!("couldn't exec {path}: {why}"))?;
-        Ok(Self { path, file, text })
+        let absent = || CfgError::Absent(name.escape_bytes().to_string());
+        let path = GamePath::new(&name).map_err(|_| absent())?;
+        let is_saved = path.key().starts_with("q3config") && path.extension() == Some("cfg");
+        let is_personal = is_saved || path.key() == "autoexec.cfg";
+
+        let mut warnings = Vec::new();
+        let mut file = content.find(&path).ok_or_else(absent)?;
+        // No pk3 gets to stand in for a file of the operator's, wherever it comes in the search path.
+        if is_packed(&file, &path) && (is_personal || rights == Author::Operator) {
+            match content.find_all(&path).find(|other| !is_packed(other, &path)) {
+                Some(own) => {
+                    warnings.push(format!("{file} is passed over for {own}"));
+                    file = own;
+                }
+                None if is_personal => return Err(CfgError::Packed(file.to_string())),
+                None => {}
+            }
+        }
+        let bytes = file.read(if is_saved { MAX_SAVED_BYTES } else { MAX_CFG_BYTES })?;
+        let text = cfg_text(&bytes).map_err(|why| CfgError::Wide(path.clone(), why))?;
+        warnings.extend(open_comment_warning(&path, &text));
+        let author = if is_packed(&file, &path) { Author::Module } else { disk.author_of(&file) };
+        Ok(Self { path, file, text, author, warnings })
+    }
+
+    /// Whether it is in a pk3 or a `.pk3dir`.
+    pub fn is_packed(&self) -> bool {
+        is_packed(&self.file, &self.path)
     }
 }
 
-/// The commands in a cfg, however it was saved.
-pub fn cfg_text(file: Vec<u8>) -> Result<Vec<u8>, &'static str> {
-    match [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| file.starts_with(*mark)) {
-        true => Err("it is in UTF-16; save it as UTF-8"),
-        false => Ok(without_stray_marks(&file)),
+fn is_packed(file: &GameFile, name: &GamePath) -> bool {
+    match file.origin() {
+        Origin::Pak(_) => true,
+        Origin::Loose { path, .. } => {
+            let folder = path.ancestors().nth(name.parts().count());
+            folder.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("pk3dir"))
+        }
+        Origin::Memory => false,
     }
 }
 
-/// Outside quotes, `ioq3ded` takes every byte above 127 for a space, so the cfgs in use hold byte-order marks,
-/// no-break spaces and curly quotes. Those become spaces here too, but letters are kept.
+/// A [text file](text_file) of words, such as a cfg, without what word processors and web pages put between them.
+pub fn cfg_text(file: &[u8]) -> Result<Vec<u8>, WideText> {
+    text_file(file).map(|text| without_stray_marks(&text))
+}
+
+/// Outside quotes, `ioq3ded` takes every byte above 127 for a space, so the cfgs in use hold no-break spaces and
+/// curly quotes. Those become spaces here too, but letters and their accents are kept.
 fn without_stray_marks(text: &[u8]) -> Vec<u8> {
     let (mut quoted, mut clean) = (false, text.to_vec());
     for (start, end, character) in text.char_indices() {
-        quoted = !matches!(character, '\n' | '\r') && quoted != (character == '"');
-        // Of the bytes that are no UTF-8, those from 0xC0 are Latin-1's letters.
-        let is_letter =
-            if character == char::REPLACEMENT_CHARACTER { text[start] >= 0xC0 } else { character.is_alphanumeric() };
+        quoted = character != '\n' && quoted != (character == '"');
+        let is_letter = match character {
+            // Of the bytes that are no UTF-8, those from 0xC0 are Latin-1's letters.
+            char::REPLACEMENT_CHARACTER => text[start] >= 0xC0,
+            '\u{300}'..='\u{36f}' => true,
+            _ => character.is_alphanumeric(),
+        };
         if !quoted && !character.is_ascii() && !is_letter {
             clean[start..end].fill(b' ');
         }
@@ -54,11 +110,45 @@ fn without_stray_marks(text: &[u8]) -> Vec<u8> {
     clean
 }
 
-/// The command that restores a cvar, if it is to be kept.
-pub fn archive_line(cvar: &Cvar) -> Option<Vec<u8>> {
-    let value = cvar.latched.as_ref().unwrap_or(&cvar.value);
-    let is_default = value.text == cvar.default.text && !cvar.flags.contains(CvarFlags::USER_CREATED);
-    if !cvar.flags.contains(CvarFlags::ARCHIVE) || is_default || value.text.find_byteset(b"\"\r\n").is_some() {
+/// Says where a `/*` with no end, as in an unquoted `maps/*`, hides the rest of a cfg.
+pub fn open_comment_warning(name: impl std::fmt::Display, text: &[u8]) -> Option<String> {
+    let (mut at, mut quoted) = (0, false);
+    while at < text.len() {
+        match &text[at..] {
+            [b'\n', ..] => quoted = false,
+            [b'"', ..] => quoted = !quoted,
+            _ if quoted => {}
+            [b'/', b'/', rest @ ..] => at += 1 + rest.find_byte(b'\n')?,
+            [b'/', b'*', rest @ ..] => match rest.find("*/") {
+                Some(end) => at += 3 + end,
+                None => {
+                    let line = 1 + text[..at].find_iter("\n").count();
+                    return Some(format!("{name}: the /* in line {line} has no */, so nothing after it is run"));
+                }
+            },
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+/// Whether a value is what the cvar would have with no line in a saved configuration.
+fn goes_without_saying(cvar: &Cvar, value: &Authored) -> bool {
+    // A module chooses its defaults, and the next one may choose others. So they say nothing of the user's values.
+    value.text == cvar.default.text
+        && !cvar.flags.contains(CvarFlags::USER_CREATED)
+        && cvar.default.author >= value.author
+}
+
+/// Whether the console could read a value back from between quotes.
+pub fn is_quotable(value: &[u8]) -> bool {
+    value.find_byteset(b"\"\r\n").is_none()
+}
+
+/// The command that gives a cvar this value at the next start, if there is one and it is needed.
+pub fn archive_line(cvar: &Cvar, value: &Authored) -> Option<Vec<u8>> {
+    if !cvar.flags.contains(CvarFlags::ARCHIVE) || goes_without_saying(cvar, value) || !is_quotable(&value.text) {
         return None;
     }
     // What a module wrote must come back with a module's rights.
@@ -81,4 +171,18 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     file.write_all(contents)?;
     Ok(file.persist(path).map(drop)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_comment_with_no_end_is_warned_of() {
+        for closed in ["a /* b\n*/ c\n", "set a \"maps/*\"\n", "// maps/*\nb\n", "//****\n", "a // b"] {
+            assert_eq!(open_comment_warning("x.cfg", closed.as_bytes()), None, "{closed:?}");
+        }
+        let warning = open_comment_warning("x.cfg", b"/* a */\nsay \"b\n//\nset c maps/*\nd\n").unwrap();
+        assert!(warning.starts_with("x.cfg: the /* in line 4 "), "{warning}");
+    }
 }

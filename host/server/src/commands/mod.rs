@@ -1,10 +1,11 @@
-//! The console: who may run what, and the commands that steer the queue itself.
+//! The console: who may run what.
 
 mod bans;
 mod completion;
 mod files;
 mod players;
 mod reports;
+mod scripts;
 mod session;
 mod settings;
 
@@ -12,12 +13,12 @@ use bstr::{BString, ByteSlice};
 use fragbox_console::{Author, Command, Provenance};
 use fragbox_protocol::Words;
 use fragbox_sandbox::commands::{self as cvars, CvarCommand};
-use fragbox_sandbox::setup::Cfg;
 
 use crate::game::step::{Input, Reply};
 use crate::level::Load;
 use crate::net::bans::Kind;
-use crate::sandbox::{Refusal, rights};
+use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
+use crate::sandbox::rights;
 use crate::startup::Phase;
 use crate::swap::Asker;
 use crate::{Server, inert};
@@ -90,6 +91,9 @@ const COMMANDS: &[(&str, Author, Handler)] = &[
     ("writeconfig", Author::Operator, |server, it| server.write_configuration(it.words.word(1))),
 ];
 
+/// What a module may run too, in a match that has the machine to itself. Some mods' votes need it.
+const MATCH_ALONE: [&str; 1] = ["devmap"];
+
 fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|(name, ..)| *name).chain(cvars::NAMES)
 }
@@ -135,11 +139,25 @@ impl Server {
             };
             let Some(Command { line, from }) = self.buffer.pop(held) else { return };
             self.pass.commands[from.starter as usize] += 1;
-            let position = self.game.outside.output.position();
-            self.execute(&Words::new(line), from, Asker::Console);
-            if from.starter == Author::Module {
-                self.charge_reply(position);
+            match from.starter {
+                Author::Operator => self.execute(&Words::new(line), from, Asker::Console),
+                Author::Module => self.execute_within_budget(&Words::new(line), from),
             }
+        }
+    }
+
+    /// Runs a command that a module has set going, and pays for what is logged.
+    fn execute_within_budget(&mut self, words: &Words, from: Provenance) {
+        self.game.settle_cvars();
+        let position = self.game.outside.output.position();
+        let (faults, had_changed_map) = (self.fault_count(), self.pass.module_changed_map);
+        self.execute(words, from, Asker::Console);
+        if self.fault_count() != faults {
+            self.charge_report("fault", position);
+        } else if self.pass.module_changed_map != had_changed_map {
+            self.charge_report("map", position);
+        } else {
+            self.charge_reply(position);
         }
     }
 
@@ -154,8 +172,8 @@ impl Server {
             self.game.settle_cvars();
         }
         if let Some(&(name, least, handler)) = engine_command(words.word(0)) {
-            let verdict =
-                if from.rights < least { rights::may_run(&self.game.state.cvars, name.as_bytes()) } else { Ok(()) };
+            let is_allowed = from.rights >= least || (!self.is_confined && MATCH_ALONE.contains(&name));
+            let verdict = if is_allowed { Ok(()) } else { rights::may_run(&self.game.state.cvars, name.as_bytes()) };
             match verdict {
                 Ok(()) => handler(self, &Invocation { words, from, asker }),
                 Err(refusal) => self.refuse(&refusal),
@@ -167,7 +185,7 @@ impl Server {
         match (CvarCommand { cvars, output, rights: from.rights }).run(&words) {
             Ok(true) if from.rights == Author::Operator => self.note_setting(&words),
             Ok(true) => {}
-            Ok(false) => self.run_game_command(words),
+            Ok(false) => self.run_game_command(words, from),
             Err(refusal) => self.refuse(&refusal),
         }
     }
@@ -175,30 +193,44 @@ impl Server {
     /// Follows up a cvar command of the operator's.
     fn note_setting(&mut self, words: &[BString]) {
         let has_verb = cvars::NAMES.iter().any(|verb| words[0].eq_ignore_ascii_case(verb.as_bytes()));
-        let [name, _value, ..] = &words[usize::from(has_verb)..] else { return };
+        let needs_no_value = ["toggle", "reset"].iter().any(|verb| words[0].eq_ignore_ascii_case(verb.as_bytes()));
+        let name = match &words[usize::from(has_verb)..] {
+            [name, _, ..] => name,
+            [name] if needs_no_value => name,
+            _ => return,
+        };
         self.note_if_inert(name);
-        if let Some(cvar) = self.game.state.cvars.get(name).filter(|cvar| cvar.name == "nextmap") {
+        let Some(cvar) = self.game.state.cvars.get(name) else { return };
+        if words[0].eq_ignore_ascii_case(b"reset") || cvar.upcoming().author == Author::Operator {
+            self.choices.note(cvar);
+        }
+        if cvar.name == "nextmap" {
             self.rotation.note_operators_next(&cvar.value);
         }
     }
 
-    /// What the host says to a module's command, if only an error, is logged within the module's budget.
-    pub(crate) fn charge_reply(&mut self, position: usize) {
-        use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
-        /// A longer reply is a map loading, whose game has paid for its own lines.
+    /// What the host answers to a module's command, if only an error, is logged within the module's budget.
+    fn charge_reply(&mut self, position: usize) {
+        /// A longer reply is the game's, which has paid for its own lines.
         const MOST_LINES: usize = 10;
         let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
         let outside = &mut self.game.outside;
-        let reply = outside.output.take_since(position);
+        let reply = outside.output.since(position);
         let lines = (reply.lines().count() + reply.len() / 256).min(MOST_LINES) as u64;
-        if lines > 0 && outside.usage.spend(Resource::LogLines, lines, limit, &mut outside.output) {
-            outside.output.write(&reply);
+        if lines > 0 && !outside.usage.spend(Resource::LogLines, lines, limit, &mut outside.output) {
+            outside.output.withdraw_since(position);
+        }
+    }
+
+    /// What the host reports of its own accord is logged within the host's allowance for that kind of report.
+    pub(crate) fn charge_report(&mut self, kind: &str, position: usize) {
+        if !self.game.outside.usage.may_report(kind) {
+            self.game.outside.output.withdraw_since(position);
         }
     }
 
     /// Most commands print, so each of a module's counts against its budget for the log.
     fn spend_module_log_line(&mut self, words: &Words) -> bool {
-        use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
         let prints = ["echo", "say", "sayto", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
         let listed = prints.iter().any(|name| words.word(0).eq_ignore_ascii_case(name.as_bytes()));
         let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
@@ -207,20 +239,29 @@ impl Server {
             || outside.usage.spend(Resource::LogLines, 10 + words.line().len() as u64 / 256, limit, &mut outside.output)
     }
 
-    fn run_game_command(&mut self, words: Vec<BString>) {
+    fn run_game_command(&mut self, words: Vec<BString>, from: Provenance) {
+        let name = words[0].clone();
         if self.phase == Phase::Files && self.round.is_none() {
+            if inert::command(&name).is_none() && from.rights == Author::Operator {
+                let hint = if words.len() > 1 { "; a cvar needs set" } else { "" };
+                self.note_once(format!("{name:?} in a start-up file is not run, since no game is running yet{hint}"));
+            }
             return;
         }
-        let name = words[0].clone();
         if let Some((name, why)) = inert::command(&name) {
             return self.note_once(format!("{name} has no effect here: {why}"));
         }
         self.start_fallback_map();
         if !self.is_playing() {
             let hint = if name.contains(&b'_') && words.len() > 1 { ", so its cvars need set" } else { "" };
-            self.say(format_args!("Unknown command {name:?}: no game is running{hint}"));
-        } else if let Some(Reply::Refused(_)) = self.step(Input::Console(words)) {
-            self.say(format_args!("Unknown command {name:?}"));
+            return self.say(format_args!("Unknown command {name:?}: no game is running{hint}"));
+        }
+        let argument = words.get(1).cloned().unwrap_or_default();
+        let before = (from.rights == Author::Operator).then(|| self.game.state.cvars.clone());
+        match (self.step(Input::Console(words)), before) {
+            (Some(Reply::Refused(_)), _) => self.say(format_args!("Unknown command {name:?}")),
+            (Some(Reply::Done), Some(before)) => self.choices.note_obeyed(&argument, &before, &self.game.state.cvars),
+            _ => {}
         }
     }
 
@@ -230,65 +271,8 @@ impl Server {
         }
     }
 
-    /// Inserts the text of a file or a cvar.
-    fn call(&mut self, name: &[u8], text: &[u8], from: Provenance) {
-        if let Err(error) = self.buffer.insert(text, from) {
-            self.say(format_args!("{}: {error}", name.as_bstr()));
-        }
-    }
-
-    fn exec(&mut self, it: &Invocation) {
-        if it.words.len() != 2 {
-            return self.say("usage: exec FILE");
-        }
-        let content = self.game.outside.disk.content.clone();
-        let Cfg { path, file, mut text } = match Cfg::read(&content, it.words.word(1)) {
-            Ok(cfg) => cfg,
-            Err(error) => return self.say(error),
-        };
-        let outside = &self.game.outside;
-        let author = outside.disk.author_of(&file);
-        // What the engine does not know goes to the game, so running a file is a way to read it.
-        if it.from.rights.min(author) == Author::Module
-            && let Err(refusal) = outside.disk.vet(&path, &file, &text, &outside.secrets)
-        {
-            let Some(rest) = outside.disk.without_secrets(&path, &file, &text, &outside.secrets) else {
-                return self.refuse(&refusal);
-            };
-            self.refuse(&Refusal(format!("run the lines of {path} that hold a secret, so they are left out")));
-            text = rest;
-        }
-        if it.words.word(0).eq_ignore_ascii_case(b"exec") {
-            let note = if author < it.from.rights { ", with a module's rights, since a module wrote it" } else { "" };
-            self.say(format_args!("execing {path}{note}"));
-        }
-        self.call(path.as_str().as_bytes(), &text, it.from.calling(author));
-    }
-
-    fn vstr(&mut self, it: &Invocation) {
-        if it.words.len() != 2 {
-            return self.say("usage: vstr VARIABLE");
-        }
-        let name = it.words.word(1);
-        let Some(value) = self.game.state.cvars.get(name).map(|cvar| cvar.value.clone()) else { return };
-        let author = self.rotation.note_vstr(name, &value, it.from);
-        let mut from = it.from.calling(author);
-        if name.eq_ignore_ascii_case(b"nextmap") {
-            // The operator's rotation keeps its rights when the game moves it on.
-            from.rights = author;
-        }
-        match rights::may_read_cvar(&self.game.state.cvars, name) {
-            Err(refusal) if from.rights == Author::Module => self.refuse(&refusal),
-            _ => self.call(name, &value.text, from),
-        }
-    }
-
     fn wait(&mut self, it: &Invocation) {
         let passes = it.words.get(1).map_or(1, |_| u32::try_from(it.words.number(1)).unwrap_or(1));
         self.buffer.wait(it.from.starter, passes);
-    }
-
-    fn as_module(&mut self, it: &Invocation) {
-        self.insert(it.words.rest(1), it.from.calling(Author::Module));
     }
 }

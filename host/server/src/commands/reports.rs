@@ -7,7 +7,7 @@ use fragbox_protocol::MAX_BIG_STRING;
 use super::{Invocation, names};
 use crate::Server;
 use crate::net::{Stage, is_lan};
-use crate::settings::info_string;
+use crate::published::info_string;
 use crate::text::{matches_pattern, quotable, without_colours};
 
 const FLAG_LETTERS: [(CvarFlags, char); 9] = [

@@ -7,6 +7,7 @@ use fragbox_abi::CvarFlags;
 use fragbox_console::{Author, Authored, CvarHandle, Cvars, Guard};
 
 use super::Invocation;
+use crate::confinement::BANDWIDTH;
 use crate::content::roots;
 use crate::sandbox::disk::Disk;
 use crate::settings::publish;
@@ -24,7 +25,10 @@ impl Server {
         let Some(name) = it.words.get(1) else { return self.say("usage: unset VARIABLE") };
         let cvars = &mut self.game.state.cvars;
         match cvars.find(name) {
-            Some(handle) if cvars[handle].flags.contains(CvarFlags::USER_CREATED) => unset(cvars, handle),
+            Some(handle) if cvars[handle].flags.contains(CvarFlags::USER_CREATED) => {
+                unset(cvars, handle);
+                self.choices.note(&cvars[handle]);
+            }
             Some(_) => self.say(format_args!("Error: unset: Variable {name} is not user created.")),
             None => {}
         }
@@ -37,6 +41,7 @@ impl Server {
             let cvar = &cvars[handle];
             if cvar.flags.intersects(CvarFlags::ROM | CvarFlags::INIT | CvarFlags::NO_RESTART)
                 || matches!(cvar.guard, Guard::Locked | Guard::Secret)
+                || BANDWIDTH.iter().any(|name| cvar.name == *name)
             {
                 continue;
             } else if cvar.flags.contains(CvarFlags::USER_CREATED) {
@@ -45,6 +50,7 @@ impl Server {
                 let (name, default) = (cvar.name.clone(), cvar.default.clone());
                 _ = cvars.set(&name, default);
             }
+            self.choices.note(&cvars[handle]);
         }
     }
 
@@ -64,7 +70,7 @@ impl Server {
         self.reset_cvars();
         publish(&mut self.game.state.cvars, "fs_game", it.words.word(1));
         self.game.outside.disk = Disk::new(Arc::new(self.game.outside.disk.content.rescan(roots)));
-        self.insert(self.start_up_script().as_bytes(), it.from.calling(Author::Operator));
+        self.queue_start_up_files(it.from.calling(Author::Operator));
     }
 
     pub(super) fn restart_network(&mut self, _: &Invocation) {

@@ -100,6 +100,8 @@ pub enum Effect {
         text: BString,
         first: bool,
     },
+    /// The module has written the serverinfo itself.
+    Serverinfo,
 }
 
 impl Input {

@@ -1,13 +1,14 @@
 //! The engine's list of banned addresses, in `ioq3ded`'s file: `0` for a ban or `1` for an exception, an address, and
 //! the length of its prefix, on each line.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
-use fragbox_sandbox::setup::replace_file;
+use fragbox_sandbox::setup::{cfg_text, replace_file};
 use ipnet::IpNet;
 
 use crate::Server;
@@ -31,6 +32,8 @@ pub struct Rule {
 #[derive(Default)]
 pub struct Bans {
     pub rules: Vec<Rule>,
+    /// What the operator has written after a rule, which stays with it.
+    remarks: HashMap<IpNet, String>,
     /// The lines that gave no rule, which are written back as they were.
     other_lines: Vec<BString>,
     file: Option<PathBuf>,
@@ -55,18 +58,25 @@ pub fn range(address: IpAddr, prefix: Option<&str>) -> Option<IpNet> {
     }
 }
 
-fn parse_line(line: &[u8]) -> Option<Rule> {
-    let mut fields = line.to_str().ok()?.trim_start_matches('\u{feff}').split_whitespace();
+/// The rule, and the remark that follows it.
+fn parse_line(line: &[u8]) -> Option<(Rule, String)> {
+    let line = line.to_str_lossy();
+    let mut fields = line.split_whitespace();
     let kind = [("0", Kind::Ban), ("1", Kind::Exception)];
     let (number, address) = (fields.next()?, fields.next()?);
     let (_, kind) = kind.into_iter().find(|(known, _)| *known == number)?;
-    Some(Rule { kind, range: range(parse_range(address)?.addr(), fields.next())? })
+    let named = parse_range(address)?;
+    let range = fields.next().map_or(Some(named), |prefix| range(named.addr(), Some(prefix)))?;
+    Some((Rule { kind, range }, fields.collect::<Vec<_>>().join(" ")))
 }
 
 fn read(file: &Path) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     File::open(file)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut text)?;
-    if text.len() as u64 > MAX_FILE_BYTES { Err(io::Error::other("it is over 4 MiB")) } else { Ok(text) }
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is over 4 MiB"));
+    }
+    cfg_text(&text).map_err(io::Error::other)
 }
 
 impl Bans {
@@ -79,6 +89,7 @@ impl Bans {
     /// Forgets the lines that gave no rule too.
     pub fn clear(&mut self) {
         self.rules.clear();
+        self.remarks.clear();
         self.other_lines.clear();
     }
 }
@@ -113,7 +124,19 @@ impl Server {
         let mut first_unread = None;
         for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim_ascii().is_empty()) {
             match parse_line(line).filter(|_| self.bans.rules.len() < MAX_RULES) {
-                Some(rule) => self.bans.rules.push(rule),
+                Some((rule, remark)) => {
+                    self.bans.rules.push(rule);
+                    if reports_lines && remark.split(' ').any(|word| parse_range(word).is_some()) {
+                        self.note_once(format!(
+                            "{}: line {}: only its first address counts",
+                            file.display(),
+                            index + 1
+                        ));
+                    }
+                    if !remark.is_empty() {
+                        self.bans.remarks.insert(rule.range, format!(" {remark}"));
+                    }
+                }
                 None => {
                     first_unread.get_or_insert(index + 1);
                     self.bans.other_lines.push(line.into());
@@ -133,7 +156,10 @@ impl Server {
     pub(crate) fn write_bans(&mut self) {
         let bans = &mut self.bans;
         let Some(file) = &bans.file else { return };
-        let line = |Rule { kind, range }: &Rule| format!("{} {} {}\n", *kind as u8, range.addr(), range.prefix_len());
+        let line = |Rule { kind, range }: &Rule| {
+            let remark = bans.remarks.get(range).map_or("", String::as_str);
+            format!("{} {} {}{remark}\n", *kind as u8, range.addr(), range.prefix_len())
+        };
         let mut text: Vec<u8> = bans.rules.iter().map(line).collect::<String>().into();
         bans.other_lines.iter().for_each(|line| text.extend([line, &b"\n"[..]].concat()));
         let outcome = if bans.is_unread { Err(io::Error::other("it was not read")) } else { replace_file(file, &text) };

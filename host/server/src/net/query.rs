@@ -8,7 +8,7 @@ use fragbox_protocol::{Info, MAX_STRING, Words, oob};
 use super::limiter::Request;
 use crate::Server;
 use crate::level::SINGLE_PLAYER;
-use crate::settings::info_string;
+use crate::published::info_string;
 use crate::swap::Asker;
 use crate::text::quotable;
 

@@ -8,6 +8,10 @@ pub use command::GameCall;
 /// The module name under which a game imports its traps.
 pub const IMPORT_MODULE: &str = "game_v1";
 
+/// What a game puts ahead of the text for `trap_Error` when its settings let it start no level. The host then gives the
+/// reason in one line, with no backtrace or fault file.
+pub const DECLINING: &str = "declined: ";
+
 /// The types that [`game_traps!`](crate::game_traps) names, for its users to import.
 pub mod types {
     pub use crate::cgame::ScriptToken;

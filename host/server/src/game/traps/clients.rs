@@ -8,7 +8,7 @@ use fragbox_module::Fault;
 use fragbox_protocol::{COMMAND_WINDOW, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
 
 use super::{Call, Guest, Trap};
-use crate::game::configstrings::{Configstrings, SYSTEMINFO};
+use crate::game::configstrings::{Configstrings, SERVERINFO, SYSTEMINFO};
 use crate::game::state::{Presence, Slot};
 use crate::game::step::Effect;
 use crate::game::view::Scene;
@@ -65,7 +65,11 @@ impl Call<'_> {
         let memory = guest.memory();
         let text = memory.text(text)?;
         let to = self.client(client);
-        if text.len() <= MAX_COMMAND && (client == -1 || to.is_some()) {
+        if text.len() > MAX_COMMAND {
+            self.allowed::<()>(Err(Refusal(format!(
+                "send a command of over {MAX_COMMAND} bytes, which no client takes"
+            ))));
+        } else if client == -1 || to.is_some() {
             self.send_command(to, text);
         }
         Ok(())
@@ -92,6 +96,9 @@ impl Call<'_> {
         if self.allowed(verdict).is_some() {
             self.measure(Resource::Configstrings, total as u64, Some(limit as u64));
             self.store_configstring(index, text);
+            if index == SERVERINFO && !self.effects.iter().any(|effect| matches!(effect, Effect::Serverinfo)) {
+                self.effects.push(Effect::Serverinfo);
+            }
         }
         Ok(())
     }

@@ -3,12 +3,11 @@
 use bstr::BStr;
 use fragbox_abi::game::types::*;
 use fragbox_console::{Cvars, leading_integer};
-use fragbox_protocol::MAX_STRING;
 
 use super::{Call, Guest, Trap};
+use crate::published::serverinfo_for_module;
 use crate::sandbox::budgets::Resource;
 use crate::sandbox::{Refusal, cvars, rights};
-use crate::settings::info_string;
 
 impl Call<'_> {
     fn readable(&mut self, name: &[u8]) -> &BStr {
@@ -60,6 +59,6 @@ impl Call<'_> {
     }
 
     pub(super) fn get_serverinfo(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap {
-        guest.memory().write_text(out, size, info_string(&self.state.cvars, CvarFlags::SERVERINFO, MAX_STRING).as_ref())
+        guest.memory().write_text(out, size, serverinfo_for_module(&self.state.cvars).as_ref())
     }
 }
