@@ -52,6 +52,12 @@ fn a_cfg_drops_no_line_in_silence() {
 }
 
 #[test]
+fn nor_a_symbol_outside_quotes() {
+    let sim = starting_with(&[("baseq3/server.cfg", "set g_motd 23 \u{2103} \u{2705}\n".as_bytes())], "exec server");
+    assert_eq!(sim.server.cvar("g_motd"), "23 \u{2103} \u{2705}");
+}
+
+#[test]
 fn the_list_of_bots() {
     let clean = "{\nname Ada\n}\n//**** more ****\n{\nname Bea /* new */\n}\n";
     for text in as_people_save(clean) {
@@ -83,6 +89,8 @@ fn the_host_file_and_the_token() {
     }
     site.write("token", utf_16(TOKEN));
     assert_logged(&check().1, "token: it is in UTF-16");
+    site.write("host.toml", plan.replace("port =", "port\u{a0}="));
+    assert_logged(&check().1, "no-break space");
     site.write("host.toml", utf_16(&plan));
     assert_logged(&check().1, "host.toml:1: it is in UTF-16");
 }

@@ -153,7 +153,14 @@ impl Source<'_> {
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let text = str::from_utf8(self.bytes);
         let text = text.map_err(|it| self.error(it.valid_up_to()..0, "this is not UTF-8; save the file as that"))?;
-        toml::from_str(text).map_err(|error| self.error(error.span().unwrap_or_default(), error.message()))
+        toml::from_str(text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            let line = text.lines().nth(self.bytes[..span.start.min(text.len())].find_iter("\n").count());
+            // These look like the plain ones, so the parser's message alone would be a riddle.
+            let has_lookalike = line.is_some_and(|line| line.contains(['\u{a0}', '\u{201c}', '\u{201d}']));
+            let hint = if has_lookalike { "; the line has a no-break space or a curly quote" } else { "" };
+            self.error(span, format_args!("{}{hint}", error.message()))
+        })
     }
 
     /// Text that goes between quotes in a console command.
