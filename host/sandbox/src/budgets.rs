@@ -105,7 +105,10 @@ impl Usage {
     pub fn note(&mut self, resource: Resource, used: u64, limit: Option<u64>, output: &mut Output) {
         let gauge = &mut self.gauges[resource as usize];
         (gauge.peak, gauge.limit) = (gauge.peak.max(used), limit);
-        if !gauge.warned && limit.is_some_and(|limit| used > 0 && used.saturating_mul(5) >= limit * 4) {
+        if !gauge.warned
+            && limit.is_some_and(|limit| used > 0 && used.saturating_mul(5) >= limit * 4)
+            && self.reports.admit("warning")
+        {
             gauge.warned = true;
             output.notice(format_args!(
                 "sandbox: warning: the module has used 80 % of a budget: {}",
@@ -168,7 +171,7 @@ impl Usage {
 
     /// Logs a bad argument that [a QVM is forgiven](crate::legacy), once for each trap.
     pub fn forgive(&mut self, trap: &str, fault: &Fault, output: &mut Output) {
-        if !self.logged.contains(trap) {
+        if !self.logged.contains(trap) && self.reports.admit("warning") {
             self.logged.insert(trap.to_owned());
             output.notice(format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message));
         }

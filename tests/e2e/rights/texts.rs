@@ -76,6 +76,12 @@ fn the_list_of_bots() {
 }
 
 #[test]
+fn the_games_own_list_of_bans() {
+    let mut sim = starting_with(&[], "set g_banIPs 192.0.2.1,192.0.2.2 192.0.2.3; map first");
+    assert_logged(&sim.console("addip 192.0.2.4"), "g_banIPs: 192.0.2.1,192.0.2.2 is no address");
+}
+
+#[test]
 fn the_host_file_and_the_token() {
     let site = Site::default();
     site.plan("[match.a]\nport = 27960\n");

@@ -61,7 +61,9 @@ impl List {
     }
 
     fn close_unfinished(&mut self, open: Option<(usize, Info)>) {
-        if let Some((line, _)) = open {
+        if let Some((line, entry)) = open
+            && entry.iter().next().is_some()
+        {
             self.note(line, "opens an entry that has no }, and is left out");
         }
     }

@@ -34,7 +34,14 @@ impl fmt::Display for Mask {
 }
 
 fn listed() -> Vec<Mask> {
-    cvar::text("g_banIPs").split_ascii_whitespace().filter_map(|mask| Mask::parse(mask).ok()).collect()
+    let mut masks = Vec::new();
+    for word in cvar::text("g_banIPs").split_ascii_whitespace() {
+        match Mask::parse(word) {
+            Ok(mask) => masks.push(mask),
+            Err(_) => fragbox_guest::log!("^3warning: g_banIPs: {word} is no address, and is left out"),
+        }
+    }
+    masks
 }
 
 fn store(masks: &[Mask]) {
