@@ -197,7 +197,7 @@ mod tests {
             cfg_text("\u{2022} say 23\u{a0}\u{2103} \u{201c}e\u{301}\u{201d}\n\u{2500}\u{2500}\n".as_bytes()).unwrap();
         let words: Vec<_> = cleaned.to_str().unwrap().split_ascii_whitespace().collect();
         assert_eq!(words, ["say", "23", "\u{2103}", "e\u{301}"]);
-        assert_eq!(cfg_text(b"say \x93caf\xe9\x94\xa05\xb0").unwrap(), b"say  caf\xe9  5\xb0\n");
+        assert_eq!(cfg_text(b"say \x93caf\xe9s\x94\xa05\xb0").unwrap(), b"say  caf\xe9s  5\xb0\n");
     }
 
     #[test]
