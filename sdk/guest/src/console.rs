@@ -9,13 +9,13 @@ use crate::text::CText;
 /// Writes to the console, and to any rcon reply in progress. No newline is added; [`log!`](crate::log) adds one.
 pub fn print(text: &str) {
     // SAFETY: it is a text.
-    unsafe { sys::print(CText::new(text).as_ptr()) }
+    unsafe { sys::print(CText::readable(text).as_ptr()) }
 }
 
 /// Faults with a message, as a panic does.
 pub fn error(message: &str) -> ! {
     // SAFETY: it is a text.
-    unsafe { sys::error(CText::new(message).as_ptr()) };
+    unsafe { sys::error(CText::readable(message).as_ptr()) };
     std::process::abort()
 }
 

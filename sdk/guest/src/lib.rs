@@ -6,7 +6,8 @@
 //! - **State.** All that a module knows belongs in its one struct, [`Tables`], [`Cvar`]s and [`File`]s included. Then
 //!   [`state::save`] and [`state::restore`] are all that a live swap needs.
 //! - **Text.** Quake III's strings are bytes. Each becomes the `char` of the same number (Latin-1), so any player's
-//!   name comes back as it was sent. A `char` above U+00FF goes out as `?`.
+//!   name comes back as it was sent. A `char` above U+00FF goes out as `?`. Only the console is different: [`log!`]
+//!   and panics write UTF-8.
 //! - **Re-entry.** The host answers some requests by calling the module again. Those ([`client::drop`],
 //!   [`bot::command`], [`console::run_now`]) are carried out, in order, when the present handler has returned.
 //! - **Panics** are faults: the host is told the message and the place, and undoes the call.

@@ -19,6 +19,24 @@ pub fn encode(text: &str) -> Vec<u8> {
     bytes
 }
 
+/// A text as a person should read it. Its `char`s may be the source's own, or stand for the bytes of a name or a cvar.
+/// Where those bytes are UTF-8, they become the letters that they spell.
+pub fn readable(text: &str) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    for char in text.chars() {
+        match u8::try_from(char) {
+            Ok(byte) => bytes.push(byte),
+            Err(_) => bytes.extend(char.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    let mut readable = String::with_capacity(text.len());
+    for chunk in bytes.utf8_chunks() {
+        readable.push_str(chunk.valid());
+        readable.push_str(&decode(chunk.invalid()));
+    }
+    readable
+}
+
 /// As [`decode`], up to the first NUL.
 pub(crate) fn decode_terminated(bytes: &[u8]) -> String {
     bytes.iter().copied().take_while(|&byte| byte != 0).map(char::from).collect()
@@ -30,6 +48,13 @@ pub(crate) struct CText(Vec<u8>);
 impl CText {
     pub fn new(text: &str) -> Self {
         let mut bytes = encode(text);
+        bytes.push(0);
+        Self(bytes)
+    }
+
+    /// For the console, which is in UTF-8.
+    pub fn readable(text: &str) -> Self {
+        let mut bytes = readable(text).into_bytes();
         bytes.push(0);
         Self(bytes)
     }
@@ -57,5 +82,11 @@ mod tests {
         let bytes: Vec<u8> = (0..=255).collect();
         assert_eq!(encode(&decode(&bytes)), bytes);
         assert_eq!(encode("é→"), b"\xe9?");
+    }
+
+    #[test]
+    fn the_sources_letters_and_a_cvars_are_both_readable() {
+        let text = format!("naïve ★ é★ {} {}", decode("Zoë".as_bytes()), decode(b"Zo\xeb"));
+        assert_eq!(readable(&text), "naïve ★ é★ Zoë Zoë");
     }
 }

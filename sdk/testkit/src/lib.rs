@@ -59,7 +59,7 @@ impl Host {
         while let Some(event) = self.server.poll_event() {
             match event {
                 Event::Output(bytes) => {
-                    let text = text::decode(&bytes);
+                    let text = text::readable(&text::decode(&bytes));
                     print!("{text}");
                     self.output.push_str(&text);
                 }

@@ -17,6 +17,7 @@ impl Wayward {
         self.count += 1;
         match words.word(0) {
             "count" => log!("count {}", self.count),
+            "accents" => log!("naïve ★"),
             "panic" => log!("{}", ammo_of(words.len() + 5)),
             "recurse" => log!("{}", recurse(&[0; 4096])),
             "hoard" => loop {

@@ -32,6 +32,11 @@ pub(crate) fn glyphs(mut text: &[u8], mut colour: u8) -> Vec<Glyph> {
     glyphs
 }
 
+/// The console's text is UTF-8, and its font has a glyph for each byte.
+fn byte_a_character(text: &[u8]) -> Vec<u8> {
+    text.chars().map(|character| u8::try_from(character).unwrap_or(b'?')).collect()
+}
+
 struct Line {
     glyphs: Vec<Glyph>,
     /// `None` if it is quiet.
@@ -56,7 +61,7 @@ impl Scrollback {
                 if self.lines.len() == MAX_LINES {
                     self.lines.pop_front();
                 }
-                self.lines.push_back(Line { glyphs: glyphs(text.trim_ascii_end(), WHITE), written });
+                self.lines.push_back(Line { glyphs: glyphs(&byte_a_character(text.trim_ascii_end()), WHITE), written });
             }
         }
     }
