@@ -19,6 +19,7 @@ mod instance;
 pub mod limits;
 mod operators;
 mod outline;
+mod queue;
 mod qvm;
 mod rewrite;
 mod sampler;

@@ -3,24 +3,40 @@
 //! Cranelift cannot be interrupted, and a small file can cost it minutes and gigabytes. A process can be given limits.
 //! It also takes its garbage with it, and its crashes are its own.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread;
 
+use fragbox_module::{ModuleHash, Source};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use crate::limits::{COMPILE_MEMORY_BYTES, COMPILE_TIME};
+use crate::queue::{Attempt, Place, Queue, lock};
 use crate::{artifact, one_line, qvm};
 
 const ARGUMENT: &str = "--compile-worker";
 /// The exit code of a worker that has written the reason for a refusal.
 const REFUSED: i32 = 3;
+const REFUSALS_KEPT: usize = 1024;
 
-/// The means to start a copy of this program that compiles one module.
+/// The means to start a copy of this program that compiles one module. Its clones share one queue.
 #[derive(Clone, Debug)]
 pub struct Worker {
     program: PathBuf,
+    queue: Arc<Queue>,
+    /// Finding one out can take all the time that is allowed, and it would be the same again.
+    refusals: Arc<Mutex<VecDeque<Refusal>>>,
+}
+
+#[derive(Debug)]
+struct Refusal {
+    module: ModuleHash,
+    abi: &'static str,
+    reason: String,
 }
 
 impl Worker {
@@ -33,34 +49,74 @@ impl Worker {
         }
         // This name stays with the running program when an upgrade replaces its file.
         let running = PathBuf::from("/proc/self/exe");
-        Self { program: if running.exists() { running } else { std::env::current_exe().unwrap_or_default() } }
+        let program = if running.exists() { running } else { std::env::current_exe().unwrap_or_default() };
+        Self { program, queue: Arc::default(), refusals: Arc::default() }
     }
 
     /// `abi` is what a QVM is translated for.
-    pub(crate) fn build(&self, source: &[u8], abi: &str) -> Result<Vec<u8>, String> {
-        let output = self.run(source, abi).map_err(|error| format!("cannot run the compiler's process: {error}"))?;
+    pub(crate) fn build(&self, source: &Source, abi: &'static str) -> Result<Vec<u8>, String> {
+        let module = source.hash();
+        if let Some(known) = lock(&self.refusals).iter().find(|known| known.module == module && known.abi == abi) {
+            return Err(known.reason.clone());
+        }
+        let output =
+            self.run_in_turn(source, abi).map_err(|error| format!("cannot run the compiler's process: {error}"))?;
         let complaint = one_line(String::from_utf8_lossy(&output.stderr).trim());
-        match output.status.code() {
-            Some(0) => Ok(output.stdout),
-            Some(REFUSED) => Err(complaint),
+        let reason = match output.status.code() {
+            Some(0) => return Ok(output.stdout),
+            Some(REFUSED) => complaint,
             _ if output.status.signal() == Some(Signal::XCPU.as_raw()) => {
-                Err(format!("compiling it takes more than {} s of CPU time", COMPILE_TIME.as_secs()))
+                format!("compiling it takes more than {} s of CPU time", COMPILE_TIME.as_secs())
             }
             _ if complaint.starts_with("memory allocation") => {
-                Err(format!("compiling it takes more than {} MiB of memory", COMPILE_MEMORY_BYTES >> 20))
+                format!("compiling it takes more than {} MiB of memory", COMPILE_MEMORY_BYTES >> 20)
             }
-            _ => Err(format!("the compiler failed ({}) {complaint}", output.status)),
+            // Something else may have ended it, so this says nothing of the module.
+            _ => return Err(format!("the compiler failed ({}) {complaint}", output.status)),
+        };
+        let mut refusals = lock(&self.refusals);
+        refusals.truncate(REFUSALS_KEPT - 1);
+        refusals.push_front(Refusal { module, abi, reason: reason.clone() });
+        Err(reason)
+    }
+
+    fn run_in_turn(&self, source: &[u8], abi: &str) -> io::Result<process::Output> {
+        let mut attempt = Attempt::First;
+        loop {
+            let place = self.queue.wait_for_place(attempt);
+            let output = self.run(source, abi, &place)?;
+            if output.status.success() || !place.has_given_way() {
+                return Ok(output);
+            }
+            attempt = Attempt::Again;
         }
     }
 
-    fn run(&self, source: &[u8], abi: &str) -> io::Result<process::Output> {
+    fn run(&self, source: &[u8], abi: &str, place: &Place) -> io::Result<process::Output> {
         let mut command = Command::new(&self.program);
         command.args([ARGUMENT, abi]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
+        let (input, output, errors) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let child = Arc::new(Mutex::new(child));
+        place.fill(child.clone());
         // The worker reads everything before it writes. If it dies first, its status says more than this error.
-        _ = child.stdin.take().map(|mut input| input.write_all(source));
-        child.wait_with_output()
+        _ = input.map(|mut input| input.write_all(source));
+        let (stdout, stderr) = thread::scope(|scope| {
+            let stderr = scope.spawn(|| read_all(errors));
+            (read_all(output), stderr.join().unwrap_or_else(|_| Ok(Vec::new())))
+        });
+        // Its streams have closed, so it has all but ended, and the queue is not kept waiting for the lock.
+        let status = lock(&child).wait()?;
+        Ok(process::Output { status, stdout: stdout?, stderr: stderr? })
     }
+}
+
+fn read_all(stream: Option<impl Read>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if let Some(mut stream) = stream {
+        stream.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn work() -> Result<(), String> {
