@@ -1,4 +1,5 @@
-# Servers for Agones to allocate, each of which plays one map and then shuts down: kubectl apply -f fleet.yaml
+# Servers for Agones to allocate, each of which ends after one map or when its players have left:
+# kubectl apply -f fleet.yaml
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -23,8 +24,9 @@ spec:
               # Build it from the Dockerfile, and name your registry here.
               image: fragbox:latest
               imagePullPolicy: IfNotPresent
-              # The pod's network alone reaches the HTTP port. With no bots, the map does not end until people play it.
-              args: [--http, "0.0.0.0:8080", +set, fraglimit, "20", +map, oa_dm1, +nextmap, quit]
+              # The pod's network alone reaches the HTTP port. The sidecar in the same pod has 8080, 9357 and 9358.
+              # With no bots, the map does not end until people play it.
+              args: [--http, "0.0.0.0:8081", +set, fraglimit, "20", +map, oa_dm1, +nextmap, quit]
               resources:
                 requests: { cpu: 50m, memory: 64Mi }
                 limits: { memory: 512Mi }

@@ -9,6 +9,7 @@ mod host;
 mod http;
 mod manual;
 mod modding;
+mod paths;
 mod prompt;
 mod recorder;
 mod replay;

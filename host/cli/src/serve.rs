@@ -1,18 +1,20 @@
 //! `fragbox serve`: one match, on this terminal.
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use fragbox_mapgen::ARENA_NAME;
 use fragbox_runtime::Runtime;
 use fragbox_server::{Config, GameChoice};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use crate::agones::{self, Agones};
 use crate::arguments::Serve;
 use crate::board::{Board, Monitor};
-use crate::http::{self, Listener, Token};
+use crate::http::{self, Listener, TokenFile};
+use crate::paths::real;
 use crate::runner::{Attachment, Inbox, Match, WatchModule};
 use crate::terminal::{self, show};
 
@@ -27,11 +29,16 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
         ..crate::config(runtime.clone())?
     };
     let mut running = Match::new(config, Inbox::new()?, options.record.as_deref())?;
+    // Servers often share a home, and their addresses tell them apart.
+    let address = running.addresses().next();
+    if let (Some(folder), Some(address)) = (running.server.host_folder(), address) {
+        running.server.keep_uploads_in(folder.join("uploads").join(format!("{}-{}", address.ip(), address.port())));
+    }
     if options.watch {
         running.attach(WatchModule);
     }
     running.attach(Welcome);
-    let sidecar = agones::sidecar_port()?;
+    let sidecar = agones::Settings::from_environment()?;
     if options.http.is_none() && sidecar.is_none() {
         return run_in_foreground(running);
     }
@@ -39,21 +46,34 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
     let board = Arc::new(Board::default());
     let card = board.post(NAME);
     Monitor::attach(card.clone(), &mut running);
-    let token = options.http_token_file.as_deref().map(Token::read).transpose()?;
+    let token = options.http_token_file.as_deref().map(|file| open_token_file(file, &running)).transpose()?;
     let listen = |listen| Listener::start(&http::Settings { listen, token }, board.clone(), Arc::new(runtime));
     let listener = options.http.map(listen).transpose()?;
     listener.iter().for_each(|it| running.server.say(format_args!("HTTP on http://{}/", it.address)));
-    let _agones = sidecar.map(|port| Agones::start(port, board)).transpose()?;
+    let control = running.control();
+    let _agones = sidecar.map(|settings| Agones::start(settings, board, move || control.quit())).transpose()?;
     let outcome = run_in_foreground(running);
     card.finish(&outcome);
     outcome
+}
+
+fn open_token_file(file: &Path, running: &Match) -> Result<TokenFile> {
+    let real_file = real(file);
+    if let Some(folder) = running.server.game_folders().iter().find(|folder| real_file.starts_with(real(folder))) {
+        bail!("modules could read the token in {}; keep it out of {}", file.display(), folder.display());
+    }
+    TokenFile::open(file)
 }
 
 /// Plays a match with this terminal as its console, until it quits or a signal ends it.
 pub fn run_in_foreground(mut running: Match) -> Result<ExitCode> {
     let control = running.control();
     terminal::attach(&mut running);
-    crate::signals::on(&[SIGINT, SIGTERM], move |_| control.quit())?;
+    let mut endings = vec![SIGINT, SIGQUIT, SIGTERM];
+    if !crate::signals::is_ignored(SIGHUP) {
+        endings.push(SIGHUP);
+    }
+    crate::signals::on(&endings, move |_| control.quit())?;
     running.run().map(|()| ExitCode::SUCCESS)
 }
 

@@ -1,6 +1,6 @@
 //! The queue of console text that has yet to run.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use bstr::{BString, ByteSlice};
 
@@ -8,6 +8,9 @@ use crate::Author;
 
 /// How deeply `exec` and `vstr` may nest without a `wait`.
 const MAX_DEPTH: u8 = 64;
+const MODULE_LANE: usize = Author::Module as usize;
+/// What earlier modules have left waits apart, so that it cannot hold their successor up.
+const INHERITED_LANE: usize = 2;
 
 /// Where some console text came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub struct Provenance {
     /// `wait` never holds the operator up.
     pub starter: Author,
     depth: u8,
+    /// A module that has since been replaced set it going.
+    is_inherited: bool,
 }
 
 impl Provenance {
@@ -26,7 +31,7 @@ impl Provenance {
 
     /// Text that `author` has both written and started.
     pub const fn of(author: Author) -> Self {
-        Self { rights: author, starter: author, depth: 0 }
+        Self { rights: author, starter: author, depth: 0, is_inherited: false }
     }
 
     /// Whether an `exec` or a `vstr` has called it up since the last `wait`.
@@ -36,7 +41,12 @@ impl Provenance {
 
     /// The provenance of text by `author` that this text calls up.
     pub fn calling(self, author: Author) -> Self {
-        Self { rights: self.rights.min(author), starter: self.starter.min(author), depth: self.depth.saturating_add(1) }
+        let depth = self.depth.saturating_add(1);
+        Self { rights: self.rights.min(author), starter: self.starter.min(author), depth, ..self }
+    }
+
+    fn lane(self) -> usize {
+        if self.is_inherited { INHERITED_LANE } else { self.starter as usize }
     }
 }
 
@@ -53,6 +63,8 @@ pub enum BufferError {
     TooDeep,
     #[error("more than {} KiB of commands are waiting, so this text is dropped", .0 / 1024)]
     Full(usize),
+    #[error("a module that has been replaced set this loop going, so it ends here")]
+    InheritedLoop,
 }
 
 /// Text from one source. A command never spans two, so a module cannot splice itself into another's.
@@ -72,7 +84,11 @@ struct Lane {
 #[derive(Default)]
 pub struct CommandBuffer {
     segments: VecDeque<Segment>,
-    lanes: [Lane; 2],
+    lanes: [Lane; 3],
+    /// Whether the last command that was given out is inherited, and so which lane a `wait` in it holds.
+    is_running_inherited: bool,
+    /// The cvars and files that have been run with a module's rights, since modules last had nothing queued.
+    called: HashSet<Vec<u8>>,
 }
 
 impl CommandBuffer {
@@ -95,19 +111,50 @@ impl CommandBuffer {
         Ok(())
     }
 
+    /// As [`CommandBuffer::insert`], for the text of the cvar or file of this name.
+    pub fn call(&mut self, name: &[u8], text: &[u8], from: Provenance) -> Result<(), BufferError> {
+        let is_repeat = from.rights == Author::Module && !self.called.insert(name.to_ascii_lowercase());
+        if is_repeat && from.is_inherited {
+            return Err(BufferError::InheritedLoop);
+        }
+        self.insert(text, from)
+    }
+
+    /// For when a module has handed its match to another. What it has queued runs to its end, but cannot loop.
+    pub fn bequeath(&mut self) {
+        let left = std::mem::take(&mut self.lanes[MODULE_LANE]);
+        let inherited = &mut self.lanes[INHERITED_LANE];
+        if inherited.bytes == 0 {
+            inherited.passes_to_wait = 0;
+        }
+        if left.bytes > 0 {
+            inherited.bytes += left.bytes;
+            inherited.passes_to_wait = inherited.passes_to_wait.max(left.passes_to_wait);
+        }
+        for segment in &mut self.segments {
+            segment.from.is_inherited = segment.from.starter == Author::Module;
+        }
+    }
+
+    /// For when a module has gone, with its state. The operator's rotation stays, even if that module moved it on.
+    pub fn drop_module_text(&mut self) {
+        self.discard(|from| from.rights == Author::Module);
+        self.bequeath();
+    }
+
     fn admit(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
         let limit = match from.starter {
             Author::Module => 256 << 10,
             Author::Operator => 16 << 20,
         };
-        let lane = &mut self.lanes[from.starter as usize];
+        let lane = &mut self.lanes[from.lane()];
         if from.depth <= MAX_DEPTH && lane.bytes + text.len() <= limit {
             lane.bytes += text.len();
             return Ok(());
         }
         if from.is_called() {
             // Text that calls itself twice would otherwise take up to 2^64 steps to unwind.
-            self.discard(|queued| queued.starter == from.starter && queued.is_called());
+            self.discard(|queued| queued.lane() == from.lane() && queued.is_called());
         }
         Err(if from.depth > MAX_DEPTH { BufferError::TooDeep } else { BufferError::Full(limit) })
     }
@@ -117,7 +164,7 @@ impl CommandBuffer {
         let lanes = &mut self.lanes;
         self.segments.retain(|segment| {
             if unwanted(segment.from) {
-                lanes[segment.from.starter as usize].bytes -= segment.text.len();
+                lanes[segment.from.lane()].bytes -= segment.text.len();
             }
             !unwanted(segment.from)
         });
@@ -125,14 +172,19 @@ impl CommandBuffer {
 
     /// Holds all that `starter` set going for some passes.
     pub fn wait(&mut self, starter: Author, passes: u32) {
-        self.lanes[starter as usize].passes_to_wait = passes;
+        let is_inherited = starter == Author::Module && self.is_running_inherited;
+        let lane = Provenance { is_inherited, ..Provenance::of(starter) }.lane();
+        self.lanes[lane].passes_to_wait = passes;
         // A loop with a wait in it is how a cfg repeats something, and is no runaway.
-        self.segments.iter_mut().filter(|it| passes > 0 && it.from.starter == starter).for_each(|it| it.from.depth = 0);
+        self.segments.iter_mut().filter(|it| passes > 0 && it.from.lane() == lane).for_each(|it| it.from.depth = 0);
     }
 
     /// Counts one pass of the main loop.
     pub fn pass(&mut self) {
         self.lanes.iter_mut().for_each(|lane| lane.passes_to_wait = lane.passes_to_wait.saturating_sub(1));
+        if !self.has_text_from(Author::Module) {
+            self.called.clear();
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -140,7 +192,7 @@ impl CommandBuffer {
     }
 
     pub fn has_text_from(&self, starter: Author) -> bool {
-        self.lanes[starter as usize].bytes > 0
+        self.lanes[starter as usize].bytes > 0 || (starter == Author::Module && self.lanes[INHERITED_LANE].bytes > 0)
     }
 
     /// Whether the text that held a command has run to its end, with all that it called.
@@ -152,8 +204,8 @@ impl CommandBuffer {
     /// The next command whose starter is neither waiting nor `held`.
     pub fn pop(&mut self, held: impl Fn(Author) -> bool) -> Option<Command> {
         loop {
-            let ready = |starter: Author| self.lanes[starter as usize].passes_to_wait == 0 && !held(starter);
-            let at = self.segments.iter().position(|segment| ready(segment.from.starter))?;
+            let ready = |from: Provenance| self.lanes[from.lane()].passes_to_wait == 0 && !held(from.starter);
+            let at = self.segments.iter().position(|segment| ready(segment.from))?;
             let segment = &mut self.segments[at];
             let rest = &segment.text[segment.read..];
             let length = command_length(rest);
@@ -161,10 +213,11 @@ impl CommandBuffer {
             // With the blank lines gone, text that ends by calling itself is finished before the call.
             segment.read = segment.text.len() - rest[rest.len().min(length + 1)..].trim_ascii_start().len();
             if segment.read == segment.text.len() {
-                self.lanes[command.from.starter as usize].bytes -= segment.text.len();
+                self.lanes[command.from.lane()].bytes -= segment.text.len();
                 self.segments.remove(at);
             }
             if !command.line.is_empty() {
+                self.is_running_inherited = command.from.is_inherited;
                 return Some(command);
             }
         }
@@ -235,6 +288,22 @@ mod tests {
         assert!(drain(&mut buffer).is_empty());
         buffer.pass();
         assert_eq!(drain(&mut buffer), ["later"]);
+    }
+
+    #[test]
+    fn inherited_text_runs_in_its_time_and_holds_up_no_successor() {
+        let mut buffer = CommandBuffer::default();
+        buffer.append(b"old\n", Provenance::MODULE).unwrap();
+        buffer.wait(Author::Module, 1);
+        buffer.bequeath();
+        buffer.append(b"new\n", Provenance::MODULE).unwrap();
+        assert_eq!(drain(&mut buffer), ["new"]);
+        buffer.pass();
+        let from = buffer.pop(|_| false).unwrap().from.calling(Author::Module);
+        assert_eq!(buffer.call(b"script", b"once", from), Ok(()));
+        assert_eq!(buffer.call(b"SCRIPT", b"twice", from), Err(BufferError::InheritedLoop));
+        assert_eq!(drain(&mut buffer), ["once"]);
+        assert!(buffer.is_empty());
     }
 
     #[test]

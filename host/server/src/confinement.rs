@@ -1,6 +1,6 @@
 //! A match among others, whose own console is trusted with nothing beyond it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fragbox_abi::CvarFlags;
 use fragbox_console::{Cvars, Guard, Provenance};
@@ -40,6 +40,12 @@ impl Server {
             true => publish(&mut self.game.state.cvars, name, value),
             false => self.execute(&Words::new(format!("set {name} \"{value}\"")), Provenance::OPERATOR, Asker::Console),
         }
+    }
+
+    /// The folders whose files modules can read.
+    pub fn game_folders(&self) -> Vec<PathBuf> {
+        let roots = self.game.outside.disk.content.roots();
+        roots.games.iter().flat_map(|game| [roots.home.join(game), roots.base.join(game)]).collect()
     }
 
     /// Whether the console may not swap to this. A file on disk could be another match's.

@@ -74,8 +74,13 @@ pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &P
         return Ok(ModuleFile { source: read_module_on_disk(name)?.into(), origin: name.display().to_string().into() });
     }
     let text = name.to_string_lossy();
-    let packed = find(content, &text).map(|file| read_module(content, &text, &file)).transpose()?.flatten();
-    let found = packed.or_else(|| built_ins.iter().find(|it| it.name == text).map(BuiltIn::file));
+    if let Some(file) = find(content, &text) {
+        let advice = "name no module, or baseq3, to play the built-in game";
+        let stub =
+            || format!("{file} is no QVM, but Debian's stub for a native library, which cannot run here; {advice}");
+        return read_module(content, &text, &file)?.ok_or_else(stub);
+    }
+    let found = built_ins.iter().find(|it| it.name == text).map(BuiltIn::file);
     found.ok_or_else(|| format!("{text}: there is no such module on disk or in the search path"))
 }
 

@@ -102,15 +102,8 @@ impl Server {
         }
         self.ladder.forget_frames();
         self.ladder.strikes.clear();
-        if let Some(previous) = self.modules.previous.take() {
-            self.say(format_args!("fault: it keeps faulting; going back to {}", previous.origin));
-            let outcome = self.install(previous.clone(), false).or_else(|_| self.install(previous, true));
-            // The module that failed is nothing to go back to.
-            self.modules.previous = None;
-            match outcome {
-                Ok(news) => return self.say(news),
-                Err(cause) => self.say(format_args!("fault: could not go back: {cause}")),
-            }
+        if self.go_back_after_faults() {
+            return;
         }
         while let Some(module) = self.module().cloned() {
             self.ladder.restarts.retain(|when| *when + RESTART_MEMORY > self.now);

@@ -63,7 +63,11 @@ pub(crate) struct Round {
 impl Server {
     /// False if it fails.
     pub(crate) fn change_map(&mut self, name: &[u8], how: Load) -> bool {
-        self.load_map(name, how).map_err(|cause| self.report_failed_map(cause)).is_ok()
+        let outcome = match self.load_map(name, how) {
+            Err(cause) if self.pass_over_upload(&cause) => self.load_map(name, how),
+            outcome => outcome,
+        };
+        outcome.map_err(|cause| self.report_failed_map(cause)).is_ok()
     }
 
     /// Likewise.
@@ -79,8 +83,7 @@ impl Server {
         content.skipped().iter().filter(|new| !known(new)).for_each(|skipped| self.say(skipped));
         let in_memory = self.game.level.as_ref().filter(|_| how == Load::Again).map(|level| level.map.clone());
         let map = self.maps.load(&content, name).or_else(|cause| in_memory.ok_or(cause))?;
-        let same_mod = content.roots().games == old_content.roots().games;
-        let module = self.module_for_map(&content, same_mod)?;
+        let starter = self.module_for_map(&content)?;
 
         self.say(format_args!("------ Server Initialization ------\nServer: {}", map.name));
         let was_running = self.module().map(|old| old.program.info().hash);
@@ -94,13 +97,11 @@ impl Server {
         let feed = self.random.draw();
         self.prepare_cvars(&map, how);
         let paks = PakList::publish(&content, &content::map_path(name)?, feed, &mut self.game);
-        if let Err(cause) = self.start_game(map, module.clone(), time, false) {
+        if let Err(cause) = self.start_game(map, starter.chosen.module.clone(), time, false) {
             (self.game.outside.disk, self.game.outside.clock_origin) = (old_disk, old_origin);
             return Err(cause);
         }
-        if was_running != Some(module.program.info().hash) {
-            self.announce_module(&module);
-        }
+        self.take_up(starter, was_running);
         self.round = Some(Round {
             time,
             server_id,
@@ -181,7 +182,13 @@ impl Server {
         let heading = format!("Can't start {} with {}", map.name, module.origin);
         self.ladder.forget_frames();
         self.fit_bots_to(&module);
-        let Err(incident) = self.game.apply(Step::Load(map, module, start)) else { return Ok(()) };
+        let departure = self.begin_departure(&module);
+        let Err(incident) = self.game.apply(Step::Load(map, module, start)) else {
+            if let Some(departure) = departure {
+                self.finish_departure(departure);
+            }
+            return Ok(());
+        };
         self.module().cloned().inspect(|old| self.fit_bots_to(old));
         let cause = match incident.fault.reason_for_declining() {
             Some(reason) => format!("{heading}: {reason}"),

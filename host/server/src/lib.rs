@@ -5,10 +5,12 @@
 //! repeatable test, and one process can hold many matches.
 
 mod archive;
+mod choice;
 mod commands;
 mod confinement;
 mod content;
 mod demos;
+mod departure;
 mod dispatch;
 mod faults;
 mod game;
@@ -17,6 +19,7 @@ pub mod journal;
 mod level;
 mod local;
 mod maps;
+mod modules;
 mod net;
 mod overview;
 mod platform;
@@ -30,6 +33,7 @@ mod startup;
 mod swap;
 mod text;
 mod tic;
+mod upload;
 mod uptime;
 
 use std::collections::{HashSet, VecDeque};
@@ -38,6 +42,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bstr::{BStr, BString};
+pub use choice::module_in;
 pub use content::{BuiltIn, GameChoice};
 use fragbox_console::{CommandBuffer, Provenance};
 use fragbox_sandbox as sandbox;
@@ -49,7 +54,7 @@ pub use maps::Maps;
 pub use net::limiter;
 pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview};
 pub use startup::{Config, plus_commands};
-pub use swap::{CompileJob, Compiled, module_in};
+pub use swap::{CompileJob, Compiled};
 
 /// What a server asks of whoever runs it.
 pub enum Event {
@@ -78,7 +83,7 @@ pub struct Server {
     game: game::Game,
     /// `None` until a map is loaded.
     round: Option<level::Round>,
-    modules: swap::Modules,
+    modules: modules::Modules,
     maps: Maps,
     is_confined: bool,
     ladder: faults::Ladder,

@@ -7,13 +7,14 @@ use fragbox_module::ModuleHash;
 use fragbox_sandbox::budgets::Budget;
 use serde::{Serialize, Serializer};
 
+use crate::level::SINGLE_PLAYER;
 use crate::text::quotable;
 use crate::{Module, Server};
 
 const LONGEST_NAME: usize = 64;
 
-/// None of what it serializes is secret.
-#[derive(Default, Serialize)]
+/// What it serializes of players and of modules' text is what `getstatus` gives anyone, unless it `is_hidden`.
+#[derive(Clone, Default, Serialize)]
 pub struct Overview {
     pub hostname: String,
     pub map: Option<String>,
@@ -31,12 +32,15 @@ pub struct Overview {
     pub round: Option<i32>,
     #[serde(skip)]
     pub is_stopped: bool,
+    /// The match is for one player, and answers no browser.
+    #[serde(skip)]
+    pub is_hidden: bool,
     /// With its backtrace.
     #[serde(skip)]
     pub last_fault: Option<Arc<str>>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct PlayerOverview {
     pub slot: usize,
     /// With its colour codes.
@@ -48,7 +52,7 @@ pub struct PlayerOverview {
     pub ping: Option<i32>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub struct ModuleOverview {
     /// Without the folders of its path.
     pub origin: String,
@@ -66,6 +70,16 @@ pub struct Budgets {
 
 fn as_text<S: Serializer>(hash: &ModuleHash, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(hash)
+}
+
+impl Overview {
+    /// Without what the match keeps from browsers.
+    pub fn for_strangers(self: Arc<Self>) -> Arc<Self> {
+        match self.is_hidden {
+            true => Arc::new(Self { hostname: String::new(), map: None, players: Vec::new(), ..Self::clone(&self) }),
+            false => self,
+        }
+    }
 }
 
 impl ModuleOverview {
@@ -92,12 +106,13 @@ impl Server {
             game_type: self.game.state.cvars.integer("g_gametype"),
             slots: self.game.state.max_clients,
             module: self.module().map(ModuleOverview::of),
-            previous_module: self.modules.previous.as_ref().map(ModuleOverview::of),
+            previous_module: self.modules.previous().map(ModuleOverview::of),
             faults: self.fault_count(),
             frame_ms: self.game.settings.frame_ms as u32,
             level_time: self.level_time(),
             round: self.round.as_ref().map(|round| round.server_id),
             is_stopped: self.round.as_ref().is_some_and(|round| round.stopped),
+            is_hidden: self.game.state.cvars.integer("g_gametype") == SINGLE_PLAYER,
             last_fault: self.ladder.last_report.clone(),
         }
     }

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use bstr::BString;
 use fragbox_console::Provenance;
+use fragbox_module::Source;
 use fragbox_protocol::Words;
 
-use crate::swap::Asker;
+use crate::choice::{Chosen, Reason};
+use crate::swap::{Asker, Manner};
 use crate::{Module, Server};
 
 impl Server {
@@ -28,20 +30,29 @@ impl Server {
         self.execute(&command, Provenance::OPERATOR, asker);
     }
 
-    /// What a rollback swaps to.
-    pub fn previous_module(&self) -> Result<Module, String> {
-        self.modules.previous.clone().ok_or_else(|| "there is no previous module".to_owned())
-    }
-
-    /// As [`Server::swap`], for a module that may have been refused already. Either outcome is the line that was logged.
-    pub fn swap_for(
+    /// Swaps to a module that has no file on this machine, and may have been refused already. With
+    /// [`Server::keep_uploads_in`] it outlasts the match. Either outcome is the line that was logged.
+    pub fn swap_to_upload(
         &mut self,
         now: Duration,
         module: Result<Module, String>,
+        source: Source,
         by_restart: bool,
     ) -> Result<String, String> {
         self.advance_to(now);
-        let outcome = module.and_then(|module| self.swap(module, by_restart));
+        let chosen = module.map(|module| Chosen { module, reason: Reason::Uploaded(source) });
+        let outcome = chosen.and_then(|chosen| self.swap_now(chosen, Manner::asked(by_restart)));
+        self.log_swap(outcome)
+    }
+
+    /// Swaps to the previous module. Either outcome is the line that was logged.
+    pub fn swap_to_previous(&mut self, now: Duration) -> Result<String, String> {
+        self.advance_to(now);
+        let outcome = self.roll_back();
+        self.log_swap(outcome)
+    }
+
+    fn log_swap(&mut self, outcome: Result<String, String>) -> Result<String, String> {
         let line = self.swap_report(outcome.clone());
         self.say(&line);
         outcome.map_err(|_| line)

@@ -62,6 +62,11 @@ impl Rotation {
         }
     }
 
+    /// What `nextmap` would hold, had no module written it.
+    pub fn operators_next(&self) -> &[u8] {
+        self.operators_next.as_ref().map_or(NO_ROTATION.as_bytes(), |text| text)
+    }
+
     /// Notes how a `map` command went. `nextmap` is as it was before.
     pub fn note_map(&mut self, from: Provenance, nextmap: BString, has_loaded: bool) {
         if let Some(first) = self.maybe_first.take().filter(|_| from.is_called() && from.rights == Author::Operator) {

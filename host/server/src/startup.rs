@@ -17,9 +17,9 @@ use crate::content::{BuiltIn, GameChoice, roots};
 use crate::game::Game;
 use crate::game::step::Input;
 use crate::level::Load;
+use crate::modules::Modules;
 use crate::platform::Random;
 use crate::settings::{engine_cvars, publish};
-use crate::swap::Modules;
 use crate::{Event, Server};
 
 /// All that a match starts from. The default has no module, no files and no folder to write in.
@@ -257,6 +257,7 @@ impl Server {
         self.dismiss_everyone(reason);
         self.step(Input::Shutdown { restart: false });
         self.step(Input::Unload);
+        self.clear_up_after_module();
         self.round = None;
         publish(&mut self.game.state.cvars, "sv_running", "0");
     }

@@ -87,6 +87,6 @@ fn a_host_is_never_ready_without_a_match_and_shuts_down_after_its_last() {
         }
         assert_eq!(host.finish().0.success(), is_ready);
         let calls = sidecar.calls();
-        assert!(calls.contains(&"/ready".to_owned()) == is_ready && calls.last().unwrap() == "/shutdown", "{calls:?}");
+        assert_eq!(["/ready", "/shutdown"].map(|path| calls.iter().any(|call| call == path)), [is_ready; 2]);
     }
 }

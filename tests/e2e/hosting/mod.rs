@@ -1,9 +1,17 @@
 //! `fragbox host`, the HTTP listener and Agones, with the real binary on loopback.
 
 mod agones;
+mod compiling;
+mod departures;
 mod file;
+mod fleet;
 mod http;
+mod links;
 mod matches;
+mod shipped;
+mod signals;
+mod strangers;
+mod uploads;
 
 use fragbox_assets::SearchPath;
 use fragbox_client::Dialect;

@@ -11,7 +11,7 @@ use fragbox_server::{Budgets, Overview, PlayerOverview, Server};
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 
-use super::events::{self, Event, Subscriber, publish};
+use super::events::{self, Audience, Event, Subscriber, publish};
 use super::frames::Frames;
 use super::lock;
 use crate::runner::{Attachment, Control, Lines, Match, Turn};
@@ -42,6 +42,19 @@ pub struct Fault {
     /// With the input and the backtrace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report: Option<Arc<str>>,
+}
+
+impl Fault {
+    fn of(report: Arc<str>) -> Self {
+        let summary = report.lines().next().unwrap_or("").trim_start_matches("fault: ").to_owned();
+        Self { time: events::time(), summary, report: Some(report) }
+    }
+
+    /// Only its kind, which is the host's word. The rest may be the module's own text.
+    pub fn for_strangers(&self) -> Self {
+        let kind = self.summary.split_once(':').map_or("fault", |(kind, _)| kind);
+        Self { time: self.time.clone(), summary: kind.to_owned(), report: None }
+    }
 }
 
 /// All that is known of a match.
@@ -101,6 +114,10 @@ impl Card {
             && inner.turned_at.is_none_or(|when| when.elapsed() < PATIENCE)
     }
 
+    pub fn has_people(&self) -> bool {
+        lock(&self.inner).seen.overview.players.iter().any(|player| !player.bot)
+    }
+
     /// `None` unless its thread is running.
     pub fn control(&self) -> Option<Control> {
         lock(&self.inner).control.clone()
@@ -150,13 +167,15 @@ impl Inner {
 
     /// The events are the differences between two overviews.
     fn update(&mut self, name: &str, new: Overview, state: State) {
-        let tell = |event: Event| publish(&self.subscribers, name, event);
         let old = &self.seen.overview;
+        let tell_to = |audience, event: Event| publish(&self.subscribers, name, audience, event);
+        let browsers = if old.is_hidden || new.is_hidden { Audience::Operators } else { Audience::Everyone };
+        let tell = |event: Event| tell_to(browsers, event);
         if let Some(map) = new.map.as_ref().filter(|_| new.round != old.round) {
             tell(Event::Map { map });
         }
         if let Some(module) = new.module.as_ref().filter(|_| new.module != old.module) {
-            tell(Event::Module { module });
+            tell_to(Audience::Everyone, Event::Module { module });
         }
         let same = |a: &PlayerOverview, b: &PlayerOverview| (a.slot, a.bot) == (b.slot, b.bot);
         let has_left = |player: &&PlayerOverview| !new.players.iter().any(|it| same(it, player));
@@ -171,13 +190,14 @@ impl Inner {
             }
         }
         if let Some(report) = new.last_fault.clone().filter(|_| new.faults != old.faults) {
-            let summary = report.lines().next().unwrap_or("").trim_start_matches("fault: ").to_owned();
-            tell(Event::Fault { summary: &summary, total: new.faults });
+            let fault = Fault::of(report);
+            tell_to(Audience::Operators, Event::Fault { summary: &fault.summary, total: new.faults });
+            tell_to(Audience::Strangers, Event::Fault { summary: &fault.for_strangers().summary, total: new.faults });
             self.seen.faults.truncate(FAULTS_KEPT - 1);
-            self.seen.faults.push_front(Fault { time: events::time(), summary, report: Some(report) });
+            self.seen.faults.push_front(fault);
         }
         if std::mem::replace(&mut self.seen.state, state) != state {
-            tell(Event::State { state });
+            tell_to(Audience::Everyone, Event::State { state });
         }
         self.seen.overview = Arc::new(new);
     }
@@ -189,15 +209,17 @@ pub struct Monitor {
     lines: Lines,
     /// The round and the level time at the last turn, and the second of the last refresh.
     last: (Option<i32>, i32, u64),
+    /// When the present round had loaded. No frame was owed while it did, however long its module took to compile.
+    loaded_at: Duration,
 }
 
 impl Monitor {
     pub fn attach(card: Arc<Card>, running: &mut Match) {
         let mut inner = lock(&card.inner);
         (inner.control, inner.seen.addresses) = (Some(running.control()), running.addresses().collect());
-        publish(&inner.subscribers, &card.name, Event::State { state: State::Starting });
+        publish(&inner.subscribers, &card.name, Audience::Everyone, Event::State { state: State::Starting });
         drop(inner);
-        running.attach(Self { card, lines: Lines::default(), last: (None, 0, 0) });
+        running.attach(Self { card, lines: Lines::default(), last: (None, 0, 0), loaded_at: Duration::ZERO });
     }
 }
 
@@ -205,7 +227,7 @@ impl Attachment for Monitor {
     fn output(&mut self, _: &Server, text: &[u8]) {
         self.lines.split(text, |line| {
             let mut inner = lock(&self.card.inner);
-            publish(&inner.subscribers, &self.card.name, Event::Log { line });
+            publish(&inner.subscribers, &self.card.name, Audience::Operators, Event::Log { line });
             if inner.log.len() == LOG_LINES_KEPT {
                 inner.log.pop_front();
             }
@@ -228,7 +250,11 @@ impl Attachment for Monitor {
         let (played, is_new_round) = (overview.level_time.wrapping_sub(level_time), round != overview.round);
         let mut inner = lock(&self.card.inner);
         inner.turned_at = Some(Instant::now());
-        if played > 0 && !is_new_round {
+        if is_new_round {
+            self.loaded_at = now;
+        } else if played > 0 {
+            let turn =
+                Turn { late: turn.late.min(now.saturating_sub(turn.took).saturating_sub(self.loaded_at)), ..turn };
             let count = (played as u32 / overview.frame_ms).max(1);
             inner.seen.frames.note(now, turn, count, Duration::from_millis(overview.frame_ms.into()));
         }

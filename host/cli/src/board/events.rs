@@ -1,7 +1,7 @@
 //! Matches' events as lines of JSON, for readers who may be slow.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use axum::body::Bytes;
 use fragbox_server::{ModuleOverview, PlayerOverview};
@@ -12,6 +12,7 @@ use super::State;
 
 /// How many events wait for one reader. Further ones are only counted.
 const BACKLOG: usize = 2048;
+const BACKLOG_BYTES: usize = 1 << 20;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -54,7 +55,26 @@ pub fn time() -> String {
 pub struct Interest {
     /// `None` for every match's.
     pub only: Option<String>,
-    pub log: bool,
+    pub has_token: bool,
+}
+
+/// Which readers may have an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Everyone,
+    Operators,
+    /// For the version of an event that leaves out what only operators may see.
+    Strangers,
+}
+
+impl Audience {
+    fn includes(self, reader: &Interest) -> bool {
+        match self {
+            Self::Everyone => true,
+            Self::Operators => reader.has_token,
+            Self::Strangers => !reader.has_token,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -66,6 +86,7 @@ pub struct Subscriber {
 struct Shared {
     interest: Interest,
     lost: AtomicU64,
+    waiting_bytes: AtomicUsize,
 }
 
 pub struct Subscription {
@@ -74,7 +95,8 @@ pub struct Subscription {
 }
 
 pub fn channel(interest: Interest) -> (Subscriber, Subscription) {
-    let ((sender, queue), shared) = (mpsc::channel(BACKLOG), Arc::new(Shared { interest, lost: AtomicU64::new(0) }));
+    let (sender, queue) = mpsc::channel(BACKLOG);
+    let shared = Arc::new(Shared { interest, lost: AtomicU64::new(0), waiting_bytes: AtomicUsize::new(0) });
     (Subscriber { queue: sender, shared: shared.clone() }, Subscription { queue, shared })
 }
 
@@ -89,13 +111,17 @@ impl Subscriber {
 }
 
 /// It never waits, and costs nothing while nobody listens.
-pub fn publish(subscribers: &[Subscriber], name: &str, event: Event) {
+pub fn publish(subscribers: &[Subscriber], name: &str, audience: Audience, event: Event) {
     let mut line = None;
-    let wants = |it: &&Subscriber| it.is_open() && (it.shared.interest.log || !matches!(event, Event::Log { .. }));
+    let wants = |it: &&Subscriber| it.is_open() && audience.includes(&it.shared.interest);
     for Subscriber { queue, shared } in subscribers.iter().filter(wants) {
         match queue.try_reserve() {
-            Ok(place) => place.send(line.get_or_insert_with(|| event.line(Some(name))).clone()),
-            Err(_) => _ = shared.lost.fetch_add(1, Ordering::Relaxed),
+            Ok(place) if shared.waiting_bytes.load(Ordering::Relaxed) < BACKLOG_BYTES => {
+                let line: &Bytes = line.get_or_insert_with(|| event.line(Some(name)));
+                shared.waiting_bytes.fetch_add(line.len(), Ordering::Relaxed);
+                place.send(line.clone());
+            }
+            _ => _ = shared.lost.fetch_add(1, Ordering::Relaxed),
         }
     }
 }
@@ -105,7 +131,9 @@ impl Subscription {
     pub async fn next(&mut self) -> Bytes {
         const QUIET: std::time::Duration = std::time::Duration::from_secs(15);
         let mut lines = Vec::new();
-        if tokio::time::timeout(QUIET, self.queue.recv_many(&mut lines, BACKLOG)).await.is_err() {
+        let is_quiet = tokio::time::timeout(QUIET, self.queue.recv_many(&mut lines, BACKLOG)).await.is_err();
+        self.shared.waiting_bytes.fetch_sub(lines.iter().map(Bytes::len).sum(), Ordering::Relaxed);
+        if is_quiet {
             lines.push(Event::Alive.line(None));
         }
         let count = self.shared.lost.swap(0, Ordering::Relaxed);

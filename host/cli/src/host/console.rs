@@ -58,7 +58,13 @@ pub fn describe(plan: &Plan) -> String {
             _ = writeln!(text, "  set {name} \"{}\"", if key.contains("password") { "..." } else { value });
         }
         spec.map.iter().for_each(|map| _ = writeln!(text, "  map {map}"));
-        spec.start.commands.iter().for_each(|command| _ = writeln!(text, "  {command}"));
+        for command in &spec.start.commands {
+            const SECRET: &str = "password";
+            _ = match command.to_ascii_lowercase().find(SECRET) {
+                Some(at) => writeln!(text, "  {} ...", &command[..at + SECRET.len()]),
+                None => writeln!(text, "  {command}"),
+            };
+        }
     }
     text
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZero;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use bstr::ByteSlice;
@@ -13,8 +13,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
+use super::apart::{Clash, Layout};
 use super::spec::{Spec, Start};
-use crate::http::{self, Token};
+use crate::http::{self, TokenFile};
 
 const VERSION: i64 = 1;
 const MOST_BYTES: usize = 4 << 20;
@@ -125,17 +126,6 @@ fn optional<'a>(own: &'a Option<Text>, default: &'a Option<Text>) -> Option<&'a 
     own.as_ref().or(default.as_ref()).filter(|text| !text.get_ref().is_empty())
 }
 
-/// Where a path leads, whether or not its end exists yet.
-fn real(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut so_far, part| {
-        match part {
-            Component::ParentDir => _ = so_far.pop(),
-            _ => so_far.push(part),
-        }
-        so_far.canonicalize().unwrap_or(so_far)
-    })
-}
-
 impl Source<'_> {
     fn place(&self, span: Range<usize>) -> String {
         let line = 1 + self.bytes[..span.start.min(self.bytes.len())].find_iter("\n").count();
@@ -195,7 +185,8 @@ impl Source<'_> {
         let specs = specs.collect::<Result<Vec<_>>>()?;
         let token_file = file.http.as_ref().and_then(|http| http.token_file.as_ref());
         self.keep_apart(&specs, token_file)?;
-        let read = |at: &Text| Token::read(&self.path(at)?).map_err(|it| self.error(at.span(), format_args!("{it:#}")));
+        let read =
+            |at: &Text| TokenFile::open(&self.path(at)?).map_err(|it| self.error(at.span(), format_args!("{it:#}")));
         let token = token_file.map(read).transpose()?;
         let listen = file.http.as_ref().map(|http| &http.listen);
         Ok(Plan {
@@ -231,10 +222,12 @@ impl Source<'_> {
         let map = optional(&entry.map, &defaults.map).map(|map| self.quotable(map.get_ref(), map));
         let url = file.http.as_ref().and_then(|http| http.public_url.as_ref()).map(|url| {
             let link = format!("{}/download/{name}", url.get_ref().trim_end_matches('/'));
-            self.quotable(&link, url).map(|link| ("sv_dlURL".to_owned(), link))
+            let allowed = ("sv_allowDownload".to_owned(), "1".to_owned());
+            self.quotable(&link, url).map(|link| [("sv_dlURL".to_owned(), link), allowed])
         });
         // With a value always there, taking the last right away needs no fresh start.
-        let implied = [("sv_grant".to_owned(), String::new())].into_iter().chain(url.transpose()?);
+        let implied =
+            [("sv_grant".to_owned(), String::new())].into_iter().chain(url.transpose()?.into_iter().flatten());
         let cvars = implied.chain(self.cvars(defaults)?).chain(self.cvars(entry)?);
         Ok(Spec {
             start,
@@ -291,36 +284,36 @@ impl Source<'_> {
 
     /// Checks that no two matches share a port, and that none could read what is another's or the host's.
     fn keep_apart(&self, matches: &[(&Text, &Entry, Spec)], token_file: Option<&Text>) -> Result<()> {
-        // For each match: its folder, followed by the others that it reads, and its cfg.
-        let places = |spec: &Spec| {
-            let readable = [spec.start.folder.clone()].into_iter().chain(spec.shared_folders());
-            (readable.map(|folder| real(&folder)).collect::<Vec<_>>(), spec.start.cfg.as_deref().map(real))
-        };
-        let matches: Vec<_> = matches.iter().map(|(name, entry, spec)| (*name, *entry, spec, places(spec))).collect();
-        let token = token_file.map(|at| self.path(at).map(|path| (real(&path), at))).transpose()?;
-        let itself = real(&std::path::absolute(self.path)?);
-        for (reader, reader_entry, reader_spec, (readable, reader_cfg)) in &matches {
-            let reads = |path: &Path| readable.iter().any(|folder| path.starts_with(folder));
-            let reader_at = reader_entry.folder.as_ref().unwrap_or(reader);
-            self.require(!reads(&itself), reader_at, format_args!("{reader} could read this file; move one of them"))?;
-            if let Some((path, at)) = &token {
-                self.require(!reads(path), at, format_args!("{reader} could read the token; keep it elsewhere"))?;
-            }
-            for (name, entry, spec, (own, cfg)) in matches.iter().filter(|(name, ..)| name != reader) {
-                if let Some(port) = entry.port.as_ref().filter(|_| reader.span().start < name.span().start) {
-                    let is_free = !spec.shares_port_with(reader_spec);
-                    self.require(is_free, port, format_args!("{reader} has port {port} already"))?;
-                }
-                let is_exposed = reads(&own[0]) || readable.iter().any(|folder| folder.starts_with(&own[0]));
-                let message = format_args!("{reader} could read the files of {name} in {}", own[0].display());
-                self.require(!is_exposed, entry.folder.as_ref().unwrap_or(reader_at), message)?;
-                // One that they share is no secret, but neither may be able to write it.
-                let is_its_own = |cfg: &Path| cfg.starts_with(&readable[0]);
-                let is_exposed = cfg.as_deref().is_some_and(|it| is_its_own(it) || cfg != reader_cfg && reads(it));
-                let message = format_args!("{reader} could read the cfg of {name}; keep it out of the game folders");
-                self.require(!is_exposed, entry.cfg.as_ref().unwrap_or(name), message)?;
-            }
+        let layout = Layout::of(matches.iter().map(|(_, _, spec)| spec));
+        let name = |number: usize| matches[number].0;
+        let entry = |number: usize| matches[number].1;
+        let folder_key = |number: usize| entry(number).folder.as_ref().unwrap_or(name(number));
+        if let Some(reader) = layout.reader_of(self.path) {
+            let message = format!("{} could read this file; move one of them", name(reader));
+            return Err(self.error(folder_key(reader).span(), message));
         }
-        Ok(())
+        if let Some(at) = token_file
+            && let Some(reader) = layout.reader_of(&self.path(at)?)
+        {
+            return Err(self.error(at.span(), format!("{} could read the token; keep it elsewhere", name(reader))));
+        }
+        let (span, message) = match layout.clash() {
+            None => return Ok(()),
+            Some(Clash::Port { first, second }) => {
+                let span = entry(second).port.as_ref().map_or(name(second).span(), Spanned::span);
+                (span, format!("{} has port {} already", name(first), matches[second].2.start.address.port()))
+            }
+            Some(Clash::Folder { reader, owner }) => {
+                let span = entry(owner).folder.as_ref().unwrap_or(folder_key(reader)).span();
+                let folder = layout.folder_of(owner).display();
+                (span, format!("{} could read the files of {} in {folder}", name(reader), name(owner)))
+            }
+            Some(Clash::Cfg { reader, owner }) => {
+                let span = entry(owner).cfg.as_ref().unwrap_or(name(owner)).span();
+                let advice = "keep it out of the game folders";
+                (span, format!("{} could read the cfg of {}; {advice}", name(reader), name(owner)))
+            }
+        };
+        Err(self.error(span, message))
     }
 }

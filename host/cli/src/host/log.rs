@@ -14,10 +14,13 @@ use crate::terminal::show;
 
 /// How much of one source's text may wait for a slow terminal. What comes after that is only counted.
 const BACKLOG_BYTES: usize = 256 << 10;
+/// The same for all the matches together, including those that have ended. The host's own lines are not counted.
+const MATCHES_BACKLOG_BYTES: usize = 16 << 20;
 const FLUSH_TIME: Duration = Duration::from_secs(2);
 
 enum Item {
-    Text(String, Arc<AtomicUsize>),
+    /// With the counts that it is part of.
+    Text(String, [Arc<AtomicUsize>; 2]),
     Close(Sender<()>),
 }
 
@@ -26,6 +29,9 @@ pub struct Log {
     queue: Sender<Item>,
     prefix: String,
     waiting_bytes: Arc<AtomicUsize>,
+    /// Of all the sources of its kind: the matches, or the host.
+    kind_waiting_bytes: Arc<AtomicUsize>,
+    matches_waiting_bytes: Arc<AtomicUsize>,
     lost_lines: usize,
     lines: Lines,
 }
@@ -37,27 +43,35 @@ impl Log {
         std::thread::Builder::new().name("log".to_owned()).spawn(move || {
             for item in items {
                 match item {
-                    Item::Text(text, waiting_bytes) => {
+                    Item::Text(text, counts) => {
                         match &mut prompt {
                             Some(prompt) => prompt.show(text.as_bytes()),
                             None => show(text.as_bytes()),
                         }
-                        waiting_bytes.fetch_sub(text.len(), Ordering::Relaxed);
+                        counts.iter().for_each(|count| _ = count.fetch_sub(text.len(), Ordering::Relaxed));
                     }
                     Item::Close(done) => drop((prompt.take(), done)),
                 }
             }
         })?;
-        Ok(Self::new(queue, String::new()))
+        Ok(Self::new(queue, String::new(), Arc::default()))
     }
 
-    fn new(queue: Sender<Item>, prefix: String) -> Self {
-        Self { queue, prefix, waiting_bytes: Arc::default(), lost_lines: 0, lines: Lines::default() }
+    fn new(queue: Sender<Item>, prefix: String, kind_waiting_bytes: Arc<AtomicUsize>) -> Self {
+        Self {
+            queue,
+            prefix,
+            waiting_bytes: Arc::default(),
+            kind_waiting_bytes,
+            matches_waiting_bytes: Arc::default(),
+            lost_lines: 0,
+            lines: Lines::default(),
+        }
     }
 
     /// A match's. Each of its lines starts with its name, so it cannot speak for another or for the host.
     pub fn of_match(&self, name: &str) -> Self {
-        Self::new(self.queue.clone(), format!("[{name}] "))
+        Self::new(self.queue.clone(), format!("[{name}] "), self.matches_waiting_bytes.clone())
     }
 
     pub fn line(&mut self, line: impl Display) {
@@ -67,8 +81,9 @@ impl Log {
     fn write(&mut self, output: &[u8]) {
         let Self { prefix, lost_lines, .. } = self;
         let (mut text, waiting) = (String::new(), self.waiting_bytes.load(Ordering::Relaxed));
+        let is_crowded = self.kind_waiting_bytes.load(Ordering::Relaxed) > MATCHES_BACKLOG_BYTES;
         self.lines.split(output, |line| {
-            if waiting + text.len() > BACKLOG_BYTES {
+            if is_crowded || waiting + text.len() > BACKLOG_BYTES {
                 return *lost_lines += 1;
             } else if *lost_lines > 0 {
                 _ = writeln!(text, "{prefix}warning: {} lines came too fast to be shown", std::mem::take(lost_lines));
@@ -76,8 +91,9 @@ impl Log {
             _ = writeln!(text, "{prefix}{line}");
         });
         if !text.is_empty() {
-            self.waiting_bytes.fetch_add(text.len(), Ordering::Relaxed);
-            _ = self.queue.send(Item::Text(text, self.waiting_bytes.clone()));
+            let counts = [self.waiting_bytes.clone(), self.kind_waiting_bytes.clone()];
+            counts.iter().for_each(|count| _ = count.fetch_add(text.len(), Ordering::Relaxed));
+            _ = self.queue.send(Item::Text(text, counts));
         }
     }
 

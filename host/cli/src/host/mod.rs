@@ -1,12 +1,13 @@
 //! `fragbox host`: many matches in one process, each on a thread of its own, kept as a file says.
 
+mod apart;
 mod compiler;
 mod console;
 mod file;
 mod log;
 mod spec;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,8 +23,8 @@ use fragbox_module::Compiler;
 use fragbox_runtime::Runtime;
 use fragbox_server::{Config, Maps};
 use log::Log;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use spec::Spec;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use spec::{Spec, Start};
 
 use crate::agones::{self, Agones};
 use crate::arguments;
@@ -93,7 +94,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         return Ok(ExitCode::SUCCESS);
     }
     crate::allow_many_descriptors();
-    let (runtime, sidecar) = (runtime()?, agones::sidecar_port()?);
+    let (runtime, sidecar) = (runtime()?, agones::Settings::from_environment()?);
     let (notices, inbox) = mpsc::sync_channel(64);
     let content = crate::config(runtime.clone())?.content;
     let log = console::open(&options.file, notices.clone())?;
@@ -117,7 +118,9 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
     host.log.line(concat!("fragbox ", env!("CARGO_PKG_VERSION")));
     let outcome = host.open_ears().and_then(|()| {
         host.adopt(plan)?;
-        let agones = sidecar.map(|port| Agones::start(port, host.board.clone())).transpose()?;
+        let notices = host.notices.clone();
+        let quit = move || _ = notices.send(Notice::Quit);
+        let agones = sidecar.map(|settings| Agones::start(settings, host.board.clone(), quit)).transpose()?;
         Ok((host.run(&inbox, sidecar.is_some()), agones))
     });
     host.log.close();
@@ -127,7 +130,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
 impl Host {
     fn open_ears(&self) -> Result<()> {
         let [signalled, changed] = [(); 2].map(|()| self.notices.clone());
-        crate::signals::on(&[SIGINT, SIGTERM, SIGHUP], move |signal| {
+        crate::signals::on(&[SIGINT, SIGQUIT, SIGTERM, SIGHUP], move |signal| {
             _ = signalled.send(if signal == SIGHUP { Notice::Reload } else { Notice::Quit })
         })?;
         crate::watch_file(&self.path, move || changed.send(Notice::FileChanged).is_ok())?;
@@ -249,11 +252,13 @@ impl Host {
         if let Some(limit) = self.launched_at.map(|when| when + gap).filter(|limit| *limit > now) {
             return Some(limit);
         }
-        let in_its_way = |spec: &Spec, live: &Live| {
-            live.is_quitting && (live.spec.shares_port_with(spec) || live.spec.start.folder == spec.start.folder)
-        };
+        let quitting = || self.live.values().filter(|live| live.is_quitting).map(|live| &live.spec.start);
+        let busy_ports: HashSet<_> = quitting().map(|start| start.address.port()).collect();
+        let busy_folders: HashSet<_> = quitting().map(|start| &start.folder).collect();
+        let has_to_wait =
+            |start: &Start| busy_ports.contains(&start.address.port()) || busy_folders.contains(&start.folder);
         let candidates = (self.wanted.iter().filter(|(name, _)| !self.live.contains_key(*name)))
-            .filter(|(_, spec)| !self.live.values().any(|live| in_its_way(spec, live)));
+            .filter(|(_, spec)| !has_to_wait(&spec.start));
         let timed = candidates.filter_map(|(name, spec)| match self.down.get(name) {
             None => Some((now, name)),
             Some(down) => spec.restart.then(|| (down.since + RESTART_DELAY, name)),
@@ -282,6 +287,9 @@ impl Host {
             let play = || {
                 let config = spec.config(Config { compiler, content, maps, ..crate::config(runtime)? })?;
                 let mut running = Match::new(config, inbox, None)?;
+                if let Some(folder) = running.server.host_folder() {
+                    running.server.keep_uploads_in(folder.join("upload"));
+                }
                 running.attach(log);
                 Monitor::attach(card.clone(), &mut running);
                 running.attach(Herald(card.name.clone(), notices.clone()));

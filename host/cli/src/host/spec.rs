@@ -60,12 +60,6 @@ impl Spec {
         games.into_iter().flatten().map(|game| self.start.base.join(game))
     }
 
-    pub fn shares_port_with(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.start.address, other.start.address);
-        let either_is_any = ours.ip().is_unspecified() || theirs.ip().is_unspecified();
-        ours == theirs || (ours.port() == theirs.port() && either_is_any)
-    }
-
     /// Makes the match's folder, and reads its cfg.
     pub fn config(&self, machine: Config) -> Result<Config> {
         let Start { address, base, folder, cfg, commands: extra } = &self.start;
@@ -101,10 +95,11 @@ impl Spec {
         let map = new.map.clone().filter(|_| self.map != new.map);
         Some(move |running: &mut Match| {
             cvars.iter().for_each(|(name, value)| running.server.set_from_above(name, value));
+            // Asked for ahead of the map, the swap does not need the old module's state to fit.
+            game.into_iter().for_each(|game| running.server.choose_module(game));
             if let Some(map) = map {
                 running.server.run_for(running.now(), "The host file", format!("map \"{map}\"").as_bytes());
             }
-            game.into_iter().for_each(|game| running.server.choose_module(game));
         })
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
-use axum::body::{Body, Bytes};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use fragbox_module::Source;
 use fragbox_runtime::MAX_FILE_BYTES;
 use fragbox_server::Module;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::access::Operator;
-use super::{Refusal, Site};
+use super::{MOST_UPLOADS, Refusal, Site, UPLOAD_BYTES};
 use crate::board::Card;
 use crate::runner::{Match, Unreachable};
 use crate::terminal::printable;
@@ -61,7 +62,7 @@ async fn ask(card: Arc<Card>, task: impl FnOnce(&mut Match) -> Result<String, St
 
 pub async fn console(
     State(site): State<Arc<Site>>,
-    Operator(from): Operator,
+    Operator { from, .. }: Operator,
     name: Path<String>,
     body: Body,
 ) -> Answer {
@@ -87,31 +88,41 @@ pub struct Upload {
 
 pub async fn swap(
     State(site): State<Arc<Site>>,
-    Operator(from): Operator,
+    Operator { from, .. }: Operator,
     name: Path<String>,
     Query(upload): Query<Upload>,
     body: Body,
 ) -> Answer {
     let card = site.card(&name)?;
     let busy = |_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "other uploads are being compiled; try again".to_owned());
-    let place = site.uploads.clone().try_acquire_owned().map_err(busy)?;
-    let source = read(body, MAX_FILE_BYTES).await?;
-    let compile = move || (site.compiler.compile(source[..].into()), place).0;
-    let program = tokio::task::spawn_blocking(compile).await.unwrap_or_else(|error| Err(error.to_string()));
+    let stated = body.size_hint().upper().map_or(MAX_FILE_BYTES, |length| length.try_into().unwrap_or(usize::MAX));
+    let share = stated.clamp(UPLOAD_BYTES / MOST_UPLOADS, MAX_FILE_BYTES);
+    let place = site.uploads.clone().try_acquire_many_owned(share as u32).map_err(busy)?;
+    let bytes = read(body, MAX_FILE_BYTES).await?;
+    // The place goes with the module, which outlives a sender who hangs up.
+    let compile = move || {
+        let source = Source::from(&bytes[..]);
+        drop(bytes);
+        (site.compiler.compile(source.clone()), source, place)
+    };
+    let failed = |error: tokio::task::JoinError| Refusal(StatusCode::UNPROCESSABLE_ENTITY, error.to_string());
+    let (program, source, place) = tokio::task::spawn_blocking(compile).await.map_err(failed)?;
     let label = upload.name.as_deref().unwrap_or("module").chars().filter(|it| !it.is_control() && *it != '/');
     let origin = format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>());
     ask(card, move |running| {
         running.server.say(format_args!("HTTP from {from}: swap to the {origin}"));
         let module = program.map(|program| Module { program, origin: origin.as_str().into() });
-        running.server.swap_for(running.now(), module.map_err(|why| format!("{origin}: {why}")), upload.restart)
+        let module = module.map_err(|why| format!("{origin}: {why}"));
+        drop(place);
+        running.server.swap_to_upload(running.now(), module, source, upload.restart)
     })
     .await
 }
 
-pub async fn roll_back(State(site): State<Arc<Site>>, Operator(from): Operator, name: Path<String>) -> Answer {
+pub async fn roll_back(State(site): State<Arc<Site>>, Operator { from, .. }: Operator, name: Path<String>) -> Answer {
     ask(site.card(&name)?, move |running| {
         running.server.say(format_args!("HTTP from {from}: rollback"));
-        running.server.swap_for(running.now(), running.server.previous_module(), false)
+        running.server.swap_to_previous(running.now())
     })
     .await
 }

@@ -12,7 +12,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use access::Gate;
-pub use access::Token;
+pub use access::TokenFile;
 use anyhow::{Context, Result};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -26,8 +26,9 @@ use crate::board::{Board, Card};
 /// How long the last replies and events get to leave.
 const LINGER: Duration = Duration::from_millis(100);
 const MOST_STREAMS: usize = 32;
-/// Each holds a module in memory, and then a compiler's process.
-const MOST_UPLOADS: usize = 2;
+/// For the modules that are being received or compiled, or wait for their matches.
+const UPLOAD_BYTES: usize = 2 * fragbox_runtime::MAX_FILE_BYTES;
+const MOST_UPLOADS: usize = 16;
 /// For reading files, and for waiting on compilers.
 const MOST_BLOCKING_THREADS: usize = MOST_UPLOADS + 2;
 /// Players' and modules' text is only ever set as text, and this is the second line of defence.
@@ -44,7 +45,7 @@ const PAGE: [(&str, &str, &str); 4] = [
 pub struct Settings {
     pub listen: SocketAddr,
     /// Without one, nothing can be changed and no log can be read.
-    pub token: Option<Token>,
+    pub token: Option<TokenFile>,
 }
 
 /// It listens until it is dropped.
@@ -59,6 +60,7 @@ struct Site {
     compiler: Arc<dyn Compiler>,
     gate: Gate,
     streams: Arc<Semaphore>,
+    /// A permit for each of [`UPLOAD_BYTES`].
     uploads: Arc<Semaphore>,
 }
 
@@ -114,7 +116,7 @@ impl Listener {
         let runtime = runtime.enable_io().enable_time().max_blocking_threads(MOST_BLOCKING_THREADS).build()?;
         let socket = runtime.block_on(async { tokio::net::TcpListener::from_std(socket) })?;
         let address = socket.local_addr()?;
-        let [streams, uploads] = [MOST_STREAMS, MOST_UPLOADS].map(|most| Arc::new(Semaphore::new(most)));
+        let [streams, uploads] = [MOST_STREAMS, UPLOAD_BYTES].map(|most| Arc::new(Semaphore::new(most)));
         let router = router(Site { board, compiler, gate: Gate::new(settings.token.clone()), streams, uploads });
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("http".to_owned()).spawn(move || {

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
@@ -12,11 +12,12 @@ use fragbox_server::{Budgets, Overview};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::io::AsyncReadExt;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::io::ReaderStream;
 
 use super::access::Visitor;
 use super::{Refusal, Site};
-use crate::board::{self, Card, Fault, Interest, Second, Seen};
+use crate::board::{self, Card, Fault, Interest, Second, Seen, Subscription};
 
 /// How much of each match's history the list has.
 const SECONDS_IN_LIST: usize = 30;
@@ -54,14 +55,14 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn of(card: &Card, seen: &Seen, most_seconds: usize) -> Self {
+    fn of(card: &Card, seen: &Seen, visitor: &Visitor, most_seconds: usize) -> Self {
         let seconds = &seen.frames.seconds;
         Self {
             name: card.name.clone(),
             state: seen.state,
             healthy: card.is_healthy(),
             addresses: seen.addresses.iter().map(ToString::to_string).collect(),
-            overview: seen.overview.clone(),
+            overview: if visitor.0.is_some() { seen.overview.clone() } else { seen.overview.clone().for_strangers() },
             uptime_s: seen.uptime.as_secs(),
             frames: seen.frames.run,
             missed_frames: seen.frames.missed,
@@ -77,8 +78,9 @@ pub struct List {
     matches: Vec<Summary>,
 }
 
-pub async fn list(State(site): State<Arc<Site>>, _: Visitor) -> Json<List> {
-    let matches = site.board.cards().iter().map(|card| Summary::of(card, &card.seen(), SECONDS_IN_LIST)).collect();
+pub async fn list(State(site): State<Arc<Site>>, visitor: Visitor) -> Json<List> {
+    let summary = |card: &Arc<Card>| Summary::of(card, &card.seen(), &visitor, SECONDS_IN_LIST);
+    let matches = site.board.cards().iter().map(summary).collect();
     Json(List { version: env!("CARGO_PKG_VERSION"), has_token: site.gate.has_token(), matches })
 }
 
@@ -93,13 +95,13 @@ pub struct Detail {
     log: Option<Vec<Arc<str>>>,
 }
 
-/// The log, backtraces and causes of failure may hold addresses, paths and passwords, so they need the token.
+/// The log, faults' messages and causes of failure may hold addresses, paths and passwords, so they need the token.
 pub async fn one(State(site): State<Arc<Site>>, visitor: Visitor, name: Path<String>) -> Result<Json<Detail>, Refusal> {
     let (card, is_operator) = (site.card(&name)?, visitor.0.is_some());
     let seen = card.seen();
-    let shown = |fault: Fault| Fault { report: fault.report.filter(|_| is_operator), ..fault };
+    let shown = |fault: Fault| if is_operator { fault } else { fault.for_strangers() };
     Ok(Json(Detail {
-        summary: Summary::of(&card, &seen, usize::MAX),
+        summary: Summary::of(&card, &seen, &visitor, usize::MAX),
         budgets: seen.budgets,
         recent_faults: seen.faults.into_iter().map(shown).collect(),
         failure: seen.failure.filter(|_| is_operator),
@@ -114,6 +116,21 @@ pub struct Filter {
     only: Option<String>,
 }
 
+struct Stream {
+    site: Arc<Site>,
+    visitor: Visitor,
+    subscription: Subscription,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Stream {
+    /// `None` once the token that opened it has been replaced.
+    async fn next(&mut self) -> Option<Bytes> {
+        let lines = self.subscription.next().await;
+        self.visitor.0.as_ref().is_none_or(|operator| self.site.gate.still_admits(operator)).then_some(lines)
+    }
+}
+
 pub async fn events(
     State(site): State<Arc<Site>>,
     visitor: Visitor,
@@ -125,9 +142,10 @@ pub async fn events(
     let has_room = is_operator || site.streams.available_permits() > super::MOST_STREAMS / 2;
     let place = site.streams.clone().try_acquire_owned().ok().filter(|_| has_room);
     let place = place.ok_or_else(|| Refusal(StatusCode::SERVICE_UNAVAILABLE, "too many streams are open".into()))?;
-    let subscription = site.board.subscribe(Interest { only, log: is_operator });
-    let lines = futures_util::stream::unfold((subscription, place), |(mut subscription, place)| async move {
-        Some((Ok::<_, Infallible>(subscription.next().await), (subscription, place)))
+    let subscription = site.board.subscribe(Interest { only, has_token: is_operator });
+    let stream = Stream { site, visitor, subscription, _place: place };
+    let lines = futures_util::stream::unfold(stream, |mut stream| async move {
+        Some((Ok::<_, Infallible>(stream.next().await?), stream))
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
 }

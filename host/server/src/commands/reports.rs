@@ -104,7 +104,7 @@ impl Server {
         if let Some(manifest) = &info.manifest {
             self.say(format_args!("name: {} {}", manifest.name.escape_debug(), manifest.version.escape_debug()));
         }
-        let previous = self.modules.previous.as_ref().map(|it| format!("{} ({})", it.origin, it.program.info().hash));
+        let previous = self.modules.previous().map(|it| format!("{} ({})", it.origin, it.program.info().hash));
         self.say(format_args!(
             "state: {}",
             if self.is_playing() { "running" } else { "stopped after repeated faults" }

@@ -79,7 +79,7 @@ impl Server {
 
     /// Inserts the text of a file or a cvar.
     fn call(&mut self, name: &[u8], text: &[u8], from: Provenance) {
-        if let Err(error) = self.buffer.insert(text, from) {
+        if let Err(error) = self.buffer.call(name, text, from) {
             self.say(format_args!("{}: {error}", name.as_bstr()));
         }
     }

@@ -59,7 +59,7 @@ impl Server {
     }
 
     pub(super) fn rollback(&mut self, _: &Invocation) {
-        let outcome = self.previous_module().and_then(|module| self.swap(module, false));
+        let outcome = self.roll_back();
         self.say(self.swap_report(outcome));
     }
 }

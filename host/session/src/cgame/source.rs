@@ -37,7 +37,10 @@ pub(super) fn named(path: &Path, content: &SearchPath, built_in_bytes: &[u8]) ->
         return Ok(File { bytes: read_module_on_disk(path)?, origin: name });
     }
     let found = packed(content, &name, |_| true)?.or_else(|| (name == BUILT_IN).then(|| built_in(built_in_bytes)));
-    found.ok_or_else(|| format!("{name}: there is no such cgame on disk or in the search path"))
+    found.ok_or_else(|| match find(content, &name) {
+        Some(file) => format!("{file} is no QVM, but Debian's stub for a native library, which cannot run here"),
+        None => format!("{name}: there is no such cgame on disk or in the search path"),
+    })
 }
 
 /// The files to try, best first. Another stands in for a QVM that cannot run, but not for wasm that cannot.

@@ -148,7 +148,7 @@ function budgetRow({ resource, peak, limit, unit }) {
 
 function faultItem({ time, summary, report }) {
   const when = html("span", "faint", `${new Date(time).toLocaleTimeString()} `);
-  return html("details", "", html("summary", "", when, summary), html("pre", "", report ?? "The token shows its backtrace."));
+  return html("details", "", html("summary", "", when, summary), html("pre", "", report ?? "The token shows its message and backtrace."));
 }
 
 function showModules({ module, previous_module }) {
