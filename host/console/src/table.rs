@@ -191,6 +191,11 @@ impl Cvars {
         !self.changed.is_empty()
     }
 
+    /// What [`Cvars::take_changes`] would give.
+    pub fn changed(&self) -> &[CvarHandle] {
+        &self.changed
+    }
+
     /// The cvars that have changed since this was last asked, with new ones in the order of their creation.
     pub fn take_changes(&mut self) -> Vec<Arc<Cvar>> {
         self.changed.drain(..).map(|handle| self.list[handle.0].clone()).collect()

@@ -1,7 +1,7 @@
 //! Recognising the operator's secrets outside their own cvars.
 
 use bstr::{BString, ByteSlice};
-use fragbox_console::{Author, Cvar, Cvars, Guard};
+use fragbox_console::{Author, Cvar, CvarHandle, Cvars, Guard};
 
 /// Shorter passwords would be found in too much innocent text.
 const SHORTEST_TRACED: usize = 4;
@@ -25,8 +25,22 @@ impl Secrets {
                 self.values.push(value.clone());
             }
         }
+        self.mark_among(cvars.handles(), cvars)
+    }
+
+    /// As [`Secrets::mark`], for an owner that calls this before it takes the operator's changes. Unless a secret is
+    /// among them, only they are looked at.
+    pub fn mark_changes(&mut self, cvars: &mut Cvars) -> Vec<BString> {
+        let changed = cvars.changed().to_vec();
+        if self.names.is_empty() || changed.iter().any(|&handle| cvars[handle].guard == Guard::Secret) {
+            return self.mark(cvars);
+        }
+        self.mark_among(changed.into_iter(), cvars)
+    }
+
+    fn mark_among(&self, handles: impl Iterator<Item = CvarHandle>, cvars: &mut Cvars) -> Vec<BString> {
         let mut newly_hidden = Vec::new();
-        for handle in cvars.handles() {
+        for handle in handles {
             let quotes = self.is_quoted_in(&cvars[handle]);
             if quotes != cvars[handle].quotes_secret {
                 cvars.edit(handle, |cvar| cvar.quotes_secret = quotes);

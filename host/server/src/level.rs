@@ -182,10 +182,10 @@ impl Server {
         let heading = format!("Can't start {} with {}", map.name, module.origin);
         self.ladder.forget_frames();
         self.fit_bots_to(&module);
-        let departure = self.begin_departure(&module);
+        let handover = self.begin_handover(&module);
         let Err(incident) = self.game.apply(Step::Load(map, module, start)) else {
-            if let Some(departure) = departure {
-                self.finish_departure(departure);
+            if let Some(handover) = handover {
+                self.finish_handover(handover);
             }
             return Ok(());
         };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fragbox_abi::CvarFlags;
 use fragbox_assets::SearchPath;
-use fragbox_console::Authored;
+use fragbox_console::{Authored, Cvars};
 use fragbox_module::{Compiler, ModuleHash};
 
 use crate::choice::{Chosen, Finder, Followed, Reason, module_in};
@@ -35,6 +35,8 @@ pub(crate) struct Modules {
     pub given_up: Option<ModuleHash>,
     /// Whether the map is restarting for a swap, which may be to the same code.
     pub is_swapping: bool,
+    /// As they were before the present one, or the first that it took over from live, had started.
+    pub cvars_at_arrival: Cvars,
     pub waiting: WaitingSwaps,
     pub upload_file: Option<PathBuf>,
     upload_trial: UploadTrial,
@@ -86,6 +88,7 @@ impl Modules {
             swapped_at: None,
             given_up: None,
             is_swapping: false,
+            cvars_at_arrival: Cvars::default(),
             waiting: WaitingSwaps::default(),
             upload_file: None,
             upload_trial: UploadTrial::default(),

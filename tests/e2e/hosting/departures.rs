@@ -103,6 +103,21 @@ fn the_operators_rotation_comes_back_in_the_place_of_what_it_planted() {
 }
 
 #[test]
+fn a_rotation_that_has_a_modules_rights_but_is_not_its_own_goes_on() {
+    let rotation = "set d1 \"map first; set nextmap vstr d2\"\nset d2 \"map second; set nextmap vstr d1\"\nvstr d1";
+    let mut sim = playing(&named("old").build());
+    sim.add_file("rotation.cfg", rotation.as_bytes());
+    sim.console("killserver; asmodule exec rotation");
+    sim.run(A_WHILE);
+    sim.console("swap next.wasm restart");
+    for map in ["second", "first"] {
+        sim.console("vstr nextmap");
+        sim.run(A_WHILE);
+        assert_eq!(sim.server.map_name(), Some(map));
+    }
+}
+
+#[test]
 fn a_modules_pending_commands_outlast_a_map_and_a_live_swap() {
     let script = "set later \"set done 1\"; map second; set nextmap map first; wait 20; vstr later; vstr nextmap";
     let mut sim = playing(&Puppet::doing(&run(script)));

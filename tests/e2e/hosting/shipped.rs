@@ -3,7 +3,7 @@
 use std::fs;
 
 use fragbox_assets::write_pk3;
-use fragbox_tests::{Process, assert_logged, server_arguments, words};
+use fragbox_tests::{Process, assert_logged, program_in, server_arguments, words};
 
 use super::site;
 use crate::modules::WAYWARD;
@@ -54,4 +54,16 @@ fn checking_a_host_file_shows_no_password_among_its_commands() {
     site.plan("[match.a]\nport = 7001\ncommands = ['set rconPassword hunter2']");
     let (_, output) = Process::spawn(site.fragbox().args(words("host host.toml --check"))).finish();
     assert!(output.contains("set rconPassword") && !output.contains("hunter2"), "{output}");
+}
+
+/// Deep folders make each comparison of two matches dear, so that comparing every pair is far past the limit.
+#[test]
+fn a_thousand_matches_are_checked_within_two_seconds_of_cpu_time() {
+    let site = site();
+    let matches: String = (1..=1000).map(|number| format!("m{number}.port = {number}\n")).collect();
+    site.write("host.toml", format!("version = 1\nfolders = '{}'\n[match]\n{matches}", "a/".repeat(40)));
+    let mut command = program_in("prlimit", &site.path(""));
+    command.args(words("--cpu=2 --core=0")).arg(site.fragbox().get_program()).args(words("host host.toml --check"));
+    let (status, output) = Process::spawn(&mut command).finish();
+    assert!(status.success() && output.contains("m1000 on "), "{status}");
 }

@@ -196,7 +196,7 @@ impl Game {
         if !self.state.cvars.has_changes() {
             return;
         }
-        for name in self.outside.secrets.mark(&mut self.state.cvars) {
+        for name in self.outside.secrets.mark_changes(&mut self.state.cvars) {
             self.outside.output.line(format_args!("sandbox: {name} quotes a secret, so modules see it as empty"));
         }
         for cvar in self.state.cvars.take_changes() {
