@@ -35,7 +35,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn declarations(items: &[Item]) -> String {
-    let (mut constants, mut words, mut structures) = (String::new(), String::new(), Vec::new());
+    let mut constants = String::new();
+    let mut words = String::new();
+    let mut structures = Vec::new();
     for item in items {
         match item {
             Item::Const(it) if matches!(it.vis, Visibility::Public(_)) => {
@@ -92,12 +94,14 @@ fn named_numbers(item: &ItemMacro) -> Option<String> {
         _ => return None,
     };
     let parser = |input: ParseStream| {
-        let (attributes, name) = (Attribute::parse_outer(input)?, input.parse::<Ident>()?.to_string());
+        let attributes = Attribute::parse_outer(input)?;
+        let name = input.parse::<Ident>()?.to_string();
         let mut text = format!("{}typedef {word} {};\n", comment("", &attributes), c_type(&name));
         let body;
         syn::braced!(body in input);
         while !body.is_empty() {
-            let (attributes, member) = (Attribute::parse_outer(&body)?, body.parse::<Ident>()?.to_string());
+            let attributes = Attribute::parse_outer(&body)?;
+            let member = body.parse::<Ident>()?.to_string();
             body.parse::<Token![=]>()?;
             text.extend(define(&attributes, &[&name, &member], &body.parse()?));
             body.parse::<Option<Token![;]>>()?;
@@ -112,13 +116,15 @@ fn named_numbers(item: &ItemMacro) -> Option<String> {
 fn structure(item: &ItemStruct) -> Option<Structure> {
     let (mut holds, mut fields) = (Vec::new(), String::new());
     for field in &item.fields {
-        let (mut element, mut lengths) = (&field.ty, String::new());
+        let mut element = &field.ty;
+        let mut lengths = String::new();
         while let Type::Array(array) = element {
             lengths += &format!("[{}]", number(&array.len)?);
             element = &array.elem;
         }
         let Type::Path(path) = element else { return None };
-        let (kind, name) = (c_type(&path.path.segments.last()?.ident.to_string()), field.ident.as_ref()?.to_string());
+        let kind = c_type(&path.path.segments.last()?.ident.to_string());
+        let name = field.ident.as_ref()?.to_string();
         fields += &format!("{}    {kind} {}{lengths};\n", comment("    ", &field.attrs), c_name(&name));
         holds.push(kind);
     }

@@ -7,7 +7,7 @@ use fragbox_abi::{ClientNum, Contents, EntityNum, PlayerState, UserCmd};
 use glam::{Vec2, Vec3};
 
 use crate::nav::layout::Bounds;
-use crate::nav::probe::{CAUSTIC, RUN_SPEED};
+use crate::nav::probe::{LAVA_OR_SLIME, RUN_SPEED};
 use crate::view::Scene;
 
 /// Where a bot is and what it is in.
@@ -38,7 +38,7 @@ impl<'a> Body<'a> {
             grounded: state.ground().is_some(),
             floating: swimming || state.has_powerup(Powerup::Flight),
             submerged: swimming && !liquid(26.0).is_empty(),
-            burning: feet.intersects(CAUSTIC),
+            burning: feet.intersects(LAVA_OR_SLIME),
         }
     }
 
@@ -71,7 +71,8 @@ impl<'a> Body<'a> {
     /// Follows a line from the eye. Gives the part of it that is free, and the entity that ends it.
     pub fn ray(&self, to: Vec3, mask: Contents) -> (f32, Option<EntityNum>) {
         let trace = self.scene.arena.trace(self.state.eye(), to, Bounds::default(), self.client.entity(), mask);
-        (trace.fraction, EntityNum::new(trace.entity).filter(|_| trace.fraction < 1.0))
+        let hit = if trace.fraction < 1.0 { EntityNum::new(trace.entity) } else { None };
+        (trace.fraction, hit)
     }
 
     pub fn has_sight_of(&self, place: Vec3) -> bool {
@@ -97,7 +98,8 @@ impl Motion {
 
     /// Runs in a direction at a speed, leaning against any drift.
     pub fn run(body: &Body, way: Vec2, speed: f32) -> Self {
-        let (way, velocity) = (way.normalize_or_zero(), body.velocity.truncate());
+        let way = way.normalize_or_zero();
+        let velocity = body.velocity.truncate();
         if speed < RUN_SPEED && velocity.dot(way) > speed + 90.0 {
             return Self::brake(body);
         }
@@ -120,7 +122,9 @@ impl Motion {
             keys.z = self.wish.z - keys.x * forward.z;
         }
         let keys = keys * (127.0 * self.wish.length() / keys.abs().max_element().max(1e-6));
-        (command.forward, command.right, command.up) = (keys.x as i8, keys.y as i8, keys.z as i8);
+        command.forward = keys.x as i8;
+        command.right = keys.y as i8;
+        command.up = keys.z as i8;
         if self.jump && (body.floating || !body.state.move_flags().contains(MoveFlags::JUMP_HELD)) {
             command.up = 127;
         } else if self.crouch {

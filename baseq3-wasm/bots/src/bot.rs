@@ -16,7 +16,7 @@ use crate::nav::Nav;
 use crate::pilot::rover::Rover;
 use crate::pilot::{Course, Progress, safety};
 use crate::plan::goals::{Purpose, Urges};
-use crate::plan::needs::vigour;
+use crate::plan::needs::health_share;
 use crate::plan::{Effort, Plan};
 
 /// Once the bots together have searched this many nodes in a turn, the rest plan in the next.
@@ -78,7 +78,9 @@ impl Bot {
         let body = turn.course.body;
         let held = self.command.weapon().unwrap_or_default();
         self.command = UserCmd { angles: self.command.angles, weapon: body.state.weapon as u8, ..UserCmd::default() };
-        if let Some(route) = self.life.plan.route.as_ref().filter(|_| body.state.health() <= 0 || body.burning) {
+        if let Some(route) = self.life.plan.route.as_ref()
+            && (body.state.health() <= 0 || body.burning)
+        {
             route.note_disaster(&mut turn.course, self.life.senses.hurt_at);
         }
         if body.state.health() <= 0 || body.state.move_type() != MoveType::Normal {
@@ -87,7 +89,7 @@ impl Bot {
             self.life = Life::default();
             return;
         }
-        self.take_stock(turn);
+        self.update_life(turn);
         let target = self.life.senses.target(body.now()).copied();
         let motion = self.move_about(turn, target.as_ref());
         let view = self.look_and_fire(turn, target.as_ref(), &motion, held);
@@ -98,8 +100,9 @@ impl Bot {
         }
     }
 
-    fn take_stock(&mut self, turn: &mut Turn) {
-        let (body, life) = (turn.course.body, &mut self.life);
+    fn update_life(&mut self, turn: &mut Turn) {
+        let body = turn.course.body;
+        let life = &mut self.life;
         let number = body.state.persistent(Persistent::SpawnCount);
         if number != life.number {
             *life = Life { number, ..Life::default() };
@@ -117,7 +120,8 @@ impl Bot {
     }
 
     fn move_about(&mut self, turn: &mut Turn, target: Option<&Foe>) -> Motion {
-        let (course, life) = (&mut turn.course, &mut self.life);
+        let course = &mut turn.course;
+        let life = &mut self.life;
         let (body, nav) = (course.body, course.nav);
         let committed = life.plan.route.as_ref().is_some_and(|route| route.is_committed(&nav.graph));
         life.rover.watch(body, turn.millis, life.plan.stranded);
@@ -136,9 +140,10 @@ impl Bot {
             }
             if life.stands_to_fight(body, &foe) {
                 life.plan.set_aside();
-                return match body.grounded {
-                    true => life.footwork.circle(course, foe.at, self.skill, turn.rng),
-                    false => safety::fall(course, life.foothold),
+                return if body.grounded {
+                    life.footwork.circle(course, foe.at, self.skill, turn.rng)
+                } else {
+                    safety::fall(course, life.foothold)
                 };
             }
         }
@@ -146,7 +151,8 @@ impl Bot {
     }
 
     fn travel(&mut self, turn: &mut Turn, target: Option<&Foe>) -> Motion {
-        let (body, life) = (turn.course.body, &mut self.life);
+        let body = turn.course.body;
+        let life = &mut self.life;
         if life.plan.route.is_none() && life.plan.goal.is_some() {
             life.plan.drop_route();
         }
@@ -169,7 +175,7 @@ impl Bot {
             }
             (Some(Progress::Moving(motion)), _) => motion,
             (Some(Progress::Waiting(motion)), _) => {
-                life.rover.excuse(turn.millis);
+                life.rover.discount_waiting(turn.millis);
                 motion
             }
             _ if body.is_airborne() => safety::coast(course, life.foothold),
@@ -178,7 +184,9 @@ impl Bot {
     }
 
     fn look_and_fire(&mut self, turn: &mut Turn, target: Option<&Foe>, motion: &Motion, held: Weapon) -> Vec3 {
-        let (course, life, seconds) = (&turn.course, &mut self.life, turn.millis as f32 / 1000.0);
+        let course = &turn.course;
+        let life = &mut self.life;
+        let seconds = turn.millis as f32 / 1000.0;
         let body = course.body;
         let foe_mark = target.map(|foe| (aim::mark(body, foe, self.skill), foe.at));
         let fixed_mark = || life.plan.shooting_mark(course).or_else(|| obelisk_mark(body)).map(|at| (at, at));
@@ -207,9 +215,9 @@ impl Bot {
     fn needs_holdable(&self, body: &Body) -> bool {
         let under_fire = body.now() - self.life.senses.hurt_at < 500;
         match body.state.holdable() {
-            Some(Holdable::Medkit) => vigour(body) < 0.4,
-            Some(Holdable::Teleporter) => vigour(body) < 0.3 && under_fire && !is_carrier(body.state),
-            Some(Holdable::Invulnerability) => vigour(body) < 0.5 && under_fire && !is_carrier(body.state),
+            Some(Holdable::Medkit) => health_share(body) < 0.4,
+            Some(Holdable::Teleporter) => health_share(body) < 0.3 && under_fire && !is_carrier(body.state),
+            Some(Holdable::Invulnerability) => health_share(body) < 0.5 && under_fire && !is_carrier(body.state),
             Some(Holdable::Kamikaze | Holdable::Portal) | None => false,
         }
     }
@@ -251,7 +259,10 @@ impl Life {
 
 /// The enemy's obelisk, if it is there to be shot and in sight.
 fn obelisk_mark(body: &Body) -> Option<Vec3> {
-    let enemy = body.state.team().opponent().filter(|_| body.scene.game_type == GameType::Overload)?;
+    let enemy = body.state.team().opponent()?;
+    if body.scene.game_type != GameType::Overload {
+        return None;
+    }
     let mark = body.scene.arena.obelisk(enemy)?.1 + Vec3::Z * 40.0;
     (mark.distance(body.at) < 900.0 && body.has_sight_of(mark)).then_some(mark)
 }

@@ -33,7 +33,7 @@ use self::bot::{Bot, Turn};
 use self::nav::Nav;
 pub use self::nav::SURVEY_TRACES;
 pub use self::nav::layout::{Bounds, Effect, Layout, Mover, Opener, Trigger};
-use self::nav::probe::{Decks, Probe};
+use self::nav::probe::{MoverTops, Probe};
 use self::pilot::Course;
 use self::plan::Effort;
 pub use self::skill::Skill;
@@ -72,8 +72,11 @@ pub struct Coverage {
 impl Bots {
     /// Starts a new survey. Until the first, bots have only their eyes.
     pub fn set_map(&mut self, layout: Layout, seed: u64) {
-        (self.nav, self.rng) = (Nav::new(layout), Rng::new(seed));
-        self.bots.iter_mut().for_each(|bot| *bot = Bot::new(bot.client, bot.skill));
+        self.nav = Nav::new(layout);
+        self.rng = Rng::new(seed);
+        for bot in &mut self.bots {
+            *bot = Bot::new(bot.client, bot.skill);
+        }
     }
 
     /// What [`Self::set_map`] was last given.
@@ -110,8 +113,10 @@ impl Bots {
 
     /// Has each bot that plays decide what to do for the next `millis`.
     pub fn think(&mut self, scene: &Scene, millis: i32) {
-        let (mut effort, mut lessons, traces) = (Effort::default(), Vec::new(), Cell::new(0));
-        let probe = Probe::new(scene.arena, &self.nav.layout, Decks::Traced, &traces);
+        let mut effort = Effort::default();
+        let mut lessons = Vec::new();
+        let traces = Cell::new(0);
+        let probe = Probe::new(scene.arena, &self.nav.layout, MoverTops::Traced, &traces);
         // Those who go first may use up the time for planning, so that is not always the same ones.
         let first = self.rng.below(self.bots.len());
         let (later, sooner) = self.bots.split_at_mut(first);
@@ -124,7 +129,9 @@ impl Bots {
             let course = Course { body: &body, nav: &self.nav, probe: &probe, lessons: &mut lessons };
             bot.think(&mut Turn { course, effort: &mut effort, rng: &mut self.rng, millis });
         }
-        effort.strays.into_iter().for_each(|stray| self.nav.note_stray(stray));
+        for stray in effort.strays {
+            self.nav.note_stray(stray);
+        }
         for (link, worked) in lessons {
             let link = self.nav.graph.link_mut(link);
             if worked { link.note_success() } else { link.note_failure() }
@@ -150,7 +157,9 @@ impl<'de> Deserialize<'de> for Bots {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut bots = Self::deserialize(deserializer)?;
         bots.nav.drop_graph_if_unsound();
-        bots.bots.iter_mut().for_each(|bot| bot.forget_what_is_not_in(&bots.nav));
+        for bot in &mut bots.bots {
+            bot.forget_what_is_not_in(&bots.nav);
+        }
         Ok(bots)
     }
 }

@@ -58,7 +58,8 @@ impl Cgame {
     }
 
     fn time_warning(&self) -> Option<Sound> {
-        let (level, sounds) = (&self.level, &self.media.sounds);
+        let level = &self.level;
+        let sounds = &self.media.sounds;
         if level.time_limit <= 0 || level.warmup != 0 || level.decided {
             return None;
         }
@@ -74,11 +75,15 @@ impl Cgame {
         let level = &self.level;
         let best = level.scores[0].max(level.scores[1]);
         let applies = level.score_limit > 0 && best > 0 && !level.game_type.has_bases() && level.warmup == 0;
-        applies.then(|| self.media.sounds.frags_left.get((level.score_limit - best - 1) as usize).copied())?
+        if !applies {
+            return None;
+        }
+        self.media.sounds.frags_left.get((level.score_limit - best - 1) as usize).copied()
     }
 
     pub(crate) fn announce_team_news(&mut self, news: TeamSound) {
-        let (sounds, own) = (&self.media.sounds, self.player.team());
+        let sounds = &self.media.sounds;
+        let own = self.player.team();
         let for_team = |team, [ours, theirs]: [Sound; 2]| if own == team { ours } else { theirs };
         let taken_by = |team| match self.player.carried_flag() {
             Some(_) => [for_team(team, sounds.flag_taken), sounds.you_have_flag],

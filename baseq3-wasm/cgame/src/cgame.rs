@@ -68,7 +68,8 @@ pub struct Cgame {
 impl Cgame {
     pub(crate) fn draw_frame(&mut self, frame: Frame, hooks: &mut dyn Mod) {
         self.frame_time = frame.time.saturating_sub(self.time).clamp(0, 1000);
-        (self.time, self.demo) = (frame.time, frame.demo);
+        self.time = frame.time;
+        self.demo = frame.demo;
         self.refresh_settings();
         hooks.update_cvars();
         sound::clear_loops(false);

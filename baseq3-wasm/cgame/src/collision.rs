@@ -54,7 +54,8 @@ impl Solids {
     pub fn sweep(&self, start: Vec3, mins: Vec3, maxs: Vec3, end: Vec3, ignore: EntityNum, mask: Contents) -> Trace {
         let mut nearest = Shape::World.trace(start, mins, maxs, end, mask);
         nearest.entity = if nearest.fraction < 1.0 { EntityNum::WORLD } else { EntityNum::NONE }.raw();
-        let (low, high) = (start.min(end) + mins - 1.0, start.max(end) + maxs + 1.0);
+        let low = start.min(end) + mins - 1.0;
+        let high = start.max(end) + maxs + 1.0;
         let may_meet = |shape| match shape {
             Shape::Box { mins, maxs, origin } => (origin + mins).cmple(high).all() && (origin + maxs).cmpge(low).all(),
             _ => true,

@@ -56,8 +56,11 @@ impl Cgame {
     }
 
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
-        let found = OWN.iter().find(|(name, _)| name.eq_ignore_ascii_case(words.word(0)));
-        found.map(|(_, handler)| handler(self, words)).is_some()
+        let Some((_, handler)) = OWN.iter().find(|(name, _)| name.eq_ignore_ascii_case(words.word(0))) else {
+            return false;
+        };
+        handler(self, words);
+        true
     }
 
     /// Commands that it does not know, such as those for OpenArena's menus, are ignored.

@@ -100,7 +100,7 @@ impl Cgame {
 
     /// An inline model's origin is often the map's, so its sounds come from its middle.
     pub(crate) fn sound_origin(&self, state: &EntityState, origin: Vec3) -> Vec3 {
-        let inline = self.media.inline_model(state.model_index).filter(|_| state.solid == INLINE);
+        let inline = if state.solid == INLINE { self.media.inline_model(state.model_index) } else { None };
         origin + inline.map_or(Vec3::ZERO, |(_, middle)| middle)
     }
 

@@ -36,7 +36,7 @@ impl Cgame {
                     sound.play(None, number(state), channel);
                 }
                 if number(state) == self.viewer() {
-                    self.feel(event);
+                    self.move_view_for(event);
                 }
                 self.show_event(event, state, *origin);
             }
@@ -118,7 +118,7 @@ impl Cgame {
     }
 
     /// What the viewer's own event does to their view.
-    fn feel(&mut self, event: Event) {
+    fn move_view_for(&mut self, event: Event) {
         let above = |first: Event| (event.raw() - first.raw() + 1) as f32;
         // Interpolation smooths steps by itself.
         let is_predicted =
@@ -137,7 +137,8 @@ impl Cgame {
     }
 
     fn show_event(&mut self, event: Event, state: &EntityState, origin: Vec3) {
-        let (parm, normal) = (state.event_parm, direction::decode(state.event_parm));
+        let parm = state.event_parm;
+        let normal = direction::decode(state.event_parm);
         match event {
             Event::JumpPad => {
                 self.media.sounds.jump_pad.play(Some(origin), EntityNum::WORLD, Channel::Auto);
@@ -152,7 +153,9 @@ impl Cgame {
             Event::TeleportIn | Event::TeleportOut => self.teleport_flash(origin),
             Event::GlobalSound => self.level_sound(state, parm).play(None, self.viewer(), Channel::Auto),
             Event::GlobalTeamSound => {
-                TeamSound::from_raw(parm).into_iter().for_each(|news| self.announce_team_news(news))
+                if let Some(news) = TeamSound::from_raw(parm) {
+                    self.announce_team_news(news);
+                }
             }
             Event::StopLoopingSound => sound::stop_loop(number(state)),
 

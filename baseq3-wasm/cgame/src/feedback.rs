@@ -36,13 +36,15 @@ impl Cgame {
 
     /// The viewer as others see them.
     pub(crate) fn own_state(&self) -> EntityState {
-        let (mut state, mut player) = (EntityState::default(), self.player);
+        let mut state = EntityState::default();
+        let mut player = self.player;
         state.show_player(&mut player, false);
         EntityState { number: self.viewer().raw(), ..state }
     }
 
     fn raise_own_events(&mut self, before: &PlayerState) {
-        let (player, state) = (self.player, self.own_state());
+        let player = self.player;
+        let state = self.own_state();
         let mut raise = |field, parm| self.happenings.push(Happening::new(&state, field, parm, player.origin));
         if player.external_event != 0 && player.external_event != before.external_event {
             raise(player.external_event, player.external_event_parm);
@@ -58,7 +60,8 @@ impl Cgame {
     }
 
     fn play_feedback(&mut self, before: &PlayerState) {
-        let (player, sounds) = (self.player, &self.media.sounds);
+        let player = self.player;
+        let sounds = &self.media.sounds;
         let gain = |slot| player.persistent(slot).saturating_sub(before.persistent(slot));
         match gain(Persistent::Hits) {
             1.. => sounds.hit.play_local(Channel::LocalSound),

@@ -153,7 +153,8 @@ mod tests {
 
     #[test]
     fn combined_mods_run_from_left_to_right_until_one_denies() {
-        let (mut mods, mut camera) = ((Digit(1), (Digit(2), Digit(3)), Digit(4)), Camera::default());
+        let mut mods = (Digit(1), (Digit(2), Digit(3)), Digit(4));
+        let mut camera = Camera::default();
         mods.camera(&Cgame::default(), &mut camera);
         assert_eq!(camera.fov, 1234.0);
         for (command, verdict, asked) in [("2", Verdict::Deny, 12), ("5", Verdict::Allow, 1234)] {

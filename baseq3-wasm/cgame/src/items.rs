@@ -15,9 +15,13 @@ impl Cgame {
     pub(crate) fn add_item(&mut self, state: &EntityState, origin: Vec3) {
         let entity = self.entities.of(state);
         let is_there = !entity.taken.within(self.time, TAKEN_TIME) && !state.flags().contains(EntityFlags::NO_DRAW);
-        let Some(item) = Item::from_raw(state.model_index).filter(|_| is_there) else { return };
+        let Some(item) = Item::from_raw(state.model_index) else { return };
+        if !is_there {
+            return;
+        }
         let size = entity.respawned.progress(self.time, RESPAWN_TIME).unwrap_or(1.0).max(0.01);
-        let (media, kind) = (self.media.item(item), item.kind());
+        let media = self.media.item(item);
+        let kind = item.kind();
         if media.model == Model::NONE || (self.settings.simple_items.get() && !matches!(kind, ItemKind::Flag(_))) {
             return place::show(&place::sprite(media.icon, origin, 14.0));
         }
@@ -66,7 +70,8 @@ impl Cgame {
         if number(state) != self.viewer() {
             return;
         }
-        (self.hud.pickup, self.hud.picked_up) = (item, self.now());
+        self.hud.pickup = item;
+        self.hud.picked_up = self.now();
         if let ItemKind::Weapon(weapon) = item.kind()
             && weapon != Weapon::Machinegun
             && self.settings.auto_switch.get()

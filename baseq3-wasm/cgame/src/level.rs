@@ -164,7 +164,7 @@ pub(crate) fn remap_shaders() {
 
 impl Cgame {
     /// Tells a mod all that it has missed.
-    pub(crate) fn introduce(&mut self, hooks: &mut dyn Mod) {
+    pub(crate) fn brief_mod(&mut self, hooks: &mut dyn Mod) {
         hooks.update_cvars();
         hooks.loaded(self);
         for index in 0..MAX_CONFIGSTRINGS {

@@ -62,7 +62,8 @@ impl Cgame {
     }
 
     pub(crate) fn draw_loading(&self, progress: f32, what: &str) {
-        let (canvas, level) = (self.canvas(), &self.level);
+        let canvas = self.canvas();
+        let level = &self.level;
         let (width, height) = (canvas.width, canvas.height);
         canvas.fill([0.0, 0.0, width, height], shade(1.0));
         canvas.picture([0.0, 0.0, width, height], self.media.level_shot, WHITE);

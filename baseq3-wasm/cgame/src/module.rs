@@ -1,4 +1,4 @@
-//! Joins the cgame and a mod into a module. Only this file is compiled again for each mod, so it stays thin.
+//! Joins the cgame and a mod into a module. This file is generic, and so is compiled again for each mod: keep it small.
 
 use std::any::type_name;
 
@@ -38,7 +38,7 @@ impl Saved {
 impl<M: Mod + Default + Serialize + DeserializeOwned> CgameModule for Module<M> {
     fn init(start: Start) -> Self {
         let mut module = Self { cgame: Cgame::start(start), running: M::default() };
-        module.cgame.introduce(&mut module.running);
+        module.cgame.brief_mod(&mut module.running);
         module
     }
 
@@ -55,7 +55,7 @@ impl<M: Mod + Default + Serialize + DeserializeOwned> CgameModule for Module<M> 
 
     fn swapped_in(&mut self) {
         self.cgame.load_assets(&mut |_, _| {});
-        self.cgame.introduce(&mut self.running);
+        self.cgame.brief_mod(&mut self.running);
     }
 
     fn shutdown(&mut self) {

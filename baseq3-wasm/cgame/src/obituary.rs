@@ -73,7 +73,7 @@ impl Cgame {
         let name = |client| self.profile(client).map(|profile| format!("{}^7", profile.name));
         let means = MeansOfDeath::from_raw(state.event_parm, self.level.dialect).unwrap_or(MeansOfDeath::Unknown);
         let Some(victim) = name(state.other_entity) else { return };
-        let killer = name(state.other_entity2).filter(|_| state.other_entity2 != state.other_entity);
+        let killer = if state.other_entity2 != state.other_entity { name(state.other_entity2) } else { None };
         match &killer {
             Some(killer) => log!("{victim} {} {killer}.", deed(means)),
             None => log!("{victim} {}.", accident(means)),

@@ -89,7 +89,8 @@ pub fn bytes(colour: Vec4) -> [u8; 4] {
 
 /// Adds it to the scene, unless its model or picture is missing.
 pub fn show(entity: &RefEntity) {
-    if 0 != if entity.kind == Look::Model as i32 { entity.model } else { entity.shader } {
+    let handle = if entity.kind == Look::Model as i32 { entity.model } else { entity.shader };
+    if handle != 0 {
         scene::add_entity(entity);
     }
 }

@@ -55,7 +55,8 @@ impl Cgame {
         let before = self.player;
         let base = Rc::clone(self.snapshots.newest_continuous());
         self.solids.gather(&base);
-        (self.prediction.in_teleporter, self.prediction.stalled) = (false, false);
+        self.prediction.in_teleporter = false;
+        self.prediction.stalled = false;
 
         // The game runs no commands in the intermission, so they would pile up as if the connection had stalled.
         let is_over = base.player.move_type() >= MoveType::Intermission;
@@ -79,14 +80,16 @@ impl Cgame {
 
     /// Turns the view by the newest command, which needs no word from the server.
     fn look_at_once(&mut self) {
-        if let Some(command) =
-            server::usercmd(server::latest_usercmd()).filter(|_| self.player.health() > 0 && !self.is_intermission())
+        if let Some(command) = server::usercmd(server::latest_usercmd())
+            && self.player.health() > 0
+            && !self.is_intermission()
         {
             let angles = command.view_angles(&self.player);
             self.player.view_angles = angles.with_x(angles.x.clamp(-PITCH_LIMIT, PITCH_LIMIT));
         }
     }
 
+    /// Starts from the player state in `base`, and runs every command that the server had not yet run for it.
     fn replay(&mut self, base: &Snapshot, commands: &[UserCmd], before: &PlayerState, hooks: &mut dyn Mod) {
         self.player = base.player;
         let mut settings = self.move_settings();
@@ -120,7 +123,8 @@ impl Cgame {
         }
     }
 
-    /// On reaching the command that the last frame ended with, the two should agree.
+    /// Measures a misprediction. When the replay reaches the command that the last frame ended with, the player should
+    /// be where that frame showed them. Any difference is kept, to be smoothed away.
     fn compare_with(&mut self, before: &PlayerState, base: &Snapshot) {
         if self.prediction.jumped || self.player.command_time != before.command_time {
             return;
@@ -130,14 +134,17 @@ impl Cgame {
         let miss = before.origin - (self.player.origin + carried);
         if miss.length() > TOLERANCE {
             if self.settings.show_misses.get() {
-                let (from, to) = (self.prediction.based_on, base.server_time);
+                let from = self.prediction.based_on;
+                let to = base.server_time;
                 log!("Prediction miss: {:.3} between the snapshots {from} and {to}", miss.length());
             }
-            (self.prediction.error, self.prediction.missed) = (self.prediction_error() + miss, self.now());
+            self.prediction.error = self.prediction_error() + miss;
+            self.prediction.missed = self.now();
         }
     }
 
-    /// What is left of the misses, to add to the camera so that it glides to the truth.
+    /// What is left of recent mispredictions. The camera adds it, so that it glides to the corrected place and does not
+    /// jump.
     pub(crate) fn prediction_error(&self) -> Vec3 {
         self.prediction.error * self.prediction.missed.decay(self.time, self.settings.error_decay.get())
     }
@@ -204,7 +211,7 @@ fn take(player: &mut PlayerState, item: Item, dialect: Dialect, time: i32) {
         (ItemKind::Flag(_), Some(flag)) => player.set_powerup_end(flag, i32::MAX),
         (ItemKind::Weapon(weapon), _) => {
             player.give_weapon(dialect, weapon);
-            // Without a round, switching to it would click and switch away again.
+            // With no ammunition, switching to it would click and switch away again before the server's word comes.
             if player.ammo(weapon) == 0 {
                 *player.ammo_mut(weapon) = 1;
             }

@@ -84,7 +84,9 @@ impl Cgame {
         if has_changed(force_model.name())
             || force_model.get() && (has_changed(own_body.name()) || has_changed(own_head.name()))
         {
-            ClientNum::all().for_each(|client| self.read_profile(client, false));
+            for client in ClientNum::all() {
+                self.read_profile(client, false);
+            }
         }
         let overlay = self.settings.team_overlay.get();
         if overlay != self.settings.wants_overlay.get() {

@@ -48,14 +48,15 @@ fn blend_angles(from: Vec3, to: Vec3, fraction: f32) -> Vec3 {
     from + (to - from).map(place::shortest_turn) * fraction
 }
 
-/// A server can send any bits for a float.
-fn tame(snapshot: &mut Snapshot) {
-    let tame = |vector: &mut Vec3| *vector = vector.map(|value| if value.abs() < FARTHEST { value } else { 0.0 });
+/// Zeroes each coordinate that is huge or NaN, since a server can send any bits for a float.
+fn zero_wild_floats(snapshot: &mut Snapshot) {
+    let zero_wild_floats =
+        |vector: &mut Vec3| *vector = vector.map(|value| if value.abs() < FARTHEST { value } else { 0.0 });
     let PlayerState { origin, velocity, view_angles, grapple_point, .. } = &mut snapshot.player;
-    [origin, velocity, view_angles, grapple_point].into_iter().for_each(tame);
+    [origin, velocity, view_angles, grapple_point].into_iter().for_each(zero_wild_floats);
     for EntityState { pos, apos, origin, origin2, angles, angles2, .. } in &mut snapshot.entities {
-        [&mut pos.base, &mut pos.delta, &mut apos.base, &mut apos.delta].into_iter().for_each(tame);
-        [origin, origin2, angles, angles2].into_iter().for_each(tame);
+        [&mut pos.base, &mut pos.delta, &mut apos.base, &mut apos.delta].into_iter().for_each(zero_wild_floats);
+        [origin, origin2, angles, angles2].into_iter().for_each(zero_wild_floats);
     }
 }
 
@@ -92,7 +93,8 @@ impl Snapshots {
             && let Some(later) = counterpart(next, state)
         {
             let fraction = self.fraction(next, time);
-            let (from, to) = (self.current.server_time, next.server_time);
+            let from = self.current.server_time;
+            let to = next.server_time;
             let origin = state.pos.position_at(from).lerp(later.pos.position_at(to), fraction);
             return (origin, blend_angles(state.apos.position_at(from), later.apos.position_at(to), fraction));
         }
@@ -109,7 +111,9 @@ impl Snapshots {
     /// The viewer, without prediction.
     pub fn player_at(&self, time: i32) -> PlayerState {
         let next = self.newest_continuous();
-        let (from, to, fraction) = (&self.current.player, &next.player, self.fraction(next, time));
+        let from = &self.current.player;
+        let to = &next.player;
+        let fraction = self.fraction(next, time);
         let steps = to.bob_cycle.wrapping_sub(from.bob_cycle) & 255;
         PlayerState {
             origin: from.origin.lerp(to.origin, fraction),
@@ -148,7 +152,7 @@ impl Cgame {
             let snapshot = server::snapshot(*fetched);
             self.hud.lagometer.note_snapshot(snapshot.as_ref());
             if let Some(mut snapshot) = snapshot.filter(|snapshot| !snapshot.flags.contains(SnapFlags::NOT_ACTIVE)) {
-                tame(&mut snapshot);
+                zero_wild_floats(&mut snapshot);
                 return Some(Rc::new(snapshot));
             }
         }
@@ -220,7 +224,7 @@ mod tests {
     fn numbers_that_are_not_finite_become_zero() {
         let mut snapshot = Snapshot { entities: vec![runner(f32::INFINITY, 45.0)], ..Snapshot::default() };
         snapshot.player.origin = Vec3::new(f32::NAN, 1e30, 8.0);
-        tame(&mut snapshot);
+        zero_wild_floats(&mut snapshot);
         assert_eq!((snapshot.player.origin, snapshot.entities[0]), (Vec3::Z * 8.0, runner(0.0, 45.0)));
     }
 }

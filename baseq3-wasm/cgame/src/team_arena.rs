@@ -12,7 +12,8 @@ const MOST_SKULLS: i32 = 10;
 impl Cgame {
     /// An obelisk or a skull receptacle, whose `model_index` is its team.
     pub(crate) fn add_team_base(&self, state: &EntityState, origin: Vec3) {
-        let (arena, place) = (self.media.arena(), place::at(origin, state.angles));
+        let arena = self.media.arena();
+        let place = place::at(origin, state.angles);
         match self.level.game_type {
             GameType::Overload => {
                 place::show(&place::model(arena.obelisk, place));
@@ -37,7 +38,8 @@ impl Cgame {
 
     /// What a player wears or drags along.
     pub(crate) fn add_arena_gear(&self, state: &EntityState, torso: &RefEntity, origin: Vec3, team: Team) {
-        let (arena, has) = (self.media.arena(), |powerup: Powerup| state.powerups & powerup.bit() != 0);
+        let arena = self.media.arena();
+        let has = |powerup: Powerup| state.powerups & powerup.bit() != 0;
         let runes = [Powerup::Scout, Powerup::Guard, Powerup::Doubler, Powerup::AmmoRegen];
         for (_, model) in runes.into_iter().zip(arena.runes).filter(|&(rune, _)| has(rune)) {
             place::show(&RefEntity { model: model.0, skin: 0, frame: 0, old_frame: 0, ..*torso });
@@ -58,9 +60,11 @@ impl Cgame {
             orbit(Item::Kamikaze, 0.0, 20.0, 30.0);
         }
         if self.level.game_type == GameType::Harvester {
-            let (skull, count) =
-                (if team == Team::Blue { Item::RedCube } else { Item::BlueCube }, state.generic1.min(MOST_SKULLS));
-            (0..count).for_each(|index| orbit(skull, index as f32 / count as f32, 28.0, 0.0));
+            let skull = if team == Team::Blue { Item::RedCube } else { Item::BlueCube };
+            let count = state.generic1.min(MOST_SKULLS);
+            for index in 0..count {
+                orbit(skull, index as f32 / count as f32, 28.0, 0.0);
+            }
         }
         if state.flags().contains(EntityFlags::TICKING) {
             arena.mine_ticking.add_loop(number(state), origin, Vec3::ZERO);

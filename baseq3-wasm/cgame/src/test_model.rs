@@ -23,7 +23,8 @@ impl Cgame {
 
     pub(crate) fn step_test_model(&mut self, frames: i32, skins: i32) {
         if let Some(TestModel { entity, .. }) = &mut self.test_model {
-            (entity.frame, entity.skin_number) = ((entity.frame + frames).max(0), (entity.skin_number + skins).max(0));
+            entity.frame = (entity.frame + frames).max(0);
+            entity.skin_number = (entity.skin_number + skins).max(0);
             entity.old_frame = entity.frame;
             log!("frame {}, skin {}", entity.frame, entity.skin_number);
         }
@@ -36,7 +37,8 @@ impl Cgame {
     pub(crate) fn add_test_model(&self) {
         let Some(TestModel { mut entity, is_gun }) = self.test_model else { return };
         if is_gun {
-            let (eye, settings) = (place::at(self.camera.origin, self.camera.angles), &self.settings);
+            let eye = place::at(self.camera.origin, self.camera.angles);
+            let settings = &self.settings;
             entity.origin =
                 eye.transform_point3(Vec3::new(settings.gun_x.get(), settings.gun_y.get(), settings.gun_z.get()));
             entity.axis = place::axis(eye);

@@ -129,7 +129,9 @@ impl Cgame {
     }
 
     fn bob(&self, eye: Vec3) -> (Vec3, Vec3) {
-        let (player, sway, stride) = (&self.player, &self.sway, self.stride());
+        let player = &self.player;
+        let sway = &self.sway;
+        let stride = self.stride();
         let axes = Axes::from_angles(player.view_angles);
         let lean = Vec3::new(player.velocity.dot(axes.forward) * 0.002, 0.0, player.velocity.dot(axes.right) * 0.005);
         let crouch = if player.move_flags().contains(MoveFlags::DUCKED) { 3.0 } else { 1.0 };
@@ -168,11 +170,14 @@ impl Cgame {
             (Vec3::NEG_X, [0.0; 2])
         } else {
             let heading = Vec3::new(player.damage_pitch as f32, player.damage_yaw as f32, 0.0) * (360.0 / 255.0);
-            let (heading, axes) = (math::forward(heading), Axes::from_angles(player.view_angles));
+            let heading = math::forward(heading);
+            let axes = Axes::from_angles(player.view_angles);
             let [ahead, right, up] = [axes.forward, axes.right, axes.up].map(|axis| heading.dot(axis));
             (Vec3::new(ahead, 0.0, right), [(right / (-ahead).max(0.1)).clamp(-1.0, 1.0), -up])
         };
-        (self.sway.kick, self.sway.hurt_from, self.sway.hurt) = (push * strength, from, self.now());
+        self.sway.kick = push * strength;
+        self.sway.hurt_from = from;
+        self.sway.hurt = self.now();
     }
 
     /// A splash of blood on the side that a hit came from.

@@ -14,7 +14,7 @@ const RENEWED_AFTER: i32 = 2000;
 pub(crate) struct Banner {
     text: String,
     sent_at: Option<i32>,
-    /// When an ordinary message last took its place. Printing needs no more than to look at the game.
+    /// When an ordinary message last took its place. It is a `Cell` so that printing needs only `&Game`.
     pub covered_at: Cell<Option<i32>>,
 }
 
@@ -34,7 +34,8 @@ impl Game {
     fn update_banner(&mut self, client: ClientNum) {
         let mut lines = Vec::new();
         self.show_mods(|running| lines.extend(running.banner(self, client)));
-        let (text, shown) = (lines.join("\n"), std::mem::take(&mut self.clients[client].banner));
+        let text = lines.join("\n");
+        let shown = std::mem::take(&mut self.clients[client].banner);
         let old_text = if shown.covered_at.get().is_some() { "" } else { &shown.text };
         let is_due = text != old_text || (!text.is_empty() && !self.within(RENEWED_AFTER, shown.sent_at));
         if is_due {

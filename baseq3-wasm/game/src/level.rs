@@ -19,9 +19,11 @@ impl Game {
             rng: Rng::new(start.seed as u64),
             ..Self::default()
         };
-        game.seat_mods(mods, &mut ModStates::new()).unwrap_or_else(|error| console::error(&error.to_string()));
-        let arrivals = game.call_roll();
-        game.hooks.free().flat_map(|(_, running)| running.settings()).for_each(|setting| setting.register());
+        game.add_mods(mods, &mut ModStates::new()).unwrap_or_else(|error| console::error(&error.to_string()));
+        let arrivals = game.update_roster();
+        for setting in game.hooks.free().flat_map(|(_, running)| running.settings()) {
+            setting.register();
+        }
         game.update_rules();
         game.adopt_game_type();
         game.register_settings();
@@ -42,7 +44,9 @@ impl Game {
         team_arena::level_started(&mut game);
         bots::level_started(&mut game);
         game.tell_mods(|running, game| running.level_started(game));
-        arrivals.into_iter().for_each(|id| game.start_mod(id));
+        for id in arrivals {
+            game.start_mod(id);
+        }
         game
     }
 
@@ -55,7 +59,7 @@ impl Game {
         self.run_timers();
         self.tell_mods(|running, game| running.frame(game));
         self.run_round();
-        self.tend_bench();
+        self.update_sitting_out();
         for client in self.clients.in_game() {
             self.end_frame(client);
         }
@@ -71,15 +75,19 @@ impl Game {
     }
 
     pub(crate) fn swapped_in(&mut self) {
-        let arrivals = self.call_roll();
-        self.hooks.free().flat_map(|(_, running)| running.settings()).for_each(|setting| setting.register_late());
+        let arrivals = self.update_roster();
+        for setting in self.hooks.free().flat_map(|(_, running)| running.settings()) {
+            setting.register_late();
+        }
         self.update_rules();
         if self.rules.game_type != self.game_type {
             log!("The mod plays {:?} from the next map on.", self.rules.game_type);
         }
         self.review_items();
         self.offer_spares();
-        arrivals.iter().for_each(|&id| self.start_mod(id));
+        for &id in arrivals.iter() {
+            self.start_mod(id);
+        }
         self.tell_mods(move |running, game| {
             let is_new = arrivals.contains(&game.hooks.acting());
             running.swapped_in(game, if is_new { Previous::OtherMod } else { Previous::SameMod });

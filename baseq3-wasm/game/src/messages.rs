@@ -48,7 +48,9 @@ impl Game {
 
     /// Shows text in the centre of every screen.
     pub fn centre_print_all(&self, text: &str) {
-        self.clients.in_game().for_each(|client| self.clients[client].banner.covered_at.set(Some(self.time)));
+        for client in self.clients.in_game() {
+            self.clients[client].banner.covered_at.set(Some(self.time));
+        }
         client::broadcast(&centre_command(text));
     }
 }

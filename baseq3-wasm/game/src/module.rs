@@ -1,4 +1,5 @@
-//! Joins the game and its mods into a module. Only this file is compiled again for each mod, so it stays thin.
+//! Joins the game and its mods into a module. This file is generic, and so is compiled again for each mod: keep it
+//! small.
 
 use std::marker::PhantomData;
 

@@ -88,7 +88,7 @@ pub(crate) type ModStates = BTreeMap<String, OldState>;
 
 impl Game {
     /// Makes the module's mods, each from its state if that is there to be taken.
-    pub(crate) fn seat_mods(&mut self, entries: Vec<Entry>, states: &mut ModStates) -> Result<(), state::Error> {
+    pub(crate) fn add_mods(&mut self, entries: Vec<Entry>, states: &mut ModStates) -> Result<(), state::Error> {
         for Entry { name, fresh, restored } in entries {
             let id = self.roster.enrol(&name);
             if self.hooks.free().any(|(other, _)| other == id) {
@@ -120,7 +120,8 @@ impl AnyLevel for Level<Game> {
     }
 
     fn save(&self) -> Vec<u8> {
-        let (game, mut mods) = (&self.game, self.mods.clone());
+        let game = &self.game;
+        let mut mods = self.mods.clone();
         mods.extend(game.hooks.free().map(|(id, running)| (game.roster.name(id).to_owned(), running.saved_state())));
         state::save(&Level { game, mods })
     }
@@ -132,6 +133,6 @@ pub(crate) fn start(start: LevelStart, entries: Vec<Entry>) -> Box<dyn AnyLevel>
 
 pub(crate) fn restore(bytes: &[u8], entries: Vec<Entry>) -> Result<Box<dyn AnyLevel>, state::Error> {
     let mut level: Box<Level<Game>> = state::restore(bytes)?;
-    level.game.seat_mods(entries, &mut level.mods)?;
+    level.game.add_mods(entries, &mut level.mods)?;
     Ok(level)
 }

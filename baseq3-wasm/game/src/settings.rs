@@ -150,7 +150,8 @@ pub(crate) fn chosen_mode() -> Result<(Dialect, GameType), String> {
     let game_type = GameType::from_raw(number).filter(|game_type| game_type.exists_in(dialect));
     game_type.map(|game_type| (dialect, game_type)).ok_or_else(|| {
         let last = GameType::ALL.iter().filter(|game_type| game_type.exists_in(dialect)).count() - 1;
-        let (name, dialect) = (game_type_name(number), dialect.name());
+        let name = game_type_name(number);
+        let dialect = dialect.name();
         format!("g_gametype {number} ({name}) is not built: the {dialect} dialect plays 0 to {last}")
     })
 }

@@ -36,7 +36,10 @@ extension! {
         /// Its present event.
         fn event(&self) -> Option<Event> { Event::from_field(self.event) }
         /// Raises an event. A player's events go into the player state instead.
-        fn add_event(&mut self, event: Event, parm: i32) { (self.event, self.event_parm) = (event.after(self.event), parm) }
+        fn add_event(&mut self, event: Event, parm: i32) {
+            self.event = event.after(self.event);
+            self.event_parm = parm;
+        }
         /// The weapon that it holds or came from.
         fn weapon(&self) -> Weapon { Weapon::from_raw(self.weapon).unwrap_or_default() }
         /// What it stands on.
@@ -44,11 +47,13 @@ extension! {
             EntityNum::new(self.ground_entity).filter(|&ground| ground != EntityNum::NONE)
         }
 
-        /// Shows a player as others see them, taking one event. The server passes `snap`, to send whole numbers.
+        /// Fills in the entity that other clients see of a player, and moves the player's oldest unshown event to it.
+        /// The server passes `snap`, which drops the fractions, since whole numbers take fewer bits to send.
         fn show_player(&mut self, player: &mut PlayerState, snap: bool) {
             let unseen = matches!(player.move_type(), MoveType::Intermission | MoveType::Spectator);
             self.set_kind(if unseen || player.health() <= GIB_HEALTH { EntityKind::Invisible } else { EntityKind::Player });
-            (self.number, self.client_num) = (player.client_num, player.client_num);
+            self.number = player.client_num;
+self.client_num = player.client_num;
 
             self.pos.set_kind(TrajectoryKind::Interpolate);
             self.pos.base = if snap { crate::math::snap(player.origin) } else { player.origin };
@@ -56,14 +61,17 @@ extension! {
             self.apos.set_kind(TrajectoryKind::Interpolate);
             self.apos.base = if snap { crate::math::snap(player.view_angles) } else { player.view_angles };
             self.angles2.y = player.movement_dir as f32;
-            (self.legs_anim, self.torso_anim) = (player.legs_anim, player.torso_anim);
+            self.legs_anim = player.legs_anim;
+self.torso_anim = player.torso_anim;
 
             self.flags = player.flags;
             self.set_flag(EntityFlags::DEAD, player.health() <= 0);
             if player.external_event != 0 {
-                (self.event, self.event_parm) = (player.external_event, player.external_event_parm);
-            } else if let Some(event) = player.take_unshown_event() {
-                (self.event, self.event_parm) = event;
+                self.event = player.external_event;
+self.event_parm = player.external_event_parm;
+            } else if let Some((event, parm)) = player.take_unshown_event() {
+                self.event = event;
+                self.event_parm = parm;
             }
 
             self.weapon = player.weapon;
@@ -75,7 +83,8 @@ extension! {
         /// After [`show_player`](Self::show_player), lets clients carry the player on from `time` for 50 ms.
         fn extrapolate_from(&mut self, time: i32) {
             self.pos.set_kind(TrajectoryKind::LinearStop);
-            (self.pos.time, self.pos.duration) = (time, 50);
+            self.pos.time = time;
+self.pos.duration = 50;
         }
     }
 }

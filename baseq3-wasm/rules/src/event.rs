@@ -5,7 +5,8 @@ use crate::{Dialect, Holdable};
 /// Milliseconds for which an event stays on its entity.
 pub const EVENT_LIFETIME: i32 = 300;
 
-/// Counts an entity's events, so that a repeat looks new.
+/// Two bits above the event's number, which count an entity's events. Clients notice an event by a change in the field,
+/// so without them the same event twice would show once.
 const COUNTER: i32 = 0x300;
 
 numbered! {
@@ -32,7 +33,7 @@ numbered! {
 }
 
 impl Event {
-    /// Whether the dialect's cgame handles it. One that does not drops out on seeing it.
+    /// Whether the dialect's cgame handles it. One that does not disconnects with an error on seeing it.
     pub const fn exists_in(self, dialect: Dialect) -> bool {
         dialect.has_team_arena() || self.raw() < Self::MineStick.raw() || self.raw() > Self::LightningBolt.raw()
     }

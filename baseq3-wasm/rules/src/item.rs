@@ -113,7 +113,7 @@ impl Item {
         }
     }
 
-    /// Whether the dialect's cgame knows it. One that does not drops out on seeing it.
+    /// Whether the dialect's cgame knows it. One that does not disconnects with an error on seeing it.
     pub const fn exists_in(self, dialect: Dialect) -> bool {
         self.index() < Self::table_len(dialect)
     }

@@ -31,6 +31,7 @@ pub fn touch(player: &mut PlayerState, pad: &EntityState) {
 /// Call after touching triggers: if the last move touched no pad, the next touch is a first one.
 pub fn forget_if_left(player: &mut PlayerState) {
     if player.jump_pad_frame != player.pmove_frame_count {
-        (player.jump_pad_frame, player.jump_pad_entity) = (0, 0);
+        player.jump_pad_frame = 0;
+        player.jump_pad_entity = 0;
     }
 }

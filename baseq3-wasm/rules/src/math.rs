@@ -113,7 +113,8 @@ pub fn snap(vector: Vec3) -> Vec3 {
     vector.as_ivec3().as_vec3()
 }
 
-/// Rounds to whole numbers on the side of `towards`, so that a point of impact stays out of the wall.
+/// Rounds to whole numbers, each in the direction of `towards`. A point of impact that is rounded towards the shooter
+/// stays out of the wall.
 pub fn snap_towards(vector: Vec3, towards: Vec3) -> Vec3 {
     Vec3::select(towards.cmple(vector), vector.floor(), vector.ceil())
 }

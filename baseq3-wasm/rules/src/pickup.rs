@@ -20,6 +20,8 @@ pub struct Pickup {
 }
 
 /// Whether a player at `player` is near enough to take an item at `item`.
+///
+/// The range along x is lopsided. Stock clients predict pickups with these same numbers, so it has to stay.
 pub fn touches_item(player: Vec3, item: Vec3) -> bool {
     let offset = player - item;
     (-50.0..=44.0).contains(&offset.x) && offset.y.abs() <= 36.0 && offset.z.abs() <= 36.0

@@ -122,15 +122,19 @@ extension! {
         fn restart_torso(&mut self, animation: Animation) { self.torso_anim = animation.after(self.torso_anim) }
 
         /// Raises an event that the player's own client raises too.
+        ///
+        /// The player state holds only the last two, so a client that misses more than that loses some.
         fn add_predictable_event(&mut self, event: Event, parm: i32) {
             let slot = (self.event_sequence & 1) as usize;
-            (self.events[slot], self.event_parms[slot]) = (event.raw(), parm);
+            self.events[slot] = event.raw();
+self.event_parms[slot] = parm;
             self.event_sequence = self.event_sequence.wrapping_add(1);
         }
         /// Raises an event that the player's own client cannot foresee.
         fn add_external_event(&mut self, event: Event, parm: i32, now: i32) {
             self.external_event = event.after(self.external_event);
-            (self.external_event_parm, self.external_event_time) = (parm, now);
+            self.external_event_parm = parm;
+self.external_event_time = now;
         }
         /// The predictable events since `event_sequence` was `sequence`, with their parameters. Only two are kept.
         fn events_since(&self, sequence: i32) -> impl Iterator<Item = (Event, i32)> + 'static {

@@ -32,7 +32,7 @@ impl Stat {
     pub const fn index(self, dialect: Dialect) -> usize {
         match (dialect, self) {
             (Dialect::Baseoa, _) | (_, Self::Health | Self::HoldableItem) => self as usize,
-            // This cgame has no runes, and does not read the slot.
+            // Quake III's cgame has no runes, so its later stats each come one sooner. It never reads slot 7.
             (Dialect::Baseq3, Self::Rune) => 7,
             (Dialect::Baseq3, _) => self as usize - 1,
         }

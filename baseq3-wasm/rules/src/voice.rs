@@ -1,6 +1,7 @@
 //! The sounds that belong to a player's model.
 
-/// The sounds that each player model has its own of. A client drops out at any other name with a star.
+/// The sounds that each player model has its own of. A sound's name that starts with `*` must be one of these, or a
+/// stock client disconnects with an error.
 pub const VOICE: [&str; 13] = [
     "death1",
     "death2",

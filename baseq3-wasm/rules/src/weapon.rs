@@ -21,7 +21,7 @@ impl Weapon {
         Self::ALL[1..].iter().copied().filter(move |weapon| weapon.exists_in(dialect))
     }
 
-    /// Whether the dialect's cgame knows it. One that does not drops out on seeing it.
+    /// Whether the dialect's cgame knows it. One that does not disconnects with an error on seeing it.
     pub const fn exists_in(self, dialect: Dialect) -> bool {
         dialect.has_team_arena() || self.raw() <= Self::GrapplingHook.raw()
     }

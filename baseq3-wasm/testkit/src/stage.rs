@@ -89,7 +89,11 @@ impl<M: Lineup> Stage for Match<Module<M>> {
             self.console(&format!("forceteam {client} {}", team.name()));
         }
         self.run(550);
-        self.game(|game| game.player_mut(client).map(|mut player| player.set_health(100)));
+        self.game(|game| {
+            if let Some(mut player) = game.player_mut(client) {
+                player.set_health(100);
+            }
+        });
         self.place(client, spot);
         client
     }
@@ -167,6 +171,7 @@ impl<M: Lineup> Stage for Match<Module<M>> {
 }
 
 fn rest_at(game: &mut Game, client: ClientNum, origin: Vec3) {
-    (game.tables[client].origin, game.tables[client].velocity) = (origin, Vec3::ZERO);
+    game.tables[client].origin = origin;
+    game.tables[client].velocity = Vec3::ZERO;
     game.place_entity(client);
 }

@@ -83,10 +83,8 @@ pub fn add(art: &mut Art) {
     }
     art.model("models/misc/telep", &column);
     for (number, name) in "abdomen arm brain chest fist foot forearm intestine leg skull".split(' ').enumerate() {
-        let (size, colour) = (
-            [4.0 + (number % 3) as f32 * 2.0, 3.0 + (number % 2) as f32 * 2.0, 3.0],
-            [0x556, 0xc62, 0x889][number % 3],
-        );
+        let size = [4.0 + (number % 3) as f32 * 2.0, 3.0 + (number % 2) as f32 * 2.0, 3.0];
+        let colour = [0x556, 0xc62, 0x889][number % 3];
         art.model(&format!("models/gibs/{name}"), Mesh::default().paint(colour).block([0.0; 3], size));
     }
     art.model(

@@ -45,7 +45,8 @@ pub fn add(art: &mut Art) {
         ("health/mega_cross", "health/mega_sphere", "iconh_mega", 0x5af, 19.0),
         ("holdable/medkit", "holdable/medkit_sphere", "medkit", 0xf44, 14.0),
     ] {
-        let (mut cross, arm) = (Mesh::default(), size / 3.0);
+        let mut cross = Mesh::default();
+        let arm = size / 3.0;
         cross.glow(colour).block(MIDDLE, [arm, size, arm]).block(MIDDLE, [arm, arm, size]);
         art.item(&format!("powerups/{model}"), icon, cross.paint(0xfff).block(MIDDLE, [arm + 0.5; 3]));
         art.model(

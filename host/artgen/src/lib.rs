@@ -41,7 +41,9 @@ pub fn add_to(files: SearchPath) -> SearchPath {
 
 fn make(parts: &[fn(&mut Art)]) -> Files {
     let mut art = Art::default();
-    parts.iter().for_each(|add| add(&mut art));
+    for add in parts.iter() {
+        add(&mut art);
+    }
     let script = ("scripts/fragbox.shader".to_owned(), art.script.into_bytes());
     art.files.into_iter().chain([script]).map(|(name, bytes)| (name, bytes.into())).collect()
 }

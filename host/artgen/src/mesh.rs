@@ -198,9 +198,11 @@ impl Mesh {
         const SIDE: usize = 64;
         let turn = Mat3::from_rotation_y(0.25) * Mat3::from_rotation_z(-bearing.to_radians());
         let turned = self.positions().map(|point| turn * point);
-        let (low, high) = (turned.clone().fold(Vec3::MAX, Vec3::min), turned.fold(Vec3::MIN, Vec3::max));
+        let low = turned.clone().fold(Vec3::MAX, Vec3::min);
+        let high = turned.fold(Vec3::MIN, Vec3::max);
         let scale = (SIDE - 4) as f32 / (high.y - low.y).max(high.z - low.z);
-        let (mut nearest, mut pixels) = (vec![f32::MIN; SIDE * SIDE], vec![Vec4::ZERO; SIDE * SIDE]);
+        let mut nearest = vec![f32::MIN; SIDE * SIDE];
+        let mut pixels = vec![Vec4::ZERO; SIDE * SIDE];
         for quad in &self.quads {
             let [a, b, c, d] = quad.corners.map(|corner| (turn * corner.position - low.midpoint(high)) * scale);
             let facing = turn * quad.corners.iter().map(|corner| corner.normal).sum::<Vec3>().normalize_or_zero();
@@ -216,7 +218,8 @@ impl Mesh {
                 let dot = a.lerp(b, across).lerp(d.lerp(c, across), down);
                 let at = (SIDE as f32 / 2.0 - dot.z) as usize * SIDE + (SIDE as f32 / 2.0 + dot.y) as usize;
                 if dot.x > nearest[at] {
-                    (nearest[at], pixels[at]) = (dot.x, (quad.colour.rgb() * light + 0.05).extend(1.0));
+                    nearest[at] = dot.x;
+                    pixels[at] = (quad.colour.rgb() * light + 0.05).extend(1.0);
                 }
             }
         }

@@ -77,7 +77,8 @@ pub fn scatter(cell: UVec2) -> f32 {
 pub fn clouds(at: Vec2, cells: u32) -> f32 {
     let octave = |cells: u32| {
         let place = (at + 1.0) / 2.0 * cells as f32;
-        let (cell, within) = (place.as_uvec2(), place.fract().map(|t| t * t * (3.0 - 2.0 * t)));
+        let cell = place.as_uvec2();
+        let within = place.fract().map(|t| t * t * (3.0 - 2.0 * t));
         let corner = |x, y| scatter((cell + UVec2::new(x, y)) % cells + cells);
         let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * within.x;
         row(0) + (row(1) - row(0)) * within.y

@@ -75,7 +75,8 @@ const LEGS: [Animation; 12] = [
 ];
 
 fn fall(t: f32, forwards: f32, sideways: f32) -> Pose {
-    let (angle, buckle) = (t * t * FRAC_PI_2, (t * PI).sin());
+    let angle = t * t * FRAC_PI_2;
+    let buckle = (t * PI).sin();
     let legs = [(0.7 * buckle + 0.2 * t, 1.4 * buckle + 0.3 * t), (0.4 * buckle, buckle)];
     Pose {
         sunk: 23.0 * t * t.sqrt(),
@@ -106,7 +107,8 @@ pub fn add(art: &mut Art) {
     art.animated_model(&format!("{FOLDER}/lower"), &poses(&LEGS).map(lower).collect::<Vec<_>>());
     art.animated_model(&format!("{FOLDER}/upper"), &poses(&TORSO).map(upper).collect::<Vec<_>>());
     art.model(&format!("{FOLDER}/head"), &head(PLATE));
-    let (mut config, mut first) = ("sex n\nfootsteps mech\n".to_owned(), 0);
+    let mut config = "sex n\nfootsteps mech\n".to_owned();
+    let mut first = 0;
     for (count, looping, rate, _) in DEATHS.iter().chain(&TORSO).chain(&LEGS) {
         writeln!(config, "{first} {count} {looping} {rate}").expect("a string takes any write");
         first += count;
@@ -157,7 +159,8 @@ fn upper(pose: Pose) -> Mesh {
     let shoulders = joint(Affine3A::IDENTITY, [0.0, 0.0, 14.5], -pose.lowered);
     let grip = Vec3::new(10.0 + pose.thrust, -5.0, -5.0);
     for (side, hand) in [(-1.0, grip), (1.0, grip + Vec3::new(6.0, 2.0, 1.0))] {
-        let (shoulder, elbow) = (Vec3::Y * side * 10.0, Vec3::new(hand.x / 3.0, side * 9.0, -7.0));
+        let shoulder = Vec3::Y * side * 10.0;
+        let elbow = Vec3::new(hand.x / 3.0, side * 9.0, -7.0);
         mesh.place(shoulders).paint(PLATE).block(shoulder.into(), [8.0, 6.0, 6.5]);
         for (from, to, colour, width) in [(shoulder, elbow, FRAME, 3.6), (elbow, hand, PLATE, 4.2)] {
             let along = glam::Quat::from_rotation_arc(Vec3::X, (to - from).normalize());

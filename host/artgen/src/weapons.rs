@@ -59,7 +59,8 @@ pub fn add(art: &mut Art) {
         flash.card(Vec3::X * 5.0, [Vec3::X * 9.0, side * 3.5]);
     }
     for weapon in &WEAPONS {
-        let (path, mut body) = (format!("models/{}", weapon.path), Mesh::default());
+        let path = format!("models/{}", weapon.path);
+        let mut body = Mesh::default();
         body.paint(DARK).block([-0.5, 0.0, -1.0], [2.4, 1.8, 5.5]).tag("tag_flash", [weapon.length, 0.0, BORE]);
         (weapon.shape)(&mut body, weapon.colour);
         let mut whole = body.clone();

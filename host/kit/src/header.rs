@@ -83,7 +83,8 @@ fn subject(declared: &str) -> &str {
 
 fn prototype(trap: &TrapInfo, declared: &[&str]) -> String {
     let params = trap.params.iter().zip(declared).map(|(&(name, kind), declared)| {
-        let (name, subject) = (c_name(name), subject(declared));
+        let name = c_name(name);
+        let subject = subject(declared);
         let element = if subject == "u8" { "void".to_owned() } else { c_type(subject) };
         match kind {
             Kind::Int | Kind::Float => format!("{element} {name}"),
@@ -106,7 +107,8 @@ fn system_call(TrapInfo { number, name, params, returns, .. }: &TrapInfo) -> Str
         Kind::Float => format!("fb_float(w[{index}])"),
         _ => format!("(void *)w[{index}]"),
     });
-    let (arguments, result) = (arguments.collect::<Vec<_>>().join(", "), if *returns { "result = " } else { "" });
+    let arguments = arguments.collect::<Vec<_>>().join(", ");
+    let result = if *returns { "result = " } else { "" };
     format!("    case {number}: FB_FETCH({}); {result}fb_{name}({arguments}); break;\n", params.len())
 }
 

@@ -40,11 +40,12 @@ pub fn create_mod(folder: &Path, with_cgame: bool, sdk: &Files) -> Result<()> {
     check_name(&name, str::from_utf8(lock)?).with_context(|| format!("{name:?} cannot name a mod"))?;
 
     let members = if with_cgame { CGAME_MEMBERS } else { "" };
-    // With the suffix it hides nothing in the prelude.
+    // The suffix keeps a mod called, say, `weapon` from hiding a type of the prelude.
     let own_type = format!("{}Mod", name.to_upper_camel_case().trim_end_matches("Mod"));
     let blanks = [("{name}", &*name), ("{members}", members), ("{sdk}", SDK_FOLDER), ("NewMod", &own_type)];
     let fill = |text: &str| blanks.iter().fold(text.to_owned(), |text, (blank, word)| text.replace(blank, word));
-    let own = GAME.iter().chain(CGAME.iter().filter(|_| with_cgame));
+    let cgame: &[_] = if with_cgame { &CGAME[..] } else { &[] };
+    let own = GAME.iter().chain(cgame);
     let own = own.map(|&(path, text)| (path.to_owned(), fill(text).into_bytes()));
     let copied = sdk.iter().map(|&(path, bytes)| (format!("{SDK_FOLDER}/{path}"), bytes.to_vec()));
     let files: Vec<_> = own.chain(copied).chain([("Cargo.lock".to_owned(), lock.to_vec())]).collect();

@@ -204,11 +204,14 @@ impl Project {
         if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
             cargo.arg("--release");
         }
-        for Package { name, .. } in self.own_packages().filter(|_| speed == Speed::Build) {
-            let settings = ["opt-level=0", "incremental=true"];
-            cargo.args(settings.map(|setting| format!("--config=profile.release.package.{name}.{setting}")));
+        let mut note = None;
+        if speed == Speed::Build {
+            for Package { name, .. } in self.own_packages() {
+                let settings = ["opt-level=0", "incremental=true"];
+                cargo.args(settings.map(|setting| format!("--config=profile.release.package.{name}.{setting}")));
+            }
+            note = Some(Recipe::ask(&mut cargo)?);
         }
-        let note = (speed == Speed::Build).then(|| Recipe::ask(&mut cargo)).transpose()?;
         let output = cargo.args(arguments).stdin(Stdio::null()).stderr(Stdio::inherit()).output().context(NO_CARGO)?;
         ensure!(output.status.success(), "{name} does not compile");
         let manifest = self.package(name).map(|it| &it.manifest_path);
@@ -232,8 +235,9 @@ impl Project {
         let is_own = |file: &PathBuf| {
             last.inputs.contains(file) && package.is_some_and(|package| file.starts_with(package.folder().join("src")))
         };
-        let Some(recipe) = last.recipe.as_ref().filter(|_| changed.iter().all(is_own)) else {
-            return self.build(&last.name, speed, &[]);
+        let recipe = match &last.recipe {
+            Some(recipe) if changed.iter().all(is_own) => recipe,
+            _ => return self.build(&last.name, speed, &[]),
         };
         let read = recipe.run(&last.file)?.with_context(|| format!("{} does not compile", last.name))?;
         Ok(Built { inputs: &last.inputs | &read, ..last.clone() })

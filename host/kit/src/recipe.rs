@@ -69,8 +69,8 @@ impl Recipe {
             return Ok(None);
         }
         let folder = self.arguments.iter().skip_while(|it| *it != "--out-dir").nth(1).context("no --out-dir")?;
-        let (made, draft) =
-            (Path::new(folder).join(module.file_name().unwrap_or_default()), module.with_extension("part"));
+        let made = Path::new(folder).join(module.file_name().unwrap_or_default());
+        let draft = module.with_extension("part");
         fs::copy(&made, &draft).and_then(|_| fs::rename(&draft, module)).with_context(|| made.display().to_string())?;
         Ok(Some(inputs_of(&made, &self.folder)?))
     }

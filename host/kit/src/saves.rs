@@ -35,7 +35,9 @@ impl Saves {
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let Ok(Event { kind, paths, .. }) = event else { return };
             if !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write)) {
-                paths.into_iter().for_each(|path| _ = sender.send(path));
+                for path in paths {
+                    _ = sender.send(path);
+                }
             }
         })?;
         let describe = |folder: &Path| format!("can't watch {}", folder.display());

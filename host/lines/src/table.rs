@@ -59,13 +59,15 @@ impl LineTable {
         let out = &mut bytes;
         VERSION.encode(out);
         self.names.len().encode(out);
-        self.names.iter().for_each(|name| name.encode(out));
+        for name in &self.names {
+            name.encode(out);
+        }
         self.frames.len().encode(out);
         for (own, frame) in (1_u32..).zip(&self.frames) {
             // Frames that are near each other in the code are near each other here, so differences are short.
-            [frame.function, frame.file, frame.line, own.wrapping_sub(frame.caller)]
-                .iter()
-                .for_each(|it| it.encode(out));
+            for it in [frame.function, frame.file, frame.line, own.wrapping_sub(frame.caller)].iter() {
+                it.encode(out);
+            }
         }
         self.rows.len().encode(out);
         for (&(offset, frame), &(last_offset, last_frame)) in self.rows.iter().zip([(0, 0)].iter().chain(&self.rows)) {

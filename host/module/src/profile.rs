@@ -129,7 +129,9 @@ mod tests {
     #[test]
     fn endless_new_stacks_are_counted_together() {
         let profile = Profile::default();
-        (0..20).for_each(|number| sample(&profile, 1, &[&format!("{number:02}").repeat(MAX_BYTES / 32)], None));
+        for number in 0..20 {
+            sample(&profile, 1, &[&format!("{number:02}").repeat(MAX_BYTES / 32)], None);
+        }
         assert!(profile.folded().starts_with("(other stacks) 4\n"));
     }
 }

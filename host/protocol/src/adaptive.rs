@@ -51,7 +51,8 @@ impl Tree {
         if let Some(leaf) = self.leaves[usize::from(byte)] {
             return self.bump(leaf);
         }
-        let (fork, leaf) = (self.nodes.len(), self.nodes.len() + 1);
+        let fork = self.nodes.len();
+        let leaf = self.nodes.len() + 1;
         *self.link_to(ESCAPE) = fork;
         let parent = self.nodes[ESCAPE].parent.replace(fork);
         self.add(Kind::Fork([ESCAPE, leaf]), parent);
@@ -62,6 +63,7 @@ impl Tree {
         }
     }
 
+    /// Adds one to the weight of a node and of its ancestors, and moves them so that the ranks stay in order of weight.
     fn bump(&mut self, node: NodeId) {
         let Node { weight, rank, parent, .. } = self.nodes[node];
         let peers = self.ranked[..rank].iter().rev().take_while(|&&peer| self.nodes[peer].weight == weight);
@@ -91,7 +93,8 @@ impl Tree {
             _ => {
                 *self.link_to(a) = b;
                 *self.link_to(b) = a;
-                (self.nodes[b].parent, self.nodes[a].parent) = parents;
+                self.nodes[b].parent = parents.0;
+                self.nodes[a].parent = parents.1;
             }
         }
     }
@@ -99,7 +102,8 @@ impl Tree {
     fn trade_ranks(&mut self, a: NodeId, b: NodeId) {
         let ranks = (self.nodes[a].rank, self.nodes[b].rank);
         self.ranked.swap(ranks.0, ranks.1);
-        (self.nodes[b].rank, self.nodes[a].rank) = ranks;
+        self.nodes[b].rank = ranks.0;
+        self.nodes[a].rank = ranks.1;
     }
 
     /// Appends the way from the root to a node.
@@ -135,7 +139,7 @@ pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
         }
         tree.count(byte);
     }
-    // A stock reader wants the bits to end inside a byte.
+    // A stock reader takes bits that end exactly at the end of the last byte for an overrun, so one more is added.
     bits.push(false);
     let packed = bits.chunks(8).map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit)));
     length.to_be_bytes().into_iter().chain(packed).collect()
@@ -147,5 +151,11 @@ pub(crate) fn expand(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let mut bits = packed.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 != 0));
     let mut tree = Tree::new();
     let length = limit.min(u16::from_be_bytes(length).into());
-    (0..length).map(|_| tree.read(&mut bits).inspect(|&byte| tree.count(byte))).collect()
+    let mut plain = Vec::new();
+    for _ in 0..length {
+        let byte = tree.read(&mut bits)?;
+        tree.count(byte);
+        plain.push(byte);
+    }
+    Some(plain)
 }

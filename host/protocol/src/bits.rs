@@ -1,4 +1,5 @@
-//! The bit stream. A value of n bits is its lowest n mod 8 bits as they are, then a code for each other byte.
+//! The bit stream. A value of n bits goes as its lowest n mod 8 bits, uncoded, and then a Huffman code for each byte
+//! that is left. So compression is part of each write, and there is no pass over the whole message.
 
 use bstr::BString;
 
@@ -50,7 +51,8 @@ impl BitWriter {
     /// Starts again from nothing.
     pub fn clear(&mut self) {
         self.words.clear();
-        (self.partial, self.filled) = (0, 0);
+        self.partial = 0;
+        self.filled = 0;
     }
 
     /// How many bits have been written.
@@ -117,12 +119,16 @@ impl BitWriter {
 
     /// Writes bytes, with no length and no terminator.
     pub fn bytes(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.byte(byte));
+        for &byte in bytes.iter() {
+            self.byte(byte);
+        }
     }
 
     /// Writes at most `limit` bytes of a text, [cleaned](text::cleaned), and a terminator.
     pub fn string(&mut self, text: &[u8], limit: usize) {
-        text::cleaned(text).take(limit).for_each(|byte| self.byte(byte));
+        for byte in text::cleaned(text).take(limit) {
+            self.byte(byte);
+        }
         self.byte(0);
     }
 

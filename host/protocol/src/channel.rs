@@ -6,7 +6,8 @@ use thiserror::Error;
 
 use crate::{BitReader, MAX_MESSAGE, Malformed, text};
 
-/// The size of every fragment of a message but the last.
+/// The size of every fragment of a message but the last. A shorter fragment marks the end, so a message whose size is a
+/// multiple of this ends with an empty one.
 pub const FRAGMENT_SIZE: usize = 1300;
 const FRAGMENT_BIT: u32 = 1 << 31;
 
@@ -48,7 +49,8 @@ pub struct Received<'a> {
     pub payload: &'a [u8],
 }
 
-/// The qport of a client's datagram, which with the IP address tells whose it is.
+/// The qport of a client's datagram: a number that the client chose. A NAT router may change a client's UDP port in
+/// mid-game, so the server knows a client by its IP address and qport.
 pub fn qport_of(datagram: &[u8]) -> Option<u16> {
     datagram.get(4..)?.first_chunk().copied().map(u16::from_le_bytes)
 }
@@ -153,7 +155,8 @@ impl Channel {
         if piece.len() == FRAGMENT_SIZE {
             self.offset += FRAGMENT_SIZE;
         } else if let Some(sent) = self.waiting.pop_front() {
-            (self.offset, self.spare) = (0, sent.payload);
+            self.offset = 0;
+            self.spare = sent.payload;
         }
         true
     }
@@ -195,7 +198,7 @@ impl Channel {
         Ok(Some(Received { sequence, payload: &self.received }))
     }
 
-    /// Gives the fragment's length.
+    /// Adds a fragment to the message being put together, and gives the fragment's length.
     fn add_fragment(&mut self, sequence: i32, mut rest: &[u8]) -> Result<usize, Discarded> {
         let offset = usize::from(u16::from_le_bytes(take(&mut rest)?));
         let length = usize::from(u16::from_le_bytes(take(&mut rest)?));
@@ -215,6 +218,7 @@ impl Channel {
         Ok(length)
     }
 
+    /// Shows that the sender knows the challenge, which someone who only forges the address does not.
     fn checksum(&self, sequence: i32) -> [u8; 4] {
         (self.challenge ^ self.challenge.wrapping_mul(sequence)).to_le_bytes()
     }
@@ -226,7 +230,10 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Discarded> {
     Ok(first)
 }
 
-/// Its own inverse, since the numbers that choose the key lie in the first bytes, which stay clear.
+/// XORs a message with a key stream made from the challenge and the text of the last acknowledged command. It hinders
+/// tampering, and is no encryption.
+///
+/// The same call unscrambles, since the numbers that choose the key lie in the first bytes, which are left alone.
 fn scramble<'key>(
     payload: &mut [u8],
     sender: Sender,
@@ -236,8 +243,9 @@ fn scramble<'key>(
 ) {
     let Ok((first, salt, acknowledged)) = scrambling_inputs(payload, sender, sequence) else { return };
     let text = key_text(acknowledged.into()).split(|&byte| byte == 0).next().filter(|text| !text.is_empty());
-    let (text, mut key) = (text.unwrap_or(&[0]), (challenge ^ salt) as u8);
-    // It starts at an even position.
+    let text = text.unwrap_or(&[0]);
+    let mut key = (challenge ^ salt) as u8;
+    // Each byte at an odd position in the message is shifted by one. `first` is always even.
     let mut shift = 0;
     for piece in payload.get_mut(first..).unwrap_or_default().chunks_mut(text.len()) {
         for (byte, &character) in piece.iter_mut().zip(text) {

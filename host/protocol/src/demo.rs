@@ -31,7 +31,8 @@ impl Writer {
         client: ClientNum,
         checksum_feed: i32,
     ) -> Result<Vec<u8>, Overflow> {
-        (self.previous, self.checksum_feed) = (None, checksum_feed);
+        self.previous = None;
+        self.checksum_feed = checksum_feed;
         self.message += 1;
         let mut writer = ServerWriter::new(&mut self.buffer, 0);
         writer.gamestate(self.newest_command, configstrings, &Baselines::default(), client, checksum_feed);
@@ -59,7 +60,8 @@ impl Writer {
         });
         let payload = writer.finish()?;
         self.message += i32::from(header.distance.max(1));
-        (self.newest_command, self.previous) = (newest_command, Some(snapshot));
+        self.newest_command = newest_command;
+        self.previous = Some(snapshot);
         Ok(framed(self.message, payload))
     }
 

@@ -3,7 +3,8 @@
 /// The length of the longest code.
 pub(crate) const LONGEST: u32 = 11;
 
-/// Each byte's code, with the first bit sent lowest, under a 1 that marks its length.
+/// Each byte's code, with the first bit sent lowest. A 1 above its last bit marks its length. The code is fixed: both
+/// ends have it built in, and nothing about it is sent.
 #[rustfmt::skip]
 const MARKED_CODES: [u16; 256] = [
     0x006, 0x03b, 0x0c8, 0x0ec, 0x1a1, 0x111, 0x090, 0x07f, 0x035, 0x0b4, 0x0e9, 0x08b, 0x093, 0x06d, 0x139, 0x2ac,
@@ -24,8 +25,8 @@ const MARKED_CODES: [u16; 256] = [
     0x5d7, 0x4f0, 0x6c5, 0x700, 0x7d1, 0x7a8, 0x61d, 0xd00, 0x405, 0x758, 0x6f9, 0x5a8, 0x6b9, 0x68d, 0x0af, 0x064,
 ];
 
-/// What a table gives: some bits, and the length of the code concerned. A server finds the tables cold at each tic, so
-/// they are as small as can be.
+/// An entry of either table: a code or a byte, and the length of the code. It is packed into 16 bits because the tables
+/// have left the processor's cache by each tic, and smaller ones load sooner.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry(u16);
 

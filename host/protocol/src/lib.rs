@@ -54,7 +54,8 @@ pub const MAX_COMMAND: usize = 1022;
 pub const COMMAND_WINDOW: usize = 64;
 /// How many messages each end keeps as references for snapshots.
 pub const MESSAGE_WINDOW: usize = 32;
-/// The farthest back that a snapshot's reference may lie.
+/// The farthest back that a snapshot's reference may lie. It is a little under [`MESSAGE_WINDOW`], so that the client
+/// is sure to still have it.
 pub const MAX_DELTA_DISTANCE: u8 = 28;
 /// The most entities that a stock client takes from one snapshot.
 pub const MAX_SNAPSHOT_ENTITIES: usize = 256;

@@ -49,7 +49,10 @@ impl Claim {
     /// Reads a command, and checks its proof. Test word 1, the server id, first: an old claim is to be ignored.
     pub fn parse(command: &Words, feed: i32) -> Result<Self, Unpure> {
         let mut paks: Vec<i32> = command.iter().skip(5).map(|word| text::number(word)).collect();
-        let proof = paks.pop().filter(|_| command.word(4) == "@").ok_or(Unpure::Malformed)?;
+        if command.word(4) != "@" {
+            return Err(Unpure::Malformed);
+        }
+        let proof = paks.pop().ok_or(Unpure::Malformed)?;
         let claim = Self { server_id: command.number(1), cgame: command.number(2), ui: command.number(3), paks };
         if claim.proof(feed) == proof { Ok(claim) } else { Err(Unpure::Proof) }
     }

@@ -1,6 +1,9 @@
 //! Text as the protocol carries it.
 
 /// Turns what no string may hold, `%` and the bytes above 127, into `.`.
+///
+/// Stock engines do the same, because `%` once reached C's `printf` as a format. Scrambling depends on both ends having
+/// the same text.
 #[inline]
 pub fn clean(byte: u8) -> u8 {
     if byte == b'%' || !byte.is_ascii() { b'.' } else { byte }

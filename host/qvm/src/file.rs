@@ -62,7 +62,8 @@ impl<'a> Header<'a> {
 
     /// `field` is where the header places it.
     fn segment(&self, field: usize, name: &str, start: usize, length: usize) -> Result<&'a [u8], Malformed> {
-        let (end, size) = (start + length, self.0.len());
+        let end = start + length;
+        let size = self.0.len();
         match self.0.get(start..end) {
             Some(bytes) => Ok(bytes),
             None => malformed(
@@ -82,7 +83,8 @@ impl<'a> Qvm<'a> {
             _ => return malformed(0, "the magic number is not a QVM's".to_owned()),
         };
         let count = header.field(4, "instruction count")?;
-        let (code_offset, code_length) = (header.field(8, "code offset")?, header.field(12, "code length")?);
+        let code_offset = header.field(8, "code offset")?;
+        let code_length = header.field(12, "code length")?;
         let data_offset = header.field(16, "data offset")?;
         let image_length = header.field(20, "data length")? + header.field(24, "literal length")?;
         let total = image_length + header.field(28, "bss length")?;
@@ -148,7 +150,8 @@ impl<'a> Qvm<'a> {
 }
 
 fn decode(bytes: &[u8], offset: usize, count: usize) -> Result<Vec<Instruction>, Malformed> {
-    let (mut code, mut at) = (Vec::with_capacity(count), 0);
+    let mut code = Vec::with_capacity(count);
+    let mut at = 0;
     for index in 0..count {
         let cut_off = || malformed(offset + at, format!("the code is truncated in instruction {index} of {count}"));
         let Some(&number) = bytes.get(at) else { return cut_off() };

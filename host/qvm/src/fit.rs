@@ -10,7 +10,8 @@ struct TrapCalls(BTreeSet<(u32, usize)>);
 
 impl TrapCalls {
     fn of(qvm: &Qvm) -> Self {
-        let (mut calls, mut passed) = (BTreeSet::new(), 0);
+        let mut calls = BTreeSet::new();
+        let mut passed = 0;
         for pair in qvm.code.windows(2) {
             match (pair[0].opcode, pair[1].opcode) {
                 (Opcode::Arg, _) => passed += 1,

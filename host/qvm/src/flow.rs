@@ -84,7 +84,9 @@ impl<'a> Flow<'a> {
         }
         for (at, it) in code.iter().enumerate() {
             let is_goto = it.opcode == Opcode::Const && code.get(at + 1).is_some_and(|it| it.opcode == Opcode::Jump);
-            if let Some(target) = flow.own(it.operand).filter(|_| is_goto || it.opcode.is_branch()) {
+            if let Some(target) = flow.own(it.operand)
+                && (is_goto || it.opcode.is_branch())
+            {
                 flow.is_label[target] = true;
             }
         }
@@ -214,7 +216,9 @@ impl<'a> Flow<'a> {
             (0..self.code.len()).filter(|&at| self.code[at].opcode == Opcode::Jump && self.depths[at].is_some());
         let tables: BTreeMap<_, _> = jumps.filter_map(|at| Some((at, self.table(at, allowance)?))).collect();
         let mut starts = self.is_label.clone();
-        tables.values().flat_map(|table| &table.targets).for_each(|&target| starts[target] = true);
+        for &target in tables.values().flat_map(|table| &table.targets) {
+            starts[target] = true;
+        }
         self.split(&starts, &tables)
     }
 

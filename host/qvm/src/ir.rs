@@ -118,9 +118,13 @@ impl Function {
     /// Its size, if it is worth copying into a caller at a place that `repeats` or does not. It would be missing from
     /// backtraces, so it may not be a function that can fault.
     pub fn inlined_size(&self, repeats: bool) -> Option<usize> {
-        let (_, layout) = self.structured.as_ref().filter(|_| self.dispatched.is_empty())?;
+        let (_, layout) = self.structured.as_ref()?;
+        if !self.dispatched.is_empty() {
+            return None;
+        }
         let limit = if repeats { SMALL } else { TINY };
-        let (mut size, mut previous) = (layout.order.len(), Op::Nothing);
+        let mut size = layout.order.len();
+        let mut previous = Op::Nothing;
         if size > limit || !repeats && layout.order.iter().any(|&block| layout.repeats[block]) {
             return None;
         }
@@ -135,7 +139,8 @@ impl Function {
                 }
                 _ => {}
             }
-            (size, previous) = (size + 1, op);
+            size += 1;
+            previous = op;
         }
         (size <= limit).then_some(size)
     }

@@ -65,7 +65,8 @@ impl Dominators {
 }
 
 fn reverse_postorder(blocks: &[Block]) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; blocks.len()]);
+    let mut order = Vec::new();
+    let mut seen = vec![false; blocks.len()];
     let mut path = vec![(0, blocks[0].exit.successors())];
     while let Some((block, successors)) = path.last_mut() {
         match successors.find(|&next| !seen[next]) {
@@ -88,13 +89,16 @@ impl Layout {
     pub fn of(blocks: &[Block]) -> Option<Self> {
         let order = reverse_postorder(blocks);
         let mut rank = vec![0; blocks.len()];
-        order.iter().enumerate().for_each(|(place, &block)| rank[block] = place);
+        for (place, &block) in order.iter().enumerate() {
+            rank[block] = place;
+        }
 
         let mut dominators = Dominators(vec![Node { parent: 0, skip: 0, depth: 0 }; blocks.len()]);
         let mut parents = vec![None; blocks.len()];
         let mut children = vec![Vec::new(); blocks.len()];
         let mut sources = vec![Vec::new(); blocks.len()];
-        let (mut heads_loop, mut latches) = (vec![false; blocks.len()], Vec::new());
+        let mut heads_loop = vec![false; blocks.len()];
+        let mut latches = Vec::new();
         for &block in &order {
             if let Some(parent) = parents[block] {
                 dominators.attach(block, parent);
@@ -126,7 +130,8 @@ impl Layout {
             }
         }
 
-        let (mut items, mut waiting) = (Vec::new(), vec![Item::Code(0)]);
+        let mut items = Vec::new();
+        let mut waiting = vec![Item::Code(0)];
         while let Some(item) = waiting.pop() {
             if let Item::Code(block) = item {
                 if heads_loop[block] {

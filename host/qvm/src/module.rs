@@ -121,7 +121,9 @@ impl Declarations {
 }
 
 fn declare(qvm: &Qvm, program: &Program, names: &Names) -> (Declarations, Linkage) {
-    let (mut traps, mut maths, mut routines) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    let mut traps = BTreeMap::new();
+    let mut maths = BTreeSet::new();
+    let mut routines = BTreeSet::new();
     let mut wants_bot_library = false;
     let error = Op::Syscall(program.side.syscall(ERROR_TRAP));
     for op in program.functions.iter().flat_map(|function| function.ops()).chain([error]) {
@@ -137,15 +139,18 @@ fn declare(qvm: &Qvm, program: &Program, names: &Names) -> (Declarations, Linkag
         maths.extend([Math::Sin, Math::Cos]);
     }
 
-    let (mut all, word, abi) = (Declarations::default(), Some(ValType::I32), program.side.import_module());
+    let mut all = Declarations::default();
+    let word = Some(ValType::I32);
+    let abi = program.side.import_module();
     all.signature(vec![ValType::I32], word);
     let traps = traps.into_iter().map(|(number, trap)| {
         let lower = |&(_, kind): &(_, Kind)| if kind == Kind::Float { ValType::F32 } else { ValType::I32 };
-        (number, all.import(abi, trap.name, trap.params.iter().map(lower).collect(), word.filter(|_| trap.returns)))
+        let result = if trap.returns { word } else { None };
+        (number, all.import(abi, trap.name, trap.params.iter().map(lower).collect(), result))
     });
     let traps = traps.collect();
     if wants_bot_library {
-        // It is never called, but tells the host.
+        // Nothing calls this import. Its presence tells the host that the module wants id's bot library.
         all.import(abi, game::BOT_LIBRARY_SETUP, Vec::new(), word);
     }
     let maths = maths
@@ -160,21 +165,26 @@ fn declare(qvm: &Qvm, program: &Program, names: &Names) -> (Declarations, Linkag
         (None, None) => "a call of a trap through a pointer".into(),
     };
     let first_function = all.count;
-    (0..program.functions.len()).for_each(|number| _ = all.define(&name(number), 1, word));
+    for number in 0..program.functions.len() {
+        _ = all.define(&name(number), 1, word);
+    }
     let dispatched = (0..program.functions.len()).filter(|&number| !program.functions[number].dispatched.is_empty());
     let dispatched = dispatched.map(|number| (number, all.define(&name(number), 2, word))).collect();
     let routines = routines.into_iter().map(|it| (it, all.define(&format!("{it:?}"), it.arity(), None))).collect();
     all.define("the host's call", CallWords::default().len(), word);
 
-    let (mask, constants_start) = (qvm.mask(), qvm.memory_bytes + 2 * REACH as u32);
-    let (constants, complaints) = (vec![1], HashMap::new());
+    let mask = qvm.mask();
+    let constants_start = qvm.memory_bytes + 2 * REACH as u32;
+    let constants = vec![1];
+    let complaints = HashMap::new();
     (all, Linkage { mask, traps, maths, routines, first_function, dispatched, constants_start, constants, complaints })
 }
 
 /// The export: it passes its arguments in a frame, below that of any trap in progress.
 fn vm_main(linkage: &Linkage) -> Function {
     let words = CallWords::default().len() as u32;
-    let (outer, own) = (words, words + 1);
+    let outer = words;
+    let own = words + 1;
     let mut function = Function::new([(2, ValType::I32)]);
     let mut sink = function.instructions();
     // An active segment up there would make the compiled module hold all the zeros below it.
@@ -191,7 +201,8 @@ fn vm_main(linkage: &Linkage) -> Function {
 }
 
 fn code(program: &Program, linkage: &mut Linkage) -> CodeSection {
-    let (functions, calls) = (&program.functions, Calls::of(program));
+    let functions = &program.functions;
+    let calls = Calls::of(program);
     let plans: Vec<_> = functions.iter().map(|function| Slots::of(function, &calls)).collect();
     let mut code = CodeSection::new();
     for number in 0..functions.len() {
@@ -213,18 +224,22 @@ pub(crate) fn encode(qvm: &Qvm, program: &Program, names: &Names) -> Vec<u8> {
     let mut module = Module::new();
 
     let mut types = TypeSection::new();
-    declared.signatures.into_iter().for_each(|(parameters, result)| types.ty().function(parameters, result));
+    for (parameters, result) in declared.signatures {
+        types.ty().function(parameters, result);
+    }
     module.section(&types).section(&declared.imports).section(&declared.functions);
 
     // A function pointer is the number of an instruction, so the table has room for all of them.
     let pointed_to = if program.functions.len() > qvm.entries.len() { &qvm.entries[..] } else { &[] };
     let size = pointed_to.last().map_or(0, |last| *last as u64 + 1);
-    let (minimum, maximum) = (size, Some(size));
+    let minimum = size;
+    let maximum = Some(size);
     let table = TableType { element_type: RefType::FUNCREF, table64: false, minimum, maximum, shared: false };
     module.section(TableSection::new().table(table));
 
     let pages = (u64::from(linkage.constants_start) + linkage.constants.len() as u64).div_ceil(PAGE);
-    let (minimum, maximum) = (pages, Some(pages));
+    let minimum = pages;
+    let maximum = Some(pages);
     let memory = MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None };
     module.section(MemorySection::new().memory(memory));
 

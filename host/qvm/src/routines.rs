@@ -69,7 +69,9 @@ fn angle_vectors(sink: &mut InstructionSink, sine_and_cosine: [u32; 2]) {
             sink.local_get(out);
             for (index, &(sign, factors)) in terms.iter().enumerate() {
                 sink.f32_const(sign.into());
-                factors.iter().for_each(|&factor| _ = sink.local_get(factor).f32_mul());
+                for &factor in factors.iter() {
+                    _ = sink.local_get(factor).f32_mul();
+                }
                 if index > 0 {
                     sink.f32_add();
                 }
@@ -82,7 +84,9 @@ fn angle_vectors(sink: &mut InstructionSink, sine_and_cosine: [u32; 2]) {
 
 /// The axis along which a unit vector is shortest, less its part along that vector, and normalised.
 fn perpendicular_vector(sink: &mut InstructionSink) {
-    let ([out, given], axis, [shortest, scale]) = ([0, 1], [2, 3, 4], [5, 6]);
+    let [out, given] = [0, 1];
+    let axis = [2, 3, 4];
+    let [shortest, scale] = [5, 6];
     let component = |sink: &mut InstructionSink, index: usize| _ = sink.local_get(given).f32_load(at(4 * index as u32));
     sink.f32_const(1.0.into()).local_tee(shortest).local_set(axis[0]);
     for index in 0..3 {
@@ -95,7 +99,9 @@ fn perpendicular_vector(sink: &mut InstructionSink) {
         sink.end();
     }
     let sum = |sink: &mut InstructionSink, term: &dyn Fn(&mut InstructionSink, usize)| {
-        (0..3).for_each(|index| term(sink, index));
+        for index in 0..3 {
+            term(sink, index);
+        }
         sink.f32_add().f32_add();
     };
     sum(sink, &|sink, index| {

@@ -101,7 +101,9 @@ impl Slots {
         let below = |end: i32| -> Set {
             plan.slots.iter().enumerate().filter(|(_, slot)| slot.offset < end).map(|(index, _)| 1 << index).sum()
         };
-        let (all, locals, outgoing) = (below(i32::MAX), below(function.frame), below(calls.outgoing(function)));
+        let all = below(i32::MAX);
+        let locals = below(function.frame);
+        let outgoing = below(calls.outgoing(function));
         plan.lost_by_pointers = if function.is_exposed() { all } else { 0 };
         plan.lost_by_calls = plan.lost_by_pointers | outgoing;
 

@@ -20,14 +20,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let numbers: Vec<f32> = numbers.iter().map(|word| word.parse()).collect::<Result<_, _>>()?;
     let files = SearchPath::scan(Roots { base: base.into(), games: vec![game.clone()], ..Roots::default() });
     let mut renderer = Renderer::offscreen([640, 480], Settings::default())?;
-    let (files, path) = (support::with_art(files, fragbox_mapgen::arena()), format!("maps/{map}.bsp"));
+    let files = support::with_art(files, fragbox_mapgen::arena());
+    let path = format!("maps/{map}.bsp");
     renderer.reset(files.clone());
     renderer.load_world(path.as_bytes())?;
     let place = numbers.first_chunk().copied().or_else(|| support::spawn_point(&files, &path));
     let view = support::view(&renderer, place.ok_or("the map has no spawn point")?);
     renderer.render_scene(&view);
     renderer.capture()?.save(out)?;
-    renderer.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in renderer.take_warnings().iter() {
+        eprintln!("warning: {warning}");
+    }
     if let Some(&frames) = numbers.get(5) {
         let start = Instant::now();
         for time in (0..frames as i32).map(|frame| 10 * frame) {

@@ -32,7 +32,8 @@ impl Flat {
             self.flush(list, materials);
             self.open = Some((material, list.next_index()));
         }
-        let ([x, y, width, height], [s1, t1, s2, t2]) = (rect, texture);
+        let [x, y, width, height] = rect;
+        let [s1, t1, s2, t2] = texture;
         let mut corners =
             [(x, y, s1, t1), (x + width, y, s2, t1), (x + width, y + height, s2, t2), (x, y + height, s1, t2)];
         if width * height < 0.0 {

@@ -30,7 +30,8 @@ impl Effects {
 
     pub fn apply(self, list: &mut DrawList, view: &View, size: [u32; 2], identity_light: f32) {
         if std::mem::take(&mut list.target) == Target::Aside {
-            let (size, Rect { low, high }) = (UVec2::from(size).as_vec2(), view.scissor);
+            let size = UVec2::from(size).as_vec2();
+            let Rect { low, high } = view.scissor;
             let wave = size
                 .extend((view.seconds * RIPPLE_SPEED % TAU) as f32)
                 .extend(self.wave.min(1.0) * RIPPLE_SIZE * size.y);

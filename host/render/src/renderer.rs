@@ -87,7 +87,8 @@ impl Renderer {
     pub fn reset(&mut self, files: SearchPath) {
         self.gpu.clear();
         self.content = Content::new(files, self.settings.overbright);
-        (self.world, self.canvas) = (None, Canvas::default());
+        self.world = None;
+        self.canvas = Canvas::default();
         self.begin_frame(0);
     }
 
@@ -110,7 +111,8 @@ impl Renderer {
             .and_then(|bsp| self.register(|content| World::new(bsp, content)))
             .map_err(|cause| RenderError::Map { path: String::from_utf8_lossy(path).into(), cause })?;
         self.gpu.set_resident(&world.vertices);
-        (self.world, self.canvas) = (Some((path.into(), world)), Canvas::default());
+        self.world = Some((path.into(), world));
+        self.canvas = Canvas::default();
         self.begin_frame(0);
         Ok(())
     }
@@ -243,9 +245,14 @@ impl Renderer {
     /// Draws the scene, and empties it.
     pub fn render_scene(&mut self, given: &RefDef) {
         self.flat.flush(&mut self.canvas.list, &self.content.materials);
-        if let Some(view) = &View::new(given, self.gpu.size).filter(|_| !self.canvas.list.is_full()) {
-            let world =
-                self.world.as_ref().map(|(_, world)| world).filter(|_| !given.flags.contains(ViewFlags::NO_WORLD));
+        if let Some(view) = &View::new(given, self.gpu.size)
+            && !self.canvas.list.is_full()
+        {
+            let world = if !given.flags.contains(ViewFlags::NO_WORLD) {
+                self.world.as_ref().map(|(_, world)| world)
+            } else {
+                None
+            };
             let mut effects = self.effects.take_if(|_| world.is_some()).unwrap_or_default();
             if given.flags.contains(ViewFlags::HYPERSPACE) {
                 effects = Effects { flash: Vec3::splat(f32::from(given.time as u8) / 255.0).extend(1.0), wave: 0.0 };
@@ -287,10 +294,11 @@ impl Renderer {
 
     fn finish<T>(&mut self, show: fn(&mut Gpu, &DrawList, &Pipelines) -> T) -> T {
         let has_fog = self.world().is_some_and(World::has_fog);
-        let (list, content) = (&mut self.canvas.list, &mut self.content);
+        let list = &mut self.canvas.list;
+        let content = &mut self.content;
         self.flat.flush(list, &content.materials);
         let drawn = list.draws.len();
-        content.materials.rehearse(list, has_fog);
+        content.materials.precompile(list, has_fog);
         post::ramp(list, self.settings, self.gpu.size);
         self.gpu.upload(&mut content.images.uploads);
         let shown = show(&mut self.gpu, list, &content.pipelines);

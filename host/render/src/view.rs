@@ -64,13 +64,16 @@ fn row(Plane { normal, dist }: Plane) -> Vec4 {
 impl View {
     /// `None` if it could show nothing.
     pub fn new(given: &RefDef, screen: [u32; 2]) -> Option<Self> {
-        let (low, size, fov) =
-            (IVec2::new(given.x, given.y), IVec2::new(given.width, given.height), Vec2::new(given.fov_x, given.fov_y));
-        let (screen, area) = (Rect::of_size(screen), Rect { low, high: low.saturating_add(size) });
+        let low = IVec2::new(given.x, given.y);
+        let size = IVec2::new(given.width, given.height);
+        let fov = Vec2::new(given.fov_x, given.fov_y);
+        let screen = Rect::of_size(screen);
+        let area = Rect { low, high: low.saturating_add(size) };
         let is_sane = fov.cmpgt(Vec2::ZERO).all()
             && fov.cmplt(Vec2::splat(180.0)).all()
             && (given.origin + given.axis.iter().sum::<Vec3>()).is_finite();
-        let (half, pixels) = (size.as_vec2() / 2.0, screen.high.as_vec2());
+        let half = size.as_vec2() / 2.0;
+        let pixels = screen.high.as_vec2();
         let view = Self {
             origin: given.origin,
             axis: given.axis,
@@ -114,7 +117,8 @@ impl View {
     }
 
     pub fn clip_from_world(&self, depth: Depth) -> Mat4 {
-        let ([middle, half], w) = (self.window, self.ahead());
+        let [middle, half] = self.window;
+        let w = self.ahead();
         let [left, up] = [1, 2].map(|axis| row(plane_through(self.origin, self.axis[axis])));
         // A slanted near plane may be further from a point than the eye's own plane is.
         let slant = if self.is_indirect { self.tangents.extend(1.0).length_recip() * SKY_DEPTH } else { 1.0 };
@@ -130,10 +134,12 @@ impl View {
     /// Those of some planes that a box crosses; `None` if it lies outside one.
     #[inline]
     pub fn crossed(&self, bounds: Bounds, mut sides: Sides) -> Option<Sides> {
-        let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
+        let centre = bounds.centre();
+        let half = bounds.size() / 2.0;
         for (number, plane) in self.planes.iter().enumerate() {
             if sides.0 & (1 << number) != 0 {
-                let (distance, reach) = (plane.distance(centre), plane.normal.abs().dot(half));
+                let distance = plane.distance(centre);
+                let reach = plane.normal.abs().dot(half);
                 if distance < -reach {
                     return None;
                 }
@@ -167,7 +173,8 @@ impl View {
                 behind.map(|other| corner.lerp(other, (corner.w - NEAREST) / (corner.w - other.w))).chain([corner])
             {
                 let pixel = (point.xy() / point.w.max(NEAREST) * Vec2::new(0.5, -0.5) + 0.5) * self.screen;
-                (low, high) = (low.min(pixel), high.max(pixel));
+                low = low.min(pixel);
+                high = high.max(pixel);
             }
         }
         Rect { low: low.floor().as_ivec2(), high: high.ceil().as_ivec2() }.within(self.scissor)

@@ -41,7 +41,8 @@ pub(crate) struct Portable;
 impl Lanes for Portable {
     #[inline(always)]
     fn cross(self, slabs: &Slabs, boxes: &EightBoxes, limit: f32) -> ([f32; 8], u32) {
-        let (mut entries, mut lanes) = ([Vec4::ZERO; 2], 0);
+        let mut entries = [Vec4::ZERO; 2];
+        let mut lanes = 0;
         for (half, entry) in entries.iter_mut().enumerate() {
             let reached = |axis: usize, face: usize, from: Vec3A| {
                 (Vec4::from_slice(&boxes.faces[face][4 * half..]) - from[axis]) * slabs.pace[axis]
@@ -76,7 +77,7 @@ macro_rules! with_lanes {
             ),
             None => {
                 let $lanes = $crate::lanes::Portable;
-                $crate::lanes::apart(
+                $crate::lanes::out_of_line(
                     #[inline(always)]
                     || $work,
                 )
@@ -86,9 +87,10 @@ macro_rules! with_lanes {
 }
 pub(crate) use with_lanes;
 
-/// Keeps the path that is not taken out of the caller's frame.
+/// Runs `work` in a function of its own, so that the portable code does not enlarge the caller's stack frame on
+/// processors that never run it.
 #[inline(never)]
-pub(crate) fn apart<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 

@@ -5,7 +5,8 @@ use glam::{Vec3, Vec3A};
 
 use crate::Bounds;
 
-/// The gap that a moving shape leaves in front of what it hits.
+/// The gap that a moving shape leaves in front of what it hits, so that rounding cannot start its next move inside. It
+/// is why a standing player's origin is 24.125 over the floor.
 pub(crate) const GAP: f32 = 0.125;
 
 /// How a box is taken when it is swept.
@@ -81,10 +82,12 @@ impl Motion {
         let (mins, maxs) = (Vec3A::from(sweep.mins), Vec3A::from(sweep.maxs));
         let centre = (mins + maxs) * 0.5;
         let half = maxs - centre;
-        let capsule = (sweep.shape == Shape::Capsule).then(|| {
+        let capsule = if sweep.shape == Shape::Capsule {
             let radius = half.x.min(half.z);
-            Capsule { radius, arm: Vec3A::new(0.0, 0.0, half.z - radius) }
-        });
+            Some(Capsule { radius, arm: Vec3A::new(0.0, 0.0, half.z - radius) })
+        } else {
+            None
+        };
         let hull = if let Shape::Hull(hull) = sweep.shape { Some(hull) } else { None };
         Self { start: start + centre, end: end + centre, half, capsule, hull, mask: sweep.mask }
     }

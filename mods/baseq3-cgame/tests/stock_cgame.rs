@@ -13,7 +13,8 @@ fn playing(line: &str) -> Lan {
     for x in [-200, 200] {
         map.entity("info_player_deathmatch").at([x, 0, 25]);
     }
-    let (mut files, text) = (SearchPath::default(), "0 1 0 10\n".repeat(25));
+    let mut files = SearchPath::default();
+    let text = "0 1 0 10\n".repeat(25);
     for model in ["sarge", "major", "grunt"] {
         let parts = ["lower", "upper", "head"].map(|part| [format!("{part}.md3"), format!("{part}_default.skin")]);
         for name in parts.as_flattened().iter().map(String::as_str).chain(["animation.cfg"]) {

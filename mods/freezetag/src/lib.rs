@@ -49,7 +49,9 @@ fn percent_thawed(game: &Game, statue: EntityNum) -> i32 {
 }
 
 fn thaw(game: &mut Game, statue: EntityNum) {
-    if let Some(frozen) = game.owner(statue).filter(|_| game.round.is_live()) {
+    if let Some(frozen) = game.owner(statue)
+        && game.round.is_live()
+    {
         game.show_flash(game.origin(statue));
         game.respawn(frozen);
     }
@@ -111,9 +113,11 @@ impl Mod for FreezeTag {
 
     fn timer(&mut self, game: &mut Game, _: &str, _: Option<ClientNum>) {
         for (statue, frozen) in statues(game) {
-            let helper = helper(game, (statue, frozen)).filter(|_| game.round.is_live());
+            let helper = if game.round.is_live() { helper(game, (statue, frozen)) } else { None };
             game.set_data(statue, &helper.map_or(0, |_| warmth(game, statue) + STEP));
-            if let Some(helper) = helper.filter(|_| percent_thawed(game, statue) >= 100) {
+            if let Some(helper) = helper
+                && percent_thawed(game, statue) >= 100
+            {
                 game.print_all(&format!("{}^7 thawed {}^7.", game.name(helper), game.name(frozen)));
                 game.add_score(helper, game.origin(statue), 1);
                 game.award(helper, Award::Assist);
@@ -135,7 +139,10 @@ impl Mod for FreezeTag {
     }
 
     fn banner(&self, game: &Game, client: ClientNum) -> Option<String> {
-        statues(game).into_iter().filter(|_| game.round.is_live()).find_map(|(statue, frozen)| {
+        if !game.round.is_live() {
+            return None;
+        }
+        statues(game).into_iter().find_map(|(statue, frozen)| {
             let percent = percent_thawed(game, statue);
             match helper(game, (statue, frozen)) {
                 Some(_) if frozen == client => Some(format!("^5Thawing {percent}/100")),

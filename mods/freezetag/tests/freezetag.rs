@@ -42,7 +42,9 @@ fn a_friend_thaws_the_frozen_by_standing_by_without_a_break() {
 #[test]
 fn freezing_a_whole_team_wins_the_round() {
     let (mut play, [ann, _], blue) = two_a_side();
-    blue.into_iter().for_each(|victim| play.frag(ann, victim));
+    for victim in blue {
+        play.frag(ann, victim);
+    }
     play.tic();
     assert_eq!(Team::SIDES.map(|team| play.team_score(team)), [1, 0]);
     assert!(play.hears(ann, "Red^7 wins the round"));
@@ -78,7 +80,8 @@ fn swapping_it_out_frees_the_frozen() {
 #[test]
 fn a_bot_crosses_the_room_to_thaw_a_team_mate() {
     let mut play = start(module());
-    let (ann, bob) = (play.enter_team("Ann", Team::Red, [0, 0]), play.enter_team("Bob", Team::Blue, [0, 0]));
+    let ann = play.enter_team("Ann", Team::Red, [0, 0]);
+    let bob = play.enter_team("Bob", Team::Blue, [0, 0]);
     play.console("addbot sarge 3 red");
     play.game(|game| game.clients[bob].life.no_target = true);
     play.run_until(4000, |play| play.game(|game| game.round.is_live()));

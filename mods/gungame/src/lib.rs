@@ -104,14 +104,17 @@ impl Mod for GunGame {
     }
 
     fn rules(&self, rules: &mut Rules) {
-        (rules.frags_score, rules.drops) = (false, false);
+        rules.frags_score = false;
+        rules.drops = false;
         if rules.game_type.has_teams() {
             rules.game_type = GameType::FreeForAll;
         }
     }
 
     fn started(&mut self, game: &mut Game) {
-        LADDER.into_iter().for_each(|weapon| game.preload_weapon(weapon));
+        for weapon in LADDER {
+            game.preload_weapon(weapon);
+        }
     }
 
     fn swapped_in(&mut self, game: &mut Game, previous: Previous) {
@@ -144,7 +147,8 @@ impl Mod for GunGame {
     }
 
     fn after_death(&mut self, game: &mut Game, victim: ClientNum, hit: &Hit) {
-        let (killer, by_gauntlet) = (hit.attacker.filter(|&it| it != victim), hit.means == MeansOfDeath::Gauntlet);
+        let killer = hit.attacker.filter(|&it| it != victim);
+        let by_gauntlet = hit.means == MeansOfDeath::Gauntlet;
         if killer.is_none() || by_gauntlet {
             self.move_to(game, victim, self.players[victim].rung().saturating_sub(1));
         }

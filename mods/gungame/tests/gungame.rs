@@ -10,7 +10,8 @@ fn slash(play: &mut impl Stage, killer: ClientNum, victim: ClientNum) {
 #[test]
 fn frags_climb_the_ladder_and_only_the_gauntlet_wins() {
     let mut play = setup(module()).cvar("fraglimit", 3).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [200, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [200, 0]);
     let mut held = vec![play.player(ann).weapon()];
     for _ in 0..16 {
         play.frag(ann, bob);
@@ -27,7 +28,8 @@ fn frags_climb_the_ladder_and_only_the_gauntlet_wins() {
 #[test]
 fn the_gauntlet_and_suicide_cost_a_rung_and_a_newcomer_starts_at_the_bottom() {
     let mut play = setup(module()).cvar("gungame_frags", 1).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [200, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [200, 0]);
     for _ in 0..3 {
         play.frag(ann, bob);
         play.revive(bob);
@@ -58,7 +60,9 @@ mod old {
 
     impl Mod for GunGame {
         fn after_death(&mut self, _: &mut Game, _: ClientNum, hit: &Hit) {
-            hit.attacker.into_iter().for_each(|killer| *self.levels.entry(killer).or_default() += 1);
+            if let Some(killer) = hit.attacker {
+                *self.levels.entry(killer).or_default() += 1;
+            }
         }
     }
 
@@ -68,7 +72,8 @@ mod old {
 #[test]
 fn a_match_of_the_old_version_goes_on_with_the_weapons_that_were_earned() {
     let mut play = start(old::module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [200, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [200, 0]);
     play.frag(ann, bob);
     play.revive(bob);
 

@@ -25,7 +25,9 @@ impl Mod for Instagib {
 
     fn started(&mut self, game: &mut Game) {
         game.preload_weapon(Weapon::Railgun);
-        game.living().for_each(|client| game.rearm(client));
+        for client in game.living() {
+            game.rearm(client);
+        }
     }
 }
 

@@ -15,7 +15,9 @@ pub struct RaceHud {
 }
 
 fn draw_speedometer(player: &PlayerState, canvas: &Canvas) {
-    let (speed, left, top) = (player.velocity.truncate().length(), canvas.middle() - BAR_WIDTH / 2.0, 340.0);
+    let speed = player.velocity.truncate().length();
+    let left = canvas.middle() - BAR_WIDTH / 2.0;
+    let top = 340.0;
     let is_past_running = speed > player.speed as f32 + 1.0;
     let colour = if is_past_running { Vec4::new(0.3, 1.0, 0.3, 0.9) } else { Vec4::new(1.0, 1.0, 1.0, 0.9) };
     canvas.text(canvas.middle(), top - 22.0, Pen::BIG.centred().tinted(colour), &format!("{speed:.0} ups"));

@@ -47,7 +47,9 @@ fn tour(game: &Game) -> Vec<Vec3> {
         stops.extend(&spawns);
     }
     let mut tour = Vec::from_iter(spawns.first().copied());
-    while let Some(&here) = tour.last().filter(|_| tour.len() < MOST_GATES) {
+    while let Some(&here) = tour.last()
+        && tour.len() < MOST_GATES
+    {
         stops.retain(|stop| stop.distance(here) >= LEAST_LEG);
         let Some(&next) = stops.iter().min_by(|a, b| a.distance(here).total_cmp(&b.distance(here))) else { break };
         tour.push(next);
@@ -63,7 +65,8 @@ fn over_floor(game: &Game, point: Vec3, height: f32) -> Option<Vec3> {
 
 impl Course {
     pub fn lay_out(game: &mut Game) -> Self {
-        let (mut gates, mut start) = (game.entities_of(GATE), None);
+        let mut gates = game.entities_of(GATE);
+        let mut start = None;
         gates.sort_by_key(|&gate| game.data::<i32>(gate));
         if gates.is_empty() {
             let tour = tour(game);
@@ -72,7 +75,9 @@ impl Course {
                 gates.extend(game.spawn(gate(over_floor(game, stop, 24.0).unwrap_or(stop))));
             }
         }
-        gates.iter().enumerate().for_each(|(index, &gate)| game.set_data(gate, &index));
+        for (index, &gate) in gates.iter().enumerate() {
+            game.set_data(gate, &index);
+        }
         Self { gates: gates.into_iter().map(|gate| game.centre(gate)).collect(), start }
     }
 

@@ -75,7 +75,8 @@ impl Race {
             game.spawn(plan.spin(180.0).light([0.2, 1.0, 0.2], 200.0).only_for(client))
         });
         let racer = &mut self.racers[client];
-        (racer.next, racer.beacon) = (next, beacon.map(|beacon| game.entities.handle(beacon)));
+        racer.next = next;
+        racer.beacon = beacon.map(|beacon| game.entities.handle(beacon));
         racer.is_running = next > 1;
         self.report(game, client);
     }
@@ -83,7 +84,8 @@ impl Race {
     fn finish(&mut self, game: &mut Game, client: ClientNum) {
         let racer = &mut self.racers[client];
         let time = game.player(client).command_time - racer.in_start_at;
-        (racer.last, racer.best) = (Some(time), Some(racer.best.map_or(time, |best| best.min(time))));
+        racer.last = Some(time);
+        racer.best = Some(racer.best.map_or(time, |best| best.min(time)));
         let counts = !game.clients[client].is_bot && cvar::integer("sv_cheats") == 0;
         let remark = if counts && self.records.best().is_none_or(|best| time < best) { ", a ^2record" } else { "" };
         if counts {
@@ -109,7 +111,10 @@ impl Race {
 impl Mod for Race {
     fn rules(&self, rules: &mut Rules) {
         rules.game_type = GameType::FreeForAll;
-        (rules.solid_players, rules.frags_score, rules.drops, rules.respawn_delay) = (false, false, false, 0);
+        rules.solid_players = false;
+        rules.frags_score = false;
+        rules.drops = false;
+        rules.respawn_delay = 0;
     }
 
     fn map_entity(&mut self, game: &mut Game, args: &SpawnArgs) -> bool {
@@ -126,7 +131,9 @@ impl Mod for Race {
             self.course.decorate(game);
         }
         game.preload_weapon(Weapon::RocketLauncher);
-        game.clients.playing().for_each(|client| game.respawn(client));
+        for client in game.clients.playing() {
+            game.respawn(client);
+        }
         self.rank(game);
     }
 
@@ -216,7 +223,10 @@ impl Mod for Race {
 
     fn banner(&self, game: &Game, client: ClientNum) -> Option<String> {
         let Progress { started_at, gates: (passed, all), has_hud, .. } = self.progress(game, client);
-        let elapsed = game.player(client).command_time - started_at.filter(|_| !has_hud && game.is_alive(client))?;
+        let elapsed = game.player(client).command_time - started_at?;
+        if has_hud || !game.is_alive(client) {
+            return None;
+        }
         Some(format!("{passed}/{all}  {} s", elapsed / 1000))
     }
 

@@ -56,8 +56,10 @@ fn gates_count_only_in_order() {
 #[test]
 fn best_times_are_ranked_and_outlast_the_level() {
     let mut play = track().start();
-    let (ann, bob) = (play.enter("^1Ann", [0, 500]), play.enter("rconPassword", [0, 500]));
-    let (slow, fast) = (lap(&mut play, ann, 1000), lap(&mut play, bob, 0));
+    let ann = play.enter("^1Ann", [0, 500]);
+    let bob = play.enter("rconPassword", [0, 500]);
+    let slow = lap(&mut play, ann, 1000);
+    let fast = lap(&mut play, bob, 0);
     assert!((2200..2400).contains(&fast), "685 units at 320 a second, and the run-up: {fast}");
     assert_eq!((slow, lap(&mut play, ann, 2000)), (fast + 1000, fast + 2000));
     assert_eq!((play.score(bob), play.score(ann)), (2, 1));

@@ -53,7 +53,8 @@ impl Mod for Unlagged {
     fn frame(&mut self, game: &mut Game) {
         let earliest = game.time - LIMIT.get();
         for client in game.living() {
-            let (trail, shown) = (&mut self.trails[client], &game.tables[client.entity()].state);
+            let trail = &mut self.trails[client];
+            let shown = &game.tables[client.entity()].state;
             trail.push_back(Sighting {
                 time: game.time,
                 stance: Stance { origin: shown.pos.base, ..game.stance(client) },

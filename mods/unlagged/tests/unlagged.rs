@@ -8,14 +8,16 @@ type Play = Match<Module<(Unlagged, Instagib)>>;
 /// Bob runs across Ann's view. She has this much lag, and fires at where he was `aimed_ago`, both in milliseconds.
 fn duel(lag: i32, aimed_ago: i32) -> (Play, ClientNum) {
     let mut play = start(module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [600, -400]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [600, -400]);
     play.set_lag(ann, lag);
     play.look(bob, 0.0, 90.0);
     play.input(bob).forward = 127;
     play.run(1000);
     play.assert_survives_swap();
     // Her next input is stamped a tic from now, less the lag.
-    let (runner, seconds) = (play.player(bob), (play.tic_length() - aimed_ago) as f32 / 1000.0);
+    let runner = play.player(bob);
+    let seconds = (play.tic_length() - aimed_ago) as f32 / 1000.0;
     play.look_at(ann, runner.origin + runner.velocity * seconds);
     play.press(ann, Buttons::ATTACK);
     (play, bob)
@@ -54,7 +56,8 @@ fn the_target_is_put_back() {
 #[test]
 fn one_who_has_respawned_is_not_hit_where_they_died() {
     let mut play = start(module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [600, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [600, 0]);
     play.set_lag(ann, 250);
     play.look(ann, 0.0, 0.0);
     play.run(500);

@@ -55,7 +55,9 @@ impl LocalCopy {
 
     /// Whether the value is new. A latched change raises the count and leaves the value.
     fn accept(&mut self, raw: &VmCvar) -> bool {
-        (self.changes, self.integer, self.number) = (raw.modification_count, raw.integer, raw.value);
+        self.changes = raw.modification_count;
+        self.integer = raw.integer;
+        self.number = raw.value;
         let before = std::mem::replace(&mut self.text, text::decode_terminated(&raw.string));
         before != self.text
     }

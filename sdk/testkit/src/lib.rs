@@ -128,7 +128,8 @@ impl<G: GameModule> Match<G> {
     /// `visitor` may link, trace and use the rest of the SDK.
     #[track_caller]
     pub fn with<R>(&mut self, visitor: impl FnOnce(&mut G) -> R) -> R {
-        let (mut visitor, mut result) = (Some(visitor), None);
+        let mut visitor = Some(visitor);
+        let mut result = None;
         native::visit(
             &mut |game| result = visitor.take().zip(game.downcast_mut()).map(|(visitor, game)| visitor(game)),
             || self.host.server.handle_console(self.host.now, b"testkit_visit"),

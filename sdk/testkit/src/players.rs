@@ -94,7 +94,8 @@ impl<G: GameModule> Match<G> {
     /// Turns a player's [input](Match::input) to a pitch (positive is down) and a yaw, in degrees.
     #[track_caller]
     pub fn look(&mut self, client: ClientNum, pitch: f32, yaw: f32) {
-        let (wanted, delta) = ([pitch, yaw, 0.0], self.player(client).delta_angles);
+        let wanted = [pitch, yaw, 0.0];
+        let delta = self.player(client).delta_angles;
         let angle = |axis: usize| ((wanted[axis] * UNITS_A_DEGREE).round() as i32).wrapping_sub(delta[axis]) & 0xffff;
         self.input(client).angles = std::array::from_fn(angle);
     }
@@ -128,7 +129,8 @@ impl<G: GameModule> Match<G> {
             let heard = self.heard(client);
             self.host.last_words.insert(client, heard);
         }
-        let (server, seats) = (&mut self.host.server, &self.host.seats);
+        let server = &mut self.host.server;
+        let seats = &self.host.seats;
         for (&client, seat) in seats.iter().filter(|(_, seat)| !seat.manual) {
             let weapon =
                 if seat.held.weapon == 0 { server.player_state(client).weapon as u8 } else { seat.held.weapon };

@@ -31,7 +31,8 @@ pub struct Setup<G> {
 impl<G: GameModule> Setup<G> {
     /// Takes what the `module()` of an `export!` gives.
     pub fn new(module: native::Module<G>) -> Self {
-        let (program, files) = (Arc::new(module), BTreeMap::new());
+        let program = Arc::new(module);
+        let files = BTreeMap::new();
         Self { program, files, map: None, commands: Vec::new(), seed: 0, game: PhantomData }
     }
 

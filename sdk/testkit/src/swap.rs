@@ -52,7 +52,9 @@ impl<G: GameModule> Match<G> {
         let origin = program.info().manifest.as_ref().map_or("", |manifest| &manifest.name).into();
         let outcome = self.host.server.swap(Module { program: program.clone(), origin }, false);
         self.host.settle();
-        outcome.map(|_| self.host.program = program)
+        outcome?;
+        self.host.program = program;
+        Ok(())
     }
 }
 

@@ -31,7 +31,9 @@ struct Toy {
 
 impl GameModule for Toy {
     fn init(_: LevelStart) -> Self {
-        let (settings, entities, log) = (Settings::register(), map::entities().unwrap(), File::append("toy.log"));
+        let settings = Settings::register();
+        let entities = map::entities().unwrap();
+        let log = File::append("toy.log");
         Self { settings, entities, log, ..Self::default() }
     }
 
@@ -66,7 +68,9 @@ impl GameModule for Toy {
 
     fn run_frame(&mut self, _time: i32) {
         self.frames += 1 + self.unsaved_step;
-        self.settings.update().iter().for_each(|(name, value)| log!("{name} is now {value}"));
+        for (name, value) in self.settings.update().iter() {
+            log!("{name} is now {value}");
+        }
     }
 
     fn console_command(&mut self, words: &Words) -> bool {
@@ -160,7 +164,8 @@ fn a_setting_has_a_type_a_default_and_bounds() {
 #[test]
 fn values_go_into_files_and_to_a_cgame() {
     const LAPS: Topic<Vec<String>> = Topic::new("laps");
-    let (mut play, laps) = (start(), vec!["50% \"done\"; // \u{e9}".to_owned()]);
+    let mut play = start();
+    let laps = vec!["50% \"done\"; // \u{e9}".to_owned()];
     let ann = play.join("Ann");
     play.with(|_| {
         assert_eq!(files::load("toy/laps.dat"), Ok(Vec::<String>::new()));

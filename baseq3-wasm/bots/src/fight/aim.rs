@@ -30,7 +30,7 @@ impl Hand {
         }
         self.drift = self.drift.lerp(self.drifting_to, (seconds * 8.0).min(1.0));
         let way = mark - next_eye(body, seconds);
-        // Close by, a target crosses the view faster, so it is not as much easier to hit as it is larger.
+        // The error shrinks less than the distance does: a near target looks larger, but also crosses the view faster.
         way + self.drift * skill.wobble() * (way.length() * 0.8 + 250.0).min(way.length() * 3.0)
     }
 }
@@ -44,13 +44,17 @@ fn next_eye(body: &Body, seconds: f32) -> Vec3 {
 pub(crate) fn mark(body: &Body, foe: &Foe, skill: Skill) -> Vec3 {
     let weapon = traits(body.state.weapon());
     let Some(actual) = body.scene.player(foe.client) else { return foe.at };
-    // The eye runs on along the old course for a moment after the foe has changed it.
+    // When the foe changes course, the bot's aim follows the old course for a moment, as a person's would.
     let seen = foe.at + (foe.velocity - actual.velocity) * skill.tracking_lag() * 0.7;
     let Some(speed) = weapon.speed else { return visible_part(body, foe.at, seen, 6.0) };
-    let (eye, grounded) = (body.state.eye(), actual.ground().is_some());
-    let course = |seconds: f32| match grounded {
-        true => seen + foe.velocity.with_z(0.0) * seconds.min(1.0) * skill.lead(),
-        false => seen + (actual.velocity - Vec3::Z * actual.gravity as f32 * seconds / 2.0) * seconds * skill.lead(),
+    let eye = body.state.eye();
+    let grounded = actual.ground().is_some();
+    let course = |seconds: f32| {
+        if grounded {
+            seen + foe.velocity.with_z(0.0) * seconds.min(1.0) * skill.lead()
+        } else {
+            seen + (actual.velocity - Vec3::Z * actual.gravity as f32 * seconds / 2.0) * seconds * skill.lead()
+        }
     };
     let flight = |to: Vec3| (to.distance(eye) / speed - 0.05).max(0.0);
     let ahead = course(flight(course(flight(seen))));

@@ -39,7 +39,8 @@ impl Footwork {
             if matches!(open, Some(1 | 3)) {
                 self.side = -self.side;
             }
-            (self.step, self.step_until) = (open.map_or(Vec2::ZERO, |way| ways[way]), body.now() + STEP_MILLIS);
+            self.step = open.map_or(Vec2::ZERO, |way| ways[way]);
+            self.step_until = body.now() + STEP_MILLIS;
         }
         self.take_step(course)
     }

@@ -67,7 +67,8 @@ impl Senses {
 
     fn scan(&mut self, body: &Body, skill: Skill) {
         let now = body.now();
-        let attacker = ClientNum::new(body.state.persistent(Persistent::Attacker)).filter(|_| now - self.hurt_at < 500);
+        let attacker =
+            if now - self.hurt_at < 500 { ClientNum::new(body.state.persistent(Persistent::Attacker)) } else { None };
         let engaged = self.foe.filter(|foe| foe.seen_at == now).map(|foe| foe.client);
         let gaze = math::forward(body.state.view_angles);
         let mut noticed = Vec::new();
@@ -108,7 +109,8 @@ fn follow(mut foe: Foe, body: &Body, skill: Skill, seconds: f32) -> Option<Foe> 
     let unseen_for = body.now() - foe.seen_at;
     if unseen_for <= 300 && other.origin.distance(foe.at) < 400.0 && can_see(body, other) {
         foe.velocity = foe.velocity.lerp(other.velocity, seconds / (seconds + skill.tracking_lag()));
-        (foe.at, foe.seen_at) = (other.origin, body.now());
+        foe.at = other.origin;
+        foe.seen_at = body.now();
     }
     let searched = foe.seen_at < body.now() && foe.at.distance(body.at) < 64.0;
     (unseen_for < MEMORY && !searched).then_some(foe)

@@ -4,7 +4,7 @@ use baseq3_rules::movement::MIN_WALK_NORMAL;
 use glam::{Vec2, Vec3};
 
 use super::layout::Effect;
-use super::probe::{CAUSTIC, Probe, RUN_SPEED, clip};
+use super::probe::{LAVA_OR_SLIME, Probe, RUN_SPEED, clip};
 
 const STEP_SECONDS: f32 = 0.1;
 /// Landing faster than this costs health.
@@ -62,12 +62,15 @@ impl Probe<'_> {
             let hard = velocity.z < -HARMFUL_FALL;
             let end = |at, on, hard| Some(Landing { at, on, seconds, hard });
             if let Some((touched, trigger)) = self.trigger_between(at, trace.end_pos, pad) {
+                if self.hurts(trigger) {
+                    return None;
+                }
                 // A fast fall passes through a thin pad, and meets the floor, before the pad can act.
                 let is_pad = matches!(self.layout.effect(trigger), Effect::Launch(_));
-                return end(touched, Ground::Trigger(trigger), is_pad && hard).filter(|_| !self.hurts(trigger));
+                return end(touched, Ground::Trigger(trigger), is_pad && hard);
             }
             at = trace.end_pos;
-            if trace.all_solid != 0 || trace.contents.intersects(CAUSTIC) {
+            if trace.all_solid != 0 || trace.contents.intersects(LAVA_OR_SLIME) {
                 return None;
             }
             if velocity.z < 0.0 && self.is_wet(at) {

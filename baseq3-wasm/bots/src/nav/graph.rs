@@ -163,7 +163,9 @@ impl Graph {
             && links.iter().map(|link| link.to).max().is_none_or(|to| usize::from(to) < nodes.len())
             && nodes.iter().all(|node| node.at.is_finite());
         let mut graph = sound.then_some(Self { nodes, links, explored, ..Self::default() })?;
-        (0..graph.nodes.len()).for_each(|index| graph.file(index as NodeId));
+        for index in 0..graph.nodes.len() {
+            graph.file(index as NodeId);
+        }
         Some(graph)
     }
 
@@ -232,7 +234,8 @@ impl Graph {
 
     /// The nodes within a horizontal and a vertical distance of a point.
     pub fn near(&self, at: Vec3, radius: f32, height: f32) -> impl Iterator<Item = (NodeId, &Node)> {
-        let (low, high) = (cell_of(at - radius), cell_of(at + radius));
+        let low = cell_of(at - radius);
+        let high = cell_of(at + radius);
         (low.y..=high.y).flat_map(move |y| (low.x..=high.x).flat_map(move |x| self.column(IVec2::new(x, y)))).filter(
             move |(_, node)| {
                 let offset = node.at - at;

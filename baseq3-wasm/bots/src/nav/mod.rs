@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::graph::{CELL, Gait, Graph, Link, NodeId, Terrain};
 use self::layout::{Gate, Layout};
-use self::probe::{Decks, Probe, STANDING};
+use self::probe::{MoverTops, Probe, STANDING};
 use crate::view::Space;
 
 /// The traces that one turn of the survey may use. A node's worth of overrun is taken from the next turn.
@@ -50,7 +50,7 @@ impl Nav {
     pub fn survey(&mut self, space: &dyn Space) {
         let spent = Cell::new(self.overrun);
         while spent.get() < SURVEY_TRACES {
-            let probe = Probe::new(space, &self.layout, Decks::AtRest, &spent);
+            let probe = Probe::new(space, &self.layout, MoverTops::AtRest, &spent);
             if let Some(stray) = self.strays.pop() {
                 survey::plant(&mut self.graph, &probe, stray, 20.0);
             } else if let Some(&landmark) = self.layout.landmarks.get(self.graph.planted) {
@@ -71,9 +71,14 @@ impl Nav {
         let mut near: Vec<_> = self.graph.near(at, radius, height).filter(|(_, n)| !n.is(Terrain::TRIGGER)).collect();
         near.sort_by(|a, b| a.1.at.distance_squared(at).total_cmp(&b.1.at.distance_squared(at)));
         let crouched = probe.crouched();
-        let open = |node: &graph::Node| match floating {
-            true => probe.sweep(at, node.at).fraction > 0.9,
-            false => if node.is(Terrain::LOW) { &crouched } else { probe }.reaches(at, node.at),
+        let open = |node: &graph::Node| {
+            if floating {
+                probe.sweep(at, node.at).fraction > 0.9
+            } else if node.is(Terrain::LOW) {
+                crouched.reaches(at, node.at)
+            } else {
+                probe.reaches(at, node.at)
+            }
         };
         near.into_iter().take(5).find(|(_, node)| open(node)).map(|(id, _)| id)
     }

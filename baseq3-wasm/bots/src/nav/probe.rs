@@ -13,8 +13,8 @@ pub(crate) const STANDING: Bounds = Bounds { min: MINS, max: MAXS };
 const CROUCHING: Bounds = Bounds { min: MINS, max: Vec3::new(MAXS.x, MAXS.y, CROUCHED_TOP) };
 pub(crate) const RUN_SPEED: f32 = 320.0;
 /// Lava and slime are traced as if they were solid, which finds them at no extra cost.
-const OBSTACLES: Contents = Contents::SOLID.union(Contents::PLAYER_CLIP).union(Contents::BOT_CLIP).union(CAUSTIC);
-pub(crate) const CAUSTIC: Contents = Contents::LAVA.union(Contents::SLIME);
+const OBSTACLES: Contents = Contents::SOLID.union(Contents::PLAYER_CLIP).union(Contents::BOT_CLIP).union(LAVA_OR_SLIME);
+pub(crate) const LAVA_OR_SLIME: Contents = Contents::LAVA.union(Contents::SLIME);
 /// The floor is tested this often: no gap that a running player would fall into fits between.
 const STRIDE: f32 = 34.0;
 /// The most that the floor may fall in one stride, as down steep stairs.
@@ -50,13 +50,13 @@ pub(crate) struct Probe<'a> {
     space: &'a dyn Space,
     pub layout: &'a Layout,
     pub shape: Bounds,
-    pub decks: Decks,
+    pub mover_tops: MoverTops,
     spent: &'a Cell<i32>,
 }
 
 /// Where the tops of doors and lifts are taken to be.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Decks {
+pub(crate) enum MoverTops {
     /// Where traces find them.
     Traced,
     /// Traces do not see them; they are at rest.
@@ -66,8 +66,8 @@ pub(crate) enum Decks {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(space: &'a dyn Space, layout: &'a Layout, decks: Decks, spent: &'a Cell<i32>) -> Self {
-        Self { space, layout, shape: STANDING, decks, spent }
+    pub fn new(space: &'a dyn Space, layout: &'a Layout, mover_tops: MoverTops, spent: &'a Cell<i32>) -> Self {
+        Self { space, layout, shape: STANDING, mover_tops, spent }
     }
 
     pub fn crouched(&self) -> Self {
@@ -75,14 +75,14 @@ impl<'a> Probe<'a> {
     }
 
     pub fn at_rest(&self) -> Self {
-        Self { decks: Decks::AtRest, ..*self }
+        Self { mover_tops: MoverTops::AtRest, ..*self }
     }
 
     pub fn sweep(&self, from: Vec3, to: Vec3) -> Trace {
         self.spent.set(self.spent.get() + 1);
         let mut trace = self.space.trace(from, to, self.shape, EntityNum::NONE, OBSTACLES);
-        if self.decks != Decks::Traced && to.z < from.z {
-            self.land_on_decks(from, to, &mut trace);
+        if self.mover_tops != MoverTops::Traced && to.z < from.z {
+            self.land_on_movers(from, to, &mut trace);
         }
         trace
     }
@@ -96,9 +96,9 @@ impl<'a> Probe<'a> {
         self.space.contents(at).contains(Contents::WATER)
     }
 
-    fn land_on_decks(&self, from: Vec3, to: Vec3, trace: &mut Trace) {
+    fn land_on_movers(&self, from: Vec3, to: Vec3, trace: &mut Trace) {
         for (index, mover) in self.layout.numbered_movers() {
-            let raised = self.decks == Decks::Raised(index);
+            let raised = self.mover_tops == MoverTops::Raised(index);
             let deck = if raised { mover.rest.moved(mover.travel) } else { mover.rest };
             let fraction = (from.z - standing_height(&deck)) / (from.z - to.z);
             if !(-0.001..trace.fraction).contains(&fraction) {
@@ -116,7 +116,7 @@ impl<'a> Probe<'a> {
         let trace = self.sweep(at, at - Vec3::Z * depth);
         if trace.fraction >= 1.0 {
             Footing::Nothing
-        } else if trace.contents.intersects(CAUSTIC) {
+        } else if trace.contents.intersects(LAVA_OR_SLIME) {
             Footing::Peril
         } else if trace.all_solid == 0 && trace.plane.normal.z >= MIN_WALK_NORMAL {
             Footing::Floor(trace.end_pos)
@@ -138,7 +138,8 @@ impl<'a> Probe<'a> {
     }
 
     pub fn is_in(&self, trigger: u8, at: Vec3) -> bool {
-        let (trigger, body) = (&self.layout.triggers[usize::from(trigger)], self.shape.moved(at));
+        let trigger = &self.layout.triggers[usize::from(trigger)];
+        let body = self.shape.moved(at);
         trigger.bounds.overlaps(&body) && {
             self.spent.set(self.spent.get() + 1);
             self.space.touches(body, trigger.entity)

@@ -37,7 +37,10 @@ impl Graph {
         let (header, mut rest) = bytes.split_at_checked(size_of::<Header>())?;
         let header = Some(pod_read_unaligned::<Header>(header)).filter(|header| header.version == VERSION)?;
         let (nodes, links) = (take(&mut rest, header.nodes)?, take(&mut rest, header.links)?);
-        let mut graph = Self::from_parts(nodes, links, header.explored as usize).filter(|_| rest.is_empty())?;
+        let mut graph = Self::from_parts(nodes, links, header.explored as usize)?;
+        if !rest.is_empty() {
+            return None;
+        }
         graph.planted = header.planted as usize;
         Some(graph)
     }

@@ -91,15 +91,19 @@ impl Search {
     pub fn run(nav: &Nav, tolls: &Tolls, start: NodeId, goals: &[(NodeId, Appeal)], mut to_beat: f32) -> Self {
         let graph = &nav.graph;
         let mut is_goal = vec![false; graph.node_count()];
-        goals.iter().for_each(|&(node, _)| is_goal[usize::from(node)] = true);
+        for &(node, _) in goals.iter() {
+            is_goal[usize::from(node)] = true;
+        }
         let horizon = |score: f32| goals.iter().map(|(_, appeal)| appeal.reach(score)).max().unwrap_or(u32::MAX);
         let mut limit = horizon(to_beat);
         let mut visits = vec![Visit { cost: u32::MAX, by: 0, from: start }; graph.node_count()];
         visits[usize::from(start)].cost = 0;
-        let (mut reached, mut best) = (Vec::new(), None);
+        let mut reached = Vec::new();
+        let mut best = None;
         let mut open = BinaryHeap::from([Reverse(u64::from(start))]);
         while let Some(Reverse(key)) = open.pop() {
-            let (cost, id) = ((key >> 16) as u32, key as NodeId);
+            let cost = (key >> 16) as u32;
+            let id = key as NodeId;
             if cost > limit {
                 break;
             } else if cost > visits[usize::from(id)].cost {
@@ -110,7 +114,8 @@ impl Search {
                 for (index, (_, appeal)) in goals.iter().enumerate().filter(|(_, goal)| goal.0 == id) {
                     if appeal.score(cost) > to_beat {
                         to_beat = appeal.score(cost);
-                        (best, limit) = (Some((index, to_beat)), horizon(to_beat));
+                        best = Some((index, to_beat));
+                        limit = horizon(to_beat);
                     }
                 }
             }

@@ -8,7 +8,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::gate_of;
 use super::graph::{CELL, Gait, Graph, Link, Node, NodeId, Terrain, cell_of, closest};
-use super::probe::{Decks, Footing, Probe, RUN_SPEED, Walk, standing_height};
+use super::probe::{Footing, MoverTops, Probe, RUN_SPEED, Walk, standing_height};
 
 /// Nodes of one kind are never closer than this, which bounds their number.
 const SPACING: f32 = 20.0;
@@ -44,7 +44,7 @@ pub(super) fn plant(graph: &mut Graph, probe: &Probe, place: Vec3, radius: f32) 
 pub(super) fn explore(graph: &mut Graph, mut probe: Probe, id: NodeId) {
     let node = *graph.node(id);
     if node.is(Terrain::RAISED) {
-        probe.decks = Decks::Raised(node.detail);
+        probe.mover_tops = MoverTops::Raised(node.detail);
     }
     let mut survey = Survey { graph, probe, id, node, links: Vec::with_capacity(16), terrain: Terrain::empty() };
     if node.is(Terrain::TRIGGER) {
@@ -73,7 +73,7 @@ impl Survey<'_> {
         self.join_known(home);
         for way in COMPASS {
             if !self.join_known(home + way) {
-                self.strike_out(home + way, way);
+                self.explore_cell(home + way, way);
             }
         }
         self.ride_lift();
@@ -118,7 +118,7 @@ impl Survey<'_> {
     }
 
     /// Looks for a way into a cell where no known node can be walked to.
-    fn strike_out(&mut self, cell: IVec2, way: IVec2) {
+    fn explore_cell(&mut self, cell: IVec2, way: IVec2) {
         let target = centre_of(cell);
         let straight = way.x == 0 || way.y == 0;
         if self.node.is(Terrain::LOW) {
@@ -158,7 +158,9 @@ impl Survey<'_> {
             }
             Walk::Blocked(_) | Walk::Ledge { .. } => None,
         };
-        place.inspect(|&to| self.link_on_foot(to, gait)).is_some()
+        let Some(to) = place else { return false };
+        self.link_on_foot(to, gait);
+        true
     }
 
     /// The node for a place that was walked to. One that is already near will do only if it can be walked to too.
@@ -181,7 +183,7 @@ impl Survey<'_> {
 
     /// What kind of node a player who stands at a place would be at.
     fn node_at(&self, at: Vec3) -> Node {
-        if let Decks::Raised(lift) = self.probe.decks
+        if let MoverTops::Raised(lift) = self.probe.mover_tops
             && !matches!(self.probe.at_rest().footing(at, 2.0), Footing::Floor(_))
         {
             return Node::new(at, Terrain::RAISED, lift);

@@ -12,8 +12,10 @@ use crate::nav::probe::{Footing, RUN_SPEED};
 
 impl Route {
     pub(super) fn steer(&mut self, course: &mut Course) -> Progress {
-        let (body, graph) = (course.body, &course.nav.graph);
-        let (head, gait) = (graph.node(self.head), self.gait(graph));
+        let body = course.body;
+        let graph = &course.nav.graph;
+        let head = graph.node(self.head);
+        let gait = self.gait(graph);
         let leaps = matches!(gait, Gait::Drop | Gait::Jump | Gait::Launch);
         if gait == Gait::Ride {
             return Progress::Waiting(self.ride(course, head));
@@ -46,12 +48,14 @@ impl Route {
     }
 
     fn has_strayed(&self, body: &Body, head: &Node) -> bool {
-        let (leg, left) = ((head.at - self.from).truncate().length(), body.way_to(head.at).length());
+        let leg = (head.at - self.from).truncate().length();
+        let left = body.way_to(head.at).length();
         left > leg + 96.0 || body.at.z < head.at.z.min(self.from.z) - 64.0
     }
 
     fn walk(&self, course: &Course, head: &Node, gait: Gait) -> Motion {
-        let (body, graph) = (course.body, &course.nav.graph);
+        let body = course.body;
+        let graph = &course.nav.graph;
         let way = body.way_to(head.at);
         let turns_sharply = self.ahead(graph).next().is_some_and(|next| {
             (graph.node(next.to).at - head.at).truncate().normalize_or_zero().dot(way.normalize_or_zero()) < 0.6
@@ -107,7 +111,8 @@ impl Route {
     /// Judges a leap that has ended.
     fn land(&mut self, course: &mut Course, head: &Node) -> Progress {
         let body = course.body;
-        let (left, rise) = (body.way_to(head.at).length(), head.at.z - body.at.z);
+        let left = body.way_to(head.at).length();
+        let rise = head.at.z - body.at.z;
         let splashed = body.floating && head.is(Terrain::WATER);
         if left < 160.0 && (splashed || rise.abs() < 48.0 && course.probe.reaches(body.at, head.at)) {
             course.lessons.extend(self.via.map(|link| (link, true)));
@@ -135,7 +140,8 @@ impl Route {
 
 /// Walks off an edge at the speed that ends on the node below.
 fn step_off(body: &Body, from: Vec3, head: &Node) -> Motion {
-    let (way, line) = (body.way_to(head.at), (head.at - from).truncate());
+    let way = body.way_to(head.at);
+    let line = (head.at - from).truncate();
     let seconds = time_to_land(0.0, head.at.z - body.at.z, body.state.gravity as f32).unwrap_or(0.1);
     let way = if way.dot(line.normalize_or_zero()) < 12.0 { line } else { way };
     Motion::run(body, way, (way.length() / seconds).clamp(110.0, RUN_SPEED))
@@ -143,7 +149,9 @@ fn step_off(body: &Body, from: Vec3, head: &Node) -> Motion {
 
 /// Steers in the air so as to come down on a place.
 pub(super) fn glide(body: &Body, to: Vec3, launched: bool) -> Motion {
-    let (way, rise, upward) = (body.way_to(to), to.z - body.at.z, body.velocity.z);
+    let way = body.way_to(to);
+    let rise = to.z - body.at.z;
+    let upward = body.velocity.z;
     if launched && rise > 0.0 && upward > 150.0 {
         return Motion::default();
     }

@@ -135,7 +135,10 @@ impl Route {
 
     /// The bot has died, or is in lava. Unless it was shot on the way, the leap that it was making is to blame.
     pub fn note_disaster(&self, course: &mut Course, hurt_at: i32) {
-        if let Some(link) = self.via.filter(|_| self.flew && hurt_at < self.since) {
+        if let Some(link) = self.via
+            && self.flew
+            && hurt_at < self.since
+        {
             course.lessons.extend([(link, false); 3]);
         }
     }
@@ -155,7 +158,8 @@ impl Route {
     }
 
     fn begin_leg(&mut self, course: &Course, head: NodeId, via: Option<LinkId>) {
-        let (body, graph) = (course.body, &course.nav.graph);
+        let body = course.body;
+        let graph = &course.nav.graph;
         let straight = body.at.distance(graph.node(head).at) * if body.floating { 7.0 } else { 3.0 };
         let link = via.map(|link| graph.link(link));
         let millis = link.map_or(straight as i32, |link| (u32::from(link.ticks) * TICK_MS) as i32);
@@ -164,14 +168,19 @@ impl Route {
             Some(link) if link.gait() != Gait::Walk => 1800,
             _ => 800,
         };
-        (self.head, self.via, self.from, self.flew) = (head, via, body.at, false);
-        (self.since, self.deadline) = (body.now(), body.now() + 2 * millis + slack);
+        self.head = head;
+        self.via = via;
+        self.from = body.at;
+        self.flew = false;
+        self.since = body.now();
+        self.deadline = body.now() + 2 * millis + slack;
     }
 
     /// Goes on to the next link, if there is one.
     fn advance(&mut self, course: &Course) -> bool {
-        let next = self.rest.pop();
-        next.inspect(|&link| self.begin_leg(course, course.nav.graph.link(link).to, Some(link))).is_some()
+        let Some(link) = self.rest.pop() else { return false };
+        self.begin_leg(course, course.nav.graph.link(link).to, Some(link));
+        true
     }
 
     fn skip(&mut self, course: &Course, links: usize) {
@@ -198,9 +207,11 @@ impl Route {
     }
 
     fn has_arrived(&self, course: &Course) -> bool {
-        let (body, graph) = (course.body, &course.nav.graph);
+        let body = course.body;
+        let graph = &course.nav.graph;
         let head = graph.node(self.head);
-        let (left, rise) = (body.way_to(head.at), head.at.z - body.at.z);
+        let left = body.way_to(head.at);
+        let rise = head.at.z - body.at.z;
         if body.floating {
             return head.at.distance(body.at) < 24.0 && (self.gait(graph) != Gait::Hop || rise < 1.0);
         }
@@ -226,7 +237,8 @@ impl Route {
 
     /// Replaces the next few links by a straight line, where the floor is plain and that line is free.
     fn cut_corners(&mut self, course: &Course) {
-        let (body, graph) = (course.body, &course.nav.graph);
+        let body = course.body;
+        let graph = &course.nav.graph;
         let plain = |link: &Link| {
             link.gait() == Gait::Walk
                 && !link.is_gated()

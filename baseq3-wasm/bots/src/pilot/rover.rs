@@ -29,16 +29,18 @@ pub(crate) struct Rover {
 }
 
 impl Rover {
-    /// To one who is `stranded`, all the room that there is counts as the rut.
+    /// Counts the time that the bot has spent near one spot. A `stranded` bot must go further to count as having left
+    /// it.
     pub fn watch(&mut self, body: &Body, millis: i32, stranded: bool) {
         self.rut_time = self.rut_time.saturating_add(millis);
         if body.at.distance(self.rut) > if stranded { PIT_RADIUS } else { RUT_RADIUS } {
-            (self.rut, self.rut_time) = (body.at, 0);
+            self.rut = body.at;
+            self.rut_time = 0;
         }
     }
 
     /// Takes back most of some time that was spent standing still on purpose.
-    pub fn excuse(&mut self, millis: i32) {
+    pub fn discount_waiting(&mut self, millis: i32) {
         self.rut_time -= millis * 2 / 3;
     }
 
@@ -54,7 +56,7 @@ impl Rover {
     pub fn wander(&mut self, course: &Course, rng: &mut Rng) -> Motion {
         let body = course.body;
         if body.burning || body.floating {
-            return self.flounder(course, rng);
+            return self.swim_to_shore(course, rng);
         }
         if body.is_airborne() {
             return safety::fall(course, body.at + self.heading.extend(0.0) * 64.0);
@@ -65,7 +67,8 @@ impl Rover {
         if halted || body.now() >= self.turn_at {
             let ways = [(); 4].map(|()| random_way(rng));
             let open = ways.into_iter().find(|&way| !reckless && safety::has_room(course, way, 96.0));
-            (self.heading, self.turn_at) = (open.unwrap_or(ways[0]), body.now() + 600);
+            self.heading = open.unwrap_or(ways[0]);
+            self.turn_at = body.now() + 600;
             return Motion::brake(body);
         }
         if body.speed() < 60.0 && self.turn_at - body.now() < 450 {
@@ -76,11 +79,11 @@ impl Rover {
     }
 
     /// In a liquid: makes for the surface and the nearest ground.
-    fn flounder(&mut self, course: &Course, rng: &mut Rng) -> Motion {
+    fn swim_to_shore(&mut self, course: &Course, rng: &mut Rng) -> Motion {
         let body = course.body;
         if body.now() >= self.turn_at {
             let graph = &course.nav.graph;
-            let shore = graph.nearest(body.at, 320.0, 160.0).filter(|_| !self.is_restless());
+            let shore = if !self.is_restless() { graph.nearest(body.at, 320.0, 160.0) } else { None };
             self.heading =
                 shore.map_or_else(|| random_way(rng), |node| body.way_to(graph.node(node).at).normalize_or_zero());
             self.turn_at = body.now() + 500;

@@ -24,7 +24,8 @@ pub(crate) fn guard(course: &Course, motion: Motion) -> Motion {
 
 /// Whether there is free floor for some way in a direction.
 pub(crate) fn has_room(course: &Course, way: Vec2, distance: f32) -> bool {
-    let (from, to) = (course.body.at, course.body.at.truncate() + way * distance);
+    let from = course.body.at;
+    let to = course.body.at.truncate() + way * distance;
     matches!(course.probe.walk(from, to), Walk::Arrived(_))
 }
 

@@ -17,7 +17,7 @@ const ERRAND_DEPTH: usize = 3;
 
 impl Plan {
     /// If the route meets a locked door, makes its button the goal.
-    pub(super) fn see_to_doors(&mut self, course: &Course, start: NodeId, effort: &mut Effort) {
+    pub(super) fn plan_for_locked_doors(&mut self, course: &Course, start: NodeId, effort: &mut Effort) {
         let (body, nav) = (course.body, course.nav);
         let mut tolls = None;
         for _ in 0..ERRAND_DEPTH {
@@ -27,9 +27,9 @@ impl Plan {
             };
             let tolls = tolls.get_or_insert_with(|| self.tolls(course));
             let opener = nav.layout.mover(door).opener;
-            nav.layout.numbered_movers().filter(|(_, other)| other.opener == opener).for_each(|(number, _)| {
+            for (number, _) in nav.layout.numbered_movers().filter(|(_, other)| other.opener == opener) {
                 tolls.doors[usize::from(number)] = None;
-            });
+            }
             let (button, places) = places_to_open(course, opener, doorstep);
             let appeal = Appeal::steady(self.score.max(1.0));
             let nodes: Vec<_> = places.into_iter().map(|node| (node, appeal)).collect();
@@ -79,7 +79,8 @@ fn places_to_open(course: &Course, opener: Opener, doorstep: NodeId) -> (Vec3, V
         Opener::Touch(bounds) => (bounds.centre(), around(bounds, 56.0).collect()),
         Opener::Shoot(button, bounds) => {
             let in_sight = |&node: &NodeId| {
-                let (eye, arena) = (graph.node(node).at + Vec3::Z * 26.0, course.body.scene.arena);
+                let eye = graph.node(node).at + Vec3::Z * 26.0;
+                let arena = course.body.scene.arena;
                 arena.trace(eye, bounds.centre(), Bounds::default(), EntityNum::NONE, mask::SOLID).entity
                     == button.raw()
             };

@@ -154,7 +154,7 @@ impl Briefing<'_> {
         self.body.scene.arena.obelisk(team).map(|(_, at)| at)
     }
 
-    /// A member of the team who has a flag. Only of a team-mate may the place be used.
+    /// A team's flag carrier. Callers may use the position of a team-mate only: to use an enemy's would be cheating.
     fn carrier(&self, team: Team) -> Option<&PlayerState> {
         self.body.scene.players.iter().map(|&(_, other)| other).find(|other| other.team() == team && is_carrier(other))
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::duty::{POST_RADIUS, duty};
-use super::needs::{self, vigour};
+use super::needs::{self, health_share};
 use crate::body::Body;
 use crate::fight::arsenal::firepower;
 use crate::nav::Nav;
@@ -55,7 +55,8 @@ pub(crate) struct Urges {
 }
 
 pub(super) fn list(body: &Body, nav: &Nav, urges: &Urges, current: Option<Goal>, rng: &mut Rng) -> Vec<Goal> {
-    let (items, firepower) = (body.scene.arena.items(), firepower(body));
+    let items = body.scene.arena.items();
+    let firepower = firepower(body);
     let duty = duty(body, &items);
     let goal = |purpose, at, worth| Goal { purpose, at, appeal: Appeal::nearby(worth) };
     let in_bounds = |at: &Vec3| duty.post.is_none_or(|post| post.distance(*at) < POST_RADIUS);
@@ -65,7 +66,7 @@ pub(super) fn list(body: &Body, nav: &Nav, urges: &Urges, current: Option<Goal>,
         .filter(|goal| goal.appeal.worth > 0.0)
         .collect();
     goals.extend(duty.calls.iter().map(|&(at, appeal)| Goal { purpose: Purpose::Duty, at, appeal }));
-    let boldness = firepower * 0.8 * vigour(body).min(1.2) * if duty.calls.is_empty() { 1.0 } else { 0.3 };
+    let boldness = firepower * 0.8 * health_share(body).min(1.2) * if duty.calls.is_empty() { 1.0 } else { 0.3 };
     goals.extend(urges.lead.filter(in_bounds).map(|at| goal(Purpose::Hunt, at, boldness)));
 
     let roam = |at| Goal { purpose: Purpose::Roam, at, appeal: Appeal { worth: 30.0, patience: 8.0 } };

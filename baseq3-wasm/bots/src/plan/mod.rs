@@ -54,12 +54,15 @@ impl Plan {
 
     /// Keeps the goal, but looks for a new way there at the next chance.
     pub fn drop_route(&mut self) {
-        (self.route, self.finish_by, self.review_at) = (None, None, 0);
+        self.route = None;
+        self.finish_by = None;
+        self.review_at = 0;
     }
 
     /// Leaves the route, with no hurry to find another.
     pub fn set_aside(&mut self) {
-        (self.route, self.finish_by) = (None, None);
+        self.route = None;
+        self.finish_by = None;
     }
 
     pub fn review(&mut self, course: &Course, urges: &Urges, effort: &mut Effort, rng: &mut Rng) {
@@ -74,7 +77,8 @@ impl Plan {
         let Some(start) = nav.locate(course.probe, body.at, body.floating) else {
             if self.route.is_none() {
                 effort.strays.push(body.at);
-                (self.goal, self.review_at) = (None, body.now() + 300);
+                self.goal = None;
+                self.review_at = body.now() + 300;
             }
             return;
         };
@@ -87,8 +91,12 @@ impl Plan {
                 self.score * LOYALTY
             }
             _ => {
-                current.inspect(|&index| goals[index].appeal.worth *= LOYALTY);
-                (self.goal, self.route, self.score) = (None, None, 0.0);
+                if let Some(index) = current {
+                    goals[index].appeal.worth *= LOYALTY;
+                }
+                self.goal = None;
+                self.route = None;
+                self.score = 0.0;
                 0.0
             }
         };
@@ -125,13 +133,17 @@ impl Plan {
             None => {
                 // Nothing worth having can be reached, so anywhere that is far off will do.
                 let far = &search.reached[search.reached.len() / 2..];
-                let Some(&node) = rng.pick(far).filter(|_| far.len() > 4) else { return };
+                let Some(&node) = rng.pick(far) else { return };
+                if far.len() <= 4 {
+                    return;
+                }
                 (Goal { purpose: Purpose::Roam, at: nav.graph.node(node).at, appeal: Appeal::steady(1.0) }, node, 1.0)
             }
         };
-        (self.goal, self.score) = (Some(goal), score);
+        self.goal = Some(goal);
+        self.score = score;
         self.route = Some(Route::new(course, start, search.way_back(node)));
-        self.see_to_doors(course, start, effort);
+        self.plan_for_locked_doors(course, start, effort);
     }
 
     fn shuns(&self, purpose: Purpose) -> bool {
@@ -144,7 +156,8 @@ impl Plan {
     }
 
     fn shun_goal(&mut self, course: &Course, millis: i32) {
-        let (layout, now) = (&course.nav.layout, course.body.now());
+        let layout = &course.nav.layout;
+        let now = course.body.now();
         match self.goal.take().map(|goal| goal.purpose) {
             Some(item @ Purpose::Item(_)) => self.shunned.push((item, now + millis)),
             Some(Purpose::Hunt) => self.shunned.push((Purpose::Hunt, now + 1500)),
@@ -159,7 +172,8 @@ impl Plan {
 
     /// The next move toward the goal, if there is a way there.
     pub fn pursue(&mut self, course: &mut Course) -> Option<Progress> {
-        let (body, goal) = (course.body, self.goal?);
+        let body = course.body;
+        let goal = self.goal?;
         if let Purpose::Open(door) = goal.purpose
             && !is_locked(body, course.nav.layout.mover(door))
         {
@@ -197,13 +211,12 @@ impl Plan {
             self.give_up(course);
             return None;
         }
-        Some(match body.floating {
-            true => Motion { wish: way.normalize_or_zero(), ..Motion::default() },
-            false if self.button_to_shoot(course).is_some() => Motion::brake(body),
-            false => Motion {
-                jump: way.z > 32.0,
-                ..safety::guard(course, Motion::run(body, way.truncate(), RUN_SPEED * 0.8))
-            },
+        Some(if body.floating {
+            Motion { wish: way.normalize_or_zero(), ..Motion::default() }
+        } else if self.button_to_shoot(course).is_some() {
+            Motion::brake(body)
+        } else {
+            Motion { jump: way.z > 32.0, ..safety::guard(course, Motion::run(body, way.truncate(), RUN_SPEED * 0.8)) }
         })
     }
 

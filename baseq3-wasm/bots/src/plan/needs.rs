@@ -8,7 +8,9 @@ use crate::fight::arsenal::traits;
 
 /// On this scale a first rocket launcher is 150. Flags and skulls are left to the bot's duty.
 pub(super) fn worth(body: &Body, pickup: Pickup, firepower: f32) -> f32 {
-    let (state, dialect, item) = (body.state, body.scene.dialect, pickup.item);
+    let state = body.state;
+    let dialect = body.scene.dialect;
+    let item = pickup.item;
     if !pickup.can_be_taken_by(state, dialect, body.scene.game_type) {
         return 0.0;
     }
@@ -18,7 +20,9 @@ pub(super) fn worth(body: &Body, pickup: Pickup, firepower: f32) -> f32 {
         ItemKind::Weapon(weapon) if state.ammo(weapon) >= item.quantity() / 2 => 0.0,
         ItemKind::Weapon(weapon) | ItemKind::Ammo(weapon) => reloading(body, weapon, firepower),
         ItemKind::Armor => gain(state.armor(dialect)) * 0.7 + 4.0,
-        ItemKind::Health => gain(state.health()) * thirst(body) + if item == Item::MegaHealth { 20.0 } else { 2.0 },
+        ItemKind::Health => {
+            gain(state.health()) * health_point_worth(body) + if item == Item::MegaHealth { 20.0 } else { 2.0 }
+        }
         // Flight takes away the jump pads that routes rely on.
         ItemKind::Powerup(Powerup::Flight) => 0.0,
         ItemKind::Powerup(Powerup::Quad) => 180.0,
@@ -34,7 +38,8 @@ fn arming(weapon: Weapon, firepower: f32) -> f32 {
 }
 
 fn reloading(body: &Body, weapon: Weapon, firepower: f32) -> f32 {
-    let (traits, ammo) = (traits(weapon), body.state.ammo(weapon));
+    let traits = traits(weapon);
+    let ammo = body.state.ammo(weapon);
     if !body.state.has_weapon(body.scene.dialect, weapon) || ammo < 0 || ammo >= traits.plenty {
         0.0
     } else if ammo == 0 {
@@ -45,8 +50,8 @@ fn reloading(body: &Body, weapon: Weapon, firepower: f32) -> f32 {
 }
 
 /// The worth of one point of health.
-fn thirst(body: &Body) -> f32 {
-    match vigour(body) {
+fn health_point_worth(body: &Body) -> f32 {
+    match health_share(body) {
         ..0.35 => 3.0,
         ..0.7 => 1.4,
         _ => 0.6,
@@ -54,6 +59,6 @@ fn thirst(body: &Body) -> f32 {
 }
 
 /// Health as a part of the bot's maximum.
-pub(crate) fn vigour(body: &Body) -> f32 {
+pub(crate) fn health_share(body: &Body) -> f32 {
     body.state.health() as f32 / body.state.max_health(body.scene.dialect).max(1) as f32
 }

@@ -52,7 +52,8 @@ impl Cgame {
         let end = entity.origin + (velocity + gained / 2.0) * seconds;
         let trace = Shape::World.trace(entity.origin, Vec3::ZERO, Vec3::ZERO, end, mask::SOLID);
         let velocity = velocity + gained * trace.fraction;
-        (entity.origin, fragment.velocity) = (trace.end_pos, Some(velocity));
+        entity.origin = trace.end_pos;
+        fragment.velocity = Some(velocity);
         let tumble = place::turned(Vec3::new(400.0, 250.0, 0.0) * seconds);
         entity.axis = entity.axis.map(|axis| tumble.transform_vector3(axis));
 

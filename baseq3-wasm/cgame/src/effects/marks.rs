@@ -80,7 +80,8 @@ impl Decal {
 impl Cgame {
     pub(crate) fn leave_mark(&mut self, decal: Decal, shader: Shader, colour: Vec4, fading: Fading) {
         if self.settings.marks.get() {
-            let (made, marks) = (self.now(), &mut self.effects.marks);
+            let made = self.now();
+            let marks = &mut self.effects.marks;
             decal.project(colour, |corners| marks.push_back(Mark { made, shader, colour, fading, corners }));
             marks.drain(..marks.len().saturating_sub(MOST_MARKS));
         }
@@ -96,7 +97,9 @@ impl Cgame {
                 Fading::Glow => Vec3::splat((1.75 * mark.made.decay(self.time, 3000)).min(1.0)).extend(left),
             };
             let colour = place::bytes(mark.colour * strength);
-            mark.corners.iter_mut().for_each(|corner| corner.colour = colour);
+            for corner in &mut mark.corners {
+                corner.colour = colour;
+            }
             show_polygon(mark.shader, &mark.corners);
         }
     }

@@ -97,7 +97,8 @@ impl Cgame {
                 }
             }
             Motion::Swell(scale) => {
-                (entity.axis, entity.scaled_axes) = (entity.axis.map(|axis| axis * (*scale * age).max(0.01)), 1);
+                entity.axis = entity.axis.map(|axis| axis * (*scale * age).max(0.01));
+                entity.scaled_axes = 1;
                 entity.colour = entity.colour.map(faded);
             }
             Motion::Streak => {

@@ -56,7 +56,8 @@ impl Cgame {
         }
         let count = if self.settings.gibs.get() { usize::MAX } else { 1 };
         for model in self.media.models.gibs.into_iter().take(count) {
-            let (velocity, life) = ((self.scatter() + Vec3::Z) * 250.0, 5000 + self.rng.below(3000) as i32);
+            let velocity = (self.scatter() + Vec3::Z) * 250.0;
+            let life = 5000 + self.rng.below(3000) as i32;
             self.throw(Debris::Gib, model, origin, velocity, life);
         }
     }

@@ -30,7 +30,8 @@ pub struct Canvas {
 impl Cgame {
     pub(crate) fn canvas(&self) -> Canvas {
         let [width, height] = screen::size().map(|pixels| pixels.max(1) as f32);
-        let (scale, media) = ((width / 640.0).min(height / 480.0), &self.media);
+        let scale = (width / 640.0).min(height / 480.0);
+        let media = &self.media;
         Canvas {
             width: width / scale,
             height: height / scale,
@@ -86,7 +87,9 @@ impl Canvas {
 
     /// As [`text`](Self::text), on a dark plate that keeps it readable over any scene.
     pub fn label(&self, x: f32, y: f32, pen: Pen, text: &str) {
-        let (width, height, rim) = (pen.width_of(text), pen.letter[1], pen.letter[1] / 4.0);
+        let width = pen.width_of(text);
+        let height = pen.letter[1];
+        let rim = pen.letter[1] / 4.0;
         let plate = [x - pen.anchor * width - rim, y - rim, width + 2.0 * rim, height + 2.0 * rim];
         self.fill(plate, shade(0.5 * pen.colour.w));
         self.text(x, y, pen, text);
@@ -117,7 +120,8 @@ impl Canvas {
 
     /// Where a point of the world lies, which may be off the screen; `None` if it is behind the camera.
     pub fn project(&self, camera: &Camera, point: Vec3) -> Option<[f32; 2]> {
-        let (axes, offset) = (math::Axes::from_angles(camera.angles), point - camera.origin);
+        let axes = math::Axes::from_angles(camera.angles);
+        let offset = point - camera.origin;
         let depth = Some(offset.dot(axes.forward)).filter(|&depth| depth >= 1.0)?;
         let zoom = self.view_share * self.middle() / (camera.fov / 2.0).to_radians().tan() / depth;
         Some([self.middle() + offset.dot(axes.right) * zoom, self.height / 2.0 - offset.dot(axes.up) * zoom])

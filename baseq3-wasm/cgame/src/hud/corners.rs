@@ -62,7 +62,8 @@ impl Cgame {
 
     /// Gives where it ends.
     fn draw_team_overlay(&self, canvas: &Canvas, mut top: f32) -> f32 {
-        let (left, team) = (canvas.width - MARGIN - 236.0, self.player.team());
+        let left = canvas.width - MARGIN - 236.0;
+        let team = self.player.team();
         let pen = Pen { letter: [6.0, 9.0], ..Pen::SMALL };
         let members = self.scores.teammates.iter().filter_map(|mate| Some((mate, self.profile(mate.client.raw())?)));
         for (mate, profile) in members.filter(|(_, profile)| profile.team == team).take(OVERLAY_ROWS) {
@@ -95,15 +96,18 @@ impl Cgame {
 
     /// The two teams' scores; or the leader's and the viewer's, or the runner-up's if the viewer leads.
     pub(super) fn draw_standings(&self, canvas: &Canvas) {
-        let (level, [first, second]) = (&self.level, self.level.scores);
-        let (own, team) = (self.player.persistent(Persistent::Score), self.player.team());
+        let level = &self.level;
+        let [first, second] = self.level.scores;
+        let own = self.player.persistent(Persistent::Score);
+        let team = self.player.team();
         let leads = self.player.persistent(Persistent::Rank) & !RANK_TIED == 0;
         let boxes = match team {
             _ if level.game_type.has_teams() => [(first, RED, team == Team::Red), (second, BLUE, team == Team::Blue)],
             Team::Spectator => [(first, shade(1.0), false), (second, shade(1.0), false)],
             _ => [(first, shade(1.0), leads), (if leads { second } else { own }, shade(1.0), !leads)],
         };
-        let (left, top) = (canvas.width - MARGIN - 96.0, canvas.height - MARGIN - 22.0);
+        let left = canvas.width - MARGIN - 96.0;
+        let top = canvas.height - MARGIN - 22.0;
         for (index, (score, colour, is_own)) in
             boxes.into_iter().enumerate().filter(|(_, (score, ..))| *score != cs::NO_SCORE)
         {
@@ -148,12 +152,14 @@ impl Cgame {
         let powerups = Powerup::ALL.iter().filter(|&&powerup| player.has_powerup(powerup)).filter_map(|&powerup| {
             let item = Item::for_powerup(powerup)?;
             let seconds = player.powerup_end(powerup).saturating_sub(self.time).max(0) / 1000;
-            Some((item, Some(seconds).filter(|_| matches!(item.kind(), ItemKind::Powerup(_)))))
+            let is_timed = matches!(item.kind(), ItemKind::Powerup(_));
+            Some((item, is_timed.then_some(seconds)))
         });
         for (index, (item, count)) in
             held.map(|item| (item, None)).into_iter().chain(skulls).chain(powerups).enumerate()
         {
-            let (x, y) = (canvas.width - MARGIN - 32.0, canvas.height - 116.0 - 36.0 * index as f32);
+            let x = canvas.width - MARGIN - 32.0;
+            let y = canvas.height - 116.0 - 36.0 * index as f32;
             canvas.icon(x, y, 32.0, self.media.item(item).icon);
             if let Some(count) = count {
                 canvas.text(x - 4.0, y + 7.0, Pen::BIG.right(), &count.to_string());

@@ -42,7 +42,8 @@ impl Lagometer {
     }
 
     fn draw(&self, canvas: &Canvas) {
-        let (size, bottom) = (SAMPLES as f32, canvas.height - 4.0);
+        let size = SAMPLES as f32;
+        let bottom = canvas.height - 4.0;
         canvas.fill([MARGIN, bottom - size, size, size], shade(0.4));
         let bar = |age: usize, base: f32, height: f32, colour| {
             canvas.fill([MARGIN + size - 1.0 - age as f32, base - height.max(0.0), 1.0, height.abs()], colour);

@@ -116,7 +116,8 @@ impl Cgame {
     fn draw_parts(&mut self, canvas: &Canvas, hooks: &mut dyn Mod) {
         type Draw = fn(&mut Cgame, &Canvas);
         let in_view = !self.shows_scoreboard();
-        let (in_play, is_dead) = (in_view && self.is_playing(), self.player.move_type() == MoveType::Dead);
+        let in_play = in_view && self.is_playing();
+        let is_dead = self.player.move_type() == MoveType::Dead;
         let parts: [(HudPart, bool, Draw); 10] = [
             (HudPart::Crosshair, in_view && !is_dead, Self::draw_crosshair),
             (HudPart::Status, in_play, |cgame, canvas| cgame.draw_status(canvas)),

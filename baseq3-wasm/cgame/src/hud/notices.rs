@@ -12,11 +12,13 @@ const CHAT_TIME: i32 = 6000;
 impl Cgame {
     /// Shows some lines in the middle of the screen for a while.
     pub fn centre_print(&mut self, text: &str) {
-        (self.hud.centre_text, self.hud.centre_printed) = (text.to_owned(), self.now());
+        self.hud.centre_text = text.to_owned();
+        self.hud.centre_printed = self.now();
     }
 
     pub(super) fn draw_notices(&self, canvas: &Canvas) {
-        let (middle, big) = (canvas.middle(), Pen::BIG.centred().within(canvas.width));
+        let middle = canvas.middle();
+        let big = Pen::BIG.centred().within(canvas.width);
         if let Some(opacity) = self.hud.centre_printed.fade(self.time, NOTICE_TIME) {
             for (index, line) in self.hud.centre_text.lines().take(12).enumerate() {
                 canvas.text(middle, 124.0 + 22.0 * index as f32, big.faded(opacity), line);
@@ -74,7 +76,9 @@ impl Cgame {
             self.hud.reward_shown = None;
             return;
         };
-        if let Some(&(medal, _)) = self.media.awards.get(award).filter(|_| self.settings.rewards.get()) {
+        if let Some(&(medal, _)) = self.media.awards.get(award)
+            && self.settings.rewards.get()
+        {
             canvas.picture([canvas.middle() - 22.0, 56.0, 44.0, 44.0], medal, WHITE.with_w(opacity));
             canvas.text(canvas.middle(), 102.0, Pen::SMALL.centred().faded(opacity), &format!("x{count}"));
         }

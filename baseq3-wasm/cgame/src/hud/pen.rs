@@ -16,7 +16,8 @@ pub(super) fn letters(text: &str) -> impl Iterator<Item = (char, Option<Vec3>)> 
         Vec3::new(1.0, 0.0, 1.0),
         Vec3::ONE,
     ];
-    let (mut chars, mut colour) = (text.chars().peekable(), None);
+    let mut chars = text.chars().peekable();
+    let mut colour = None;
     std::iter::from_fn(move || {
         loop {
             let char = chars.next()?;

@@ -12,7 +12,7 @@ const TOP: f32 = 112.0;
 const COLUMNS: [(&str, f32); 4] = [("Score", 110.0), ("Acc", 74.0), ("Min", 42.0), ("Ping", 4.0)];
 
 impl Cgame {
-    /// To a player who is dead, the game has sent them unasked.
+    /// Asks for the scores while the player holds the scoreboard open. The game sends them unasked on a death.
     pub(super) fn request_scores(&mut self) {
         if self.wants_scores() && !self.demo && !self.scores.requested.within(self.time, REFRESH) {
             server::send_command("score");
@@ -22,7 +22,9 @@ impl Cgame {
 
     pub(super) fn draw_scoreboard(&self, canvas: &Canvas) {
         let middle = canvas.middle();
-        if let Some(killer) = self.hud.killer.as_ref().filter(|_| self.player.move_type() == MoveType::Dead) {
+        if let Some(killer) = self.hud.killer.as_ref()
+            && self.player.move_type() == MoveType::Dead
+        {
             canvas.text(middle, TOP - 56.0, Pen::BIG.centred(), &format!("Fragged by {killer}"));
         }
         canvas.text(middle, TOP - 30.0, Pen::BIG.centred().tinted(GOLD), &self.summary());

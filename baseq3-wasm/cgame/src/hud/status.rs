@@ -51,7 +51,9 @@ impl Cgame {
         gauge(1.0, media.icon(Some(Item::Armor)), player.armor(self.level.dialect), GOLD);
 
         self.draw_weapon_list(canvas, top - 50.0);
-        if let Some(warning) = self.hud.ammo_warning.filter(|_| self.settings.ammo_warning.get()) {
+        if let Some(warning) = self.hud.ammo_warning
+            && self.settings.ammo_warning.get()
+        {
             let text = if warning == AmmoWarning::Out { "Out of ammo" } else { "Low ammo" };
             canvas.text(canvas.middle(), canvas.height / 2.0 + 64.0, Pen::SMALL.centred().tinted(RED), text);
         }
@@ -60,11 +62,14 @@ impl Cgame {
     fn draw_weapon_list(&self, canvas: &Canvas, top: f32) {
         const PITCH: f32 = 38.0;
         let Some(opacity) = self.hud.weapon_chosen.fade(self.time, WEAPON_LIST_TIME) else { return };
-        let (colour, pictures) = (WHITE.with_w(opacity), &self.media.pictures);
+        let colour = WHITE.with_w(opacity);
+        let pictures = &self.media.pictures;
         let left = canvas.middle() - self.owned_weapons().count() as f32 * PITCH / 2.0;
         for (index, weapon) in self.owned_weapons().enumerate() {
-            let (x, item) = (left + index as f32 * PITCH, Item::for_weapon(weapon));
-            let (frame, icon) = ([x + 1.0, top, 36.0, 36.0], [x + 5.0, top + 4.0, 28.0, 28.0]);
+            let x = left + index as f32 * PITCH;
+            let item = Item::for_weapon(weapon);
+            let frame = [x + 1.0, top, 36.0, 36.0];
+            let icon = [x + 5.0, top + 4.0, 28.0, 28.0];
             canvas.fill(frame, shade(0.3 * opacity));
             canvas.picture(icon, self.media.icon(item), colour);
             if self.player.ammo(weapon) == 0 {
@@ -94,9 +99,11 @@ impl Cgame {
         canvas.picture([x - size / 2.0, y - size / 2.0, size, size], picture, self.crosshair_colour());
 
         if let Some(client) = self.player_in_sights() {
-            (self.hud.aimed_at, self.hud.aimed) = (Some(client), self.now());
+            self.hud.aimed_at = Some(client);
+            self.hud.aimed = self.now();
         }
-        if let Some(opacity) = self.hud.aimed.fade(self.time, NAME_TIME).filter(|_| self.settings.crosshair_names.get())
+        if let Some(opacity) = self.hud.aimed.fade(self.time, NAME_TIME)
+            && self.settings.crosshair_names.get()
             && let Some(profile) = self.hud.aimed_at.and_then(|client| self.profile(client.raw()))
         {
             canvas.text(x, y - 44.0, Pen::SMALL.centred().faded(0.8 * opacity), &profile.name);
@@ -113,7 +120,7 @@ impl Cgame {
         Vec4::new(1.0, (stamina - 30.0) / 30.0, (stamina - 66.0) / 33.0, 1.0).clamp(Vec4::ZERO, Vec4::ONE)
     }
 
-    /// Neither fog nor invisibility gives a name away.
+    /// The player under the crosshair, unless they are invisible or in fog.
     fn player_in_sights(&self) -> Option<ClientNum> {
         let eye = self.camera.origin;
         let trace = self.trace(eye, eye + math::forward(self.camera.angles) * 8192.0);
@@ -124,6 +131,6 @@ impl Cgame {
 
     /// The client who has been under the crosshair in the last second.
     pub fn crosshair_player(&self) -> Option<ClientNum> {
-        self.hud.aimed_at.filter(|_| self.hud.aimed.within(self.time, NAME_TIME))
+        if self.hud.aimed.within(self.time, NAME_TIME) { self.hud.aimed_at } else { None }
     }
 }

@@ -38,7 +38,8 @@ pub(crate) struct Media {
 impl Media {
     /// Just what the loading screen needs.
     pub fn load_screen(&mut self, level: &Level) {
-        (self.font, self.white) = (Shader::load_picture("gfx/2d/bigchars"), Shader::load_picture("white"));
+        self.font = Shader::load_picture("gfx/2d/bigchars");
+        self.white = Shader::load_picture("white");
         let shot = format!("levelshots/{}", level.info.value("mapname"));
         self.level_shot = Shader::load_picture(if has_image(&shot) { &shot } else { "menu/art/unknownmap" });
     }

@@ -116,7 +116,8 @@ fn impact(weapon: Weapon) -> Impact {
         Weapon::None | Weapon::Lightning => (Blast::None, "lightning/lg_hit#", "hole_lg", 12.0),
         Weapon::Gauntlet | Weapon::GrapplingHook => return Impact::default(),
     };
-    let (sound, mark) = (Takes::load(&format!("weapons/{sound}")), shader(&format!("gfx/damage/{mark}_mrk")));
+    let sound = Takes::load(&format!("weapons/{sound}"));
+    let mark = shader(&format!("gfx/damage/{mark}_mrk"));
     Impact { blast, sound, mark, mark_radius }
 }
 

@@ -163,7 +163,8 @@ mod tests {
 
     #[test]
     fn a_new_animation_blends_in_from_the_old() {
-        let (config, mut playhead) = (config("", 25).unwrap(), Playhead::default());
+        let config = config("", 25).unwrap();
+        let mut playhead = Playhead::default();
         playhead.advance(&config, Animation::TorsoStand.raw(), 0.0);
         playhead.advance(&config, Animation::TorsoAttack.raw(), 0.0);
         let mut play = |seconds| playhead.advance(&config, Animation::TorsoAttack.raw(), seconds);

@@ -21,7 +21,8 @@ fn has(state: &EntityState, powerup: Powerup) -> bool {
 impl Cgame {
     pub(crate) fn add_player(&mut self, state: &EntityState, origin: Vec3, view: Vec3) {
         let Some(profile) = self.profile(state.client_num) else { return };
-        let (figure, team) = (Rc::clone(&profile.figure), profile.team);
+        let figure = Rc::clone(&profile.figure);
+        let team = profile.team;
         let is_own_body = number(state) == self.viewer() && !self.camera.third_person;
         let hidden = if is_own_body { RenderFlags::THIRD_PERSON } else { RenderFlags::empty() };
 
@@ -32,16 +33,16 @@ impl Cgame {
         let legs_frames = pose.legs.advance(&figure.config, pose.legs_animation(state), pace);
         let torso_frames = pose.torso.advance(&figure.config, state.torso_anim, pace);
 
-        let dress = |part: Part, place| RefEntity {
+        let part_at = |part: Part, place| RefEntity {
             skin: part.skin.0,
             flags: hidden | RenderFlags::LIGHTING_ORIGIN,
             lighting_origin: origin,
             ..place::model(part.model, place)
         };
-        let legs = legs_frames.on(dress(figure.legs, place::at(origin, legs_angles)));
+        let legs = legs_frames.on(part_at(figure.legs, place::at(origin, legs_angles)));
         let torso =
-            torso_frames.on(dress(figure.torso, place::of_tag(&legs, "tag_torso") * place::turned(torso_angles)));
-        let head = dress(figure.head, place::of_tag(&torso, "tag_head") * place::turned(head_angles));
+            torso_frames.on(part_at(figure.torso, place::of_tag(&legs, "tag_torso") * place::turned(torso_angles)));
+        let head = part_at(figure.head, place::of_tag(&torso, "tag_head") * place::turned(head_angles));
         for part in [&legs, &torso, &head] {
             self.show_with_powerups(part, state, false);
         }
@@ -89,7 +90,8 @@ impl Cgame {
     }
 
     fn add_powerups(&mut self, state: &EntityState, torso: &RefEntity, origin: Vec3) {
-        let (red, blue) = (Vec3::new(1.0, 0.2, 0.2), Vec3::new(0.2, 0.2, 1.0));
+        let red = Vec3::new(1.0, 0.2, 0.2);
+        let blue = Vec3::new(0.2, 0.2, 1.0);
         let lights = [
             (Powerup::Quad, blue),
             (Powerup::RedFlag, red),
@@ -98,7 +100,9 @@ impl Cgame {
         ];
         for (powerup, colour) in lights.into_iter().filter(|&(powerup, _)| has(state, powerup)) {
             scene::add_light(origin, 200.0 + 32.0 * self.rng.unit(), colour);
-            if let Some(flag) = Item::for_powerup(powerup).filter(|_| powerup != Powerup::Quad) {
+            if let Some(flag) = Item::for_powerup(powerup)
+                && powerup != Powerup::Quad
+            {
                 let back = place::at(
                     origin - torso.axis[0] * 16.0 + Vec3::Z * 16.0,
                     Vec3::Y * (math::angles_of(torso.axis[0]).y + 90.0),
@@ -121,13 +125,15 @@ impl Cgame {
         if !self.settings.shadows.get() || has(state, Powerup::Invisibility) {
             return;
         }
-        let (mins, maxs) = (Vec3::new(-15.0, -15.0, 0.0), Vec3::new(15.0, 15.0, 2.0));
+        let mins = Vec3::new(-15.0, -15.0, 0.0);
+        let maxs = Vec3::new(15.0, 15.0, 2.0);
         let floor = Shape::World.trace(origin, mins, maxs, origin - Vec3::Z * SHADOW_REACH, mask::PLAYER);
         if floor.fraction < 1.0 && floor.start_solid == 0 {
             let shadow = Decal { origin: floor.end_pos, normal: floor.plane.normal, radius: 24.0, roll: yaw };
             shadow.show(self.media.shaders.shadow, Vec3::splat(1.0 - floor.fraction).extend(1.0));
         }
-        let (head, feet) = (origin + Vec3::Z * 32.0, origin - Vec3::Z * 24.0);
+        let head = origin + Vec3::Z * 32.0;
+        let feet = origin - Vec3::Z * 24.0;
         if is_wet(feet) && !is_wet(head) {
             let surface = Shape::World.trace(head, Vec3::ZERO, Vec3::ZERO, feet, mask::LIQUID).end_pos;
             Decal { origin: surface, normal: Vec3::Z, radius: 32.0, roll: 0.0 }.show_flat(self.media.shaders.wake);
@@ -135,7 +141,8 @@ impl Cgame {
     }
 
     fn sign_over(&self, state: &EntityState, team: Team) -> Option<Shader> {
-        let (flags, shaders) = (state.flags(), &self.media.shaders);
+        let flags = state.flags();
+        let shaders = &self.media.shaders;
         let medals = AWARDS.iter().zip(self.media.awards).map(|(award, (medal, _))| (award.flag, medal));
         let mut signs = [(EntityFlags::CONNECTION, shaders.disconnected), (EntityFlags::TALK, shaders.talking)]
             .into_iter()

@@ -47,8 +47,9 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    /// Deferring borrows a figure in the right team's colours, if there is one.
-    fn dress(&self, outfit: &Outfit, defers: bool) -> Rc<Figure> {
+    /// The figure for an outfit. If `defers`, any loaded figure of the same team stands in, so that nothing is loaded
+    /// now.
+    fn figure_for(&self, outfit: &Outfit, defers: bool) -> Rc<Figure> {
         let figures = || self.all().map(|profile| &profile.figure);
         let stand_in = || figures().find(|figure| defers && figure.outfit.team == outfit.team);
         let worn = figures().find(|figure| figure.outfit == *outfit).or_else(stand_in);
@@ -58,7 +59,7 @@ impl Players {
     pub fn load_deferred(&mut self) {
         let waiting = self.profiles.iter().filter(|(_, profile)| profile.figure.outfit != profile.outfit);
         for client in waiting.map(|(&client, _)| client).collect::<Vec<_>>() {
-            let figure = self.dress(&self.profiles[&client].outfit, false);
+            let figure = self.figure_for(&self.profiles[&client].outfit, false);
             self.profiles.entry(client).and_modify(|profile| profile.figure = figure);
         }
     }
@@ -78,9 +79,10 @@ impl Cgame {
         let info = Info::parse(&text);
         let number = |key| integer(info.value(key));
         let team = Team::from_raw(number("t")).unwrap_or_default();
-        let [body, head] = match self.settings.force_model.get() {
-            true => [self.settings.own_body.get(), self.settings.own_head.get()],
-            false => ["model", "hmodel"].map(|key| info.value(key)),
+        let [body, head] = if self.settings.force_model.get() {
+            [self.settings.own_body.get(), self.settings.own_head.get()]
+        } else {
+            ["model", "hmodel"].map(|key| info.value(key))
         };
         let outfit = Outfit::new(body, head, if self.level.game_type.has_teams() { team } else { Team::Free });
         let bits = Some(number("c1")).filter(|bits| (1..=7).contains(bits)).unwrap_or(7);
@@ -90,7 +92,7 @@ impl Cgame {
             colour: Vec3::from([4, 2, 1].map(|bit| f32::from(bits & bit != 0))),
             skill: number("skill"),
             record: ["w", "l"].map(number),
-            figure: self.players.dress(&outfit, defers && client.entity() != self.viewer()),
+            figure: self.players.figure_for(&outfit, defers && client.entity() != self.viewer()),
             outfit,
             info,
         };

@@ -46,7 +46,8 @@ impl Pose {
     pub fn flinch(&mut self, time: i32) -> bool {
         let is_due = !self.hurt.within(time, 500);
         if is_due {
-            (self.hurt, self.flinches_left) = (Moment::at(time), !self.flinches_left);
+            self.hurt = Moment::at(time);
+            self.flinches_left = !self.flinches_left;
         }
         is_due
     }

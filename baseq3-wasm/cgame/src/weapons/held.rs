@@ -39,10 +39,13 @@ impl Cgame {
         }
         self.entities.of(state).gun.spin(is_firing(state), self.frame_time);
         let media = self.media.weapon(state.weapon());
-        if let Some(hum) = media.firing.found().filter(|_| is_firing(state)).or(media.idle.found()) {
+        let firing_hum = if is_firing(state) { media.firing.found() } else { None };
+        if let Some(hum) = firing_hum.or(media.idle.found()) {
             hum.add_loop(number(state), aim.0, Vec3::ZERO);
         }
-        if let Some(muzzle) = self.add_weapon(torso, state).filter(|_| is_seen) {
+        if let Some(muzzle) = self.add_weapon(torso, state)
+            && is_seen
+        {
             let is_crouching = matches!(
                 Animation::from_field(state.legs_anim),
                 Some(Animation::LegsWalkCrouched | Animation::LegsIdleCrouched)
@@ -102,8 +105,10 @@ impl Cgame {
 
     /// Gives the muzzle, if it is flashing.
     fn add_weapon(&mut self, holder: &RefEntity, state: &EntityState) -> Option<Vec3> {
-        let (held, is_flashing) = (self.entities.of(state).gun, self.is_flashing(state));
-        let (jitter, media) = (self.rng.signed() * 10.0, self.media.weapon(state.weapon()));
+        let held = self.entities.of(state).gun;
+        let is_flashing = self.is_flashing(state);
+        let jitter = self.rng.signed() * 10.0;
+        let media = self.media.weapon(state.weapon());
         let mut gun = place::part_of(holder, media.model, place::of_tag(holder, "tag_weapon"));
         if state.weapon() == Weapon::Railgun {
             let charge = held.fired.progress(self.time, Weapon::Railgun.refire_time()).unwrap_or(1.0);

@@ -25,7 +25,8 @@ impl Cgame {
 
     pub(crate) fn hit_wall(&mut self, weapon: Weapon, origin: Vec3, normal: Vec3, tint: Option<Vec3>) {
         let (impact, light) = (self.media.weapon(weapon).impact, self.media.weapon(weapon).light);
-        let (roll, colour) = (self.rng.unit() * 360.0, tint.unwrap_or(Vec3::ONE).extend(1.0));
+        let roll = self.rng.unit() * 360.0;
+        let colour = tint.unwrap_or(Vec3::ONE).extend(1.0);
         impact.sound.pick(&mut self.rng).play(Some(origin), EntityNum::WORLD, Channel::Auto);
         match impact.blast {
             Blast::None => {}

@@ -12,7 +12,8 @@ const MOST_PUFFS: i32 = 8;
 
 impl Cgame {
     pub(crate) fn add_missile(&mut self, state: &EntityState, origin: Vec3) {
-        let (weapon, media) = (state.weapon(), self.media.weapon(state.weapon()));
+        let weapon = state.weapon();
+        let media = self.media.weapon(state.weapon());
         let is_flying = state.pos.kind() != TrajectoryKind::Stationary;
         if media.flight != Sound::NONE {
             media.flight.add_loop(number(state), origin, state.pos.velocity_at(self.time));

@@ -23,7 +23,8 @@ impl Cgame {
 
     /// Switches to a weapon, and shows the choice.
     pub fn choose_weapon(&mut self, weapon: Weapon) {
-        (self.selected, self.hud.weapon_chosen) = (weapon, self.now());
+        self.selected = weapon;
+        self.hud.weapon_chosen = self.now();
     }
 
     pub(crate) fn ask_for_weapon(&mut self, number: i32) {

@@ -76,7 +76,10 @@ fn effect(game: &Game, number: EntityNum) -> Option<Effect> {
 
 fn mover(game: &Game, entity: EntityNum) -> Option<Mover> {
     let MapEntity::Mover(machine) = machine(game, entity)? else { return None };
-    let [home, far_end] = machine.ends().filter(|_| game.entities[entity].classname != "func_button")?;
+    let [home, far_end] = machine.ends()?;
+    if game.entities[entity].classname == "func_button" {
+        return None;
+    }
     let rest = bounds(game, entity).moved(home - game.origin(entity));
     Some(Mover { entity, rest, travel: far_end - home, opener: opener(game, entity) })
 }
@@ -99,15 +102,16 @@ fn opener(game: &Game, mover: EntityNum) -> Opener {
     let distance = |switch: &EntityNum| game.centre(*switch).distance(game.centre(mover));
     match switches.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         Some(button) if game.entities[button].takes_damage => Opener::Shoot(button, bounds(game, button)),
-        Some(switch) if is_doormat(game, switch, mover) => Opener::Approach,
+        Some(switch) if is_trigger_at_door(game, switch, mover) => Opener::Approach,
         Some(switch) => Opener::Touch(bounds(game, switch)),
         None => Opener::Unknown,
     }
 }
 
 /// Whether a switch is a trigger that nobody can come up to the mover without touching.
-fn is_doormat(game: &Game, switch: EntityNum, mover: EntityNum) -> bool {
-    let (mat, middle) = (bounds(game, switch), game.centre(mover));
+fn is_trigger_at_door(game: &Game, switch: EntityNum, mover: EntityNum) -> bool {
+    let mat = bounds(game, switch);
+    let middle = game.centre(mover);
     let covers = middle.truncate().cmpge(mat.min.truncate()).all() && middle.truncate().cmple(mat.max.truncate()).all();
     let door = bounds(game, mover);
     matches!(machine(game, switch), Some(MapEntity::Trigger(_)))

@@ -1,5 +1,5 @@
-//! The players that the game plays itself. Their minds are in the crate `baseq3-bots`; this gives them seats, shows
-//! them the match and runs what they decide.
+//! The players that the game plays itself. Their decisions are made in the crate `baseq3-bots`. This gives them client
+//! slots, shows them the match and runs what they decide.
 
 mod layout;
 mod lists;
@@ -70,7 +70,7 @@ pub(crate) fn frame(game: &mut Game, time: i32) {
     let elapsed = time.saturating_sub(game.bots.thought_at);
     if elapsed >= THINK_INTERVAL {
         game.bots.thought_at = time;
-        seats::tend(game);
+        seats::update(game);
         if !game.bots.minds.is_empty() && !game.bots.settings.paused.get() {
             survey(game);
             think(game, time, elapsed.min(200));
@@ -89,7 +89,8 @@ pub(crate) fn frame(game: &mut Game, time: i32) {
     }
 }
 
-/// A whole frame of friction would spoil a launch along the ground, so that is run in steps as short as a client's.
+/// Runs a bot's input up to `time`. A whole frame of ground friction at once would stop a bot that a jump pad throws
+/// along the floor, so at such speeds the frame is cut into 8 ms steps, as a person's input is.
 fn run(game: &mut Game, bot: ClientNum, input: UserCmd, time: i32) {
     for server_time in (1..=6).rev().map(|steps| time - steps * 8) {
         let player = &game.tables[bot];
@@ -111,10 +112,12 @@ pub(crate) fn console_command(game: &mut Game, words: &Words) -> bool {
 }
 
 fn survey(game: &mut Game) {
-    // There is no gravity in the layout until there is a layout. A change of it spoils every jump that was found.
+    // The survey starts again when gravity changes, since every jump that it found is then wrong. Before the first
+    // survey the layout's gravity is 0, so the same test starts that one.
     let outdated = game.bots.minds.layout().gravity != layout::gravity(game);
     if outdated && game.time - game.start_time >= MAP_SETTLED {
-        let (layout, seed) = (layout::describe(game), game.rng.next_u32());
+        let layout = layout::describe(game);
+        let seed = game.rng.next_u32();
         game.bots.minds.set_map(layout, seed.into());
         game.bots.moving_parts = layout::moving_parts(game);
     }

@@ -23,9 +23,10 @@ impl Roster {
         if nameless > 0 {
             log!("^3warning: {nameless} of the listed bots have no name, and are left out");
         }
-        match entries.is_empty() {
-            true => Self { entries: BUILT_IN_NAMES.map(named).into(), is_built_in: true },
-            false => Self { entries, is_built_in: false },
+        if entries.is_empty() {
+            Self { entries: BUILT_IN_NAMES.map(named).into(), is_built_in: true }
+        } else {
+            Self { entries, is_built_in: false }
         }
     }
 

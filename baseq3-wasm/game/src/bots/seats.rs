@@ -53,7 +53,7 @@ pub(super) fn open(game: &mut Game) {
 }
 
 /// Lets in the bots whose delay is over, and now and then counts the players.
-pub(super) fn tend(game: &mut Game) {
+pub(super) fn update(game: &mut Game) {
     let now = game.time;
     let due: Vec<_> = game.bots.seats.waiting.extract_if(.., |&mut (_, time)| time <= now).collect();
     for (bot, _) in due {
@@ -123,7 +123,8 @@ fn least_used(game: &mut Game, roster: &Roster) -> Info {
 }
 
 fn userinfo(entry: &Info, request: &Request) -> Info {
-    let (model, skill) = (roster::model(entry), format!("{:.2}", request.skill.level()));
+    let model = roster::model(entry);
+    let skill = format!("{:.2}", request.skill.level());
     let head = entry.get("headmodel").unwrap_or(model);
     let handicap = request.skill.handicap().to_string();
     let keys = [
@@ -166,7 +167,9 @@ fn keep_minimum(game: &mut Game) {
     match game.game_type {
         GameType::Tournament => keep_on(game, None, wanted.min(slots - 1), slots),
         teams if teams.has_teams() => {
-            Team::SIDES.into_iter().for_each(|team| keep_on(game, Some(team), wanted.min(slots / 2 - 1), slots));
+            for team in Team::SIDES {
+                keep_on(game, Some(team), wanted.min(slots / 2 - 1), slots);
+            }
         }
         _ => keep_on(game, Some(Team::Free), wanted.min(slots - 1), slots),
     }
@@ -178,7 +181,8 @@ fn keep_on(game: &mut Game, team: Option<Team>, wanted: i32, slots: i32) {
     let counts = |client: ClientNum| team.is_none_or(|team| game.team(client) == team) || bots_left_out(client);
     let members: Vec<_> = game.clients.present().filter(|&client| counts(client)).collect();
     if (members.len() as i32) < wanted && (game.clients.present().len() as i32) < slots {
-        let (skill, team) = (game.bots.settings.skill.get().into(), team.map_or("", Team::name));
+        let skill = game.bots.settings.skill.get().into();
+        let team = team.map_or("", Team::name);
         add(game, &Request { skill, team, ..Request::default() });
     } else if members.len() as i32 > wanted {
         let bots = members.into_iter().filter(|&client| game.clients[client].is_bot);

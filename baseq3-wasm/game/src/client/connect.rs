@@ -12,17 +12,19 @@ impl Game {
         let userinfo = client::userinfo(client);
         if !is_bot {
             self.admit(&userinfo)?;
-            self.ask_mods(|running, game| running.admit(game, &userinfo).err()).map_or(Ok(()), Err)?;
+            if let Some(reason) = self.ask_mods(|running, game| running.admit(game, &userinfo).err()) {
+                return Err(reason);
+            }
         }
-        // A client that reconnects is given its old slot with no word that it had left.
+        // The host gives a client that reconnects its old slot, without telling the game that it had left.
         self.disconnect(client);
         self.clients[client] = Client { presence: Presence::Connecting, is_bot, ..Client::default() };
         self.tables[client] = PlayerState { client_num: client.raw(), ..PlayerState::default() };
         self.tables[client.entity()].shared.sv_flags.set(SvFlags::BOT, is_bot);
 
-        match self.stored_session(client).filter(|_| !first_time) {
-            Some(session) => self.clients[client].session = session,
-            None => self.start_session(client, &userinfo),
+        match self.stored_session(client) {
+            Some(session) if !first_time => self.clients[client].session = session,
+            _ => self.start_session(client, &userinfo),
         }
         if self.is_openarena() {
             self.read_userinfo(client);
@@ -62,7 +64,9 @@ impl Game {
         }
         self.occupy(client.entity(), Kind::Player);
         let record = &mut self.clients[client];
-        (record.presence, record.entered_at, record.has_spawned) = (Presence::InGame, self.time, false);
+        record.presence = Presence::InGame;
+        record.entered_at = self.time;
+        record.has_spawned = false;
         record.input_at = self.time;
         if !record.is_bot {
             record.input = client::latest_input(client);
@@ -133,7 +137,7 @@ impl Game {
             return;
         }
         if self.is_openarena() && !self.phase.is_over() {
-            // Leaving must not cheat an enemy of a frag, nor keep a score that was about to fall.
+            // In OpenArena leaving is a suicide, so that a player cannot dodge a death by disconnecting.
             self.kill(client, self.blame_push(Hit::fatal(client.entity(), MeansOfDeath::Suicide)));
         } else {
             self.drop_belongings(client);

@@ -30,13 +30,20 @@ impl Game {
     fn show_wounds(&mut self, client: ClientNum) {
         let is_alive = self.is_alive(client);
         let life = &mut self.clients[client].life;
-        let Some(wounds) = life.wounds.take().filter(|_| is_alive) else { return };
+        let Some(wounds) = life.wounds.take() else { return };
+        if !is_alive {
+            return;
+        }
         let player = &mut self.tables[client];
         player.damage_count = wounds.points.min(255);
-        (player.damage_pitch, player.damage_yaw) = wounds.direction.map_or((NO_DIRECTION, NO_DIRECTION), |direction| {
+        if let Some(direction) = wounds.direction {
             let angles = (math::angles_of(direction) * (256.0 / 360.0)).as_ivec3();
-            (angles.x, angles.y)
-        });
+            player.damage_pitch = angles.x;
+            player.damage_yaw = angles.y;
+        } else {
+            player.damage_pitch = NO_DIRECTION;
+            player.damage_yaw = NO_DIRECTION;
+        }
         if self.time > life.quiet_until && !life.god {
             life.quiet_until = self.time + PAIN_INTERVAL;
             player.damage_event += 1;
@@ -53,7 +60,8 @@ impl Game {
             entity.state.extrapolate_from(player.command_time);
         }
         let Some((field, parm)) = player.take_unshown_event() else { return };
-        let (look, origin) = (entity.state, player.origin);
+        let look = entity.state;
+        let origin = player.origin;
         let Some(event) = Event::from_field(field) else { return };
         self.event_at(origin, event, |carrier| {
             let (number, kind) = (carrier.state.number, carrier.state.kind);

@@ -17,7 +17,8 @@ impl Game {
         let life = &mut self.clients[client].life;
         let has_suit = self.tables[client].has_powerup(Powerup::BattleSuit);
         if life.noclip || life.water_level != WaterLevel::Submerged {
-            (life.air_until, life.choking) = (self.time + BREATH, 2);
+            life.air_until = self.time + BREATH;
+            life.choking = 2;
         } else if has_suit {
             life.air_until = self.time + 10_000;
         } else if life.air_until < self.time {

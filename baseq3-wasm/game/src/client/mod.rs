@@ -3,7 +3,6 @@
 //! A client has three parts: its [`Client`], which only the game sees; its player state, `game.tables[client]`, which
 //! it is sent; and its entity, which the others are.
 
-mod bench;
 mod connect;
 mod departed;
 mod end_frame;
@@ -12,6 +11,7 @@ mod per_client;
 mod player;
 mod profile;
 mod session;
+mod sitting_out;
 mod slots;
 mod spawn;
 mod spawn_point;

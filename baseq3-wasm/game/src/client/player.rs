@@ -41,7 +41,8 @@ impl Game {
 impl PlayerMut<'_> {
     /// Adds health, up to twice the maximum.
     pub fn heal(&mut self, points: i32) {
-        let (health, limit) = (self.state.health(), self.state.max_health(self.dialect) * 2);
+        let health = self.state.health();
+        let limit = self.state.max_health(self.dialect) * 2;
         self.state.set_health(health.saturating_add(points).min(limit).max(health));
     }
 

@@ -66,8 +66,8 @@ impl Game {
         let record = &self.clients[client];
         let given = |key: &str| text::plain(userinfo.value(key)).chars().take(MAX_VALUE).collect::<String>();
         let look = |key: &str| {
-            let for_teams = Some(given(&format!("team_{key}"))).filter(|_| self.game_type.has_teams());
-            for_teams.filter(|model| !model.is_empty()).unwrap_or_else(|| given(key))
+            let for_teams = if self.game_type.has_teams() { given(&format!("team_{key}")) } else { String::new() };
+            if for_teams.is_empty() { given(key) } else { for_teams }
         };
         let mut info = Info::default();
         info.set("n", &record.profile.name);

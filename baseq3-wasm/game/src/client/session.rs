@@ -1,4 +1,5 @@
-//! What a client keeps from one level to the next. A level's memory goes with it, so that is kept in cvars.
+//! What a client keeps from one level to the next. The module starts afresh on each level, so this is stored in cvars,
+//! which the host keeps.
 
 use fragbox_guest::cvar;
 
@@ -65,14 +66,17 @@ impl Session {
 
     fn write(&self, game_type: GameType) -> String {
         let Self { team, view, ticket, wins, losses, is_leader } = *self;
-        let (team, view, is_leader) = (team.raw(), view.to_number(), i32::from(is_leader));
+        let team = team.raw();
+        let view = view.to_number();
+        let is_leader = i32::from(is_leader);
         format!("{}{team} {view} {ticket} {wins} {losses} {is_leader}", Self::heading(game_type))
     }
 
     fn read(text: &str, game_type: GameType) -> Option<Self> {
         let mut numbers = text.strip_prefix(&Self::heading(game_type))?.split(' ').map(str::parse::<i32>);
         let mut next = || numbers.next()?.ok();
-        let (team, view) = (Team::from_raw(next()?)?, View::from_number(next()?)?);
+        let team = Team::from_raw(next()?)?;
+        let view = View::from_number(next()?)?;
         Some(Self { team, view, ticket: next()?, wins: next()?, losses: next()?, is_leader: next()? != 0 })
     }
 }
@@ -93,8 +97,11 @@ impl Game {
         self.clients[client].session.team = Team::Spectator;
         self.join_queue(client);
         let is_bot = self.clients[client].is_bot;
-        let wish = userinfo.get("teampref").or(userinfo.get("team").filter(|_| is_bot || !self.game_type.has_teams()));
-        let wish = wish.unwrap_or_default();
+        let wish = match userinfo.get("teampref") {
+            Some(team) => team,
+            None if is_bot || !self.game_type.has_teams() => userinfo.value("team"),
+            None => "",
+        };
         if self.game_type.has_teams() && wish.is_empty() && !is_bot && !self.settings.auto_join.get() {
             return;
         }

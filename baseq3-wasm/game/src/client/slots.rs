@@ -34,7 +34,9 @@ impl Iterator for ClientSet {
     type Item = ClientNum;
 
     fn next(&mut self) -> Option<ClientNum> {
-        ClientNum::new(self.0.trailing_zeros() as i32).inspect(|&client| self.remove(client))
+        let client = ClientNum::new(self.0.trailing_zeros() as i32)?;
+        self.remove(client);
+        Some(client)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

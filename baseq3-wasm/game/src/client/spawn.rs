@@ -108,7 +108,8 @@ impl Game {
             protected_until: protection.map(|millis| self.time.saturating_add(millis)),
             ..Life::default()
         };
-        (record.has_spawned, record.active_at) = (true, self.time);
+        record.has_spawned = true;
+        record.active_at = self.time;
 
         let (entity, player) = self.tables.client_mut(client);
         *player = PlayerState {
@@ -132,7 +133,9 @@ impl Game {
         *player.stat_mut(self.dialect, Stat::MaxHealth) = record.profile.handicap;
         player.set_health(record.profile.handicap + EXTRA_HEALTH);
 
-        (entity.shared.mins, entity.shared.maxs, entity.shared.contents) = (MINS, MAXS, self.rules.body_contents());
+        entity.shared.mins = MINS;
+        entity.shared.maxs = MAXS;
+        entity.shared.contents = self.rules.body_contents();
         entity.shared.current_origin = place.origin;
         self.entities[client.entity()].takes_damage = record.is_playing();
     }
@@ -146,7 +149,7 @@ impl Game {
         }
     }
 
-    /// It waits for the load-out, which waits for any hook in progress.
+    /// Raises the best weapon once the mods have given their load-outs, which they do only when no hook is in progress.
     fn raise_best_weapon(&mut self, client: ClientNum) {
         self.outside_hooks(move |game| {
             if let Some(mut player) = game.player_mut(client) {

@@ -103,7 +103,8 @@ impl Game {
     }
 
     pub(super) fn choose_spawn_point(&mut self, client: ClientNum) -> Placement {
-        let (record, team) = (&self.clients[client], self.team(client));
+        let record = &self.clients[client];
+        let team = self.team(client);
         let in_rounds = self.rules.rounds.is_some();
         let preferred = if self.game_type.has_bases() || (self.game_type.has_teams() && in_rounds) {
             let role = if record.has_spawned { SpawnRole::Respawn(team) } else { SpawnRole::Entry(team) };

@@ -57,8 +57,14 @@ impl Game {
     pub(crate) fn follow_next(&mut self, client: ClientNum, step: i32) {
         let view = &mut self.clients[client].session.view;
         let from = match *view {
-            View::First => return *view = View::Second,
-            View::Second => return *view = View::First,
+            View::First => {
+                *view = View::Second;
+                return;
+            }
+            View::Second => {
+                *view = View::First;
+                return;
+            }
             View::Player(followed) => followed,
             View::Free | View::Scoreboard => client,
         };
@@ -102,7 +108,7 @@ impl Game {
     /// Gives each follower the finished state of the player followed.
     pub(crate) fn update_followers(&mut self) {
         for client in self.clients.matching(|client| client.life.is_out) {
-            self.update_bench_view(client);
+            self.update_view_while_out(client);
         }
         let watches = |client: &super::Client| client.presence == Presence::InGame && !client.is_playing();
         for client in self.clients.matching(watches) {

@@ -40,7 +40,8 @@ impl Game {
 
     /// Kills those who stand where an unlinked player is about to be.
     pub(super) fn telefrag_at(&mut self, client: ClientNum) {
-        let (origin, shared) = (self.tables[client].origin, self.tables[client.entity()].shared);
+        let origin = self.tables[client].origin;
+        let shared = self.tables[client.entity()].shared;
         for other in self.tables.entities_in_box(origin + shared.mins, origin + shared.maxs) {
             if other.client().is_some() && self.rules.solid_players {
                 self.damage(Hit { attacker: Some(client), ..Hit::fatal(other, MeansOfDeath::Telefrag) });

@@ -33,7 +33,8 @@ impl Game {
         }
         self.consult_mods(|running, game| running.before_input(game, client, &mut input));
         let record = &mut self.clients[client];
-        (record.input, record.input_at) = (input, self.time);
+        record.input = input;
+        record.input_at = self.time;
         if !self.settings.synchronous.get() {
             self.run_input(client);
         }
@@ -41,7 +42,9 @@ impl Game {
 
     /// With `g_synchronousClients`, each player's latest input is run once a frame, and not as it arrives.
     pub(crate) fn run_synchronous_input(&mut self, number: EntityNum) {
-        if let Some(client) = number.client().filter(|_| self.settings.synchronous.get()) {
+        if let Some(client) = number.client()
+            && self.settings.synchronous.get()
+        {
             self.clients[client].input.server_time = self.time;
             self.run_input(client);
         }
@@ -50,7 +53,8 @@ impl Game {
     pub(super) fn run_input(&mut self, client: ClientNum) {
         let fixed_step = self.fixed_step();
         let input = &mut self.clients[client].input;
-        // A client cannot go faster by lying about the time.
+        // A move covers the time up to the command's stamp. Holding that near the server's own time keeps a client from
+        // going faster by lying about it.
         input.server_time = input.server_time.clamp(self.time - 1000, self.time + 200);
         let elapsed = (input.server_time - self.tables[client].command_time).min(200);
         if let Some(step) = fixed_step {
@@ -65,7 +69,7 @@ impl Game {
         } else if self.is_spectator(client) {
             self.run_spectator_input(client);
         } else if self.is_out(client) {
-            self.run_benched_input(client);
+            self.run_input_while_out(client);
         } else if self.check_activity(client) {
             self.run_player_input(client, elapsed);
         }
@@ -80,17 +84,19 @@ impl Game {
         let gauntlet_hit = self.swing_gauntlet(client);
         let outcome = self.run_move(client, gauntlet_hit);
         let life = &mut self.clients[client].life;
-        (life.water_level, life.water_type) = (outcome.water_level, outcome.water_type);
+        life.water_level = outcome.water_level;
+        life.water_type = outcome.water_type;
         self.show_player(client);
 
         // The entity is linked at the whole numbers that clients are sent, since they predict collisions with it.
         let entity = &mut self.tables[client.entity()];
-        (entity.shared.mins, entity.shared.maxs) = (outcome.mins, outcome.maxs);
+        entity.shared.mins = outcome.mins;
+        entity.shared.maxs = outcome.maxs;
         entity.shared.current_origin = entity.state.pos.base;
         for (event, _) in self.tables[client].events_since(first_event) {
             self.act_on_event(client, event);
         }
-        // A mod may have benched the player or made it a spectator, and it must then stay out of the world.
+        // A mod may have made the player sit out, or made it a spectator, and it must then stay out of the world.
         if !self.is_on_field(client) {
             return;
         }
@@ -123,7 +129,8 @@ impl Game {
 
     fn prepare_move(&mut self, client: ClientNum) {
         self.hold_hook(client);
-        let (life, player) = (&self.clients[client].life, &mut self.tables[client]);
+        let life = &self.clients[client].life;
+        let player = &mut self.tables[client];
         if self.time > life.medal_until {
             player.set_entity_flag(EntityFlags::AWARDS, false);
         }
@@ -201,7 +208,8 @@ impl Game {
         if self.tables[client].health() <= 0 {
             return;
         }
-        let (origin, shared) = (self.tables[client].origin, &self.tables[client.entity()].shared);
+        let origin = self.tables[client].origin;
+        let shared = &self.tables[client.entity()].shared;
         let (mins, maxs) = (origin + shared.mins, origin + shared.maxs);
         for other in self.tables.entities_in_box(origin - REACH, origin + REACH) {
             let entity = &self.tables[other];

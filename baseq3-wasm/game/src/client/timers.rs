@@ -18,7 +18,8 @@ impl Game {
 
     fn each_second(&mut self, client: ClientNum) {
         let player = &mut self.tables[client];
-        let (health, maximum) = (player.health(), player.max_health(self.dialect));
+        let health = player.health();
+        let maximum = player.max_health(self.dialect);
         let armor = player.stat_mut(self.dialect, Stat::Armor);
         *armor -= i32::from(*armor > maximum && self.rules.decay);
 
@@ -46,7 +47,8 @@ impl Game {
         let input = record.input;
         let acts = [input.forward, input.right, input.up] != [0; 3] || input.buttons().contains(Buttons::ATTACK);
         if allowed <= 0 || acts || record.is_bot || record.profile.is_local {
-            (record.active_at, record.warned_of_inactivity) = (self.time, false);
+            record.active_at = self.time;
+            record.warned_of_inactivity = false;
             return true;
         }
         let left = allowed - (self.time - record.active_at);

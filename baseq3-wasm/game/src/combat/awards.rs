@@ -41,14 +41,17 @@ impl Game {
         player.set_entity_flag(medal, true);
         self.clients[client].life.medal_until = self.time + SHOWN_FOR;
 
-        let (number, winner) = (award as i32, self.name(client));
+        let number = award as i32;
+        let winner = self.name(client);
         self.log_openarena(format_args!("Award: {client} {number}: {winner} gained the {name} award!"));
-        if let Some(challenge) = challenge.filter(|_| !self.had_bots) {
+        if let Some(challenge) = challenge
+            && !self.had_bots
+        {
             self.credit_challenge(client, challenge);
         }
     }
 
-    /// Has the announcer remark on something to one player.
+    /// Has the announcer remark on something to one player. The cgame plays the sound when it sees the bit flip.
     pub(crate) fn signal(&mut self, client: ClientNum, event: PlayerEvents) {
         *self.tables[client].persistent_mut(Persistent::PlayerEvents) ^= event.bits();
     }

@@ -36,7 +36,8 @@ impl Game {
 
     /// Copies a dead player's body, so that it stays behind.
     pub(crate) fn leave_corpse(&mut self, client: ClientNum) {
-        let (mut body, player) = (self.tables[client.entity()], self.tables[client]);
+        let mut body = self.tables[client.entity()];
+        let player = self.tables[client];
         if !(GIB_HEALTH + 1..=0).contains(&player.health()) || self.is_no_drop(player.origin) {
             return;
         }
@@ -46,25 +47,32 @@ impl Game {
         self.tables.unlink(number);
 
         let state = &mut body.state;
-        (state.flags, state.powerups, state.loop_sound, state.event) = (EntityFlags::DEAD.bits(), 0, 0, 0);
+        state.flags = EntityFlags::DEAD.bits();
+        state.powerups = 0;
+        state.loop_sound = 0;
+        state.event = 0;
         // The last frame of the death, so that it is not played again.
         let pose = match Animation::from_field(state.legs_anim) {
             Some(Animation::Death1) => Animation::Dead1,
             Some(Animation::Death2) => Animation::Dead2,
             _ => Animation::Dead3,
         };
-        (state.legs_anim, state.torso_anim) = (pose.raw(), pose.raw());
+        state.legs_anim = pose.raw();
+        state.torso_anim = pose.raw();
         match state.ground() {
             Some(_) => state.pos.rest_at(state.pos.base),
             None => state.pos = TrajectoryKind::Gravity.starting(self.time, state.pos.base, player.velocity),
         }
-        (body.shared.sv_flags, body.shared.contents) = (SvFlags::empty(), Contents::CORPSE);
-        (body.shared.linked, body.shared.owner) = (0, EntityNum::NONE.raw());
+        body.shared.sv_flags = SvFlags::empty();
+        body.shared.contents = Contents::CORPSE;
+        body.shared.linked = 0;
+        body.shared.owner = EntityNum::NONE.raw();
         self.tables[number] = body;
 
         let entity = &mut self.entities[number];
         entity.kind = Kind::Corpse(Corpse { health: player.health(), left_at: self.time });
-        (entity.takes_damage, entity.think_at) = (true, Some(self.time + SINKS_AFTER));
+        entity.takes_damage = true;
+        entity.think_at = Some(self.time + SINKS_AFTER);
         team_arena::body_moved(self, client, number);
         self.tables.link(number);
     }

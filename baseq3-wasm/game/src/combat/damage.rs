@@ -77,7 +77,8 @@ impl Game {
 
         let life = &mut self.clients[victim].life;
         let wounds = life.wounds.get_or_insert_default();
-        (wounds.points, wounds.direction) = (wounds.points.saturating_add(damage), hit.direction);
+        wounds.points = wounds.points.saturating_add(damage);
+        wounds.direction = hit.direction;
         life.last_hurt_by = hit.attacker.map(|attacker| (attacker, self.time)).or(life.last_hurt_by);
         if !was_alive {
             return self.burst_if_broken(victim.entity(), self.tables[victim].health(), &hit);
@@ -92,20 +93,27 @@ impl Game {
         self.tell_mods(move |running, game| running.after_damage(game, &hit));
     }
 
-    /// Even those whom a hit does not hurt are pushed by it.
+    /// Pushes the victim along the hit, by 5 units a second for each point of damage at the default `g_knockback`.
+    ///
+    /// This comes before protection, armor and the halving of damage to oneself. So a rocket jump pushes with the full
+    /// damage, and even those whom a hit does not hurt are pushed.
     fn knock_back(&mut self, victim: ClientNum, hit: &Hit) {
         let force = hit.damage.min(MAX_KNOCKBACK);
-        let Some(direction) = hit.direction.filter(|_| force > 0 && self.is_alive(victim)) else { return };
+        let Some(direction) = hit.direction else { return };
+        if force <= 0 || !self.is_alive(victim) {
+            return;
+        }
         let push = direction * (self.settings.knockback.get() * force as f32 / MASS);
         let player = &mut self.tables[victim];
         if (player.velocity + push).length_squared().is_finite() {
             player.velocity += push;
         }
+        // While this timer runs there is no ground friction, which would cancel most of the push at once.
         if player.pm_time == 0 {
             player.start_move_timer(MoveFlags::TIME_KNOCKBACK, (force * 2).clamp(50, 200));
         }
         let enemy = hit.attacker.filter(|&attacker| attacker != victim && !self.same_team(attacker, victim));
-        let to_blame = enemy.filter(|_| self.openarena.award_pushing.get());
+        let to_blame = if self.openarena.award_pushing.get() { enemy } else { None };
         self.clients[victim].life.pushed_by = to_blame.map(|enemy| (enemy, self.time));
     }
 
@@ -123,6 +131,7 @@ impl Game {
             }
             damage /= 2;
         }
+        // One's own shots do half damage, which makes rocket jumps affordable.
         if hit.attacker == Some(victim) {
             if self.dm_flags().contains(DmFlags::NO_SELF_DAMAGE) && !hit.flags.contains(DamageFlags::IGNORES_PROTECTION)
             {

@@ -53,13 +53,15 @@ impl Game {
     }
 
     fn report_death(&mut self, victim: ClientNum, hit: &Hit) {
-        let (killer, means) = (killer_number(hit), hit.means.raw(self.dialect));
-        let (killer_name, victim_name) =
-            (hit.attacker.map_or("<world>", |killer| self.name(killer)), self.name(victim));
+        let killer = killer_number(hit);
+        let means = hit.means.raw(self.dialect);
+        let killer_name = hit.attacker.map_or("<world>", |killer| self.name(killer));
+        let victim_name = self.name(victim);
         let cause = hit.means.log_name();
         self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
         self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {
-            (entity.state.other_entity, entity.state.other_entity2) = (victim.raw(), killer);
+            entity.state.other_entity = victim.raw();
+            entity.state.other_entity2 = killer;
             entity.state.event_parm = means;
             entity.shared.sv_flags |= SvFlags::BROADCAST;
         });
@@ -68,7 +70,7 @@ impl Game {
     fn score_death(&mut self, victim: ClientNum, hit: &Hit) {
         *self.tables[victim].persistent_mut(Persistent::Deaths) += 1;
         let origin = self.origin(victim.entity());
-        self.lament_near_capture(victim, hit.attacker);
+        self.announce_near_capture(victim, hit.attacker);
         let killer = hit.attacker.unwrap_or(victim);
         if killer == victim || self.same_team(killer, victim) {
             return self.score_frag(killer, origin, -1);
@@ -102,8 +104,11 @@ impl Game {
         *player.stat_mut(self.dialect, Stat::DeadYaw) = facing.unwrap_or(player.view_angles).y as i32;
         player.view_angles = Vec3::Y * player.view_angles.y;
         player.powerups.fill(0);
-        (entity.state.weapon, entity.state.powerups, entity.state.loop_sound) = (Weapon::None.raw(), 0, 0);
-        (entity.shared.contents, entity.shared.maxs.z) = (Contents::CORPSE, DEAD_TOP);
+        entity.state.weapon = Weapon::None.raw();
+        entity.state.powerups = 0;
+        entity.state.loop_sound = 0;
+        entity.shared.contents = Contents::CORPSE;
+        entity.shared.maxs.z = DEAD_TOP;
 
         let is_broken = player.health() <= GIB_HEALTH && !in_pit && self.settings.blood.get();
         if is_broken || hit.means == MeansOfDeath::Suicide {

@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-/// A blast lifts as if it came from this much lower.
+/// A blast pushes as if it came from this much lower, so that it throws players into the air.
 const LIFT: f32 = 24.0;
 
 impl Game {

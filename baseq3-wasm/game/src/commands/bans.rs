@@ -58,7 +58,8 @@ impl Game {
 }
 
 pub(super) fn add(words: &Words) -> Outcome {
-    let (mask, mut masks) = (Mask::parse(words.get(1).ok_or("Usage: addip <ip-mask>")?)?, listed());
+    let mask = Mask::parse(words.get(1).ok_or("Usage: addip <ip-mask>")?)?;
+    let mut masks = listed();
     if !masks.contains(&mask) {
         masks.push(mask);
         store(&masks);
@@ -67,7 +68,8 @@ pub(super) fn add(words: &Words) -> Outcome {
 }
 
 pub(super) fn remove(words: &Words) -> Outcome {
-    let (mask, mut masks) = (Mask::parse(words.get(1).ok_or("Usage: removeip <ip-mask>")?)?, listed());
+    let mask = Mask::parse(words.get(1).ok_or("Usage: removeip <ip-mask>")?)?;
+    let mut masks = listed();
     masks.remove(masks.iter().position(|&other| other == mask).ok_or(format!("Didn't find {}.", words.word(1)))?);
     store(&masks);
     fragbox_guest::log!("Removed.");
@@ -75,5 +77,7 @@ pub(super) fn remove(words: &Words) -> Outcome {
 }
 
 pub(super) fn list() {
-    listed().iter().for_each(|mask| fragbox_guest::log!("{mask}"));
+    for mask in listed().iter() {
+        fragbox_guest::log!("{mask}");
+    }
 }

@@ -60,7 +60,8 @@ impl Game {
 
     /// Has a client say something.
     pub fn say(&self, speaker: ClientNum, audience: Audience, message: &str) {
-        let (name, audience) = (self.name(speaker), self.audience_in_this_mode(audience));
+        let name = self.name(speaker);
+        let audience = self.audience_in_this_mode(audience);
         let message = format!("{:.MAX_MESSAGE$}", text::plain(message));
         if message.is_empty() {
             return;
@@ -82,7 +83,9 @@ impl Game {
             }
         };
         let command = format!("{command} \"{heading}{MARK}: ^{}{message}\"", audience.colour());
-        self.listeners(speaker, audience).for_each(|listener| self.send(listener, &command));
+        for listener in self.listeners(speaker, audience) {
+            self.send(listener, &command);
+        }
     }
 
     pub(super) fn tell(&self, speaker: ClientNum, words: &Words) -> Outcome {
@@ -105,7 +108,7 @@ impl Game {
 
     /// The `vsay` family: a recorded phrase, named by one word. Those that begin `vo` are heard and not shown.
     pub(super) fn voice_command(&self, speaker: ClientNum, name: &str, words: &Words) -> Outcome {
-        let killer = self.clients[speaker].life.last_hurt_by.filter(|_| !self.is_alive(speaker));
+        let killer = if !self.is_alive(speaker) { self.clients[speaker].life.last_hurt_by } else { None };
         let (audience, phrase) = match (name, killer) {
             ("vtaunt", Some((killer, _))) => (Audience::Private(killer), "death_insult"),
             ("vtaunt", None) => (Audience::Everybody, "taunt"),
@@ -126,9 +129,12 @@ impl Game {
                 "vtell"
             }
         };
-        let (voice_only, colour) = (i32::from(name.starts_with("vo")), u32::from(audience.colour()));
+        let voice_only = i32::from(name.starts_with("vo"));
+        let colour = u32::from(audience.colour());
         let command = format!("{command} {voice_only} {speaker} {colour} {phrase}");
-        self.listeners(speaker, audience).for_each(|listener| self.send(listener, &command));
+        for listener in self.listeners(speaker, audience) {
+            self.send(listener, &command);
+        }
         Ok(())
     }
 }

@@ -24,7 +24,8 @@ impl Game {
     }
 
     fn run_client_command(&mut self, client: ClientNum, words: &Words) -> Outcome {
-        let (name, is_openarena) = (words.word(0).to_ascii_lowercase(), self.is_openarena());
+        let name = words.word(0).to_ascii_lowercase();
+        let is_openarena = self.is_openarena();
         match name.as_str() {
             "say" => self.say(client, Audience::Everybody, &words.rest(1)),
             "say_team" => self.say(client, Audience::Team, &words.rest(1)),
@@ -35,7 +36,7 @@ impl Game {
             "score" => self.send_scores(client),
             "acc" if is_openarena => self.send_accuracy(client),
             "getmappage" if is_openarena => self.send_map_page(client, text::integer(words.word(1))),
-            // Players type their goodbyes into the console, and there is nothing else to command.
+            // In the intermission any other command is taken for chat, as on a stock server.
             _ if self.phase.is_intermission() => self.say(client, Audience::Everybody, &words.rest(0)),
             "give" | "god" | "notarget" | "noclip" | "setviewpos" | "levelshot" => self.cheat(client, &name, words)?,
             "kill" => self.commit_suicide(client),

@@ -68,10 +68,11 @@ fn lists(list: &str, word: &str) -> bool {
     list == "*" || list.split('/').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// A limit of 0 is none at all, which only a maximum of 0 allows.
+/// The limit that `word` gives, if it is in range. 0 means no limit, so it is allowed only when there is no maximum.
 fn limit_within(word: &str, least: i32, most: i32) -> Option<i32> {
     let limit = text::integer(word);
-    Some(limit).filter(|_| if limit == 0 { most <= 0 } else { limit >= least.max(1) && (most <= 0 || limit <= most) })
+    let is_allowed = if limit == 0 { most <= 0 } else { limit >= least.max(1) && (most <= 0 || limit <= most) };
+    is_allowed.then_some(limit)
 }
 
 impl Game {
@@ -79,7 +80,7 @@ impl Game {
         !self.is_openarena() || lists(self.openarena.vote_names.get(), word)
     }
 
-    /// It is asked in each frame, so it goes through the list only once.
+    /// The cvar `voteflags`, from `g_voteNames`. This runs in every frame, so it goes through the list only once.
     pub(crate) fn vote_menu_flags(&self) -> i32 {
         let list = self.openarena.vote_names.get();
         let entries = |listed| MENU.iter().filter(move |(word, _)| list == "*" || word.eq_ignore_ascii_case(listed));
@@ -131,8 +132,8 @@ impl Game {
     fn votable_game_type(&self, number: &str) -> Option<GameType> {
         let is_listed = !self.is_openarena() || lists(self.openarena.vote_game_types.get(), number);
         let game_type = GameType::from_raw(number.parse().ok()?)?;
-        Some(game_type)
-            .filter(|_| is_listed && game_type.exists_in(self.dialect) && game_type != GameType::SinglePlayer)
+        let is_allowed = is_listed && game_type.exists_in(self.dialect) && game_type != GameType::SinglePlayer;
+        is_allowed.then_some(game_type)
     }
 
     /// A proposal as the voters see it.

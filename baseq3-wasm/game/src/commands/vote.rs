@@ -124,7 +124,8 @@ impl Game {
     }
 
     pub(super) fn cast_vote(&mut self, voter: ClientNum, electorate: Team, answer: &str) -> Outcome {
-        let ((name, capitalised), is_spectator) = (titles(electorate), self.is_spectator(voter));
+        let (name, capitalised) = titles(electorate);
+        let is_spectator = self.is_spectator(voter);
         let vote = self.votes.open.get_mut(&electorate).ok_or(format!("No {name} in progress."))?;
         if vote.yes.contains(voter) || vote.no.contains(voter) {
             return Err(format!("{capitalised} already cast."));
@@ -182,7 +183,9 @@ impl Game {
     fn result_of(&self, vote: &Vote, electorate: Team) -> Option<bool> {
         let may_vote =
             |&voter: &ClientNum| !self.clients[voter].is_bot && [Team::Free, self.team(voter)].contains(&electorate);
-        let (voters, yes, no) = (self.clients.playing().filter(may_vote).count(), vote.yes.len(), vote.no.len());
+        let voters = self.clients.playing().filter(may_vote).count();
+        let yes = vote.yes.len();
+        let no = vote.no.len();
         if yes * 2 > voters {
             Some(true)
         } else if no * 2 >= voters {

@@ -181,15 +181,22 @@ impl Game {
         };
         let number = self.spawn_entity(Kind::Custom(Box::new(custom)), plan.origin)?;
         let entity = &mut self.entities[number];
-        (entity.classname, entity.name, entity.target) = (plan.class, plan.name, plan.target);
+        entity.classname = plan.class;
+        entity.name = plan.name;
+        entity.target = plan.target;
         entity.takes_damage = plan.health.is_some();
-        plan.think_in.inspect(|&millis| self.think_in(number, millis));
+        if let Some(millis) = plan.think_in {
+            self.think_in(number, millis);
+        }
 
-        let (time, loop_sound) = (self.time, self.sound_index(&plan.sound));
+        let time = self.time;
+        let loop_sound = self.sound_index(&plan.sound);
         let entity = &mut self.tables[number];
         entity.state.apos = TrajectoryKind::Linear.starting(time, plan.angles, Vec3::Y * plan.spin);
-        (entity.state.origin, entity.state.angles) = (plan.origin, plan.angles);
-        (entity.state.constant_light, entity.state.loop_sound) = (plan.light, loop_sound);
+        entity.state.origin = plan.origin;
+        entity.state.angles = plan.angles;
+        entity.state.constant_light = plan.light;
+        entity.state.loop_sound = loop_sound;
         (entity.shared.mins, entity.shared.maxs) = plan.bounds;
         entity.shared.contents = plan.contents;
         entity.shared.owner = plan.owner.map_or(EntityNum::NONE, ClientNum::entity).raw();
@@ -197,7 +204,7 @@ impl Game {
             entity.shared.sv_flags |= SvFlags::SINGLE_CLIENT | SvFlags::BROADCAST;
             entity.shared.single_client = viewer.raw();
         }
-        self.dress(number, &plan.look);
+        self.apply_look(number, &plan.look);
         if plan.motion != Motion::Still {
             self.set_velocity(number, plan.velocity);
         }
@@ -205,19 +212,22 @@ impl Game {
         Some(number)
     }
 
-    fn dress(&mut self, number: EntityNum, look: &Look) {
+    fn apply_look(&mut self, number: EntityNum, look: &Look) {
         match *look {
             Look::Model(ref path) => self.tables[number].state.model_index = self.model_index(path),
-            Look::Brushes(ref model) => self.dress_in_brushes(number, model),
+            Look::Brushes(ref model) => self.apply_brush_model(number, model),
             Look::Item(item) if item.exists_in(self.dialect) => {
                 self.preload_item(item);
                 let state = &mut self.tables[number].state;
-                (state.kind, state.model_index, state.model_index2) = (EntityKind::Item.raw(), item.raw(), 1);
+                state.kind = EntityKind::Item.raw();
+                state.model_index = item.raw();
+                state.model_index2 = 1;
             }
             Look::Missile(weapon) if weapon.exists_in(self.dialect) => {
                 self.preload_weapon(weapon);
                 let state = &mut self.tables[number].state;
-                (state.kind, state.weapon) = (EntityKind::Missile.raw(), weapon.raw());
+                state.kind = EntityKind::Missile.raw();
+                state.weapon = weapon.raw();
             }
             Look::Player(client, shell) => {
                 let state = &mut self.tables[number].state;
@@ -231,7 +241,7 @@ impl Game {
                     ..*state
                 };
             }
-            // A client needs it only to light, to hear or to predict bumping into it.
+            // An unseen entity is sent only if it gives light, makes a sound, or is solid and so matters to prediction.
             Look::Nothing | Look::Item(_) | Look::Missile(_) => {
                 let entity = &mut self.tables[number];
                 let is_sensed = entity.state.constant_light != 0 || entity.state.loop_sound != 0;
@@ -242,7 +252,7 @@ impl Game {
     }
 
     /// A trace tests the brushes' own contents, so those that are not a trigger are as solid as the map made them.
-    fn dress_in_brushes(&mut self, number: EntityNum, model: &str) {
+    fn apply_brush_model(&mut self, number: EntityNum, model: &str) {
         let is_trigger = self.tables[number].shared.contents.contains(Contents::TRIGGER);
         self.tables.set_brush_model(number, model);
         let entity = &mut self.tables[number];

@@ -170,10 +170,9 @@ impl Game {
 
     pub(crate) fn remove_entities_of(&mut self, maker: ModId) {
         let is_theirs = |kind: &Kind| matches!(kind, Kind::Custom(custom) if custom.maker == maker);
-        self.entities
-            .matching(|entity| is_theirs(&entity.kind))
-            .into_iter()
-            .for_each(|number| self.free_entity(number));
+        for number in self.entities.matching(|entity| is_theirs(&entity.kind)) {
+            self.free_entity(number);
+        }
         self.spares.release_those_of(maker);
     }
 }

@@ -22,7 +22,8 @@ impl Game {
     pub fn sound_for(&mut self, client: ClientNum, path: &str) {
         let sound = self.sound_index(path);
         self.event_at(self.tables[client].origin, Event::GlobalSound, |entity| {
-            (entity.state.event_parm, entity.shared.single_client) = (sound, client.raw());
+            entity.state.event_parm = sound;
+            entity.shared.single_client = client.raw();
             entity.shared.sv_flags |= SvFlags::SINGLE_CLIENT | SvFlags::BROADCAST;
         });
     }
@@ -32,7 +33,8 @@ impl Game {
         if weapon.exists_in(self.dialect) {
             self.preload_weapon(weapon);
             self.event_at(origin, Event::MissileMiss, |entity| {
-                (entity.state.weapon, entity.state.event_parm) = (weapon.raw(), direction::encode(Vec3::Z));
+                entity.state.weapon = weapon.raw();
+                entity.state.event_parm = direction::encode(Vec3::Z);
             });
         }
     }
@@ -41,7 +43,8 @@ impl Game {
     pub fn show_trail(&mut self, from: Vec3, to: Vec3, colours_of: ClientNum) {
         self.preload_weapon(Weapon::Railgun);
         self.event_at(to, Event::RailTrail, |entity| {
-            (entity.state.origin2, entity.state.client_num) = (from, colours_of.raw());
+            entity.state.origin2 = from;
+            entity.state.client_num = colours_of.raw();
             entity.state.event_parm = direction::NONE;
         });
     }

@@ -50,7 +50,9 @@ impl Game {
     /// Ends an entity with an event, as a missile ends with its explosion.
     pub fn end_with_event(&mut self, number: EntityNum, event: Event, parm: i32) {
         let entity = &mut self.entities[number];
-        (entity.kind, entity.think_at, entity.takes_damage) = (Kind::Event, None, false);
+        entity.kind = Kind::Event;
+        entity.think_at = None;
+        entity.takes_damage = false;
         self.tables[number].state.set_kind(EntityKind::General);
         self.tables[number].shared.contents = Contents::empty();
         self.add_event(number, event, parm);

@@ -19,7 +19,8 @@ impl Game {
         if entity.state.pos.kind() == TrajectoryKind::Stationary {
             return;
         }
-        let (shared, end) = (entity.shared, entity.state.pos.position_at(self.time));
+        let shared = entity.shared;
+        let end = entity.state.pos.position_at(self.time);
         let mut trace =
             self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, number, self.clip_mask(number));
         if trace.start_solid != 0 {
@@ -40,7 +41,8 @@ impl Game {
     /// floor which it is now too slow to leave.
     pub fn bounce(&mut self, number: EntityNum, trace: &Trace, elasticity: f32) -> bool {
         let hit_time = self.previous_time + ((self.time - self.previous_time) as f32 * trace.fraction) as i32;
-        let (normal, entity) = (trace.plane.normal, &mut self.tables[number]);
+        let normal = trace.plane.normal;
+        let entity = &mut self.tables[number];
         let arriving = entity.state.pos.velocity_at(hit_time);
         let leaving = (arriving - normal * 2.0 * arriving.dot(normal)) * elasticity;
         entity.shared.current_origin += normal;

@@ -66,7 +66,10 @@ impl Entities {
         if let Some((number, _)) = self.released.pop_front_if(|&mut (_, ready_at)| ready_at <= now || fresh.is_none()) {
             return Some(number);
         }
-        fresh.inspect(|_| self.slots.opened += 1)
+        if fresh.is_some() {
+            self.slots.opened += 1;
+        }
+        fresh
     }
 
     pub(super) fn release(&mut self, number: EntityNum, ready_at: i32) {

@@ -18,12 +18,16 @@ impl Spares {
     }
 
     pub fn release_those_of(&mut self, departed: ModId) {
-        self.0.iter_mut().for_each(|(_, taker)| _ = taker.take_if(|taker| *taker == departed));
+        for (_, taker) in &mut self.0 {
+            if *taker == Some(departed) {
+                *taker = None;
+            }
+        }
     }
 }
 
 impl Game {
-    /// Gives the mod that takes it.
+    /// Offers an entity of the map to each mod, and gives the one that takes it.
     pub(super) fn offer_to_mods(&mut self, args: &SpawnArgs) -> Option<ModId> {
         self.ask_mods(|running, game| running.map_entity(game, args).then(|| game.hooks.acting()))
     }

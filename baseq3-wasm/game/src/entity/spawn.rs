@@ -84,11 +84,14 @@ impl Game {
     fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
         let entity = &mut self.entities[number];
         entity.classname = args.classname().to_owned();
-        (entity.name, entity.target, entity.group) = (args.text("targetname"), args.text("target"), args.text("team"));
+        entity.name = args.text("targetname");
+        entity.target = args.text("target");
+        entity.group = args.text("team");
         let remap = args.get("targetShaderName").zip(args.get("targetShaderNewName"));
         entity.shader_remap = remap.map(|(old, new)| Box::new((old.to_owned(), new.to_owned())));
         let state = &mut self.tables[number].state;
-        (state.origin, state.angles) = (args.origin(), args.angles());
+        state.origin = args.origin();
+        state.angles = args.angles();
 
         let outcome = SPAWNERS.iter().map(|spawn| spawn(self, number, args)).find(|&made| made != Spawned::Unknown);
         if outcome.is_none() {

@@ -15,7 +15,10 @@ impl SpawnArgs {
     pub fn get(&self, key: &str) -> Option<&str> {
         let mut values = self.0.iter().filter(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
         let first = values.next()?;
-        values.next_back().filter(|_| LAST_COUNTS.split(' ').any(|common| common == key)).or(Some(first))
+        match values.next_back() {
+            Some(last) if LAST_COUNTS.split(' ').any(|common| common == key) => Some(last),
+            _ => Some(first),
+        }
     }
 
     /// A key's value, with `\n` as a line end; empty if there is none.

@@ -1,4 +1,5 @@
-//! Calling the running mods. Each is lent out for the length of its hook, so that the hook can have the game.
+//! Calling the running mods. A mod is taken out of the game for the length of its hook, so that the hook can borrow
+//! both.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -10,7 +11,7 @@ use crate::saved::SavedMod;
 
 type Job = Box<dyn FnOnce(&mut Game)>;
 
-struct Seat {
+struct ModSlot {
     id: ModId,
     /// `None` while it is in a hook.
     running: Option<Box<dyn SavedMod>>,
@@ -19,7 +20,7 @@ struct Seat {
 /// The running mods, in their order.
 #[derive(Default)]
 pub(crate) struct Hooks {
-    seats: Vec<Seat>,
+    slots: Vec<ModSlot>,
     /// The mod of the innermost hook in progress.
     current: Cell<Option<ModId>>,
     /// What waits until no hook is in progress.
@@ -29,37 +30,38 @@ pub(crate) struct Hooks {
 
 impl Hooks {
     pub fn seat(&mut self, id: ModId, running: Box<dyn SavedMod>) {
-        self.seats.push(Seat { id, running: Some(running) });
+        self.slots.push(ModSlot { id, running: Some(running) });
     }
 
     pub fn is_in_hook(&self) -> bool {
         self.current.get().is_some()
     }
 
-    /// Whose the entities and timers are that are made now. A test, which is in no hook, acts for the first mod.
+    /// The mod that owns the entities and timers that are made now. Outside any hook, as in a test, it is the first
+    /// mod.
     pub fn acting(&self) -> ModId {
-        self.current.get().or(self.seats.first().map(|seat| seat.id)).unwrap_or_default()
+        self.current.get().or(self.slots.first().map(|seat| seat.id)).unwrap_or_default()
     }
 
     /// The mods that are not in a hook.
     pub fn free(&self) -> impl Iterator<Item = (ModId, &dyn SavedMod)> {
-        self.seats.iter().filter_map(|seat| Some((seat.id, seat.running.as_deref()?)))
+        self.slots.iter().filter_map(|seat| Some((seat.id, seat.running.as_deref()?)))
     }
 }
 
 impl Game {
-    fn lend<R>(&mut self, seat: usize, hook: impl FnOnce(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
-        let mut running = self.hooks.seats[seat].running.take()?;
-        let outer = self.hooks.current.replace(Some(self.hooks.seats[seat].id));
+    fn call_one<R>(&mut self, seat: usize, hook: impl FnOnce(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
+        let mut running = self.hooks.slots[seat].running.take()?;
+        let outer = self.hooks.current.replace(Some(self.hooks.slots[seat].id));
         let answer = hook(running.as_mut(), self);
         self.hooks.current.set(outer);
-        self.hooks.seats[seat].running = Some(running);
+        self.hooks.slots[seat].running = Some(running);
         answer
     }
 
     /// Calls each mod that is free, until one answers.
     pub(crate) fn ask_mods<R>(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
-        let answer = (0..self.hooks.seats.len()).find_map(|seat| self.lend(seat, &mut hook));
+        let answer = (0..self.hooks.slots.len()).find_map(|seat| self.call_one(seat, &mut hook));
         if !self.hooks.waiting.is_empty() {
             self.catch_up();
         }
@@ -85,6 +87,7 @@ impl Game {
         });
     }
 
+    /// Runs the jobs that were put off until no hook is in progress.
     fn catch_up(&mut self) {
         if self.hooks.is_in_hook() || std::mem::replace(&mut self.hooks.is_catching_up, true) {
             return;

@@ -33,7 +33,9 @@ impl Roster {
     }
 
     pub fn note_leaver(&mut self, client: ClientNum) {
-        self.0.iter_mut().filter(|member| !member.is_running).for_each(|member| member.missed.insert(client));
+        for member in self.0.iter_mut().filter(|member| !member.is_running) {
+            member.missed.insert(client);
+        }
     }
 }
 
@@ -44,7 +46,7 @@ impl Game {
     }
 
     /// Brings the roster in line with this module, and clears up after the mods that it lacks. Gives those that are new.
-    pub(crate) fn call_roll(&mut self) -> Vec<ModId> {
+    pub(crate) fn update_roster(&mut self) -> Vec<ModId> {
         let running: Vec<ModId> = self.hooks.free().map(|(id, _)| id).collect();
         let arrivals = running.iter().copied().filter(|id| !self.roster.0[id.0].is_running).collect();
         for id in (0..self.roster.0.len()).map(ModId) {

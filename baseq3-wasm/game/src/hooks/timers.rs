@@ -53,19 +53,22 @@ impl Game {
     }
 
     fn start_timer(&mut self, name: &str, client: Option<ClientNum>, millis: i32, period: Option<i32>) {
-        let (setter, due) = (self.hooks.acting(), self.time.saturating_add(millis.max(1)));
+        let setter = self.hooks.acting();
+        let due = self.time.saturating_add(millis.max(1));
         self.timers.insert(Timer { setter, name: name.to_owned(), client, due, period });
     }
 
     /// Stops a timer, if it is running.
     pub fn cancel_timer(&mut self, name: &str, client: impl Into<Option<ClientNum>>) {
-        let (setter, client) = (self.hooks.acting(), client.into());
+        let setter = self.hooks.acting();
+        let client = client.into();
         self.timers.0.retain(|timer| !timer.is(setter, name, client));
     }
 
     /// The milliseconds until a timer is due; `None` if it is not running.
     pub fn timer_left(&self, name: &str, client: impl Into<Option<ClientNum>>) -> Option<i32> {
-        let (setter, client) = (self.hooks.acting(), client.into());
+        let setter = self.hooks.acting();
+        let client = client.into();
         self.timers.0.iter().find(|timer| timer.is(setter, name, client)).map(|timer| timer.due - self.time)
     }
 

@@ -34,7 +34,9 @@ impl Game {
 
     /// Drops the weapon in hand, the flag and, outside team deathmatch, what is left of each powerup.
     pub(crate) fn drop_belongings(&mut self, client: ClientNum) {
-        if let Some(weapon) = self.droppable_weapon(client).filter(|_| self.rules.drops) {
+        if let Some(weapon) = self.droppable_weapon(client)
+            && self.rules.drops
+        {
             self.drop_item(client, weapon, None, 0.0);
         }
         self.drop_flag(client);
@@ -59,6 +61,6 @@ impl Game {
         let is_changing = !is_worth_dropping(player.weapon()) && player.weapon_state() == WeaponState::Dropping;
         let weapon = if is_changing { self.clients[client].input.weapon()? } else { player.weapon() };
         let is_usable = player.has_weapon(self.dialect, weapon) && player.ammo(weapon) != 0;
-        Item::for_weapon(weapon).filter(|_| is_worth_dropping(weapon) && is_usable)
+        if is_worth_dropping(weapon) && is_usable { Item::for_weapon(weapon) } else { None }
     }
 }

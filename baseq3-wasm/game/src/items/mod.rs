@@ -57,7 +57,7 @@ struct Tuning {
 impl LooseItem {
     /// What a player who touched it now would find.
     pub fn available(&self) -> Option<Item> {
-        self.offered.filter(|_| self.stage == Stage::Present)
+        if self.stage == Stage::Present { self.offered } else { None }
     }
 }
 
@@ -95,7 +95,8 @@ impl Game {
         let entity = &mut self.tables[number];
         entity.state.set_kind(EntityKind::Item);
         entity.state.model_index2 = item.dropped.into();
-        (entity.shared.mins, entity.shared.maxs) = (Vec3::splat(-RADIUS), Vec3::splat(RADIUS));
+        entity.shared.mins = Vec3::splat(-RADIUS);
+        entity.shared.maxs = Vec3::splat(RADIUS);
         self.preload_item(item.placed);
         self.show_item(number, LooseItem { offered: self.offer_for(item.placed), ..item });
         if self.hooks.is_in_hook() {
@@ -103,7 +104,7 @@ impl Game {
         }
     }
 
-    /// A mode's objectives are not the mod's to replace.
+    /// What the mods put in an item's place. They are not asked about flags and skulls, which the game modes need.
     fn offer_for(&self, placed: Item) -> Option<Item> {
         let mut offered = Some(placed);
         if !matches!(placed.kind(), ItemKind::Flag(_) | ItemKind::Cube(_)) {
@@ -115,7 +116,8 @@ impl Game {
     /// Stores an item, and makes its entity look and feel the way that it should.
     fn show_item(&mut self, number: EntityNum, item: LooseItem) {
         self.entities[number].kind = Kind::Item(item);
-        let (shown, is_there) = (item.offered.unwrap_or(item.placed), item.available().is_some());
+        let shown = item.offered.unwrap_or(item.placed);
+        let is_there = item.available().is_some();
         self.preload_item(shown);
         let entity = &mut self.tables[number];
         entity.state.model_index = shown.raw();
@@ -159,7 +161,8 @@ impl Game {
     }
 
     fn settle_item(&mut self, number: EntityNum, item: LooseItem) {
-        let (origin, half) = (self.origin(number), Vec3::splat(RADIUS));
+        let origin = self.origin(number);
+        let half = Vec3::splat(RADIUS);
         self.tables[number].state.ground_entity = EntityNum::WORLD.raw();
         if !item.tuning.hangs_in_air {
             let trace = self.tables.trace(origin, -half, half, origin - Vec3::Z * 4096.0, number, mask::SOLID);
@@ -187,7 +190,8 @@ impl Game {
         group.retain(|&member| self.item_at(member).is_some_and(|item| item.stage != Stage::Settling && !item.dropped));
         let Some(&chosen) = self.rng.pick(&group) else { return };
         let Some(item) = self.item_at(chosen) else { return };
-        (self.entities[number].think_at, self.entities[chosen].think_at) = (None, None);
+        self.entities[number].think_at = None;
+        self.entities[chosen].think_at = None;
         self.show_item(chosen, LooseItem { stage: Stage::Present, ..item });
         self.add_event(chosen, Event::ItemRespawn, 0);
 

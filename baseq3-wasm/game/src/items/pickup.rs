@@ -65,7 +65,10 @@ impl Game {
         self.clients[client].life.protected_until = None;
         let loose = source.map_or_else(LooseItem::default, |(_, loose)| loose);
         // A count was chosen for the item that was placed, not for what a mod has put there instead.
-        let quantity = loose.tuning.count.filter(|_| item == loose.placed).unwrap_or(item.quantity()).max(0);
+        let quantity = match loose.tuning.count {
+            Some(count) if item == loose.placed => count.max(0),
+            _ => item.quantity(),
+        };
         match item.kind() {
             ItemKind::Flag(owner) if !self.touch_flag(client, owner, loose.dropped) => return false,
             ItemKind::Flag(_) => {}
@@ -85,7 +88,8 @@ impl Game {
     }
 
     fn add_to_inventory(&mut self, client: ClientNum, item: Item, quantity: i32, dropped: bool) {
-        let (dialect, player) = (self.dialect, &mut self.tables[client]);
+        let dialect = self.dialect;
+        let player = &mut self.tables[client];
         let limit = item.limit(player, dialect);
         let add_ammo = |ammo: &mut i32, rounds: i32| {
             if *ammo >= 0 {

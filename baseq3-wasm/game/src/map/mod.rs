@@ -84,7 +84,7 @@ pub(crate) fn spawn(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Spa
 
 /// Every entity of the map has been spawned, so those that refer to others can find them.
 pub(crate) fn level_started(game: &mut Game) {
-    // These go last, since maps also use them as places to aim at.
+    // Entities that cannot work are removed only at the end, since others may still aim at them.
     let mut flawed = Vec::new();
     for number in game.entities.matching(|entity| matches!(entity.kind, Kind::Map(_))) {
         let connected = match game.entities[number].kind {
@@ -104,7 +104,9 @@ pub(crate) fn level_started(game: &mut Game) {
             flawed.push(number);
         }
     }
-    flawed.into_iter().for_each(|number| game.free_entity(number));
+    for number in flawed {
+        game.free_entity(number);
+    }
 }
 
 pub(crate) fn run(game: &mut Game, number: EntityNum) {

@@ -28,17 +28,22 @@ pub(super) fn spawn(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Res
     }
     let sound = game.sound_index(&if noise.contains(".wav") { noise.to_owned() } else { format!("{noise}.wav") });
     let (starts_looping, is_global) = (args.has_flag(1), args.has_flag(4));
-    let style = match () {
-        () if starts_looping || args.has_flag(2) => Style::ToggleLoop,
-        () if voice.is_some() || args.has_flag(8) => Style::PlayOnActivator,
-        () if is_global => Style::PlayEverywhere,
-        () => Style::PlayHere,
+    let style = if starts_looping || args.has_flag(2) {
+        Style::ToggleLoop
+    } else if voice.is_some() || args.has_flag(8) {
+        Style::PlayOnActivator
+    } else if is_global {
+        Style::PlayEverywhere
+    } else {
+        Style::PlayHere
     };
 
     let entity = &mut game.tables[number];
     let tenths = |key| (args.number_or(key, 0.0) * 10.0) as i32;
     entity.state.set_kind(EntityKind::Speaker);
-    (entity.state.event_parm, entity.state.frame, entity.state.client_num) = (sound, tenths("wait"), tenths("random"));
+    entity.state.event_parm = sound;
+    entity.state.frame = tenths("wait");
+    entity.state.client_num = tenths("random");
     entity.state.loop_sound = if starts_looping { sound } else { 0 };
     entity.shared.sv_flags.set(SvFlags::BROADCAST, is_global);
     game.tables.link(number);

@@ -95,7 +95,8 @@ pub(super) fn spawn(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Opt
 }
 
 pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum) {
-    let (now, handle) = (game.time, game.entities.handle(activator));
+    let now = game.time;
+    let handle = game.entities.handle(activator);
     let player = activator.client().filter(|&client| game.clients[client].is_playing());
     let can_be_thrown = |client: ClientNum| {
         game.tables[client].move_type() == MoveType::Normal && !game.tables[client].has_powerup(Powerup::Flight)
@@ -109,13 +110,16 @@ pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum)
         (Target::Kill, Some(_)) => game.damage(Hit::fatal(activator, MeansOfDeath::Telefrag)),
         (Target::Teleport, Some(client)) => trigger::teleport(game, number, client),
         (Target::Push { sound, respites }, Some(client)) if can_be_thrown => {
-            if let Some(sound) = respites.renew(client, now, 1500).then(|| sound.clone()) {
+            if respites.renew(client, now, 1500) {
+                let sound = sound.clone();
                 game.sound_at(game.origin(activator), &sound);
             }
             game.tables[client].velocity = game.tables[number].state.origin2;
         }
         (Target::Print { text, private, teams }, _) => {
-            let (text, reader, teams) = (text.clone(), player.filter(|_| *private), teams.clone());
+            let text = text.clone();
+            let reader = if *private { player } else { None };
+            let teams = teams.clone();
             show(game, &text, reader, &teams);
         }
         (&mut Target::Relay { teams, random }, _) => match (teams.admits(game, activator), random) {

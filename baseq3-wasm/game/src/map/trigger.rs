@@ -66,8 +66,10 @@ fn volume(game: &mut Game, number: EntityNum, args: &SpawnArgs, shown_as: Option
 pub(super) fn add_box(game: &mut Game, trigger: Trigger, mins: Vec3, maxs: Vec3) {
     if let Some(number) = game.spawn_entity(Kind::Map(MapEntity::Trigger(trigger)), Vec3::ZERO) {
         let shared = &mut game.tables[number].shared;
-        (shared.mins, shared.maxs, shared.contents, shared.sv_flags) =
-            (mins, maxs, Contents::TRIGGER, SvFlags::NO_CLIENT);
+        shared.mins = mins;
+        shared.maxs = maxs;
+        shared.contents = Contents::TRIGGER;
+        shared.sv_flags = SvFlags::NO_CLIENT;
         game.tables.link(number);
     }
 }
@@ -115,7 +117,8 @@ pub(super) fn hazard(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Re
 }
 
 pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
-    let (now, is_spectator) = (game.time, game.is_spectator(client));
+    let now = game.time;
+    let is_spectator = game.is_spectator(client);
     let Some(MapEntity::Trigger(trigger)) = get(game, number) else { return };
     match *trigger {
         Trigger::Teleporter { spectators_only } if is_spectator || !spectators_only => teleport(game, number, client),

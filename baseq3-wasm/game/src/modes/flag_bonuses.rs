@@ -32,7 +32,9 @@ impl Game {
 
     pub(crate) fn note_carrier_hurt(&mut self, victim: ClientNum, hit: &Hit) {
         let enemy = hit.attacker.filter(|&attacker| !self.same_team(attacker, victim));
-        if let Some(enemy) = enemy.filter(|_| self.tables[victim].carried_flag().is_some()) {
+        if let Some(enemy) = enemy
+            && self.tables[victim].carried_flag().is_some()
+        {
             self.clients[enemy].deeds.hurt_carrier_at = Some(self.time);
         }
     }
@@ -50,7 +52,8 @@ impl Game {
         let escorted = carrier.filter(|&carrier| carrier != killer).map(ClientNum::entity);
         let is_defended = |charge: EntityNum| {
             let is_near = |client: ClientNum| {
-                let (charge, player) = (self.origin(charge), self.tables[client].origin);
+                let charge = self.origin(charge);
+                let player = self.tables[client].origin;
                 charge.distance(player) < DEFENCE_RANGE && map::in_pvs(charge, player)
             };
             is_near(victim) || is_near(killer)
@@ -90,7 +93,8 @@ impl Game {
     }
 
     pub(super) fn add_capture_bonuses(&mut self, capturer: ClientNum) {
-        let (team, origin) = (self.team(capturer), self.tables[capturer].origin);
+        let team = self.team(capturer);
+        let origin = self.tables[capturer].origin;
         if let Some(enemy) = team.opponent() {
             self.end_danger_from(enemy);
         }
@@ -106,9 +110,10 @@ impl Game {
         }
     }
 
-    /// The announcer gasps when a carrier dies a step short of scoring.
-    pub(crate) fn lament_near_capture(&mut self, victim: ClientNum, killer: Option<ClientNum>) {
-        let (player, team) = (&self.tables[victim], self.team(victim));
+    /// Has the announcer remark on it when a flag's carrier dies just short of scoring.
+    pub(crate) fn announce_near_capture(&mut self, victim: ClientNum, killer: Option<ClientNum>) {
+        let player = &self.tables[victim];
+        let team = self.team(victim);
         let goal = if self.game_type == GameType::OneFlag { team.opponent() } else { Some(team) };
         let open_goal =
             goal.filter(|&goal| player.carried_flag().is_some() && self.flags.status(goal) == FlagStatus::Home);

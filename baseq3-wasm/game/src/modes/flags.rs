@@ -136,7 +136,8 @@ impl Game {
         let team = if owner == Team::Free { self.team(client) } else { owner };
         self.log_flag_event(Some(client), team, FlagEvent::Taken, &news);
 
-        let (origin, flag) = (self.tables[client].origin, self.flags.0[owner.index()]);
+        let origin = self.tables[client].origin;
+        let flag = self.flags.0[owner.index()];
         if flag.status == FlagStatus::Home || !self.within(ANNOUNCEMENT_INTERVAL, flag.announced_at) {
             self.flags.0[owner.index()].announced_at = Some(self.time);
             self.announce(origin, if team == Team::Blue { TeamSound::RedTaken } else { TeamSound::BlueTaken });
@@ -157,7 +158,8 @@ impl Game {
 
     fn capture_flag(&mut self, client: ClientNum) {
         let Some(owner) = self.let_go_of_flag(client) else { return };
-        let (team, origin) = (self.team(client), self.tables[client].origin);
+        let team = self.team(client);
+        let origin = self.tables[client].origin;
         let news = format!("captured the {}!", title(owner));
         self.print_all(&format!("{}^7 {news}", self.name(client)));
         self.log_flag_event(Some(client), owner, FlagEvent::Captured, &news);
@@ -173,7 +175,10 @@ impl Game {
 
     /// Takes the flag off a player who has one, and gives its owner.
     fn let_go_of_flag(&mut self, client: ClientNum) -> Option<Team> {
-        let flag = self.tables[client].carried_flag().filter(|_| self.is_on_field(client))?;
+        let flag = self.tables[client].carried_flag()?;
+        if !self.is_on_field(client) {
+            return None;
+        }
         self.tables[client].set_powerup_end(flag, 0);
         flag.flag_team()
     }

@@ -43,8 +43,12 @@ impl Game {
         self.tables.unlink(client.entity());
         let view = self.viewpoint();
         let player = &mut self.tables[client];
-        (player.origin, player.view_angles, player.velocity) = (view.origin, view.angles, Vec3::ZERO);
-        (player.flags, player.loop_sound, player.powerups) = (0, 0, [0; 16]);
+        player.origin = view.origin;
+        player.view_angles = view.angles;
+        player.velocity = Vec3::ZERO;
+        player.flags = 0;
+        player.loop_sound = 0;
+        player.powerups = [0; 16];
         player.set_move_type(MoveType::Intermission);
     }
 
@@ -65,7 +69,7 @@ impl Game {
         if self.time - since < SHORTEST {
             return;
         }
-        let ready_since = ready_since.or(Some(self.time)).filter(|_| ready.len() > 0);
+        let ready_since = if ready.len() > 0 { ready_since.or(Some(self.time)) } else { None };
         self.phase = Phase::Intermission { since, ready_since };
         if ready.len() == people || ready_since.is_some_and(|first| self.time - first >= PATIENCE) {
             self.leave_level();

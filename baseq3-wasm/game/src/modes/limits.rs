@@ -26,9 +26,10 @@ impl Game {
             self.print_all("Timelimit hit.");
             return self.end_match("Timelimit hit.");
         }
-        let (limit, name, reason) = match self.game_type.has_bases() {
-            true => (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit."),
-            false => (self.settings.frag_limit.get(), "fraglimit", "Fraglimit hit."),
+        let (limit, name, reason) = if self.game_type.has_bases() {
+            (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit.")
+        } else {
+            (self.settings.frag_limit.get(), "fraglimit", "Fraglimit hit.")
         };
         if limit > 0
             && let Some(winner) = self.leader_with(limit)
@@ -74,7 +75,9 @@ impl Game {
             self.log(format_args!("red:{}  blue:{}", self.standings.red, self.standings.blue));
         }
         for client in self.ranking() {
-            let (score, ping, name) = (self.score(client), self.tables[client].ping.min(999), self.name(client));
+            let score = self.score(client);
+            let ping = self.tables[client].ping.min(999);
+            let name = self.name(client);
             self.log(format_args!("score: {score}  ping: {ping}  client: {client} {name}"));
         }
         self.tell_mods(|running, game| running.match_ended(game));

@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::text;
 
 const INTERVAL: i32 = 1000;
-/// A stock client drops out if it is sent more.
+/// A stock client disconnects with an error if it is sent more.
 const MAX_ENTRIES: usize = 32;
 
 /// A named part of the map.
@@ -82,9 +82,10 @@ impl Game {
             if self.is_out(member) {
                 return spaced([member.raw(), 0, 0, 0, 0, 0]);
             }
-            let (player, place) =
-                (&self.tables[member], self.location_of(member).map_or(0, |location| location.number));
-            let (health, armor) = (player.health().max(0), player.armor(self.dialect).max(0));
+            let player = &self.tables[member];
+            let place = self.location_of(member).map_or(0, |location| location.number);
+            let health = player.health().max(0);
+            let armor = player.armor(self.dialect).max(0);
             spaced([member.raw(), place, health, armor, player.weapon, player.powerup_mask()])
         }));
         format!("tinfo {count} {entries}")

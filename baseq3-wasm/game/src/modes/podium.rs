@@ -37,7 +37,9 @@ impl Game {
         let winners: Vec<ClientNum> = self.ranking().collect();
         for (place, (winner, pad)) in winners.into_iter().zip(PADS).enumerate() {
             let figure = self.place_figure(winner, origin + axes.rotate(pad.with_y(-pad.y)), facing);
-            if let Some(figure) = figure.filter(|_| place == 0) {
+            if let Some(figure) = figure
+                && place == 0
+            {
                 self.entities[figure].think_at = Some(self.time + CELEBRATES_AFTER);
             }
         }

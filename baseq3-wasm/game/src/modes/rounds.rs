@@ -93,13 +93,15 @@ impl Game {
         if self.phase.is_over() {
             return;
         }
-        let Some(rounds) = self.rules.rounds.filter(|_| self.phase == Phase::Playing) else {
-            return self.round.stage = RoundStage::Waiting;
+        let (Some(rounds), Phase::Playing) = (self.rules.rounds, self.phase) else {
+            self.round.stage = RoundStage::Waiting;
+            return;
         };
         match self.round.stage {
             RoundStage::Live { since } => {
                 let is_late = rounds.time_limit.is_some_and(|limit| self.time - since >= limit);
-                match self.last_standing().filter(|_| rounds.elimination) {
+                let survivor = if rounds.elimination { self.last_standing() } else { None };
+                match survivor {
                     Some(winner) => self.end_round(winner),
                     None if is_late && rounds.elimination => self.end_round(self.strongest()),
                     None if is_late || !self.has_enough_players() => self.end_round(Winner::Nobody),
@@ -123,9 +125,13 @@ impl Game {
         let stage = RoundStage::Countdown { until: self.time.saturating_add(rounds.countdown) };
         self.round = Round { number: self.round.number + 1, stage };
         self.log(format_args!("RoundStart: {}", self.round.number));
-        // Otherwise those who are yet to be moved would make their spawn points look taken.
-        self.clients.playing().for_each(|client| self.tables.unlink(client.entity()));
-        self.clients.playing().for_each(|client| self.respawn(client));
+        // Everybody is unlinked first, or those who have yet to respawn would make spawn points look taken.
+        for client in self.clients.playing() {
+            self.tables.unlink(client.entity());
+        }
+        for client in self.clients.playing() {
+            self.respawn(client);
+        }
         self.clear_field();
         self.centre_print_all(&format!("Round {}", self.round.number));
         self.tell_mods(|running, game| running.round_started(game));
@@ -183,7 +189,10 @@ impl Game {
 
     /// Ends the round, if it is live, and gives its winner a point.
     pub fn end_round(&mut self, winner: Winner) {
-        let Some(rounds) = self.rules.rounds.filter(|_| self.round.is_live()) else { return };
+        let Some(rounds) = self.rules.rounds else { return };
+        if !self.round.is_live() {
+            return;
+        }
         self.round.stage = RoundStage::Over { until: self.time.saturating_add(rounds.pause) };
         let name = match winner {
             Winner::Nobody => "Nobody".to_owned(),

@@ -57,7 +57,9 @@ impl Game {
 
     pub(crate) fn update_rules(&mut self) {
         let mut rules = Rules { game_type: self.game_type, ..Rules::default() };
-        self.hooks.free().for_each(|(_, running)| running.rules(&mut rules));
+        for (_, running) in self.hooks.free() {
+            running.rules(&mut rules);
+        }
         if std::mem::replace(&mut self.rules, rules).solid_players != rules.solid_players {
             for client in self.living() {
                 self.tables[client.entity()].shared.contents = rules.body_contents();

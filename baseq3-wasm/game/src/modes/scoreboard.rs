@@ -40,7 +40,9 @@ impl Game {
 
     pub(super) fn send_scores_to_all(&self) {
         let command = self.scores_command();
-        self.clients.in_game().for_each(|client| self.send(client, &command));
+        for client in self.clients.in_game() {
+            self.send(client, &command);
+        }
     }
 
     fn scores_command(&self) -> String {

@@ -99,14 +99,16 @@ impl Game {
         let score = self.tables[client].persistent_mut(Persistent::Score);
         *score = score.saturating_add(points);
         self.event_at(origin, Event::ScorePlum, |entity| {
-            (entity.state.other_entity, entity.state.time) = (client.raw(), points);
+            entity.state.other_entity = client.raw();
+            entity.state.time = points;
             entity.shared.sv_flags |= SvFlags::SINGLE_CLIENT;
             entity.shared.single_client = client.raw();
         });
         if self.game_type == GameType::TeamDeathmatch && self.rules.pooled_scores && self.rules.rounds.is_none() {
             let team = self.team(client);
             self.standings.add(team, points);
-            let (number, score) = (team.raw(), self.standings.of(team));
+            let number = team.raw();
+            let score = self.standings.of(team);
             self.log_openarena(format_args!("TeamScore: {number} {score}: Team {number} now has {score} points"));
         }
     }

@@ -53,7 +53,9 @@ impl Game {
             self.withdraw_ballots(client);
         }
         let session = &mut self.clients[client].session;
-        (session.team, session.view, session.is_leader) = (team, view, false);
+        session.team = team;
+        session.view = view;
+        session.is_leader = false;
         self.fill_leadership(team, Some(client));
         self.fill_leadership(old_team, None);
 
@@ -108,7 +110,9 @@ impl Game {
 
     /// Writes a line to the console of each member of a team.
     pub fn print_team(&self, team: Team, line: &str) {
-        self.clients.on_team(team).for_each(|member| self.print(member, line));
+        for member in self.clients.on_team(team) {
+            self.print(member, line);
+        }
     }
 
     /// Deals the people who play to the two sides by their scores, so that the sides are of a strength.

@@ -7,8 +7,11 @@ use crate::prelude::*;
 impl Game {
     /// The leader and the other, if this is a tournament with both there.
     fn duellists(&self) -> Option<(ClientNum, ClientNum)> {
+        if self.game_type != GameType::Tournament {
+            return None;
+        }
         let mut ranking = self.ranking();
-        ranking.next().zip(ranking.next()).filter(|_| self.game_type == GameType::Tournament)
+        ranking.next().zip(ranking.next())
     }
 
     /// Gives an empty place to the spectator who has waited longest.

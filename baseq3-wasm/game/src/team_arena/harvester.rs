@@ -20,8 +20,10 @@ enum Deed {
 
 /// The team in the log is the victim's, if there is one.
 fn log(game: &Game, client: ClientNum, deed: Deed, victim: Option<ClientNum>, skulls: i32, news: &str) {
-    let (team, name) = (game.team(victim.unwrap_or(client)).raw(), game.name(client));
-    let (deed, victim) = (deed as i32, victim.map_or(-1, ClientNum::raw));
+    let team = game.team(victim.unwrap_or(client)).raw();
+    let name = game.name(client);
+    let deed = deed as i32;
+    let victim = victim.map_or(-1, ClientNum::raw);
     game.log(format_args!("HARVESTER: {client} {team} {deed} {victim} {skulls}: {name} {news}"));
 }
 
@@ -57,7 +59,9 @@ pub(super) fn take_skull(game: &mut Game, client: ClientNum, team: Team) {
 
 /// A player has reached the obelisk of the team `base`.
 pub(super) fn deliver(game: &mut Game, client: ClientNum, base: Team) {
-    let (skulls, team, origin) = (skulls_of(game, client), game.team(client), game.tables[client].origin);
+    let skulls = skulls_of(game, client);
+    let team = game.team(client);
+    let origin = game.tables[client].origin;
     if skulls == 0 || team.opponent() != Some(base) || game.phase.is_over() {
         return;
     }
@@ -66,14 +70,17 @@ pub(super) fn deliver(game: &mut Game, client: ClientNum, base: Team) {
     game.print_all(&format!("{}^7 {news}.", game.name(client)));
     log(game, client, Deed::Delivered, None, skulls, &format!("{news} for {}", team.name()));
     game.add_team_score(team, origin, skulls);
-    (0..skulls).for_each(|_| game.award(client, Award::Capture));
+    for _ in 0..skulls {
+        game.award(client, Award::Capture);
+    }
     game.announce(origin, if team == Team::Blue { TeamSound::BlueCapture } else { TeamSound::RedCapture });
     game.add_score(client, origin, CAPTURE_POINTS * skulls);
 }
 
 /// Gives the bonus for a frag if the victim carried skulls. Returns whether they did.
 pub fn reward_carrier_frag(game: &mut Game, killer: ClientNum, victim: ClientNum) -> bool {
-    let (skulls, team) = (skulls_of(game, victim), game.team(victim).name());
+    let skulls = skulls_of(game, victim);
+    let team = game.team(victim).name();
     if skulls > 0 {
         game.add_score(killer, game.tables[victim].origin, 2 * skulls * skulls);
         game.print_all(&format!("{}^7 fragged {team}'s skull carrier!", game.name(killer)));

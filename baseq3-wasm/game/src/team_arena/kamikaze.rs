@@ -57,7 +57,8 @@ pub(super) fn light_fuse(game: &mut Game, victim: ClientNum) {
 
 /// A dead player's body has become a corpse, which takes the kamikaze over.
 pub fn body_moved(game: &mut Game, client: ClientNum, corpse: EntityNum) {
-    let (old, new) = (game.entities.handle(client.entity()), game.entities.handle(corpse));
+    let old = game.entities.handle(client.entity());
+    let new = game.entities.handle(corpse);
     for number in game
         .entities
         .matching(|entity| matches!(entity.kind, Kind::TeamArena(ArenaEntity::Fuse(fuse)) if fuse.body == old))
@@ -100,10 +101,13 @@ impl Detonation {
     pub(super) fn spread(mut self, game: &mut Game, number: EntityNum) {
         self.age += TICK;
         self.shake_ground(game);
-        let (origin, attacker) = (game.origin(number), game.player_behind(self.bearer));
+        let origin = game.origin(number);
+        let attacker = game.player_behind(self.bearer);
         let [shocked, burnt] = &mut self.reached;
         for target in SHOCK_WAVE.advance(game, origin, self.age, attacker, shocked) {
-            if let Some(client) = target.client().filter(|_| !game.is_invulnerable(target)) {
+            if let Some(client) = target.client()
+                && !game.is_invulnerable(target)
+            {
                 let outward = math::normalize((game.origin(target) - origin).with_z(0.0));
                 game.tables[client].velocity = (outward * 400.0).with_z(100.0);
             }

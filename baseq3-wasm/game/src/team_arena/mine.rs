@@ -42,7 +42,8 @@ enum Stage {
 }
 
 pub(super) fn throw(game: &mut Game, shot: &Shot) {
-    let (owner, team) = (shot.shooter.entity(), game.team(shot.shooter));
+    let owner = shot.shooter.entity();
+    let team = game.team(shot.shooter);
     let ballistics = Ballistics { splash_damage: (MINE.splash_damage as f32 * shot.strength) as i32, ..MINE };
     let mine = Mine {
         missile: Missile { owner: game.entities.handle(owner), ballistics },
@@ -50,7 +51,8 @@ pub(super) fn throw(game: &mut Game, shot: &Shot) {
         stage: Stage::Flying,
         mount: None,
     };
-    let (kind, velocity) = (Kind::TeamArena(ArenaEntity::Mine(mine)), lobbed(shot.aim.forward) * MINE.speed);
+    let kind = Kind::TeamArena(ArenaEntity::Mine(mine));
+    let velocity = lobbed(shot.aim.forward) * MINE.speed;
     if let Some(number) = game.spawn_projectile(kind, MINE.weapon, owner, shot.muzzle, velocity) {
         let state = &mut game.tables[number].state;
         state.pos.set_kind(TrajectoryKind::Gravity);
@@ -111,7 +113,8 @@ impl Mine {
         }
         let entity = &mut game.tables[number];
         entity.state.angles = math::angles_of(trace.plane.normal) + Vec3::X * 90.0;
-        (entity.shared.mins, entity.shared.maxs) = (Vec3::splat(-4.0), Vec3::splat(4.0));
+        entity.shared.mins = Vec3::splat(-4.0);
+        entity.shared.maxs = Vec3::splat(4.0);
         game.tables.link(number);
         game.add_event(number, Event::MineStick, trace.surface_flags.bits() as i32);
         self.enter(game, number, Stage::Arming, ARMING_TIME);
@@ -147,7 +150,7 @@ impl Mine {
     }
 
     fn arm(self, game: &mut Game, number: EntityNum) {
-        let own_flag = game.flag_base(self.team).filter(|_| self.team != Team::Free);
+        let own_flag = if self.team != Team::Free { game.flag_base(self.team) } else { None };
         let guards_flag = own_flag.is_some_and(|flag| game.origin(flag).distance(game.origin(number)) < BASE_RANGE);
         let timeout = game.team_arena.settings.mine_timeout.get() / if guards_flag { 15 } else { 1 };
         game.entities[number].takes_damage = true;

@@ -71,8 +71,9 @@ fn erect(game: &mut Game, number: EntityNum, team: Team, args: &SpawnArgs) {
     }
     let is_target = game.game_type == GameType::Overload;
     let shared = &mut game.tables[number].shared;
-    (shared.mins, shared.maxs, shared.contents) =
-        (MINS, MAXS, if is_target { Contents::SOLID } else { Contents::TRIGGER });
+    shared.mins = MINS;
+    shared.maxs = MAXS;
+    shared.contents = if is_target { Contents::SOLID } else { Contents::TRIGGER };
     game.entities[number].think_at = is_target.then_some(game.time);
     store(game, number, ArenaEntity::Obelisk(Obelisk { team, health: 0, alarmed_at: None }));
 }
@@ -100,8 +101,10 @@ impl Obelisk {
 
     /// Mends some damage, or stands a destroyed obelisk up again.
     pub(super) fn repair(mut self, game: &mut Game, number: EntityNum) {
-        let (settings, full) = (&game.team_arena.settings, full_health(game));
-        let (amount, period) = (settings.obelisk_repair.get().max(0), settings.obelisk_repair_period.get());
+        let settings = &game.team_arena.settings;
+        let full = full_health(game);
+        let amount = settings.obelisk_repair.get().max(0);
+        let period = settings.obelisk_repair_period.get();
         if (1..full).contains(&self.health) {
             game.add_event(number, Event::PowerupRegen, 0);
         }
@@ -112,7 +115,9 @@ impl Obelisk {
 
     pub(super) fn suffer(mut self, game: &mut Game, hit: &Hit) {
         let Some(attacker) = hit.attacker.filter(|&attacker| game.team(attacker) != self.team) else { return };
-        let (number, origin, team) = (hit.target, game.origin(hit.target), game.team(attacker));
+        let number = hit.target;
+        let origin = game.origin(hit.target);
+        let team = game.team(attacker);
         if !game.within(ALARM_INTERVAL, self.alarmed_at) {
             self.alarmed_at = Some(game.time);
             game.announce(
@@ -130,7 +135,8 @@ impl Obelisk {
         self.show(game, number, Look::Hit);
         let points = (hit.damage / 10).max(1);
         game.add_score(attacker, origin, points);
-        let (team, name) = (team.raw(), game.name(attacker));
+        let team = team.raw();
+        let name = game.name(attacker);
         game.log(format_args!(
             "OBELISK: {attacker} {team} 1 {points}: {name} dealt {points} damage to the enemy obelisk."
         ));
@@ -140,7 +146,8 @@ impl Obelisk {
         Self { alarmed_at: None, ..self }.show(game, number, Look::Destroyed);
         game.add_event(number, Event::ObeliskExplode, 0);
         game.entities[number].think_at = Some(game.after(game.team_arena.settings.obelisk_respawn.get()));
-        let (origin, team) = (game.origin(number), game.team(attacker));
+        let origin = game.origin(number);
+        let team = game.team(attacker);
         game.add_team_score(team, origin, 1);
         game.award(attacker, Award::Capture);
         game.log(format_args!(
@@ -157,7 +164,8 @@ impl Obelisk {
         store(game, number, ArenaEntity::Obelisk(self));
         game.entities[number].takes_damage = look != Look::Destroyed;
         let glow = if look == Look::Destroyed { 255 } else { self.share(game, 255) };
-        (game.tables[number].state.frame, game.tables[number].state.model_index2) = (look as i32, glow);
+        game.tables[number].state.frame = look as i32;
+        game.tables[number].state.model_index2 = glow;
         if gauges(game) != before {
             client::broadcast(&gauges(game));
         }

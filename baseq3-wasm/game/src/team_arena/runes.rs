@@ -33,7 +33,8 @@ pub(super) fn take(game: &mut Game, bearer: ClientNum, item: Item, source: Optio
     // A target_give hands out copies of a rune that is never there itself.
     let source = source.filter(|&source| game.item_at(source).is_some_and(|item| item.available().is_some()));
     game.team_arena.runes.push(Loan { bearer, rune, source: source.map(|source| game.entities.handle(source)) });
-    let (dialect, doubled) = (game.dialect, game.clients[bearer].profile.handicap * 2);
+    let dialect = game.dialect;
+    let doubled = game.clients[bearer].profile.handicap * 2;
     let player = &mut game.tables[bearer];
     *player.stat_mut(dialect, Stat::Rune) = item.raw();
     player.set_powerup_end(rune, i32::MAX);

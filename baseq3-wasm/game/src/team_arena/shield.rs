@@ -39,12 +39,12 @@ pub fn repels(game: &mut Game, victim: ClientNum, hit: &Hit) -> bool {
     }
     let Some(heading) = hit.direction.map(math::normalize) else { return true };
     use MeansOfDeath::{Chaingun, Lightning, Machinegun, Railgun, Shotgun};
-    match hit.attacker.filter(|_| matches!(hit.means, Machinegun | Chaingun | Shotgun | Lightning | Railgun)) {
-        Some(shooter) => {
+    match hit.attacker {
+        Some(shooter) if matches!(hit.means, Machinegun | Chaingun | Shotgun | Lightning | Railgun) => {
             let normal = meet_sphere(game, victim, game.tables[shooter].eye(), heading);
             ricochet(game, victim, hit, normal, heading.reflect(normal));
         }
-        None => flash(game, victim, -heading),
+        _ => flash(game, victim, -heading),
     }
     true
 }
@@ -88,7 +88,8 @@ fn ricochet(game: &mut Game, client: ClientNum, hit: &Hit, normal: Vec3, heading
     };
     if let Some(event) = trail {
         game.event_at(trace.end_pos, event, |entity| {
-            (entity.state.origin2, entity.state.event_parm) = (start, direction::NONE);
+            entity.state.origin2 = start;
+            entity.state.event_parm = direction::NONE;
             entity.state.client_num = hit.attacker.unwrap_or(client).raw();
         });
     }

@@ -50,7 +50,8 @@ impl Game {
     fn cast_hook(&mut self, shot: &Shot) {
         let owner = shot.shooter;
         self.release_hook(owner);
-        let (kind, velocity) = (Kind::Hook(Hook { owner, grip: Grip::Flying }), shot.aim.forward * SPEED);
+        let kind = Kind::Hook(Hook { owner, grip: Grip::Flying });
+        let velocity = shot.aim.forward * SPEED;
         if let Some(number) = self.spawn_projectile(kind, shot.weapon, owner.entity(), shot.muzzle, velocity) {
             self.tables[number].state.other_entity = owner.raw();
             self.entities[number].think_at = Some(self.time + FLIGHT_TIME);
@@ -83,7 +84,7 @@ impl Game {
         match hook.grip {
             Grip::Flying => match self.fly(number) {
                 Some(trace) if trace.surface_flags.contains(SurfaceFlags::NO_IMPACT) => self.release_hook(hook.owner),
-                Some(trace) => self.bite(number, hook.owner, &trace),
+                Some(trace) => self.attach_hook(number, hook.owner, &trace),
                 None => {}
             },
             Grip::Wall => {}
@@ -94,14 +95,15 @@ impl Game {
         }
     }
 
-    fn bite(&mut self, number: EntityNum, owner: ClientNum, trace: &Trace) {
+    fn attach_hook(&mut self, number: EntityNum, owner: ClientNum, trace: &Trace) {
         let point = math::snap_towards(trace.end_pos, self.tables[number].state.pos.base);
         self.event_at(point, self.impact_event(trace), |entity| {
-            (entity.state.other_entity, entity.state.event_parm) =
-                (trace.entity, direction::encode(trace.plane.normal));
+            entity.state.other_entity = trace.entity;
+            entity.state.event_parm = direction::encode(trace.plane.normal);
         });
         let grip = struck(trace).client().map_or(Grip::Wall, Grip::Player);
-        (self.entities[number].kind, self.entities[number].think_at) = (Kind::Hook(Hook { owner, grip }), None);
+        self.entities[number].kind = Kind::Hook(Hook { owner, grip });
+        self.entities[number].think_at = None;
         self.tables[number].state.set_kind(EntityKind::Grapple);
         self.tables[owner].set_move_flag(MoveFlags::GRAPPLE_PULL, true);
         self.anchor(number, owner, point);

@@ -40,7 +40,8 @@ impl Game {
 
     fn spray_blood(&mut self, shot: &Shot, trace: &Trace) {
         self.event_at(trace.end_pos, Event::MissileHit, |entity| {
-            (entity.state.other_entity, entity.state.weapon) = (trace.entity, shot.weapon.raw());
+            entity.state.other_entity = trace.entity;
+            entity.state.weapon = shot.weapon.raw();
             entity.state.event_parm = direction::encode(trace.plane.normal);
         });
     }
@@ -83,12 +84,14 @@ impl Game {
             return;
         }
         let target = struck(&trace);
-        let (event, parm) = match self.is_flesh(target) {
-            true => (Event::BulletHitFlesh, target.raw()),
-            false => (Event::BulletHitWall, direction::encode(trace.plane.normal)),
+        let (event, parm) = if self.is_flesh(target) {
+            (Event::BulletHitFlesh, target.raw())
+        } else {
+            (Event::BulletHitWall, direction::encode(trace.plane.normal))
         };
         self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), event, |entity| {
-            (entity.state.event_parm, entity.state.other_entity) = (parm, shot.shooter.raw());
+            entity.state.event_parm = parm;
+            entity.state.other_entity = shot.shooter.raw();
         });
         let hit_enemy = self.strike(shot, target, damage, means);
         self.count_hit_if(hit_enemy, shot);
@@ -96,10 +99,12 @@ impl Game {
 
     /// Clients are sent only the aim and a seed, and work the pellets out for themselves.
     pub(super) fn fire_shotgun(&mut self, shot: &Shot) {
-        let (aim, seed) = (math::snap(shot.aim.forward * 4096.0), self.rng.below(256) as i32);
+        let aim = math::snap(shot.aim.forward * 4096.0);
+        let seed = self.rng.below(256) as i32;
         self.event_at(shot.muzzle, Event::Shotgun, |entity| {
-            (entity.state.origin2, entity.state.event_parm, entity.state.other_entity) =
-                (aim, seed, shot.shooter.raw());
+            entity.state.origin2 = aim;
+            entity.state.event_parm = seed;
+            entity.state.other_entity = shot.shooter.raw();
         });
         let mut hit_enemy = false;
         for end in shotgun::pellet_ends(shot.muzzle, aim, seed) {
@@ -155,7 +160,9 @@ impl Game {
             self.tables.unlink(struck(&trace));
             pierced.push(struck(&trace));
         };
-        pierced.iter().for_each(|&body| self.tables.link(body));
+        for &body in pierced.iter() {
+            self.tables.link(body);
+        }
         pierced.push(struck(&last));
         (pierced, last)
     }

@@ -152,12 +152,13 @@ impl Game {
     }
 
     pub(crate) fn fly_until(&mut self, number: EntityNum, mask: Contents) -> Option<Trace> {
-        let (shared, end) = (self.tables[number].shared, self.tables[number].state.pos.position_at(self.time));
+        let shared = self.tables[number].shared;
+        let end = self.tables[number].state.pos.position_at(self.time);
         let owner = EntityNum::new(shared.owner).filter(|&owner| owner != EntityNum::NONE).unwrap_or(number);
         let sweep = |end| self.tables.trace(shared.current_origin, shared.mins, shared.maxs, end, owner, mask);
         let mut trace = sweep(end);
         if trace.start_solid != 0 || trace.all_solid != 0 {
-            // Only a trace that goes nowhere names what it is inside.
+            // A moving trace does not say which entity it started inside. One of no length does.
             trace = Trace { fraction: 0.0, ..sweep(shared.current_origin) };
         }
         self.tables[number].shared.current_origin = trace.end_pos;
@@ -185,8 +186,9 @@ impl Game {
     }
 
     fn impact(&mut self, number: EntityNum, missile: Missile, trace: &Trace) {
-        let (target, attacker, flight) =
-            (struck(trace), self.player_behind(missile.owner), self.tables[number].state.pos);
+        let target = struck(trace);
+        let attacker = self.player_behind(missile.owner);
+        let flight = self.tables[number].state.pos;
         let hit_enemy = attacker.is_some_and(|attacker| self.is_living_enemy(target, attacker));
         let event = self.impact_event(trace);
         let velocity = flight.velocity_at(self.time);
@@ -227,9 +229,12 @@ impl Game {
     fn spread_blast(&mut self, number: EntityNum, missile: Missile, spared: Option<EntityNum>, hit_enemy: bool) {
         let Ballistics { weapon, splash_damage: damage, splash_radius: radius, splash_means: means, .. } =
             missile.ballistics;
-        let (origin, attacker) = (self.origin(number), self.player_behind(missile.owner));
+        let origin = self.origin(number);
+        let attacker = self.player_behind(missile.owner);
         let splashed_enemy = damage > 0 && self.blast(Blast { origin, attacker, damage, radius, spared, means });
-        if let Some(attacker) = attacker.filter(|_| hit_enemy || splashed_enemy) {
+        if let Some(attacker) = attacker
+            && (hit_enemy || splashed_enemy)
+        {
             self.clients[attacker].accuracy.count_hit(weapon);
         }
         let explosion = Explosion { origin, attacker, struck: spared, ballistics: missile.ballistics };

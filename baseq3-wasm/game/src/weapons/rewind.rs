@@ -30,9 +30,11 @@ impl Game {
         Stance { client, origin: shared.current_origin, mins: shared.mins, maxs: shared.maxs }
     }
 
-    fn assume(&mut self, stance: &Stance) {
+    fn move_to_stance(&mut self, stance: &Stance) {
         let shared = &mut self.tables[stance.client.entity()].shared;
-        (shared.current_origin, shared.mins, shared.maxs) = (stance.origin, stance.mins, stance.maxs);
+        shared.current_origin = stance.origin;
+        shared.mins = stance.mins;
+        shared.maxs = stance.maxs;
         self.tables.link(stance.client.entity());
     }
 
@@ -45,12 +47,14 @@ impl Game {
             let now = self.stance(then.client);
             let is_target = self.is_alive(then.client) && self.tables.is_linked(then.client.entity());
             if is_target && then != now && [then, now].iter().any(|stance| stance.is_near(shot.muzzle, end)) {
-                self.assume(&then);
+                self.move_to_stance(&then);
                 moved.push(now);
             }
         }
         let trace = self.tables.trace_line(shot.muzzle, end, shot.shooter.entity(), mask::SHOT);
-        moved.iter().rev().for_each(|now| self.assume(now));
+        for now in moved.iter().rev() {
+            self.move_to_stance(now);
+        }
         trace
     }
 }

@@ -225,7 +225,8 @@ fn with_rune(rune: Item) -> (Play, ClientNum, ClientNum) {
     let mut map = room();
     map.entity(rune.classname()).at([0, 0, 24]);
     let mut play = setup(OA, GameType::FreeForAll).map(&map).cvar("g_runes", 1).start();
-    let (bob, ann) = (play.enter("Bob", [200, 0]), play.enter("Ann", [0, 0]));
+    let bob = play.enter("Bob", [200, 0]);
+    let ann = play.enter("Ann", [0, 0]);
     assert_eq!((play.player(ann).rune(OA), play.visible_items()), (rune.powerup(), vec![]));
     (play, ann, bob)
 }

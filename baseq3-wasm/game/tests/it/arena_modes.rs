@@ -14,7 +14,8 @@ fn bases(game_type: GameType) -> (Play, ClientNum, ClientNum) {
     }
     let settings = setup(Dialect::Baseoa, game_type).map(&map).cvar("g_obeliskHealth", 250).cvar("capturelimit", 2);
     let mut play = settings.start();
-    let (ann, bob) = (play.enter_team("Ann", Team::Red, [300, 400]), play.enter_team("Bob", Team::Blue, [-300, 400]));
+    let ann = play.enter_team("Ann", Team::Red, [300, 400]);
+    let bob = play.enter_team("Bob", Team::Blue, [-300, 400]);
     (play, ann, bob)
 }
 
@@ -47,7 +48,9 @@ fn an_obelisk_is_hurt_only_by_the_enemy_and_mends() {
 #[test]
 fn destroying_an_obelisk_scores_and_it_is_back_after_ten_seconds() {
     let (mut play, ann, _) = bases(GameType::Overload);
-    (0..4).for_each(|_| rail(&mut play, ann, BLUE));
+    for _ in 0..4 {
+        rail(&mut play, ann, BLUE);
+    }
     assert!(play.shows(Event::ObeliskExplode) && play.logged("OBELISK: 0 1 3 0: Ann destroyed the enemy obelisk."));
     assert_eq!(
         (play.configstring(cs::SCORES1).as_str(), play.score(ann), first(&mut play, BLUE).state.frame),
@@ -55,7 +58,9 @@ fn destroying_an_obelisk_scores_and_it_is_back_after_ten_seconds() {
     );
     play.assert_survives_swap();
     assert_eq!(play.run_until(11_000, |play| health_of(play, Team::Blue) == 250), 9900);
-    (0..3).for_each(|_| rail(&mut play, ann, BLUE));
+    for _ in 0..3 {
+        rail(&mut play, ann, BLUE);
+    }
     play.tic();
     assert!(play.logged("Exit: Capturelimit hit."));
 }
@@ -95,7 +100,9 @@ fn skulls_of_the_enemy_score_at_the_enemys_obelisk() {
 #[test]
 fn fragging_a_carrier_pays_and_a_skull_left_lying_goes() {
     let (mut play, ann, bob) = bases(GameType::Harvester);
-    (0..2).for_each(|_| harvest(&mut play, [ann, bob], ann));
+    for _ in 0..2 {
+        harvest(&mut play, [ann, bob], ann);
+    }
     play.frag(bob, ann);
     assert!(play.logged("HARVESTER: 1 1 1 0 2: Bob fragged Ann (RED) who had 2 skulls."));
     assert_eq!((play.score(bob), play.player(ann).generic1, play.visible_items()), (1 + 8, 0, vec![Item::RedCube]));
@@ -105,7 +112,8 @@ fn fragging_a_carrier_pays_and_a_skull_left_lying_goes() {
 #[test]
 fn a_map_without_obelisks_is_reported_and_can_be_played() {
     let mut play = setup(Dialect::Baseoa, GameType::Harvester).start();
-    let (ann, bob) = (play.enter_team("Ann", Team::Red, [0, 0]), play.enter_team("Bob", Team::Blue, [100, 0]));
+    let ann = play.enter_team("Ann", Team::Red, [0, 0]);
+    let bob = play.enter_team("Bob", Team::Blue, [100, 0]);
     play.frag(ann, bob);
     assert!(play.output().contains("the map has no neutral obelisk") && play.visible_items().is_empty());
 }

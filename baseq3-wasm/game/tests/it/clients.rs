@@ -64,7 +64,9 @@ fn addresses_are_banned_by_mask_or_let_in_by_it() {
 #[test]
 fn a_long_list_of_bans_outlasts_the_level() {
     let mut play = deathmatch().start();
-    (0..100).for_each(|part| drop(play.console(&format!("addip 10.200.200.{part}"))));
+    for part in 0..100 {
+        drop(play.console(&format!("addip 10.200.200.{part}")));
+    }
     play.tic();
     play.console("map room");
     play.tic();
@@ -131,7 +133,9 @@ fn a_camera_follows_whoever_leads() {
 fn in_baseoa_whoever_comes_back_keeps_their_score() {
     let mut play = setup(Dialect::Baseoa, GameType::FreeForAll).start();
     let userinfo = format!(r"\name\Ann\cl_guid\{}", "A1".repeat(16));
-    let (ann, bob, cy) = (play.try_join(&userinfo).unwrap(), play.join("Bob"), play.join("Cy"));
+    let ann = play.try_join(&userinfo).unwrap();
+    let bob = play.join("Bob");
+    let cy = play.join("Cy");
     play.frag(ann, bob);
     play.frag(ann, cy);
     play.frag(bob, ann);

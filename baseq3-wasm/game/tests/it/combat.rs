@@ -8,7 +8,8 @@ use crate::stage::*;
 #[track_caller]
 fn check_hit(expected: (i32, i32), arrange: impl FnOnce(&mut Game, &mut Hit, ClientNum)) {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.game(|game| {
         let mut hit = Hit { attacker: Some(ann), ..Hit::new(bob.entity(), 40, MeansOfDeath::Rocket) };
         arrange(game, &mut hit, bob);
@@ -39,7 +40,8 @@ fn damage_goes_through_handicap_protection_and_armor() {
 #[test]
 fn a_hit_pushes_and_is_reported_to_both_players() {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.game(|game| game.damage(game.aim(ann).hit(bob.entity(), 40, MeansOfDeath::Shotgun)));
     assert_eq!((play.player(bob).velocity, play.player(bob).pm_time), (Vec3::X * 200.0, 80));
     play.tic();
@@ -62,7 +64,8 @@ fn team_mates_are_hurt_only_with_friendly_fire_and_cost_a_point() {
 #[test]
 fn the_dead_wait_to_respawn_and_leave_a_corpse_that_sinks() {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.frag(ann, bob);
     assert!(play.shows(Event::Obituary) && play.hears(bob, "scores 2"));
     play.input(bob).set_buttons(Buttons::ATTACK);
@@ -87,7 +90,8 @@ fn the_dead_are_respawned_unasked_in_the_end() {
 fn bodies_burst_unless_blood_is_off() {
     for (blood, respawns_first) in [(1, false), (1, true), (0, false), (0, true)] {
         let mut play = deathmatch().cvar("com_blood", blood).start();
-        let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+        let ann = play.enter("Ann", [0, 0]);
+        let bob = play.enter("Bob", [100, 0]);
         play.frag(ann, bob);
         if respawns_first {
             play.revive(bob);
@@ -117,7 +121,8 @@ fn two_quick_frags_are_excellent_and_one_by_gauntlet_humiliates() {
 #[test]
 fn a_teleport_kills_whoever_is_there() {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.game(|game| game.teleport(ann, game.tables[bob].origin, Vec3::ZERO));
     assert!(play.logged("Kill: 0 1 18: Ann killed Bob by MOD_TELEFRAG"));
 }
@@ -184,7 +189,8 @@ fn in_baseoa_a_push_into_lava_is_a_frag() {
         let mut map = room();
         map.add(Brush::block([130, -200, 0], [600, 200, 100]).of(Material::LAVA));
         let mut play = setup(dialect, GameType::FreeForAll).map(&map).start();
-        let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+        let ann = play.enter("Ann", [0, 0]);
+        let bob = play.enter("Bob", [100, 0]);
         play.game(|game| game.damage(game.aim(ann).hit(bob.entity(), 60, MeansOfDeath::Shotgun)));
         play.run_until(2000, |play| play.health(bob) <= 0);
         assert!(play.logged(line), "{line}");

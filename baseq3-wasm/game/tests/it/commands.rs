@@ -8,7 +8,9 @@ use crate::stage::*;
 fn three(dialect: Dialect) -> (Play, [ClientNum; 3]) {
     let mut play = setup(dialect, GameType::FreeForAll).start();
     let clients = [("Ann", 0), ("Bob", 100), ("Cy", 200)].map(|(name, x)| play.enter(name, [x, 0]));
-    clients.iter().for_each(|&client| drop(play.heard(client)));
+    for &client in clients.iter() {
+        drop(play.heard(client));
+    }
     (play, clients)
 }
 
@@ -63,7 +65,8 @@ fn questions_and_mistakes_are_answered() {
 fn cheats_work_after_devmap() {
     let mut play = deathmatch().start();
     play.console("devmap room");
-    let (ann, q3) = (play.enter("Ann", [0, 0]), Dialect::Baseq3);
+    let ann = play.enter("Ann", [0, 0]);
+    let q3 = Dialect::Baseq3;
     for line in ["give all", "give Quad Damage", "give excellent", "god", "notarget", "setviewpos 10 20 300 90"] {
         play.command(ann, line);
     }
@@ -144,6 +147,8 @@ fn the_operator_has_the_stock_commands() {
     assert!(play.hears(ann, "Server: fraglimit changed to 7"));
 
     let (mut play, [ann, ..]) = three(Dialect::Baseoa);
-    ["back in five", "cp look here", "chat hello"].iter().for_each(|line| drop(play.console(line)));
+    for line in ["back in five", "cp look here", "chat hello"].iter() {
+        drop(play.console(line));
+    }
     assert_eq!(play.heard(ann), ["cp \"look here\"", "chat \"hello\""]);
 }

@@ -19,7 +19,9 @@ fn ctf() -> (Play, [ClientNum; 4]) {
 }
 
 fn walk(play: &mut Play, client: ClientNum, route: &[[i32; 2]]) {
-    route.iter().for_each(|&spot| play.place(client, spot));
+    for &spot in route.iter() {
+        play.place(client, spot);
+    }
 }
 
 /// Has a player pick up the flag that has been dropped.

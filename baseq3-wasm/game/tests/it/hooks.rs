@@ -23,7 +23,10 @@ impl Mod for Meddler {
     }
 
     fn item(&self, _: &Game, item: Item) -> Option<Item> {
-        Some(if item == Item::Shotgun { Item::Bfg } else { item }).filter(|_| !self.hides_items)
+        if self.hides_items {
+            return None;
+        }
+        Some(if item == Item::Shotgun { Item::Bfg } else { item })
     }
 
     fn before_pickup(&mut self, _: &mut Game, _: ClientNum, item: Item) -> Verdict {
@@ -101,7 +104,8 @@ fn meddled() -> (Match<baseq3::Module<Meddler>>, ClientNum, ClientNum) {
     map.entity("weapon_shotgun").at([0, 300, 24]);
     map.entity("item_armor_combat").at([0, 300, 24]);
     let mut play = Setup::new(module()).map(&map).cvar("g_dialect", "baseq3").start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     (play, ann, bob)
 }
 

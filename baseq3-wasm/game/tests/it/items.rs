@@ -68,7 +68,8 @@ fn every_item_gives_its_quantity_and_comes_back_on_time() {
 fn what_is_of_no_use_is_left_lying() {
     let full = |player: &mut PlayerState| {
         player.set_holdable(Some(Holdable::Medkit));
-        (*player.stat_mut(Q3, Stat::Armor), *player.ammo_mut(Weapon::Shotgun)) = (250, 200);
+        *player.stat_mut(Q3, Stat::Armor) = 250;
+        *player.ammo_mut(Weapon::Shotgun) = 200;
     };
     for item in [Item::Health, Item::HeavyArmor, Item::Shells, Item::Teleporter, Item::RedFlag] {
         let (mut play, ann) = with_item(item, &[]);
@@ -134,7 +135,8 @@ fn a_cvar_disables_an_item() {
 #[test]
 fn the_dead_drop_their_weapon_and_what_is_left_of_powerups() {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", AWAY), play.enter("Bob", SPOT));
+    let ann = play.enter("Ann", AWAY);
+    let bob = play.enter("Bob", SPOT);
     play.arm(bob, Weapon::Railgun);
     play.game(|game| game.tables[bob].set_powerup_end(Powerup::Quad, game.time + 12_500));
     play.frag(ann, bob);
@@ -163,7 +165,8 @@ fn what_falls_into_a_pit_is_gone() {
 
 fn holding(item: Item) -> (Play, ClientNum, ClientNum) {
     let mut play = deathmatch().start();
-    let (ann, bob) = (play.enter("Ann", SPOT), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", SPOT);
+    let bob = play.enter("Bob", [100, 0]);
     play.game(|game| game.give_item(ann, item));
     (play, ann, bob)
 }

@@ -116,7 +116,9 @@ fn only_the_others_are_asked_about_what_a_mod_does_and_all_hear_of_it() {
     let ann = play.enter("Ann", [0, 0]);
     play.command(ann, "ouch");
     assert_eq!(play.health(ann), 100 - 10 * 2);
-    (0..4).for_each(|_| play.command(ann, "ouch"));
+    for _ in 0..4 {
+        play.command(ann, "ouch");
+    }
     assert_eq!(play.state(|adder: &mut Adder| adder.deaths), 1);
 }
 
@@ -144,7 +146,8 @@ fn each_mod_has_its_own_timers_and_a_line_of_the_banner() {
 #[test]
 fn a_mod_keeps_its_state_in_any_company_and_takes_its_things_along_when_it_goes() {
     let mut play = start(adder::module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.frag(ann, bob);
     let mut play = play.swap_to(double_first::module());
     let ticks = play.state(|adder: &mut Adder| adder.ticks);
@@ -174,11 +177,12 @@ fn two_mods_of_one_name_are_refused() {
 #[test]
 fn a_timer_is_replaced_cancelled_and_ends_with_its_client() {
     let mut play = start(doubler::module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.game(|game| {
-        [("a", ann, 100), ("a", ann, 500), ("a", bob, 100), ("b", ann, 100)]
-            .into_iter()
-            .for_each(|(name, client, millis)| game.set_timer(name, client, millis));
+        for (name, client, millis) in [("a", ann, 100), ("a", ann, 500), ("a", bob, 100), ("b", ann, 100)] {
+            game.set_timer(name, client, millis);
+        }
         game.cancel_timer("b", ann);
     });
     play.command(bob, "disconnect");
@@ -211,7 +215,8 @@ per_client!(wide { pub frags: u32, pub motto: String });
 
 #[test]
 fn what_is_kept_for_each_client_may_gain_a_field() {
-    let (mut play, last) = (start(narrow::module()), ClientNum::new(63).unwrap());
+    let mut play = start(narrow::module());
+    let last = ClientNum::new(63).unwrap();
     play.state(|diary: &mut narrow::Diary| diary.clients[last].frags = 7);
     let notes = play.swap_to(wide::module()).state(|diary: &mut wide::Diary| diary.clients.reset(last));
     assert_eq!((notes.frags, notes.motto.as_str()), (7, ""));

@@ -79,7 +79,8 @@ fn a_class_from_the_map_is_touched_and_used_and_may_replace_one_of_the_games() {
     play.place(ann, [250, 0]);
     play.place(ann, [-250, 0]);
     assert_eq!(heard(&mut play), ["trigger_zone touched by 0", "trigger_zone used by 0"]);
-    let (zone, quad) = (play.entities_of("trigger_zone")[0], play.entities_of("item_quad")[0]);
+    let zone = play.entities_of("trigger_zone")[0];
+    let quad = play.entities_of("item_quad")[0];
     assert_eq!(play.game(|game| (game.data::<i32>(zone), game.data::<String>(zone))), (Some(4), None));
     assert!(play.game(|game| game.item_at(quad).is_none()));
     assert!(!play.output().contains("spawn function"));
@@ -127,7 +128,8 @@ fn a_solid_entity_blocks_and_is_shot_to_pieces() {
 #[test]
 fn a_projectile_passes_its_owner_and_stops_at_another_and_a_thrown_thing_comes_to_rest() {
     let mut play = start(module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [300, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [300, 0]);
     let plan = Blueprint::new("dart", Vec3::new(-100.0, 0.0, 30.0)).missile(Weapon::Plasmagun);
     let dart = spawn(&mut play, plan.flying(Vec3::X * 1000.0).owner(ann));
     play.run(1000);

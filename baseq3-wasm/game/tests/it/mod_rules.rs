@@ -126,7 +126,8 @@ type Umpired = Match<baseq3::Module<Umpire>>;
 
 fn umpired(change: fn(&mut Umpire)) -> (Umpired, ClientNum, ClientNum) {
     let mut play = start(module());
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [200, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [200, 0]);
     play.state(change);
     (play, ann, bob)
 }
@@ -278,7 +279,8 @@ fn the_last_one_standing_wins_a_round_and_the_next_starts_afresh() {
 fn rounds_and_not_frags_count_for_a_team_and_the_healthier_wins_on_time() {
     let rules = baseq3_testkit::setup(module()).cvar("rounds", 1).cvar("g_gametype", 3).cvar("fraglimit", 2);
     let mut play = rules.start();
-    let (ann, bob) = (play.enter_team("Ann", Team::Red, [0, 0]), play.enter_team("Bob", Team::Blue, [200, 0]));
+    let ann = play.enter_team("Ann", Team::Red, [0, 0]);
+    let bob = play.enter_team("Bob", Team::Blue, [200, 0]);
     go_live(&mut play);
     play.frag(ann, bob);
     play.tic();
@@ -311,7 +313,9 @@ fn a_round_finds_room_for_more_players_than_there_are_spawn_points() {
 fn bots_play_the_same_rounds_whether_or_not_they_are_swapped() {
     assert_swaps_change_nothing(15_000, || {
         let mut play = baseq3_testkit::setup(module()).arena().cvar("rounds", 1).start();
-        (0..4).for_each(|_| drop(play.console("addbot sarge 5")));
+        for _ in 0..4 {
+            drop(play.console("addbot sarge 5"));
+        }
         play
     });
 }

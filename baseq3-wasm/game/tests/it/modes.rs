@@ -12,7 +12,9 @@ fn starts(play: &Play) -> usize {
 fn go_on(play: &mut Play, ready: &[ClientNum]) {
     let before = starts(play);
     play.run(1200);
-    ready.iter().for_each(|&client| play.press(client, Buttons::ATTACK));
+    for &client in ready.iter() {
+        play.press(client, Buttons::ATTACK);
+    }
     play.run_until(6000, |play| starts(play) > before);
 }
 
@@ -48,7 +50,8 @@ fn the_frag_limit_leads_to_the_intermission_and_the_next_map() {
     map.entity("info_player_intermission").at([10, 20, 300]);
     let mut play = deathmatch().map(&map).file("maps/next.bsp", room().build()).cvar("fraglimit", 1).start();
     play.console("set nextmap \"map next\"");
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.frag(ann, bob);
     assert!(play.hears(bob, "Ann^7 hit the fraglimit.") && play.configstring(cs::INTERMISSION) == "1");
     play.run(1100);
@@ -69,7 +72,8 @@ fn the_frag_limit_leads_to_the_intermission_and_the_next_map() {
 #[test]
 fn a_tie_at_the_time_limit_plays_on() {
     let mut play = deathmatch().cvar("timelimit", 1).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.run(65_000);
     assert!(!play.logged("Exit: Timelimit hit."));
     play.frag(ann, bob);
@@ -231,7 +235,8 @@ fn team_mates_are_told_where_each_other_are() {
 #[test]
 fn in_baseoa_a_suicide_in_a_game_for_two_is_the_others_point() {
     let mut play = setup(Dialect::Baseoa, GameType::FreeForAll).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [100, 0]);
     play.command(ann, "kill");
     assert_eq!([ann, bob].map(|client| play.score(client)), [0, 1]);
 }

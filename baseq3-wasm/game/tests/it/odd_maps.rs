@@ -70,7 +70,8 @@ fn nonsense_in_keys_and_cvars_does_no_harm() {
                      pmove_msec pmove_fixed g_doWarmup dmflags g_podiumDist";
         let rules = setup(Dialect::Baseoa, GameType::FreeForAll).map(&map);
         let mut play = cvars.split_whitespace().fold(rules, |rules, name| rules.cvar(name, value)).start();
-        let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [100, 0]));
+        let ann = play.enter("Ann", [0, 0]);
+        let bob = play.enter("Bob", [100, 0]);
         play.game(|game| game.give_item(ann, Item::Quad));
         play.input(bob).forward = 127;
         play.fire_at(ann, bob);
@@ -86,7 +87,8 @@ fn a_full_world_plays_on_and_recovers() {
         map.entity("target_position").at([index - 550, 0, 100]);
     }
     let mut play = deathmatch().map(&map).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [300, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [300, 0]);
     play.arm(ann, Weapon::RocketLauncher);
     play.fire_at(ann, bob);
     play.run(1000);

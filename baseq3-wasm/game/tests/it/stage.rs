@@ -21,7 +21,8 @@ pub fn deathmatch() -> Setup<Module<Stock>> {
 /// Ann holds `weapon` at the origin, and Bob stands `distance` east of her.
 pub fn duel(dialect: Dialect, weapon: Weapon, distance: i32) -> (Play, ClientNum, ClientNum) {
     let mut play = setup(dialect, GameType::FreeForAll).start();
-    let (ann, bob) = (play.enter("Ann", [0, 0]), play.enter("Bob", [distance, 0]));
+    let ann = play.enter("Ann", [0, 0]);
+    let bob = play.enter("Bob", [distance, 0]);
     play.arm(ann, weapon);
     (play, ann, bob)
 }

@@ -33,7 +33,8 @@ fn instagib_comes_and_goes_and_the_match_carries_on() {
 fn a_rocket_a_vote_and_a_carried_flag_survive_swaps() {
     assert_swaps_change_nothing(8000, || {
         let mut play = setup(Dialect::Baseoa, GameType::CaptureTheFlag).map(&flag_room()).start();
-        let (ann, bob) = (play.enter_team("Ann", Team::Red, [800, 500]), play.enter_team("Bob", Team::Blue, [-900, 0]));
+        let ann = play.enter_team("Ann", Team::Red, [800, 500]);
+        let bob = play.enter_team("Bob", Team::Blue, [-900, 0]);
         play.command(ann, "callvote fraglimit 3");
         play.arm(bob, Weapon::RocketLauncher);
         play.fire_at(bob, ann);
@@ -48,7 +49,9 @@ fn bots_play_the_same_match_whether_or_not_it_is_swapped() {
         for &game_type in GameType::ALL.iter().filter(|game_type| game_type.exists_in(dialect)) {
             assert_swaps_change_nothing(20_000, || {
                 let mut play = setup(dialect, game_type).arena().cvar("g_warmup", 2).start();
-                (0..6).for_each(|_| drop(play.console("addbot sarge 4")));
+                for _ in 0..6 {
+                    drop(play.console("addbot sarge 4"));
+                }
                 play.tic();
                 assert_eq!(play.clients().len(), 6);
                 play

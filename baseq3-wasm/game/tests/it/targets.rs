@@ -98,7 +98,8 @@ fn a_random_relay_picks_one_target_each_time() {
     play.tic();
     play.place(ann, PLATE);
     play.run(9900);
-    let (often, seldom) = (play.score(ann) / 100, play.score(ann) % 100);
+    let often = play.score(ann) / 100;
+    let seldom = play.score(ann) % 100;
     assert!(often > 0 && seldom > 0 && often + seldom == 20, "{often} and {seldom}");
 }
 

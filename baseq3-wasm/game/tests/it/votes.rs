@@ -25,7 +25,9 @@ fn check_passed(proposal: &str, cvars: &[(&str, &str)]) {
         let (mut play, clients) = voters(dialect, GameType::FreeForAll);
         pass(&mut play, clients, proposal);
         play.run(3500);
-        cvars.iter().for_each(|&(name, value)| assert_eq!(play.cvar(name), value, "{proposal}"));
+        for &(name, value) in cvars.iter() {
+            assert_eq!(play.cvar(name), value, "{proposal}");
+        }
     }
 }
 

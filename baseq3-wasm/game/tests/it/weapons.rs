@@ -80,7 +80,8 @@ fn a_blast_weakens_with_distance_and_stops_at_walls() {
     map.block([-200, -24, 0], [200, -16, 200]);
     let mut play = deathmatch().map(&map).start();
     let players = [[76, 0], [0, 106], [0, -60], [-200, 0]].map(|spot| play.enter("P", spot));
-    let (origin, means) = (Vec3::Z * 20.0, MeansOfDeath::RocketSplash);
+    let origin = Vec3::Z * 20.0;
+    let means = MeansOfDeath::RocketSplash;
     play.game(|game| {
         game.blast(baseq3::combat::Blast { origin, attacker: None, damage: 100, radius: 120.0, spared: None, means })
     });

@@ -25,6 +25,7 @@ impl<W: Collision> Step<'_, W> {
         self.ground.filter(|ground| ground.normal.z >= MIN_WALK_NORMAL)
     }
 
+    /// Looks for ground just under the feet, and lands the player on it if they were in the air.
     pub(super) fn find_ground(&mut self) {
         let trace = self.trace_down(self.player.origin, PROBE);
         self.ground =
@@ -47,8 +48,9 @@ impl<W: Collision> Step<'_, W> {
         self.trace(from, from.with_z(from.z - depth))
     }
 
+    /// Whether a short trace downwards shows the player to be on the ground, and not flying up off it.
     fn touches_ground(&mut self, probe: &Trace) -> bool {
-        if probe.all_solid != 0 && self.is_buried() {
+        if probe.all_solid != 0 && self.is_stuck_in_solid() {
             return false;
         }
         if probe.fraction == 1.0 {
@@ -65,7 +67,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Whether the box is in a solid even when moved by a unit in every direction.
-    fn is_buried(&mut self) -> bool {
+    fn is_stuck_in_solid(&mut self) -> bool {
         (0..27).all(|cell: i16| {
             let spot =
                 self.player.origin + Vec3::from([cell / 9, cell / 3 % 3, cell % 3].map(|place| f32::from(place - 1)));
@@ -79,7 +81,8 @@ impl<W: Collision> Step<'_, W> {
             return false;
         }
         if self.has(MoveFlags::JUMP_HELD) {
-            // Otherwise the held key would take its share of the running speed.
+            // Each jump needs a fresh press. The input is cleared because `input_scale` shares the speed out among all
+            // three axes, so a held jump key would slow the run.
             self.command.up = 0;
             return false;
         }
@@ -107,7 +110,7 @@ impl<W: Collision> Step<'_, W> {
         match severity {
             _ if ground.surface.contains(SurfaceFlags::NO_DAMAGE) => {}
             _ if severity > 60.0 => self.raise(Event::FallFar),
-            // This one is a cry of pain.
+            // A medium fall is a cry of pain, which the dead do not make.
             _ if severity > 40.0 && self.player.health() <= 0 => {}
             _ if severity > 40.0 => self.raise(Event::FallMedium),
             _ if severity > 7.0 => self.raise(Event::FallShort),
@@ -115,9 +118,13 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
-    /// From the speed at the moment of impact, which lies somewhere in this step. `None` for too soft to notice.
+    /// How hard the landing is. `None` if it is too soft to notice.
+    ///
+    /// The impact lies somewhere within this step, so the speed at that moment is solved for from the height fallen.
+    /// That keeps falling damage independent of the frame rate.
     fn landing_severity(&self) -> Option<f32> {
-        let (speed, pull) = (self.start_velocity.z, -(self.player.gravity as f32));
+        let speed = self.start_velocity.z;
+        let pull = -(self.player.gravity as f32);
         let fallen = self.start_origin.z - self.player.origin.z;
         let discriminant = speed * speed - 2.0 * pull * fallen;
         let time = ((f64::from(-speed) - f64::from(discriminant).sqrt()) / f64::from(pull)) as f32;
@@ -130,7 +137,8 @@ impl<W: Collision> Step<'_, W> {
         };
         let stance = if self.has(MoveFlags::DUCKED) { 2.0 } else { 1.0 };
         let severity = (f64::from(impact * impact) * 0.0001) as f32 * stance * cushion;
-        // Without gravity this is not a number, which clients take for a footstep.
+        // With no gravity `severity` is NaN. Both tests are then false, so the landing is a footstep, as clients
+        // predict.
         let unnoticed = discriminant < 0.0 || severity < 1.0;
         (!unnoticed).then_some(severity)
     }

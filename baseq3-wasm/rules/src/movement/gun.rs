@@ -12,7 +12,8 @@ const EMPTY_CLICK_TIME: i32 = 500;
 const MEDKIT_BONUS: i32 = 25;
 
 impl<W: Collision> Step<'_, W> {
-    pub(super) fn work_weapon(&mut self) {
+    /// Counts the weapon's timer down, then changes weapons, fires or uses a holdable as the command asks.
+    pub(super) fn update_weapon(&mut self) {
         let disarmed = self.settings.dialect == Dialect::Baseoa && self.has(MoveFlags::WEAPONS_OFF);
         if disarmed || self.has(MoveFlags::RESPAWNED) || self.player.team() == Team::Spectator {
             return;
@@ -39,7 +40,7 @@ impl<W: Collision> Step<'_, W> {
                 self.player.set_weapon_state(WeaponState::Ready);
                 self.start_torso(self.stance());
             }
-            WeaponState::Ready | WeaponState::Firing => self.work_trigger(),
+            WeaponState::Ready | WeaponState::Firing => self.fire_if_asked(),
         }
     }
 
@@ -89,7 +90,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
-    fn work_trigger(&mut self) {
+    fn fire_if_asked(&mut self) {
         let weapon = self.player.weapon();
         let melee = weapon == Weapon::Gauntlet;
         if !self.holds(Buttons::ATTACK) || (melee && !self.settings.gauntlet_hit) {
@@ -103,6 +104,7 @@ impl<W: Collision> Step<'_, W> {
                 self.player.weapon_time += EMPTY_CLICK_TIME;
                 return self.raise(Event::NoAmmo);
             }
+            // Negative ammunition never runs out. In OpenArena, nor does 999 or more.
             ..0 => {}
             999.. if self.settings.dialect == Dialect::Baseoa => {}
             _ => *self.player.ammo_mut(weapon) -= 1,

@@ -117,6 +117,7 @@ pub fn run(player: &mut PlayerState, command: &UserCmd, settings: &Settings, wor
         return outcome;
     }
     player.command_time = player.command_time.max(end.saturating_sub(LONGEST_MOVE));
+    // Jump pads use this count to tell whether the player touched them in the last move too.
     player.pmove_frame_count = player.pmove_frame_count.wrapping_add(1) & 63;
 
     let longest = settings.fixed_step.unwrap_or(LONGEST_STEP).clamp(1, LONGEST_STEP);
@@ -124,7 +125,7 @@ pub fn run(player: &mut PlayerState, command: &UserCmd, settings: &Settings, wor
         let millis = (end - player.command_time).min(longest);
         player.command_time += millis;
         Step::new(player, &mut command, settings, world, &mut outcome, millis).run();
-        // A step that refuses a second jump clears the input, which must not look like letting go.
+        // `try_jump` clears `up` while the key is held. The next step would take that for letting go, and allow another jump, so it is put back.
         if player.move_flags().contains(MoveFlags::JUMP_HELD) {
             command.up = 20;
         }

@@ -106,7 +106,7 @@ impl<W: Collision> Step<'_, W> {
     pub(super) fn turn_legs(&mut self) {
         self.player.movement_dir = match (self.command.forward, self.command.right, self.player.movement_dir) {
             (1.., 0, _) => 0,
-            // Legs that stop while straight sideways would look twisted.
+            // A player who stops while strafing is turned back an eighth, or the legs would look twisted.
             (1.., ..0, _) | (0, 0, 2) => 1,
             (0, ..0, _) => 2,
             (..0, ..0, _) => 3,
@@ -118,8 +118,8 @@ impl<W: Collision> Step<'_, W> {
         };
     }
 
-    /// Animates the legs, and sounds each footfall.
-    pub(super) fn stride(&mut self) {
+    /// Animates the legs, and raises an event for each footstep.
+    pub(super) fn animate_legs(&mut self) {
         let ducked = self.has(MoveFlags::DUCKED);
         if self.player.ground().is_none() {
             if self.is_invulnerable() {
@@ -130,14 +130,14 @@ impl<W: Collision> Step<'_, W> {
             }
         } else if self.is_steering() {
             let upright = if self.holds(Buttons::WALKING) { Gait::Walk } else { Gait::Run };
-            self.pace(if ducked { Gait::Crouch } else { upright });
+            self.advance_footsteps(if ducked { Gait::Crouch } else { upright });
         } else if self.player.velocity.truncate().length() < 5.0 {
             self.player.bob_cycle = 0;
             self.keep_legs(if ducked { Animation::LegsIdleCrouched } else { Animation::LegsIdle });
         }
     }
 
-    fn pace(&mut self, gait: Gait) {
+    fn advance_footsteps(&mut self, gait: Gait) {
         self.keep_legs(gait.animation(self.has(MoveFlags::BACKWARDS_RUN)));
         let before = self.player.bob_cycle & 255;
         self.player.bob_cycle = (before as f32 + gait.cadence() * self.millis as f32) as i32 & 255;

@@ -7,7 +7,8 @@ use super::{Collision, MIN_WALK_NORMAL, STEP_HEIGHT};
 use crate::Event;
 use crate::math::normalize;
 
-/// Clipping leaves a little speed away from the plane, so that rounding does not hit it again.
+/// Clipping takes away slightly more than all of the speed into a plane. That leaves the player drifting off it, so
+/// rounding cannot make the next trace hit the same plane again.
 const OVERCLIP: f32 = 1.001;
 /// Sweeps in one slide.
 const ATTEMPTS: usize = 4;
@@ -46,28 +47,31 @@ impl Planes {
         self.normals[..self.count].iter().copied().enumerate()
     }
 
-    /// Bends the mean and the final velocity so that the first enters no plane. `None` in a corner of three.
+    /// Clips the velocity so that it enters none of the planes: along one plane, or along the crease between two.
+    /// `None` if a third plane blocks that too, which stops the player dead.
+    ///
+    /// `velocities` are the one to move with, and the one to end the step with. They differ by half a step's gravity.
     fn deflect(&self, velocities: [Vec3; 2]) -> Option<[Vec3; 2]> {
         let enters = |[velocity, _]: [Vec3; 2], normal: Vec3| velocity.dot(normal) < CLEARANCE;
         let Some((first, wall)) = self.all().find(|&(_, normal)| enters(velocities, normal)) else {
             return Some(velocities);
         };
-        let mut bent = velocities.map(|velocity| clip(velocity, wall));
+        let mut clipped = velocities.map(|velocity| clip(velocity, wall));
         for (second, other) in self.all() {
-            if second == first || !enters(bent, other) {
+            if second == first || !enters(clipped, other) {
                 continue;
             }
-            bent = bent.map(|velocity| clip(velocity, other));
-            if bent[0].dot(wall) >= 0.0 {
+            clipped = clipped.map(|velocity| clip(velocity, other));
+            if clipped[0].dot(wall) >= 0.0 {
                 continue;
             }
             let crease = normalize(wall.cross(other));
-            bent = velocities.map(|velocity| crease * crease.dot(velocity));
-            if self.all().any(|(third, normal)| third != first && third != second && enters(bent, normal)) {
+            clipped = velocities.map(|velocity| crease * crease.dot(velocity));
+            if self.all().any(|(third, normal)| third != first && third != second && enters(clipped, normal)) {
                 return None;
             }
         }
-        Some(bent)
+        Some(clipped)
     }
 }
 
@@ -85,6 +89,7 @@ impl<W: Collision> Step<'_, W> {
         }
         let mut last = unhindered;
         let Some(blocked) = self.sweep(&mut last) else { return true };
+        // While a timer runs, as after knockback or a teleport, walls block the player but take no speed away.
         if self.player.pm_time != 0 {
             self.player.velocity = unhindered;
         } else if gravity == Gravity::On {
@@ -93,13 +98,14 @@ impl<W: Collision> Step<'_, W> {
         blocked
     }
 
-    /// Bends `last` with the velocity. Tells whether anything was hit, or `None` if the player is wedged.
+    /// Moves the player with up to [`ATTEMPTS`] traces, turning at each thing that is hit. `last`, the velocity to end
+    /// the step with, is clipped by the same planes. Tells whether anything was hit, or `None` if the player is stuck.
     fn sweep(&mut self, last: &mut Vec3) -> Option<bool> {
         let mut planes = Planes::default();
         if let Some(ground) = self.ground {
             planes.add(ground.normal);
         }
-        // As a plane, the heading keeps the player from being turned back.
+        // The direction of travel counts as a plane too, so that no clipping can send the player backwards.
         planes.add(normalize(self.player.velocity));
 
         let mut seconds = self.seconds;
@@ -119,22 +125,30 @@ impl<W: Collision> Step<'_, W> {
             self.note_touch(&trace);
             seconds -= seconds * trace.fraction;
 
-            let (normal, velocity) = (trace.plane.normal, self.player.velocity);
-            let bent = if planes.count == MAX_PLANES {
+            let normal = trace.plane.normal;
+            let velocity = self.player.velocity;
+            let clipped = if planes.count == MAX_PLANES {
                 None
             } else if planes.all().any(|(_, known)| normal.dot(known) >= SAME_PLANE) {
+                // The same plane again, which only rounding can cause. A nudge along its normal frees the player.
                 Some([velocity + normal, *last])
             } else {
                 planes.add(normal);
                 planes.deflect([velocity, *last])
             };
-            [self.player.velocity, *last] = bent.unwrap_or_default();
-            bent?;
+            let Some([moving, ending]) = clipped else {
+                self.player.velocity = Vec3::ZERO;
+                *last = Vec3::ZERO;
+                return None;
+            };
+            self.player.velocity = moving;
+            *last = ending;
         }
         Some(true)
     }
 
-    /// Slides; if blocked, tries the same from a stair's height, and settles from there.
+    /// Slides. If that is blocked, lifts the player by [`STEP_HEIGHT`], slides again from there, and puts them back
+    /// down. That is all there is to climbing stairs.
     pub(super) fn slide_and_climb(&mut self, gravity: Gravity) {
         let (origin, velocity) = (self.player.origin, self.player.velocity);
         if !self.slide(gravity) || (self.player.velocity.z > 0.0 && !self.has_floor_near(origin)) {
@@ -144,7 +158,8 @@ impl<W: Collision> Step<'_, W> {
         if raised.all_solid != 0 {
             return;
         }
-        (self.player.origin, self.player.velocity) = (raised.end_pos, velocity);
+        self.player.origin = raised.end_pos;
+        self.player.velocity = velocity;
         self.slide(gravity);
 
         let settled = self.trace_down(self.player.origin, raised.end_pos.z - origin.z);
@@ -154,6 +169,7 @@ impl<W: Collision> Step<'_, W> {
         if settled.fraction < 1.0 {
             self.player.velocity = clip(self.player.velocity, settled.plane.normal);
         }
+        // The player has jumped up in an instant. The event tells the cgame by how much to smooth the camera.
         match self.player.origin.z - origin.z {
             15.0.. => self.raise(Event::Step16),
             11.0.. => self.raise(Event::Step12),

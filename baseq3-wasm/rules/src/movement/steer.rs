@@ -11,7 +11,8 @@ use crate::{Dialect, DmFlags, MoveFlags, MoveType, Powerup};
 pub(super) const GROUND_FRICTION: f32 = 6.0;
 const FLIGHT_FRICTION: f32 = 3.0;
 const SPECTATOR_FRICTION: f32 = 5.0;
-/// Below this speed the ground brakes no less than at it, so that a player comes to a stop.
+/// Ground friction is in proportion to speed, which alone would never bring a player to a stop. So below this speed it
+/// brakes as hard as at this speed.
 pub(super) const STOP_SPEED: f32 = 100.0;
 
 /// The velocity that the player asks for.
@@ -32,19 +33,19 @@ impl<W: Collision> Step<'_, W> {
         let (direction, speed) = normalize_and_length(velocity);
         match self.settings.dialect {
             Dialect::Baseq3 => Wish { direction, speed },
-            // The same but for the last bit.
+            // OpenArena works the length out another way, which can differ in the last bit.
             Dialect::Baseoa => Wish { direction, speed: velocity.length() },
         }
     }
 
-    /// The wish to move along two axes, and by `lift` upwards.
+    /// The velocity that the movement keys ask for along two axes, plus `lift` upwards.
     pub(super) fn wish_along(&self, forward: Vec3, right: Vec3, lift: f32) -> Wish {
         let level = forward * f32::from(self.command.forward) + right * f32::from(self.command.right);
         let wish = self.wish(level.with_z(level.z + lift));
         Wish { speed: wish.speed * self.input_scale(), ..wish }
     }
 
-    /// The wish of one who swims or flies; `idle` if there is no input.
+    /// The velocity that a swimming or flying player asks for; `idle` if no key is held.
     pub(super) fn wish_freely(&self, idle: Vec3) -> Wish {
         let scale = self.input_scale();
         if scale == 0.0 {
@@ -55,7 +56,7 @@ impl<W: Collision> Step<'_, W> {
         self.wish(level.with_z(level.z + scale * f32::from(self.command.up)))
     }
 
-    /// Speed for each unit of input, such that a diagonal is no faster.
+    /// The factor that turns input, which runs to 127 on each axis, into speed. Moving diagonally is no faster.
     fn input_scale(&self) -> f32 {
         let input = Vec3::from([self.command.forward, self.command.right, self.command.up].map(f32::from));
         let strongest = input.abs().max_element();
@@ -65,17 +66,20 @@ impl<W: Collision> Step<'_, W> {
         (f64::from(self.player.speed as f32 * strongest) / (127.0 * f64::from(input.length()))) as f32
     }
 
-    /// Only the speed along the wish is limited, which is why turning in the air gains speed.
+    /// Adds speed in the wished direction, until the speed *in that direction* reaches the wished speed.
+    ///
+    /// The total speed is never limited. A player who wishes nearly sideways to their velocity has little speed in that
+    /// direction, and so keeps gaining. That is strafe-jumping.
     pub(super) fn accelerate(&mut self, wish: Wish, rate: f32) {
         let velocity = self.player.velocity;
-        let (direction, lacking) = if self.has_baseoa_rule(DmFlags::NO_STRAFE_JUMPING) {
+        let (direction, missing_speed) = if self.has_baseoa_rule(DmFlags::NO_STRAFE_JUMPING) {
             let difference = self.wish(wish.direction * wish.speed - velocity);
             (difference.direction, difference.speed)
         } else {
             (wish.direction, wish.speed - velocity.dot(wish.direction))
         };
-        if lacking > 0.0 {
-            self.player.velocity += direction * (rate * self.seconds * wish.speed).min(lacking);
+        if missing_speed > 0.0 {
+            self.player.velocity += direction * (rate * self.seconds * wish.speed).min(missing_speed);
         }
     }
 
@@ -85,6 +89,7 @@ impl<W: Collision> Step<'_, W> {
             && self.footing().is_some_and(|ground| !ground.surface.contains(SurfaceFlags::SLICK))
     }
 
+    /// Slows the player on the ground, in a liquid and in flight. Falling through the air has no friction.
     pub(super) fn apply_friction(&mut self) {
         let velocity = self.player.velocity;
         let speed = if self.footing().is_some() { velocity.with_z(0.0) } else { velocity }.length();
@@ -92,13 +97,17 @@ impl<W: Collision> Step<'_, W> {
             self.player.velocity = Vec3::new(0.0, 0.0, velocity.z);
             return;
         }
-        let frictions = [
-            (self.has_grip() && !self.is_swimming(), speed.max(STOP_SPEED) * GROUND_FRICTION),
-            (true, speed * f32::from(self.outcome.water_level as u8)),
-            (self.player.has_powerup(Powerup::Flight), speed * FLIGHT_FRICTION),
-            (self.player.move_type() == MoveType::Spectator, speed * SPECTATOR_FRICTION),
-        ];
-        let loss = frictions.iter().filter(|(applies, _)| *applies).map(|(_, rate)| rate * self.seconds).sum();
+        let mut loss = 0.0;
+        if self.has_grip() && !self.is_swimming() {
+            loss += speed.max(STOP_SPEED) * GROUND_FRICTION * self.seconds;
+        }
+        loss += speed * f32::from(self.outcome.water_level as u8) * self.seconds;
+        if self.player.has_powerup(Powerup::Flight) {
+            loss += speed * FLIGHT_FRICTION * self.seconds;
+        }
+        if self.player.move_type() == MoveType::Spectator {
+            loss += speed * SPECTATOR_FRICTION * self.seconds;
+        }
         self.slow_down(speed, loss);
     }
 

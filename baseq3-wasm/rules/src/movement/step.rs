@@ -13,6 +13,7 @@ pub(super) const JUMP_INPUT: i8 = 10;
 /// How far up or down a player can look, in 65536ths of a turn.
 const PITCH_LIMIT: i16 = 16000;
 
+/// One step of a move, of at most 66 ms. The other files of this folder add its methods.
 pub(super) struct Step<'a, W> {
     pub player: &'a mut PlayerState,
     pub command: &'a mut UserCmd,
@@ -73,6 +74,7 @@ impl<'a, W: Collision> Step<'a, W> {
         }
     }
 
+    /// The step of a player who walks, swims or lies dead.
     fn play(&mut self) {
         self.measure_water();
         let former_depth = self.outcome.water_level;
@@ -86,16 +88,19 @@ impl<'a, W: Collision> Step<'a, W> {
         self.gesture();
         self.find_ground();
         self.measure_water();
-        self.work_weapon();
+        self.update_weapon();
         self.rest_torso();
-        self.stride();
-        self.splash(former_depth);
+        self.animate_legs();
+        self.raise_water_events(former_depth);
+        // Whole numbers take fewer bits to send. The rounding is also why jump height depends on the frame rate: an 8
+        // ms step loses 6.4 of upward speed to gravity, which is rounded to 6.
         if !(self.settings.float_velocity && self.settings.dialect == Dialect::Baseoa) {
             self.player.velocity = math::snap(self.player.velocity.map(f32::round_ties_even));
         }
     }
 
     fn read_buttons(&mut self) {
+        // Walking is silent, so a client may not claim it while it moves at a run.
         if self.command.forward.unsigned_abs().max(self.command.right.unsigned_abs()) > 64 {
             self.command.set_buttons(self.command.buttons() - Buttons::WALKING);
         }
@@ -113,6 +118,8 @@ impl<'a, W: Collision> Step<'a, W> {
         }
     }
 
+    /// Sets the view from the command's angles plus `delta_angles`. The server cannot move the client's mouse, so it
+    /// turns or stops the view by changing that offset.
     fn look(&mut self) {
         let fixed = match self.player.move_type() {
             MoveType::Intermission | MoveType::SinglePlayerIntermission => true,
@@ -153,7 +160,9 @@ impl<'a, W: Collision> Step<'a, W> {
     }
 
     pub fn ignore_direction(&mut self) {
-        (self.command.forward, self.command.right, self.command.up) = (0, 0, 0);
+        self.command.forward = 0;
+        self.command.right = 0;
+        self.command.up = 0;
     }
 
     pub fn is_steering(&self) -> bool {

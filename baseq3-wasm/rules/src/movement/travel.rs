@@ -15,9 +15,9 @@ const GROUND_ACCELERATION: f32 = 10.0;
 const AIR_ACCELERATION: f32 = 1.0;
 const WATER_ACCELERATION: f32 = 4.0;
 const FLIGHT_ACCELERATION: f32 = 8.0;
-const CROUCH_PACE: f32 = 0.25;
-const SWIM_PACE: f32 = 0.5;
-const WADE_PACE: f32 = 5.0 / 6.0;
+const CROUCH_SPEED_SCALE: f32 = 0.25;
+const SWIM_SPEED_SCALE: f32 = 0.5;
+const WADE_SPEED_SCALE: f32 = 5.0 / 6.0;
 const SINKING: Vec3 = Vec3::new(0.0, 0.0, -60.0);
 
 impl<W: Collision> Step<'_, W> {
@@ -28,13 +28,14 @@ impl<W: Collision> Step<'_, W> {
         } else if self.player.has_powerup(Powerup::Flight) {
             self.fly();
         } else if self.has(MoveFlags::GRAPPLE_PULL) {
-            self.reel_in();
+            self.pull_by_grapple();
         } else if self.has(MoveFlags::TIME_WATER_JUMP) {
             self.leap_from_water();
         } else if self.is_swimming() {
             self.swim();
         } else {
             match self.footing() {
+                // The jump comes before friction, so a player who jumps as soon as they land loses no speed.
                 Some(ground) if !self.try_jump() => self.walk(ground),
                 _ => {
                     self.apply_friction();
@@ -51,10 +52,10 @@ impl<W: Collision> Step<'_, W> {
         let mut wish = self.wish_along(along_ground(self.view.forward), along_ground(self.view.right), 0.0);
         let top_speed = self.player.speed as f32;
         if self.has(MoveFlags::DUCKED) {
-            wish = wish.at_most(top_speed * CROUCH_PACE);
+            wish = wish.at_most(top_speed * CROUCH_SPEED_SCALE);
         }
         if self.outcome.water_level == WaterLevel::Feet {
-            wish = wish.at_most(top_speed * WADE_PACE);
+            wish = wish.at_most(top_speed * WADE_SPEED_SCALE);
         }
         if self.has_grip() {
             self.accelerate(wish, GROUND_ACCELERATION);
@@ -86,13 +87,13 @@ impl<W: Collision> Step<'_, W> {
     }
 
     fn swim(&mut self) {
-        if self.faces_bank() {
+        if self.can_jump_out_of_water() {
             self.player.velocity = (self.view.forward * 200.0).with_z(350.0);
             self.player.start_move_timer(MoveFlags::TIME_WATER_JUMP, 2000);
             return self.leap_from_water();
         }
         self.apply_friction();
-        let wish = self.wish_freely(SINKING).at_most(self.player.speed as f32 * SWIM_PACE);
+        let wish = self.wish_freely(SINKING).at_most(self.player.speed as f32 * SWIM_SPEED_SCALE);
         self.accelerate(wish, WATER_ACCELERATION);
         if let Some(bed) = self.ground.filter(|bed| self.player.velocity.dot(bed.normal) < 0.0) {
             self.follow_slope(bed);
@@ -101,16 +102,16 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Whether the player floats in front of a ledge that is low enough to jump onto.
-    fn faces_bank(&mut self) -> bool {
+    fn can_jump_out_of_water(&mut self) -> bool {
         if self.player.pm_time != 0 || self.outcome.water_level != WaterLevel::Waist {
             return false;
         }
-        let bank = self.player.origin + normalize(self.view.forward.with_z(0.0)) * 30.0 + Vec3::Z * 4.0;
-        self.contents_at(bank).contains(Contents::SOLID)
-            && !self.contents_at(bank + Vec3::Z * 16.0).intersects(mask::PLAYER)
+        let ledge = self.player.origin + normalize(self.view.forward.with_z(0.0)) * 30.0 + Vec3::Z * 4.0;
+        self.contents_at(ledge).contains(Contents::SOLID)
+            && !self.contents_at(ledge + Vec3::Z * 16.0).intersects(mask::PLAYER)
     }
 
-    /// There is no control until the top of the leap.
+    /// The jump out of water onto a ledge. The player cannot steer until its top.
     fn leap_from_water(&mut self) {
         self.slide_and_climb(Gravity::On);
         self.player.velocity.z -= self.fall();
@@ -126,11 +127,11 @@ impl<W: Collision> Step<'_, W> {
         self.slide_and_climb(Gravity::Off);
     }
 
-    fn reel_in(&mut self) {
+    fn pull_by_grapple(&mut self) {
         let rope = self.player.grapple_point - self.view.forward * 16.0 - self.player.origin;
         let length = rope.length();
         self.player.velocity = normalize(rope) * if length <= 100.0 { 10.0 * length } else { 800.0 };
-        // The feet still drag, but the ground must not deflect the pull.
+        // Ground friction still applies. After that the ground is forgotten, so that it does not deflect the pull.
         self.apply_friction();
         self.ground = None;
         self.steer_in_air();

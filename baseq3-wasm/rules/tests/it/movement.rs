@@ -171,7 +171,8 @@ fn strafing_gains_speed_unless_baseoa_forbids_it() {
     for (dialect, gains) in [(Dialect::Baseq3, true), (Dialect::Baseoa, false)] {
         let mut room = Room::new(dialect);
         room.settings.dm_flags = DmFlags::NO_STRAFE_JUMPING;
-        (room.player.origin.z, room.player.velocity.x) = (1000.0, 320.0);
+        room.player.origin.z = 1000.0;
+        room.player.velocity.x = 320.0;
         room.steer(0, 127, 0).play(200);
         assert_eq!(room.player.velocity.truncate().length() > 320.0, gains);
     }
@@ -245,8 +246,9 @@ fn no_input_or_setting_breaks_a_move() {
         room.player.origin.z -= rng.unit() * 2.0;
         for _ in 0..50 {
             let mut any = || rng.next_u32() as i32;
-            (room.command.angles, room.command.buttons, room.command.weapon) =
-                ([any(), any(), any()], any(), any() as u8);
+            room.command.angles = [any(), any(), any()];
+            room.command.buttons = any();
+            room.command.weapon = any() as u8;
             room.steer(any() as i8, any() as i8, any() as i8).step(any() % 300);
             assert!(room.player.origin.is_finite() && room.player.velocity.is_finite());
         }

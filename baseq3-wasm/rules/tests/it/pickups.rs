@@ -56,7 +56,9 @@ fn a_rune_can_be_one_teams() {
 fn which_flags_a_red_player_touches() {
     let touched = |game_type, carried: Option<Powerup>, dropped| {
         let mut red = player(Team::Red);
-        carried.inspect(|&flag| red.set_powerup_end(flag, i32::MAX));
+        if let Some(flag) = carried {
+            red.set_powerup_end(flag, i32::MAX);
+        }
         [Item::RedFlag, Item::BlueFlag, Item::NeutralFlag]
             .map(|item| Pickup { dropped, ..placed(item) }.can_be_taken_by(&red, OA, game_type))
     };

@@ -38,23 +38,31 @@ impl Block {
     }
 
     fn cut_short(&self, trace: &mut Trace, start: Vec3, mins: Vec3, maxs: Vec3, end: Vec3) {
-        let (mut enter, mut leave, mut hit) = (f32::MIN, 1.0_f32, None);
+        let mut enter = f32::MIN;
+        let mut leave = 1.0_f32;
+        let mut hit = None;
         for &(normal, distance) in &self.planes {
             let nearest = Vec3::select(normal.cmplt(Vec3::ZERO), maxs, mins);
             let [from, to] = [start, end].map(|point| (point + nearest).dot(normal) - distance);
             if from > 0.0 && (to >= GAP || to >= from) {
                 return;
             } else if from > 0.0 && (from - GAP) / (from - to) > enter {
-                (enter, hit) = ((from - GAP) / (from - to), Some(normal));
+                enter = (from - GAP) / (from - to);
+                hit = Some(normal);
             } else if from <= 0.0 && to > 0.0 {
                 leave = leave.min((from + GAP) / (from - to));
             }
         }
         match hit {
-            None if leave == 1.0 => (trace.all_solid, trace.fraction) = (1, 0.0),
+            None if leave == 1.0 => {
+                trace.all_solid = 1;
+                trace.fraction = 0.0;
+            }
             Some(normal) if enter < leave && enter < trace.fraction => {
-                (trace.fraction, trace.plane.normal) = (enter.max(0.0), normal);
-                (trace.surface_flags, trace.entity) = (self.surface, self.entity);
+                trace.fraction = enter.max(0.0);
+                trace.plane.normal = normal;
+                trace.surface_flags = self.surface;
+                trace.entity = self.entity;
             }
             _ => {}
         }
@@ -118,7 +126,9 @@ impl Room {
     }
 
     pub fn steer(&mut self, forward: i8, right: i8, up: i8) -> &mut Self {
-        (self.command.forward, self.command.right, self.command.up) = (forward, right, up);
+        self.command.forward = forward;
+        self.command.right = right;
+        self.command.up = up;
         self
     }
 
@@ -132,7 +142,9 @@ impl Room {
 
     /// Runs a command every 10 ms.
     pub fn play(&mut self, millis: i32) {
-        (0..millis / 10).for_each(|_| self.step(10));
+        for _ in 0..millis / 10 {
+            self.step(10);
+        }
     }
 
     pub fn count(&self, event: Event) -> usize {

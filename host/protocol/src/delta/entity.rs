@@ -13,9 +13,11 @@ use crate::bits::Coded;
 use crate::{BitReader, BitWriter, Malformed};
 
 const NUMBER_BITS: u32 = 10;
-/// The number that ends a list.
+/// The number that ends a list, 1023. That is why no entity can have it.
 const END: u32 = EntityNum::NONE.raw() as u32;
 
+/// The fields in the order of the wire. Those that change most often come first, since a record ends at the last field
+/// that changed.
 static LAYOUT: Layout<{ size_of::<EntityState>() / 4 }> = Layout::new(fields!(EntityState {
     pos.time: Unsigned(32),
     pos.base[0]: Float,
@@ -91,6 +93,8 @@ pub fn write_removal(out: &mut BitWriter, number: i32) {
     }
 }
 
+/// A record is the entity's number, a bit for "removed", a bit for "changed", and then the fields. Each changed field
+/// starts with a bit for "not zero", since many go back to zero.
 fn write_record(out: &mut BitWriter, changed: u64, to: &EntityState) {
     if to.number as u32 >= END {
         return;
@@ -199,11 +203,11 @@ pub(crate) fn read_list(
         previous = number;
         let (unchanged, rest) = from.split_at(from.iter().take_while(|old| old.number < number).count());
         list.extend_from_slice(unchanged);
-        let reference;
-        (reference, from) = match rest {
+        let (reference, remaining) = match rest {
             [old, later @ ..] if old.number == number => (old, later),
             _ => (baselines.get(number), rest),
         };
+        from = remaining;
         list.extend(read_record(bits, number, reference)?);
     }
     list.extend_from_slice(from);
@@ -243,7 +247,9 @@ impl Baselines {
 impl FromIterator<EntityState> for Baselines {
     fn from_iter<I: IntoIterator<Item = EntityState>>(states: I) -> Self {
         let mut baselines = Self::default();
-        states.into_iter().for_each(|state| baselines.insert(state));
+        for state in states {
+            baselines.insert(state);
+        }
         baselines
     }
 }

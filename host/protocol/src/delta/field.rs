@@ -3,7 +3,8 @@
 use crate::bits::Coded;
 use crate::{BitReader, BitWriter, Malformed};
 
-/// A float that is a whole number of this many bits, with its sign, is sent short.
+/// A float that holds a whole number from -4096 to 4095 is sent in this many bits, and not in 32. That is why the game
+/// rounds positions and velocities.
 const WHOLE_BITS: u32 = 13;
 const WHOLE_BIAS: i32 = 1 << (WHOLE_BITS - 1);
 
@@ -89,7 +90,8 @@ impl<const WORDS: usize> Layout<WORDS> {
         (0..WORDS).fold(0, |changed, word| changed | if from[word] == to[word] { 0 } else { self.places[word] })
     }
 
-    /// Writes the count of fields, then a flag for each, and after a set flag the value.
+    /// Writes how many fields there are up to the last that changed. Then each of those has a bit for "changed", and
+    /// after a set bit, its value.
     #[inline(always)]
     pub fn write(&self, out: &mut BitWriter, changed: u64, to: &[u32; WORDS], encode: impl Fn(Kind, u32) -> Coded) {
         out.byte((u64::BITS - changed.leading_zeros()) as u8);

@@ -81,7 +81,9 @@ pub fn write(out: &mut BitWriter, from: &PlayerState, to: &PlayerState) {
         out.flag(mask != 0);
         if mask != 0 {
             out.short(mask);
-            set_bits(mask.into()).for_each(|element| out.put(kind.encode(values[element as usize] as u32)));
+            for element in set_bits(mask.into()) {
+                out.put(kind.encode(values[element as usize] as u32));
+            }
         }
     }
 }

@@ -6,7 +6,8 @@ use crate::{BitReader, BitWriter, Malformed, text};
 
 const WIDTHS: [u32; 8] = [16, 16, 16, 8, 8, 8, 16, 8];
 
-/// What the usercmds of one message are mixed with.
+/// What the usercmds of one message are XORed with. It depends on what the server has sent this client, which makes it
+/// harder for a proxy to forge input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key(i32);
 
@@ -56,7 +57,7 @@ pub fn read(bits: &mut BitReader, key: Key, from: &UserCmd) -> Result<UserCmd, M
         }
     }
     let [pitch, yaw, roll, forward, right, up, buttons, weapon] = values;
-    // -128 would be faster than any key can ask for.
+    // Keys give at most 127 either way. A client that sent -128 would move slightly faster than the others.
     let [forward, right, up] = [forward, right, up].map(|speed| (speed as i8).max(-127));
     Ok(UserCmd { server_time, angles: [pitch, yaw, roll], buttons, weapon: weapon as u8, forward, right, up })
 }

@@ -50,7 +50,9 @@ impl<'a> ClientWriter<'a> {
     /// Starts a message.
     pub fn new(buffer: &'a mut BitWriter, header: ClientHeader) -> Self {
         buffer.clear();
-        [header.server_id, header.message_ack, header.command_ack].into_iter().for_each(|number| buffer.long(number));
+        for number in [header.server_id, header.message_ack, header.command_ack] {
+            buffer.long(number);
+        }
         Self { bits: buffer }
     }
 

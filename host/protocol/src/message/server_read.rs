@@ -156,7 +156,8 @@ impl<'a> ServerReader<'a> {
         let area_mask = bits.bytes(mask_length)?;
         let nothing = Snapshot::default();
         let reference = if header.distance == 0 { Some(&nothing) } else { history.snapshot(header.distance) };
-        // No length depends on the reference, so one that is missing does not stop the rest being read.
+        // The bits of a snapshot can be read without its reference, though the values are then wrong. So one whose
+        // reference is missing is read to its end, and thrown away.
         let from = reference.unwrap_or(&nothing);
         let player = player::read(bits, &from.player)?;
         let entities = entity::read_list(bits, &from.entities, history.baselines())?;

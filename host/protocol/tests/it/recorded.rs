@@ -112,7 +112,9 @@ impl Session {
         let key = Key::new(self.feed, header.message_ack, key_text);
         let mut buffer = BitWriter::default();
         let mut writer = ClientWriter::new(&mut buffer, header);
-        let (mut commands, mut move_op, mut moves) = (Vec::new(), 0, Vec::new());
+        let mut commands = Vec::new();
+        let mut move_op = 0;
+        let mut moves = Vec::new();
         while let Some(op) = reader.next_op(key).unwrap() {
             match op {
                 ClientOp::Command(number, text) => {
@@ -122,7 +124,8 @@ impl Session {
                 }
                 ClientOp::Move { delta, usercmds } => {
                     writer.usercmds(delta, key, usercmds);
-                    (move_op, moves) = (if delta { 2 } else { 3 }, usercmds.iter().map(usercmd_json).collect());
+                    move_op = if delta { 2 } else { 3 };
+                    moves = usercmds.iter().map(usercmd_json).collect();
                 }
             }
         }
@@ -164,16 +167,21 @@ impl Session {
                     assert_eq!(text, meaning["configstrings"][index.to_string()].as_str().unwrap_or(""));
                 }
                 assert_eq!(baselines.iter().count(), meaning["baselines"].as_object().unwrap().len());
-                baselines.iter().for_each(|state| check_entity(state, &meaning["baselines"]));
+                for state in baselines.iter() {
+                    check_entity(state, &meaning["baselines"]);
+                }
                 writer.gamestate(newest_command, &configstrings, &baselines, client, checksum_feed);
-                (self.baselines, self.feed) = (baselines, checksum_feed);
+                self.baselines = baselines;
+                self.feed = checksum_feed;
             }
             ServerOp::Snapshot(snapshot) => {
                 let Snapshot { header, area_mask, player, entities } = &*snapshot;
                 assert_eq!(meaning["serverTime"], header.server_time);
                 assert_eq!(meaning["present"], json!(entities.iter().map(|state| state.number).collect::<Vec<_>>()));
                 check_player(player, &meaning["player"]);
-                entities.iter().for_each(|state| check_entity(state, &meaning["changed"]));
+                for state in entities.iter() {
+                    check_entity(state, &meaning["changed"]);
+                }
                 let reference = self.snapshot(header.distance);
                 writer.snapshot(*header, area_mask, reference.map(|old| &old.player), player, |bits| {
                     let old = reference.map_or(&[][..], |old| &old.entities);

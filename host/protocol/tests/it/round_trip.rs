@@ -63,7 +63,9 @@ fn usercmds() -> impl Strategy<Value = Vec<UserCmd>> {
 }
 
 fn written(values: &[(u32, u32)], out: &mut BitWriter) {
-    values.iter().for_each(|&(value, width)| out.write(value, width));
+    for &(value, width) in values.iter() {
+        out.write(value, width);
+    }
 }
 
 fn values() -> impl Strategy<Value = Vec<(u32, u32)>> {
@@ -84,7 +86,9 @@ proptest! {
 
     #[test]
     fn splicing_and_taking_back_equal_plain_writing(runs in vec(values(), 0..6), taken_back in values()) {
-        let (mut plain, mut spliced, mut pool) = (BitWriter::default(), BitWriter::default(), BitPool::default());
+        let mut plain = BitWriter::default();
+let mut spliced = BitWriter::default();
+let mut pool = BitPool::default();
         let recorded: Vec<BitRun> = runs.iter().map(|run| pool.record(|out| written(run, out))).collect();
         for (run, recorded) in runs.iter().zip(recorded) {
             written(run, &mut plain);
@@ -139,7 +143,9 @@ proptest! {
         // Noise alone would rarely get past the first operation.
         let payload = |longs| {
             let mut bits = BitWriter::default();
-            (0..longs).for_each(|_| bits.long(0));
+            for _ in 0..longs {
+bits.long(0);
+}
             bits.byte(op);
             bits.bytes(if coded { &noise } else { &[] });
             [bits.finish(), &noise].concat()

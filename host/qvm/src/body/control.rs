@@ -53,13 +53,17 @@ impl Body<'_> {
             // Leaving a wasm block drops whatever is under its result.
             _ => return,
         };
-        let top = Some(self.scratch[Type::Int as usize]).filter(|_| keeps_top && block.carries > 0);
-        top.inspect(|&top| _ = self.sink().local_set(top));
+        let top = if keeps_top && block.carries > 0 { Some(self.scratch[Type::Int as usize]) } else { None };
+        if let Some(top) = top {
+            self.sink().local_set(top);
+        }
         for depth in (0..block.carries).rev() {
             let local = self.carried(own, depth);
             self.sink().local_set(local);
         }
-        top.inspect(|&top| _ = self.sink().local_get(top));
+        if let Some(top) = top {
+            self.sink().local_get(top);
+        }
     }
 
     /// A whole function, as a wasm block that gives its result.
@@ -111,7 +115,8 @@ impl Body<'_> {
     fn switch(&mut self, table: &Table, blocks: &[Block], labels: &[Label]) {
         let words: Vec<_> =
             table.targets.iter().flat_map(|&block| (blocks[block].first as u32).to_le_bytes()).collect();
-        let (original, mask) = (self.linkage.constant(&words), self.linkage.mask as i32);
+        let original = self.linkage.constant(&words);
+        let mask = self.linkage.mask as i32;
         let (address, index) = (self.scratch[Type::Int as usize], self.spare[Type::Int as usize]);
         self.sink().local_set(address);
         let astray = self.open(false, BlockType::Empty);
@@ -131,7 +136,8 @@ impl Body<'_> {
 
     /// Runs the rest of the function from the instruction on the stack, and leaves its result.
     fn hand_over(&mut self, own: &Activation) {
-        let (target, dispatched) = (self.scratch[Type::Int as usize], self.linkage.dispatched(self.number));
+        let target = self.scratch[Type::Int as usize];
+        let dispatched = self.linkage.dispatched(self.number);
         self.sink().local_set(target).local_get(own.frame_pointer).local_get(target).call(dispatched);
     }
 
@@ -142,7 +148,8 @@ impl Body<'_> {
         let nowhere = self.open(false, BlockType::Empty);
         let mut labels: Vec<_> = blocks.iter().map(|_| self.open(false, BlockType::Empty)).collect();
         labels.reverse();
-        let (first, nowhere) = (blocks[0].first, self.distance(nowhere));
+        let first = blocks[0].first;
+        let nowhere = self.distance(nowhere);
         let mut distances = vec![nowhere; blocks[blocks.len() - 1].first - first + 1];
         for (block, &label) in blocks.iter().zip(&labels) {
             distances[block.first - first] = self.distance(label);

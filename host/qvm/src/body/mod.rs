@@ -90,7 +90,8 @@ impl<'a> Body<'a> {
         plans: &'a [Slots],
         number: usize,
     ) -> wasm_encoder::Function {
-        let (mut body, function) = (Self::new(linkage, functions, plans, number, 1), &functions[number]);
+        let mut body = Self::new(linkage, functions, plans, number, 1);
+        let function = &functions[number];
         body.inlining_allowance = function.room_to_grow();
         body.sink().local_get(0).i32_const(function.frame).i32_sub().local_set(0);
         match &function.structured {
@@ -109,7 +110,8 @@ impl<'a> Body<'a> {
 
     /// The function as it is entered at any statement: it takes its own frame pointer, and an instruction.
     pub fn dispatched(linkage: &'a mut Linkage, functions: &'a [Function], number: usize) -> wasm_encoder::Function {
-        let (mut body, none) = (Body::new(linkage, functions, &[], number, 2), Slots::default());
+        let mut body = Body::new(linkage, functions, &[], number, 2);
+        let none = Slots::default();
         let mut activation = body.activate(&none, 0);
         body.dispatch(&mut activation, &functions[number].dispatched, 1);
         body.finish()
@@ -227,11 +229,14 @@ impl<'a> Body<'a> {
 
     /// Writes a small function in the place of a call to it, if that is worth its room.
     fn inline(&mut self, caller: &Activation, callee: usize, repeats: bool) -> Option<()> {
-        let (function, slots) = (&self.functions[callee], self.plans.get(callee)?);
+        let function = &self.functions[callee];
+        let slots = self.plans.get(callee)?;
         let (blocks, layout) = function.structured.as_ref()?;
         let size = function.inlined_size(repeats)?;
-        self.inlining_allowance =
-            self.inlining_allowance.checked_sub(size).filter(|_| self.inlined_calls < MAX_INLINED_CALLS)?;
+        if self.inlined_calls >= MAX_INLINED_CALLS {
+            return None;
+        }
+        self.inlining_allowance = self.inlining_allowance.checked_sub(size)?;
         self.inlined_calls += 1;
         let frame_pointer = self.new_local(Type::Int);
         self.sink().local_get(caller.frame_pointer).i32_const(function.frame).i32_sub().local_set(frame_pointer);

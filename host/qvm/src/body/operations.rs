@@ -29,7 +29,8 @@ impl Body<'_> {
                 return Some(kind);
             }
             Op::Store(width, Place::Merged(offset)) => {
-                let (kind, known) = (self.stored_type(width), self.merged.get(&offset).map(|&(locals, _)| locals));
+                let kind = self.stored_type(width);
+                let known = self.merged.get(&offset).map(|&(locals, _)| locals);
                 let locals = known.unwrap_or_else(|| [Type::Int, Type::Float].map(|kind| self.new_local(kind)));
                 self.merged.insert(offset, (locals, kind));
                 self.sink().local_set(locals[kind as usize]);
@@ -120,7 +121,8 @@ impl Body<'_> {
     }
 
     fn call_pointer(&mut self, own: &Activation) {
-        let (target, switchboard) = (self.scratch[Type::Int as usize], self.linkage.function(self.functions.len() - 1));
+        let target = self.scratch[Type::Int as usize];
+        let switchboard = self.linkage.function(self.functions.len() - 1);
         let mut sink = self.sink();
         sink.local_tee(target).i32_const(0).i32_ge_s().if_(BlockType::Result(ValType::I32));
         sink.local_get(own.frame_pointer).local_get(target).call_indirect(0, FUNCTION_TYPE);

@@ -47,8 +47,12 @@ impl<'a> Lowering<'a> {
     /// `index` is its place among the function's blocks.
     pub fn block(&mut self, index: usize, span: &Span) -> Result<Block, Malformed> {
         self.stored = HashMap::new();
-        self.simplifier.iter_mut().for_each(|simplifier| simplifier.start(index));
-        (0..span.depth).for_each(|depth| self.push(Op::Carried(depth)));
+        if let Some(simplifier) = &mut self.simplifier {
+            simplifier.start(index);
+        }
+        for depth in 0..span.depth {
+            self.push(Op::Carried(depth));
+        }
         self.run(span)?;
         let mut exit = span.exit.clone();
         match &mut exit {
@@ -61,7 +65,9 @@ impl<'a> Lowering<'a> {
             Exit::Return | Exit::Computed | Exit::Switch(_) => self.take(Use::Int),
         }
         let carries = self.stack.len() as u16;
-        (0..carries).for_each(|_| self.take(Use::Int));
+        for _ in 0..carries {
+            self.take(Use::Int);
+        }
         let mut steps = std::mem::take(&mut self.steps);
         steps.retain(|step| !matches!(step.op, Op::Nothing));
         steps.shrink_to_fit();
@@ -85,7 +91,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn perform(&mut self, op: Op) {
-        self.simplifier.iter_mut().for_each(|simplifier| simplifier.note(op));
+        if let Some(simplifier) = &mut self.simplifier {
+            simplifier.note(op);
+        }
         self.steps.push(Step { op, result: Use::Bits });
     }
 
@@ -117,7 +125,9 @@ impl<'a> Lowering<'a> {
 
     fn take_operands(&mut self, opcode: Opcode) {
         let purpose = if opcode.takes_floats() { Use::Float } else { Use::Int };
-        (0..opcode.stack_effect().0).for_each(|_| self.take(purpose));
+        for _ in 0..opcode.stack_effect().0 {
+            self.take(purpose);
+        }
     }
 
     /// Takes a constant or an address in a frame, which then need not be made.
@@ -152,14 +162,14 @@ impl<'a> Lowering<'a> {
 
     fn load(&mut self, width: Width) -> Place {
         let place = self.take_place(width);
-        match self.simplifier.as_ref().and_then(|it| it.value_in(place)).filter(|_| width == Width::Word) {
-            Some(known) => {
+        match self.simplifier.as_ref().and_then(|it| it.value_in(place)) {
+            Some(known) if width == Width::Word => {
                 if let Place::Frame(offset) = place {
                     self.perform(Op::Recall(offset));
                 }
                 self.push(known);
             }
-            None => self.push(Op::Load(width, place)),
+            _ => self.push(Op::Load(width, place)),
         }
         place
     }
@@ -167,13 +177,17 @@ impl<'a> Lowering<'a> {
     /// With an `argument`, it goes to that offset in the frame, and otherwise to the address under it.
     fn store(&mut self, width: Width, argument: Option<i32>) {
         let value = self.pop();
-        argument.inspect(|&offset| self.push_address(offset));
+        if let Some(offset) = argument {
+            self.push_address(offset);
+        }
         let place = self.take_place(width);
         self.perform(Op::Store(width, place));
         match (width, place) {
             (Width::Word, Place::Frame(_) | Place::Merged(_)) => {
                 self.stored.insert(place, value);
-                self.simplifier.iter_mut().for_each(|simplifier| simplifier.learn(place, self.steps[value].op));
+                if let Some(simplifier) = &mut self.simplifier {
+                    simplifier.learn(place, self.steps[value].op);
+                }
             }
             (Width::Word, _) => {}
             _ => self.steps[value].result = Use::Int,
@@ -220,7 +234,9 @@ impl<'a> Lowering<'a> {
                 self.store(width, Some(operand));
             }
             Opcode::BlockCopy => {
-                (0..2).for_each(|_| self.take(Use::Pointer));
+                for _ in 0..2 {
+                    self.take(Use::Pointer);
+                }
                 self.perform(Op::Copy(operand));
             }
             _ => self.arithmetic(opcode),
@@ -230,7 +246,9 @@ impl<'a> Lowering<'a> {
     fn arithmetic(&mut self, opcode: Opcode) {
         match (opcode.stack_effect().0 == 2).then(|| fold(opcode, self.peek(1), self.peek(0))).flatten() {
             Some(folded) => {
-                (0..2).for_each(|_| self.absorb());
+                for _ in 0..2 {
+                    self.absorb();
+                }
                 self.push(folded);
             }
             None => {

@@ -47,8 +47,9 @@ struct Source<'a> {
 }
 
 pub(crate) fn program(qvm: &Qvm, side: Side) -> Result<Program, Malformed> {
-    let (switchboard, mut table_allowance, mut room) =
-        (trap_switchboard(side), qvm.image.len() / 4, Room(MAX_OPERATIONS));
+    let switchboard = trap_switchboard(side);
+    let mut table_allowance = qvm.image.len() / 4;
+    let mut room = Room(MAX_OPERATIONS);
     let mut source = |code, start| {
         let flow = Flow::of(qvm, code, start)?;
         let spans = flow.blocks(&mut table_allowance);
@@ -69,7 +70,8 @@ pub(crate) fn program(qvm: &Qvm, side: Side) -> Result<Program, Malformed> {
 }
 
 fn function(mut lowering: Lowering, spans: &[Span], room: &mut Room) -> Result<Function, Malformed> {
-    let (flow, mut dispatched) = (lowering.flow, Vec::new());
+    let flow = lowering.flow;
+    let mut dispatched = Vec::new();
     room.take(FUNCTION_WEIGHT, flow)?;
     let blocks = (0..).zip(spans).map(|(index, span)| room.admit(lowering.block(index, span)?, flow));
     let blocks = blocks.collect::<Result<Vec<_>, _>>()?;

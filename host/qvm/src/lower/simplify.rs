@@ -86,7 +86,9 @@ impl<'a> Simplifier<'a> {
 impl Lowering<'_> {
     /// Takes back all that `work` added, unless it succeeds. It may not touch the values that are on the stack.
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (steps, depth, known) = (self.steps.len(), self.stack.len(), self.simplifier.as_ref()?.known.clone());
+        let steps = self.steps.len();
+        let depth = self.stack.len();
+        let known = self.simplifier.as_ref()?.known.clone();
         let outcome = work(self);
         if outcome.is_none() {
             self.steps.truncate(steps);
@@ -98,8 +100,10 @@ impl Lowering<'_> {
 
     /// Adds a span, and says which comes next. `room` is what is left of [`MAX_MERGED`].
     fn follow(&mut self, span: &Span, room: &mut usize) -> Option<Option<usize>> {
-        let (size, allowance) = (span.instructions.len() + 1, &mut self.simplifier.as_mut()?.allowance);
-        (*room, *allowance) = (room.checked_sub(size)?, allowance.checked_sub(size)?);
+        let size = span.instructions.len() + 1;
+        let allowance = &mut self.simplifier.as_mut()?.allowance;
+        *room = room.checked_sub(size)?;
+        *allowance = allowance.checked_sub(size)?;
         self.run(span).ok()?;
         match span.exit {
             Exit::Return => Some(None),
@@ -111,7 +115,9 @@ impl Lowering<'_> {
 
     fn decide(&mut self, test: Opcode) -> Option<bool> {
         let (Op::Const(a), Op::Const(b)) = (self.peek(1), self.peek(0)) else { return None };
-        (0..2).for_each(|_| self.absorb());
+        for _ in 0..2 {
+            self.absorb();
+        }
         Some(match test {
             Opcode::Eq => a == b,
             Opcode::Ne => a != b,
@@ -142,10 +148,18 @@ impl Lowering<'_> {
 
     /// Adds all that a call would run, and leaves its result.
     pub(super) fn merge(&mut self, function: usize) -> Option<()> {
-        let simplifier = self.simplifier.as_ref().filter(|_| self.callee.is_none())?;
+        let simplifier = self.simplifier.as_ref()?;
+        if self.callee.is_some() {
+            return None;
+        }
         let callee = &simplifier.sources[function];
-        callee.plain.inlined_size(simplifier.repeats).filter(|_| !callee.is_exposed)?;
-        let (start, depth, mut room) = (self.steps.len(), self.stack.len(), MAX_MERGED);
+        if callee.is_exposed {
+            return None;
+        }
+        callee.plain.inlined_size(simplifier.repeats)?;
+        let start = self.steps.len();
+        let depth = self.stack.len();
+        let mut room = MAX_MERGED;
         self.callee = Some(&callee.flow);
         let outcome = self.attempt(|lowering| {
             let mut next = Some(0);
@@ -159,7 +173,8 @@ impl Lowering<'_> {
         outcome
     }
 
-    /// Whether the callee that was merged from a step on uses its frame only as whole words, written before they are read.
+    /// Whether the callee that was merged from a step on uses its frame only as whole words, written before they are
+    /// read.
     fn needs_no_frame(&self, start: usize) -> bool {
         let mut written = Vec::new();
         self.steps[start..].iter().all(|step| match step.op {

@@ -15,7 +15,7 @@ const MAX_FILE_SIZE: usize = 64 << 20;
 const MAX_SIDE: u32 = 4096;
 /// Of all textures together. One counts as the size of its file, if that is more.
 const MAX_BYTES: usize = 1 << 30;
-/// They take time and no memory, and one map or model can name thousands.
+/// Unreadable images need a limit of their own: each takes time but no memory, and one map or model can name thousands.
 const MAX_UNREADABLE: usize = 64;
 /// In the order in which they stand in for one another.
 const FORMATS: [(&str, ImageFormat); 4] =
@@ -100,7 +100,8 @@ impl Images {
 
     /// The picture at a path, or else one that differs only in its format, and the size of its file.
     fn find(&mut self, files: &SearchPath, path: &str) -> Result<(RgbaImage, usize), String> {
-        let (stem, mut formats) = (material_name(path.as_bytes()), FORMATS);
+        let stem = material_name(path.as_bytes());
+        let mut formats = FORMATS;
         formats.sort_by_key(|(extension, _)| path.rsplit('.').next() != Some(extension));
         let mut problem = None;
         for (extension, format) in formats {
@@ -123,7 +124,8 @@ fn decode(mut file: Vec<u8>, format: ImageFormat) -> Result<RgbaImage, String> {
         *descriptor &= !0x30;
     }
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    limits.max_image_width = Some(MAX_SIDE);
+    limits.max_image_height = Some(MAX_SIDE);
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(limits);
     let pixels = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
@@ -143,7 +145,8 @@ fn mipmaps(largest: RgbaImage) -> Vec<RgbaImage> {
 fn halve(level: &RgbaImage) -> RgbaImage {
     let (width, height) = level.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let (right, below) = ((2 * x + 1).min(width - 1), (2 * y + 1).min(height - 1));
+        let right = (2 * x + 1).min(width - 1);
+        let below = (2 * y + 1).min(height - 1);
         let block = [(2 * x, 2 * y), (right, 2 * y), (2 * x, below), (right, below)].map(|at| level[at].0);
         Rgba([0, 1, 2, 3].map(|channel| (block.iter().map(|texel| u16::from(texel[channel])).sum::<u16>() / 4) as u8))
     })
@@ -169,7 +172,8 @@ mod tests {
 
     #[test]
     fn another_format_stands_in_and_is_loaded_once() {
-        let (files, mut images) = (holding("a/b.png", encoded([6, 2], ImageFormat::Png)), Images::default());
+        let files = holding("a/b.png", encoded([6, 2], ImageFormat::Png));
+        let mut images = Images::default();
         let image = images.load(&files, "A/b.tga", true).unwrap();
         assert_eq!(images.load(&files, "a/B.tga", true), Ok(image));
         let [_, upload] = images.uploads.as_slice() else { panic!("the placeholder and one more") };
@@ -187,14 +191,16 @@ mod tests {
 
     #[test]
     fn one_bad_file_under_many_names_is_read_only_so_often() {
-        let (files, mut images) = (holding("bad.png", b"junk".into()), Images::default());
+        let files = holding("bad.png", b"junk".into());
+        let mut images = Images::default();
         let errors = (0..1000).map(|number| images.load(&files, &format!("bad.{number}"), true).unwrap_err());
         assert_eq!(errors.filter(|error| error.starts_with("bad.png is unreadable")).count(), MAX_UNREADABLE);
     }
 
     #[test]
     fn a_padded_file_counts_for_its_whole_size() {
-        let (mut file, mut images) = (encoded([1, 1], ImageFormat::Tga), Images::default());
+        let mut file = encoded([1, 1], ImageFormat::Tga);
+        let mut images = Images::default();
         file.resize(5000, 0);
         images.load(&holding("a.tga", file), "a", false).unwrap();
         assert_eq!(images.bytes, 5000);

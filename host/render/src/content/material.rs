@@ -85,7 +85,9 @@ impl Material {
     pub fn draw(&self, list: &mut DrawList, mesh: &Mesh, uniforms: &mut Uniforms, moment: Moment) {
         let moment = Moment { seconds: moment.seconds - f64::from(self.time_offset), ..moment };
         let deforms = self.script.deforms.iter().filter_map(|deform| deform_numbers(deform, moment.seconds));
-        uniforms.deforms.iter_mut().zip(deforms).for_each(|(to, numbers)| *to = numbers);
+        for (to, numbers) in uniforms.deforms.iter_mut().zip(deforms) {
+            *to = numbers;
+        }
         for pass in &self.passes {
             for (to, Layer { stage, .. }) in uniforms.layers.iter_mut().zip(&pass.layers) {
                 *to = LayerUniforms { tint: self.tint(stage, moment), ..mapping(stage, moment) };
@@ -153,7 +155,8 @@ fn mapping(stage: &Stage, Moment { seconds, entity_scroll, .. }: Moment) -> Laye
     let scroll = |speed: [f32; 2]| {
         Affine2::from_translation(speed.map(|speed| (f64::from(speed) * seconds).rem_euclid(1.0) as f32).into())
     };
-    let (mut matrices, mut turbulence) = ([Affine2::IDENTITY; 2], None);
+    let mut matrices = [Affine2::IDENTITY; 2];
+    let mut turbulence = None;
     for &texture_mod in &stage.mods {
         let change = match texture_mod {
             TextureMod::Transform(change) => change,
@@ -191,8 +194,8 @@ mod tests {
 
     #[test]
     fn mods_apply_in_the_order_written() {
-        let (scale, scroll) =
-            (TextureMod::Transform(Affine2::from_scale(Vec2::splat(2.0))), TextureMod::Scroll([0.25, 0.0]));
+        let scale = TextureMod::Transform(Affine2::from_scale(Vec2::splat(2.0)));
+        let scroll = TextureMod::Scroll([0.25, 0.0]);
         assert_eq!(mapped(vec![scale, scroll], 1.0, Vec2::ONE), Vec2::new(2.25, 2.0));
         assert_eq!(mapped(vec![scroll, scale], 1.0, Vec2::ONE), Vec2::new(2.5, 2.0));
     }

@@ -49,7 +49,9 @@ impl Content {
             warnings: Warnings::default(),
             identity_light: if overbright { 0.5 } else { 1.0 },
         };
-        problems.into_iter().for_each(|problem| content.warnings.add(problem));
+        for problem in problems {
+            content.warnings.add(problem);
+        }
         content.add_built_in_materials();
         content
     }

@@ -97,7 +97,8 @@ impl Models {
     pub fn lerp_tag(&self, handle: i32, frames: [i32; 2], fraction: f32, name: &[u8]) -> Option<Orientation> {
         let Model::Animated(levels) = self.get(handle)? else { return None };
         let [from, to] = frames.map(|frame| levels[0].md3.tag(frame.max(0) as usize, name));
-        let (from, to) = (from?, to?);
+        let from = from?;
+        let to = to?;
         Some(Orientation {
             origin: from.origin.lerp(to.origin, fraction),
             axis: [0, 1, 2].map(|axis| from.axis[axis].lerp(to.axis[axis], fraction).normalize_or_zero()),
@@ -123,7 +124,8 @@ impl Part {
         let is_still = frames[0] == frames[1] || back_lerp == 0.0;
         let circle = &*CIRCLE;
         let vertices = new.iter().zip(old).zip(&self.surface.texture).map(|((new, old), &texture)| {
-            let (mut position, mut normal) = (Vec3A::from(new.position()), direction_on(circle, new.normal));
+            let mut position = Vec3A::from(new.position());
+            let mut normal = direction_on(circle, new.normal);
             if !is_still {
                 position = position.lerp(old.position().into(), back_lerp);
                 normal = normal.lerp(direction_on(circle, old.normal), back_lerp).normalize_or_zero();

@@ -20,9 +20,12 @@ pub fn plan(
     depth_test: DepthTest,
     pipelines: &mut Pipelines,
 ) -> Option<Material> {
-    layers.iter_mut().for_each(|layer| layer.stage.blend = without_screen_alpha(layer.stage.blend));
+    for layer in layers.iter_mut() {
+        layer.stage.blend = without_screen_alpha(layer.stage.blend);
+    }
     let first = layers.first().map(|layer| &layer.stage);
-    let (sort, is_blended) = (place_in_order(&script, first), first.is_some_and(|first| first.blend != Blend::REPLACE));
+    let sort = place_in_order(&script, first);
+    let is_blended = first.is_some_and(|first| first.blend != Blend::REPLACE);
     let mut motions = script.deforms.iter().filter_map(motion);
     let shape = PipelineKey {
         deforms: std::array::from_fn(|_| motions.next()),

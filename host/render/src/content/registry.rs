@@ -41,8 +41,8 @@ pub(super) type Found = Result<MaterialId, Rc<str>>;
 pub struct Materials {
     all: Vec<Material>,
     known: HashMap<(String, Usage), Found>,
-    /// How many of them have been rehearsed, and with what that the driver would compile for.
-    rehearsed: usize,
+    /// How many of them have been precompiled, and with what that the driver would compile for.
+    precompiled: usize,
     variants: HashSet<(PipelineId, [Option<Texture>; MAX_LAYERS])>,
 }
 
@@ -64,10 +64,11 @@ impl Materials {
     }
 
     /// Draws nothing with each new material, so that drivers that compile at the first draw do so while loading.
-    pub fn rehearse(&mut self, list: &mut DrawList, has_fog: bool) {
-        for material in &self.all[self.rehearsed..] {
+    pub fn precompile(&mut self, list: &mut DrawList, has_fog: bool) {
+        for material in &self.all[self.precompiled..] {
             let own = material.passes.iter().map(|pass| (pass.pipeline, pass.textures(0.0)));
-            let overlays = [material.fog_pass.filter(|_| has_fog), material.light_passes.map(|passes| passes[0])];
+            let fog = if has_fog { material.fog_pass } else { None };
+            let overlays = [fog, material.light_passes.map(|passes| passes[0])];
             let overlays = overlays.into_iter().flatten().chain([PipelineId::CLEAR_DEPTH, PipelineId::FLASH]);
             let ripple = (PipelineId::RIPPLE, [Some(Texture::plain(ImageId::ASIDE)), None, None, None]);
             for (pipeline, textures) in
@@ -79,7 +80,7 @@ impl Materials {
                 }
             }
         }
-        self.rehearsed = self.all.len();
+        self.precompiled = self.all.len();
     }
 }
 

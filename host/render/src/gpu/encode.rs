@@ -96,7 +96,7 @@ impl Gpu {
             );
         }
         if last.is_none_or(|last| last.mesh.is_resident != draw.mesh.is_resident) {
-            let resident = self.resident.as_ref().filter(|_| draw.mesh.is_resident);
+            let resident = if draw.mesh.is_resident { self.resident.as_ref() } else { None };
             pass.set_vertex_buffer(0, resident.unwrap_or(&self.streams.vertices).slice(..));
         }
         if last.is_none_or(|last| last.mesh.scissor != draw.mesh.scissor) {

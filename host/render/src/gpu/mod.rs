@@ -72,8 +72,8 @@ impl Gpu {
         let window =
             surface.map(|surface| configuration(&surface, &adapter, vsync).map(|how| (surface, how))).transpose()?;
         let format = window.as_ref().map_or(COLOUR_FORMATS[0], |(_, configuration)| configuration.format);
-        let (info, unsized_yet) =
-            (adapter.get_info(), textures::create(&device, [1, 1], 1, format, TextureUsages::RENDER_ATTACHMENT));
+        let info = adapter.get_info();
+        let unsized_yet = textures::create(&device, [1, 1], 1, format, TextureUsages::RENDER_ATTACHMENT);
         let mut gpu = Self {
             programs: Programs::new(&device, format),
             textures: Textures::new(&device, info.device_type == wgpu::DeviceType::Cpu),
@@ -119,7 +119,9 @@ impl Gpu {
 
     pub fn upload(&mut self, uploads: &mut Vec<Upload>) {
         if !uploads.is_empty() {
-            uploads.drain(..).for_each(|upload| self.textures.upload(&self.device, &self.queue, upload));
+            for upload in uploads.drain(..) {
+                self.textures.upload(&self.device, &self.queue, upload);
+            }
             // Frees the copies that wait to be sent.
             self.queue.submit([]);
         }
@@ -157,7 +159,8 @@ impl Gpu {
 
     /// Draws a frame, and reads it back.
     pub fn capture(&mut self, list: &DrawList, pipelines: &Pipelines) -> Result<Picture, RenderError> {
-        let (screen, [width, height]) = (self.offscreen.clone(), self.size);
+        let screen = self.offscreen.clone();
+        let [width, height] = self.size;
         let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = encode::buffer(&self.device, (row * height) as usize, BufferUsages::MAP_READ);
         let mut encoder = self.encode(list, pipelines, &screen);

@@ -49,9 +49,12 @@ impl Parts {
     fn layers(&mut self, layers: &[Option<LayerKey>], is_translucent: bool) -> String {
         self.fragment.push("var below = vec4f(0.0); var background = 1.0;".into());
         for (number, key) in layers.iter().flatten().enumerate() {
-            let (own, colour) = (format!("layer{number}"), self.layer(number, key));
+            let own = format!("layer{number}");
+            let colour = self.layer(number, key);
             let mut blended = blended(key.blend, &own);
-            if let Some(test) = key.alpha_test.filter(|_| number > 0) {
+            if let Some(test) = key.alpha_test
+                && number > 0
+            {
                 blended = format!("select(below, {blended}, {own}.a {})", comparison(test));
             }
             self.fragment.push(format!("let {own} = {colour}; below = {blended};"));
@@ -107,7 +110,8 @@ pub fn source(key: &PipelineKey) -> String {
     );
     let values = lines(parts.varyings.iter().map(|(.., value)| format!("{value},")));
     let deforms = lines(key.deforms.iter().flatten().enumerate().map(|(number, &motion)| deform(number, motion)));
-    let (common, fragment) = (include_str!("common.wgsl"), parts.fragment.join("\n"));
+    let common = include_str!("common.wgsl");
+    let fragment = parts.fragment.join("\n");
     format!(
         "{common}
         {bindings}

@@ -16,9 +16,12 @@ impl Painter<'_> {
     pub(super) fn emit(self, list: &mut DrawList, statics: &Statics, run: &[Piece]) {
         let batch = &run[0].batch;
         let material = self.content.materials.get(batch.material);
-        let Some(&instance) = list.instances.get(batch.instances.start as usize).filter(|_| !list.is_full()) else {
+        let Some(&instance) = list.instances.get(batch.instances.start as usize) else {
             return;
         };
+        if list.is_full() {
+            return;
+        }
         let mut uniforms = self.uniforms(batch);
         if let Geometry::Sky(_) = run[0].geometry {
             let areas =
@@ -36,7 +39,10 @@ impl Painter<'_> {
         let mesh = self.finish_mesh(list, batch, material, first_index);
         material.draw(list, &mesh, &mut uniforms, batch.moment);
         let Some(world) = self.world else { return };
-        if let Some(passes) = material.light_passes.filter(|_| batch.is_resident && batch.instances.len() == 1) {
+        if let Some(passes) = material.light_passes
+            && batch.is_resident
+            && batch.instances.len() == 1
+        {
             self.draw_lights(list, world, run, passes, &mut uniforms);
         }
         if let Some((pass, fog)) = material.fog_pass.zip(batch.fog.and_then(|fog| world.fog(fog))) {
@@ -46,7 +52,8 @@ impl Painter<'_> {
     }
 
     fn uniforms(self, batch: &Batch) -> Uniforms {
-        let (eye, fog) = (self.view.origin, self.world.zip(batch.fog).and_then(|(world, fog)| world.fog(fog)));
+        let eye = self.view.origin;
+        let fog = self.world.zip(batch.fog).and_then(|(world, fog)| world.fog(fog));
         let fog_depth = fog.map_or(Vec4::W, |fog| fog.depth);
         Uniforms {
             clip_from_world: self.view.clip_from_world(batch.depth),
@@ -60,9 +67,12 @@ impl Painter<'_> {
     /// The mesh of the triangles from `first` on. Turning them over spares a second set of pipelines for back faces.
     fn finish_mesh(self, list: &mut DrawList, batch: &Batch, material: &Material, first: u32) -> Mesh {
         if (material.script.sides == Sides::Back) != self.view.is_mirrored() {
-            list.indices[first as usize..].as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.reverse());
+            for triangle in list.indices[first as usize..].as_chunks_mut::<3>().0.iter_mut() {
+                triangle.reverse();
+            }
         }
-        let (indices, instances) = (first..list.next_index(), batch.instances.clone());
+        let indices = first..list.next_index();
+        let instances = batch.instances.clone();
         Mesh { is_resident: batch.is_resident, indices, instances, scissor: self.view.scissor }
     }
 
@@ -114,7 +124,8 @@ impl Painter<'_> {
             let around = |centre: Vec3, half: Vec3| Bounds::new(centre - half, centre + half);
             let half = Vec3::new(0.5, 0.5, 1.0) * light.radius;
             let local = around(instance.local_point(light.origin), instance.axis.transpose().abs() * half);
-            let (first, mut lit) = (list.next_index(), Bounds::EMPTY);
+            let first = list.next_index();
+            let mut lit = Bounds::EMPTY;
             for piece in run {
                 if let Geometry::Face(face) = piece.geometry
                     && world.faces[face].bounds.touches(local)

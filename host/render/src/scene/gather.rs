@@ -31,7 +31,9 @@ impl Painter<'_> {
     pub(super) fn gather(self, Canvas { list, sight, statics, queue }: &mut Canvas) {
         queue.clear(self.content.materials.count());
         if let Some(world) = self.world {
-            sight.faces.iter().for_each(|&face| self.queue_world_face(queue, world, face));
+            for &face in &sight.faces {
+                self.queue_world_face(queue, world, face);
+            }
             statics.visit(self, world, &sight.cells, list, |seen| self.queue_entity(queue, &seen));
         }
         for (number, entity) in self.scene.entities.iter().enumerate() {
@@ -76,7 +78,8 @@ impl Painter<'_> {
             _ => return Bounds::around([entity.origin, entity.old_origin]).grown(32.0),
         };
         let axis = Mat3::from_cols(entity.axis[0], entity.axis[1], entity.axis[2]);
-        let (centre, half) = (entity.origin + axis * own.centre(), axis.abs() * own.size() / 2.0);
+        let centre = entity.origin + axis * own.centre();
+        let half = axis.abs() * own.size() / 2.0;
         Bounds::new(centre - half, centre + half)
     }
 
@@ -103,7 +106,8 @@ impl Painter<'_> {
     fn entity_batch(self, material: MaterialId, Seen { entity, bounds, instances, .. }: &Seen) -> Batch {
         let mut moment = Moment { seconds: self.view.seconds - f64::from(entity.shader_time), ..Moment::default() };
         if self.content.materials.get(material).follows_entity {
-            (moment.entity_colour, moment.entity_scroll) = (entity.colour, entity.tex_coord);
+            moment.entity_colour = entity.colour;
+            moment.entity_scroll = entity.tex_coord;
         }
         let depth = if entity.flags.contains(RenderFlags::DEPTH_HACK) { Depth::Squeezed } else { Depth::True };
         Batch { instances: instances.clone(), moment, depth, ..self.batch_around(material, *bounds) }
@@ -123,7 +127,8 @@ impl Painter<'_> {
         {
             return;
         }
-        let (batch, at) = (self.batch(face.material), face.bounds.centre());
+        let batch = self.batch(face.material);
+        let at = face.bounds.centre();
         if material.script.sky.is_some() {
             self.push(queue, Batch { depth: Depth::Sky, ..batch }, Geometry::Sky(self.view.pixels_of(face.bounds)), at);
         } else {

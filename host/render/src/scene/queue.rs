@@ -83,7 +83,8 @@ impl Queue {
 
     /// `distance` is from the eye.
     pub fn push(&mut self, piece: Piece, material: &Material, distance: f32) {
-        let (batch, number) = (&piece.batch, self.pieces.len() as u32);
+        let batch = &piece.batch;
+        let number = self.pieces.len() as u32;
         if self.room() == 0 {
             return;
         }

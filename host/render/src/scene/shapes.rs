@@ -32,7 +32,8 @@ pub fn add(list: &mut DrawList, entity: &RefEntity, view: &View) {
             ribbon(list, [old_origin, origin], broadside([old_origin, origin]) * RAIL_HALF_WIDTH, colour)
         }
         Some(EntityKind::Lightning) => {
-            let (ends, along) = ([origin, old_origin], (old_origin - origin).normalize_or(Vec3::X));
+            let ends = [origin, old_origin];
+            let along = (old_origin - origin).normalize_or(Vec3::X);
             for turn in [0.0, 1.0, 2.0, 3.0].map(|step| Quat::from_axis_angle(along, step * FRAC_PI_4)) {
                 ribbon(list, ends, turn * broadside(ends) * LIGHTNING_HALF_WIDTH, colour);
             }

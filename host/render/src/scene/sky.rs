@@ -42,7 +42,10 @@ impl Painter<'_> {
             let mesh = mesh(first..list.next_index());
             self.content.materials.get(picture).draw(list, &mesh, uniforms, moment);
         }
-        let Some(sky) = material.script.sky.as_ref().filter(|_| !material.passes.is_empty()) else { return };
+        let Some(sky) = material.script.sky.as_ref() else { return };
+        if material.passes.is_empty() {
+            return;
+        }
         let first = list.next_index();
         for [forward, left, up] in &FACES[..FACES.len() - 1] {
             let across = |step: u32| 2.0 * step as f32 / (GRID - 1) as f32 - 1.0;
@@ -58,7 +61,8 @@ impl Painter<'_> {
 }
 
 fn cloud(eye: Vec3, direction: Vec3, height: f32) -> Vertex {
-    let (ray, ground) = (direction.normalize(), Vec3::Z * PLANET_RADIUS);
+    let ray = direction.normalize();
+    let ground = Vec3::Z * PLANET_RADIUS;
     let rise = ray.dot(ground);
     let distance = (rise * rise + height * (2.0 * PLANET_RADIUS + height)).max(0.0).sqrt() - rise;
     let outwards = (ground + ray * distance).normalize_or_zero();

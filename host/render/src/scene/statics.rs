@@ -109,7 +109,8 @@ impl Statics {
     }
 
     fn place(&mut self, painter: Painter, world: &World, entity: &RefEntity) {
-        let (number, bounds) = (self.placed.len() as u32, painter.bounds(entity));
+        let number = self.placed.len() as u32;
+        let bounds = painter.bounds(entity);
         // Only a model's triangles can be moved by an instance.
         let is_model = entity.kind == EntityKind::Model as i32 && painter.content.models.get(entity.model).is_some();
         let anywhere = RefEntity {
@@ -142,7 +143,8 @@ fn cells_holding(world: &World, bounds: Bounds) -> [Option<Cell>; MAX_LINKS] {
         top = only;
     }
     let mut cells = [None; MAX_LINKS];
-    let (mut free, mut solid_leaves) = (cells.iter_mut(), 0);
+    let mut free = cells.iter_mut();
+    let mut solid_leaves = 0;
     let mut link = |leaf| {
         if world.is_solid(leaf) {
             solid_leaves += 1;
@@ -193,7 +195,8 @@ fn build(members: &mut [u32], at: usize, boxes: &mut [Bounds], placed: &[Placed]
     let bounds = |member: &u32| placed[*member as usize].bounds;
     boxes[at] = members.iter().map(bounds).fold(Bounds::EMPTY, Bounds::union);
     if members.len() > HANDFUL {
-        let (longest, half) = (boxes[at].size().max_position(), members.len() / 2);
+        let longest = boxes[at].size().max_position();
+        let half = members.len() / 2;
         members.select_nth_unstable_by(half, |a, b| bounds(a).mins[longest].total_cmp(&bounds(b).mins[longest]));
         let (low, high) = members.split_at_mut(half);
         build(low, 2 * at + 1, boxes, placed);

@@ -43,13 +43,15 @@ fn turn_about_length(quad: &mut [Vertex; 4], triangle: [usize; 3], forward: Vec3
     let width = |ends: &[[usize; 2]; 2]| edge(ends[0]).length() + edge(ends[1]).length();
     let ends = PAIRINGS.into_iter().min_by(|a, b| width(a).total_cmp(&width(b))).unwrap_or_default();
     let middles = ends.map(|[from, to]| before[from].midpoint(before[to]));
-    let (length, [a, b, c]) = (middles[1] - middles[0], triangle.map(|corner| before[corner]));
+    let length = middles[1] - middles[0];
+    let [a, b, c] = triangle.map(|corner| before[corner]);
     // The way across that leaves the quad's front towards the viewer.
     let handedness = (c - a).cross(b - a).dot(length.cross(edge(ends[0]))).signum();
     let across = length.cross(forward).normalize_or_zero() * handedness;
     for (end, middle) in ends.into_iter().zip(middles) {
         let half = across * edge(end).length() / 2.0 * edge(end).dot(edge(ends[0])).signum();
-        (quad[end[0]].position, quad[end[1]].position) = (middle - half, middle + half);
+        quad[end[0]].position = middle - half;
+        quad[end[1]].position = middle + half;
     }
 }
 

@@ -48,7 +48,8 @@ impl Atlas {
 
 impl World {
     pub(super) fn add_faces(&mut self, content: &mut Content) -> Result<(), String> {
-        let (atlas, subdivisions) = (Atlas::new(self.bsp.lightmaps.len()), Subdivisions::new(&self.bsp));
+        let atlas = Atlas::new(self.bsp.lightmaps.len());
+        let subdivisions = Subdivisions::new(&self.bsp);
         for number in 0..self.bsp.surfaces.len() {
             let surface = self.bsp.surfaces[number];
             let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
@@ -56,7 +57,7 @@ impl World {
             if self.vertices.len() > MAX_VERTICES {
                 return Err(format!("it has over {MAX_VERTICES} vertices to draw"));
             }
-            let page = atlas.page(surface.lightmap).filter(|_| surface.kind != SurfaceKind::TRIANGLES);
+            let page = if surface.kind != SurfaceKind::TRIANGLES { atlas.page(surface.lightmap) } else { None };
             for vertex in &mut self.vertices[first_vertex..] {
                 let [red, green, blue, alpha] = vertex.colour;
                 let [red, green, blue] = brighten([red, green, blue], content.identity_light);
@@ -77,7 +78,8 @@ impl World {
     }
 
     fn add_triangles(&mut self, surface: &Surface, subdivisions: &Subdivisions) {
-        let (first, given) = (self.vertices.len() as u32, &self.bsp.vertices[surface.vertices.range()]);
+        let first = self.vertices.len() as u32;
+        let given = &self.bsp.vertices[surface.vertices.range()];
         let is_hidden = self.bsp.shaders[surface.shader as usize].surface_flags.contains(SurfaceFlags::NO_DRAW);
         match surface.kind {
             SurfaceKind::PATCH if !is_hidden => {
@@ -94,9 +96,11 @@ impl World {
 
     /// The face of the triangles that were added last, as yet with no material.
     fn face(&self, surface: &Surface, first_vertex: usize, first_index: usize) -> Face {
-        let (corners, shader) = (&self.vertices[first_vertex..], &self.bsp.shaders[surface.shader as usize]);
+        let corners = &self.vertices[first_vertex..];
+        let shader = &self.bsp.shaders[surface.shader as usize];
         let normal = surface.lightmap_axes[2];
-        let flat_at = corners.first().filter(|_| surface.kind == SurfaceKind::PLANAR && normal.length_squared() > 0.5);
+        let flat_at =
+            if surface.kind == SurfaceKind::PLANAR && normal.length_squared() > 0.5 { corners.first() } else { None };
         Face {
             material: MaterialId::PLACEHOLDER,
             fog: self.fog_numbered(surface.fog),

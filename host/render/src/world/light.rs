@@ -30,7 +30,8 @@ pub struct LightGrid {
 impl LightGrid {
     pub fn new(bsp: &Bsp, identity_light: f32) -> Self {
         let spacing = stated_spacing(bsp).unwrap_or(DEFAULT_SPACING);
-        let (first, last) = ((bsp.models[0].mins / spacing).ceil(), (bsp.models[0].maxs / spacing).floor());
+        let first = (bsp.models[0].mins / spacing).ceil();
+        let last = (bsp.models[0].maxs / spacing).floor();
         let size = (last - first + 1.0).as_uvec3();
         let fits = size.as_dvec3().element_product() == bsp.light_grid.len() as f64;
         let brightened = |point: &GridLight| GridLight {
@@ -48,8 +49,12 @@ impl LightGrid {
             return None;
         }
         let place = (point - self.origin) / self.spacing;
-        let (cell, within) = (place.as_uvec3().min(self.size - 1), place - place.floor());
-        let (mut ambient, mut directed, mut towards, mut total) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 0.0);
+        let cell = place.as_uvec3().min(self.size - 1);
+        let within = place - place.floor();
+        let mut ambient = Vec3::ZERO;
+        let mut directed = Vec3::ZERO;
+        let mut towards = Vec3::ZERO;
+        let mut total = 0.0;
         for step in (0..8).map(|corner| UVec3::new(corner & 1, corner >> 1 & 1, corner >> 2)) {
             let at = cell + step;
             let inside = at

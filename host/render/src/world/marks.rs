@@ -33,7 +33,8 @@ impl Marks {
     pub fn project(&mut self, world: Option<&World>, outline: &[Vec3], projection: Vec3, room: [usize; 2]) {
         self.points.clear();
         self.fragments.clear();
-        let (outline, along) = (&outline[..outline.len().min(MAX_CORNERS)], projection.normalize_or_zero());
+        let outline = &outline[..outline.len().min(MAX_CORNERS)];
+        let along = projection.normalize_or_zero();
         let (Some(world), [first, _, _, ..]) = (world, outline) else { return };
         let through = |point: Vec3, normal: Vec3| Plane { normal, dist: normal.dot(point) };
         let edges = outline.iter().zip(outline.iter().cycle().skip(1));

@@ -50,7 +50,8 @@ pub struct FogId(pub u8);
 
 impl World {
     pub fn new(bsp: Bsp, content: &mut Content) -> Result<Self, String> {
-        let (fogs, grid) = (fog::volumes(&bsp, content), LightGrid::new(&bsp, content.identity_light));
+        let fogs = fog::volumes(&bsp, content);
+        let grid = LightGrid::new(&bsp, content.identity_light);
         let mut world = Self { bsp, faces: Vec::new(), vertices: Vec::new(), indices: Vec::new(), fogs, grid };
         world.add_faces(content)?;
         Ok(world)
@@ -88,7 +89,8 @@ impl World {
     pub fn children_touching(&self, node: usize, bounds: Bounds) -> [Option<Child>; 2] {
         let node = &self.bsp.nodes[node];
         let plane = self.bsp.planes[node.plane as usize];
-        let (distance, reach) = (plane.distance(bounds.centre()), plane.normal.abs().dot(bounds.size()) / 2.0);
+        let distance = plane.distance(bounds.centre());
+        let reach = plane.normal.abs().dot(bounds.size()) / 2.0;
         let [front, back] = node.children.map(Child::from);
         [(distance + reach >= 0.0).then_some(front), (distance - reach < 0.0).then_some(back)]
     }

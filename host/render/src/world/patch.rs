@@ -37,7 +37,8 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     fn both_ways(points: &'a [Vertex], size: [u32; 2]) -> [Self; 2] {
-        let (row, column) = ((size[0] as usize, 1), (size[1] as usize, size[0] as usize));
+        let row = (size[0] as usize, 1);
+        let column = (size[1] as usize, size[0] as usize);
         [Self { points, along: row, across: column }, Self { points, along: column, across: row }]
     }
 
@@ -67,7 +68,8 @@ fn segments_needed([a, b, c]: Curve) -> usize {
     }
     let mut segments = 2;
     while stray > TOLERANCE && segments < MAX_SEGMENTS {
-        (stray, segments) = (stray / 4.0, segments * 2);
+        stray /= 4.0;
+        segments *= 2;
     }
     segments
 }
@@ -77,7 +79,9 @@ impl Subdivisions {
         let mut this = Self::default();
         for patch in map.surfaces.iter().filter(|surface| surface.kind == SurfaceKind::PATCH) {
             for grid in Grid::both_ways(&map.vertices[patch.vertices.range()], patch.patch_size) {
-                (0..grid.span_count()).for_each(|span| this.join(grid.curves(span)));
+                for span in 0..grid.span_count() {
+                    this.join(grid.curves(span));
+                }
             }
         }
         for number in 0..this.parents.len() {
@@ -137,7 +141,8 @@ impl Subdivisions {
 /// The triangles between the points of a grid that is listed row by row.
 pub fn grid_indices(width: u32, height: u32) -> impl ExactSizeIterator<Item = u32> {
     (0..(width - 1) * (height - 1) * 6).map(move |number| {
-        let (cell, corner) = (number / 6, number as usize % 6);
+        let cell = number / 6;
+        let corner = number as usize % 6;
         cell + cell / (width - 1) + [0, width, 1, 1, width, width + 1][corner]
     })
 }
@@ -181,7 +186,8 @@ mod tests {
 
     #[test]
     fn a_gentle_patch_is_cut_as_finely_as_the_steep_one_that_it_meets() {
-        let (gentle, steep) = ([(-64.0, 4.0), (-32.0, 4.0), (0.0, 4.0)], [(0.0, 4.0), (32.0, 64.0), (64.0, 128.0)]);
+        let gentle = [(-64.0, 4.0), (-32.0, 4.0), (0.0, 4.0)];
+        let steep = [(0.0, 4.0), (32.0, 64.0), (64.0, 128.0)];
         assert_eq!(seams(&[gentle]), [[0.0, 64.0, 128.0]]);
         let both = seams(&[gentle, steep]);
         assert_eq!((both[0].len(), &both[0]), (9, &both[1]));

@@ -127,7 +127,8 @@ fn no_handle_or_number_breaks_a_frame() {
         state.set(state.get().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
         (state.get() >> 33) as usize % count
     };
-    let (float, integer) = (|| FLOATS[pick(FLOATS.len())], || INTEGERS[pick(INTEGERS.len())]);
+    let float = || FLOATS[pick(FLOATS.len())];
+    let integer = || INTEGERS[pick(INTEGERS.len())];
     let vector = || Vec3::new(float(), float(), float());
     for round in 0..90 {
         renderer.begin_frame(integer());

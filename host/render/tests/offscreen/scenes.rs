@@ -26,7 +26,9 @@ fn sprite(renderer: &mut Renderer, shader: &str, origin: [f32; 3], colour: [u8; 
 }
 
 fn look_east(renderer: &mut Renderer, entities: &[RefEntity]) {
-    entities.iter().for_each(|entity| renderer.add_entity(entity));
+    for entity in entities.iter() {
+        renderer.add_entity(entity);
+    }
     renderer.render_scene(&support::view(renderer, EAST));
 }
 
@@ -80,11 +82,9 @@ fn the_sky_comes_first_and_shows_only_on_its_own_faces() {
     let mut lumps = (*Bsp::parse(&map.build()).unwrap()).clone();
     // A sky hides nothing, so the wall behind it must go, as it does in a real map.
     let is_behind = |vertices: &[fragbox_assets::bsp::Vertex]| vertices.iter().all(|vertex| vertex.position.x == 256.0);
-    lumps
-        .surfaces
-        .iter_mut()
-        .filter(|face| is_behind(&lumps.vertices[face.vertices.range()]))
-        .for_each(|face| face.indexes.count = 0);
+    for face in lumps.surfaces.iter_mut().filter(|face| is_behind(&lumps.vertices[face.vertices.range()])) {
+        face.indexes.count = 0;
+    }
     let mut renderer = crate::renderer_with(Default::default(), lumps.to_bytes(), &[("scripts/sky.shader", script)]);
     let before = sprite(&mut renderer, "veil", [200.0, 50.0, 128.0], [255, 0, 0, 128]);
     let early = sprite(&mut renderer, "early", [200.0, -50.0, 128.0], [0, 255, 0, 255]);
@@ -106,7 +106,9 @@ fn a_models_lighting_on_the_maps_own_face_is_black() {
 fn fog_thickens_with_the_root_of_the_distance() {
     let mut lumps = (*Bsp::parse(&room().build()).unwrap()).clone();
     lumps.fogs.push(Fog { shader: Name::new("textures/fragbox/mist").0, brush: -1, visible_side: -1 });
-    lumps.surfaces.iter_mut().for_each(|surface| surface.fog = 0);
+    for surface in &mut lumps.surfaces {
+        surface.fog = 0;
+    }
     let mut renderer = renderer(lumps.to_bytes());
     let near = sprite(&mut renderer, "solid", [64.0, 48.0, 128.0], [0, 0, 255, 255]);
     look_east(&mut renderer, &[near]);
@@ -129,8 +131,8 @@ fn a_light_doubles_what_is_right_under_it() {
 #[test]
 fn a_flash_and_a_wave_change_the_view_and_not_what_is_drawn_over_it() {
     let mut renderer = renderer(room().build());
-    let (white, patch) =
-        (renderer.register_shader(b"white"), sprite(&mut renderer, "solid", [64.0, 0.0, 128.0], [0, 255, 0, 255]));
+    let white = renderer.register_shader(b"white");
+    let patch = sprite(&mut renderer, "solid", [64.0, 0.0, 128.0], [0, 255, 0, 255]);
     let [still, waved] = [0.0, 1.0].map(|wave| {
         renderer.set_post_effects([1.0, 0.0, 0.0, 0.5], wave);
         look_east(&mut renderer, &[patch]);
@@ -166,10 +168,13 @@ fn static_entities_look_as_others_do_and_only_those_in_view_cost_anything() {
     let cube = renderer.register_model(b"models/gibs/arm.md3");
     let row: Vec<_> = (-4..=4).map(|y| support::model(cube, Vec3::new(60.0, y as f32 * 10.0, 128.0))).collect();
     look_east(&mut renderer, &row);
-    let (passing, picture) = (renderer.workload(), renderer.capture().unwrap());
+    let passing = renderer.workload();
+    let picture = renderer.capture().unwrap();
     assert_ne!(picture[MIDDLE].0, GREY);
     let behind = (0..100_000).map(|at| Vec3::new(-10.0 - (at % 200) as f32, (at / 200 - 250) as f32, 128.0));
-    behind.map(|origin| support::model(cube, origin)).chain(row).for_each(|entity| renderer.add_static_entity(&entity));
+    for entity in behind.map(|origin| support::model(cube, origin)).chain(row) {
+        renderer.add_static_entity(&entity);
+    }
     renderer.begin_frame(0);
     look_east(&mut renderer, &[]);
     assert_eq!((renderer.workload().triangles, renderer.workload().draws), (passing.triangles, passing.draws - 8));

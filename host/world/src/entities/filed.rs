@@ -1,4 +1,4 @@
-//! What is filed where: the queries that go by the bounds with which entities were last linked.
+//! The queries that go by the bounds with which entities were last linked, even if they have moved since.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
@@ -42,7 +42,9 @@ impl World {
     pub fn leaves(&self, map: &Map, entity: EntityNum) -> Vec<u32> {
         let (Some(bounds), mut leaves) = (self.bounds[entity.index()], Vec::new()) else { return Vec::new() };
         _ = map.visit_leaves(bounds, |leaf| {
-            leaves.extend(leaf.cluster.map(|_| leaf.number));
+            if leaf.cluster.is_some() {
+                leaves.push(leaf.number);
+            }
             if leaves.len() < MAX_LEAVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         leaves
@@ -73,7 +75,8 @@ impl World {
         Ok(map.contents(origin) | of_models?)
     }
 
-    /// What `own` finds in each inline model that is filed at `bounds`, or in its place what the entity forces.
+    /// The contents that `own` finds in each inline model that is linked at `bounds`. Where it finds any, an entity's
+    /// forced contents replace them.
     fn model_contents(
         &self,
         map: &Map,
@@ -87,7 +90,10 @@ impl World {
             let entity = entities.get(number)?;
             let forced = entity.forced_contents();
             let counts = forced.is_some() || !(entity.is_trigger() || entity.contents().is_empty());
-            if let Some(own) = entity.inline_model(map)?.filter(|_| counts).and_then(|model| own(model, entity)) {
+            if let Some(model) = entity.inline_model(map)?
+                && counts
+                && let Some(own) = own(model, entity)
+            {
                 contents |= forced.unwrap_or(own);
             }
         }

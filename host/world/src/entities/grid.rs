@@ -52,14 +52,15 @@ impl Grid {
             cell.max(Vec3A::ZERO).min(Vec3A::splat((CELLS - 1) as f32)) + ROUNDER
         };
         let (low, high) = (cell(low), cell(high));
-        let (forward, backward) =
-            (|cell: f32| cell.to_bits() as usize % CELLS, |cell: f32| !cell.to_bits() as usize % CELLS);
+        let forward = |cell: f32| cell.to_bits() as usize % CELLS;
+        let backward = |cell: f32| !cell.to_bits() as usize % CELLS;
         [forward(low.x), forward(low.y), forward(low.z), backward(high.x), backward(high.y), backward(high.z)]
     }
 
     #[inline(always)]
     pub fn file(&mut self, entity: EntityNum, bounds: Bounds) {
-        let (starts, (word, bit)) = (self.starts(bounds.mins, bounds.maxs), locate(entity));
+        let starts = self.starts(bounds.mins, bounds.maxs);
+        let (word, bit) = locate(entity);
         if self.starts[entity.index()] == starts.map(|start| start as u8) {
             return;
         }
@@ -67,7 +68,7 @@ impl Grid {
             let new = starts[direction];
             let old = usize::from(std::mem::replace(&mut self.starts[entity.index()][direction], new as u8));
             let (first, end) = (old.min(new), old.max(new));
-            // Most moves cross one border or none, and a branch on which would be a guess.
+            // Most moves cross one cell's border or none. The processor cannot predict which, so this has no branch.
             row[first % CELLS].0[word] ^= if first < end { bit } else { 0 };
             if first + 1 < end {
                 row[first + 1..end].iter_mut().for_each(|set| set.0[word] ^= bit);
@@ -90,13 +91,14 @@ impl Grid {
         let ends = self.starts(bounds.maxs, bounds.mins);
         let sets: [_; 6] = std::array::from_fn(|direction| &self.begun[direction][ends[direction]].0);
         let (excepted_word, excepted_bit) = except.map_or((0, 0), locate);
-        let (mut words, mut used) = ([0; WORDS], 0_u64);
+        let mut words = [0; WORDS];
+        let mut used = 0_u64;
         for word in ones(among.used).map(|word| word % WORDS) {
             let allowed = among.words[word] & !(if word == excepted_word { excepted_bit } else { 0 });
             words[word] = sets.iter().fold(allowed, |common, set| common & set[word]);
             used |= u64::from(words[word] != 0) << word;
         }
-        // One loop serves all the words, so that there is one end to guess and not many.
+        // One loop serves all the words, so that the processor mispredicts one loop's end and not one for each word.
         while used != 0 {
             let word = used.trailing_zeros() as usize % WORDS;
             let bits = words[word];

@@ -50,8 +50,9 @@ impl World {
         Ok(())
     }
 
-    /// The record has the last word, so that a slot's next entity does not inherit them.
+    /// An entity's hitboxes, unless its record says that it has none. A reset record says so, which keeps the next
+    /// entity in the slot from inheriting them.
     pub(super) fn hitboxes_of(&self, number: EntityNum, entity: EntityRef) -> Option<&Hitboxes> {
-        self.hitboxes.get(&number).filter(|_| entity.traits().hitbox_count != 0)
+        if entity.traits().hitbox_count == 0 { None } else { self.hitboxes.get(&number) }
     }
 }

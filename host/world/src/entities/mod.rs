@@ -72,7 +72,7 @@ pub struct World {
     hitboxes: BTreeMap<EntityNum, Hitboxes>,
 }
 
-/// A table on the heap that was never on the stack.
+/// An array that is built on the heap, since it may be too large for the stack.
 fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
@@ -119,7 +119,9 @@ impl World {
     #[inline]
     pub fn link(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
         let fields = entity.as_ref();
-        let (number, solid, bounds) = (fields.number()?, packed_shape(fields), fields.bounds_to_link());
+        let number = fields.number()?;
+        let solid = packed_shape(fields);
+        let bounds = fields.bounds_to_link();
         entity.mark_linked(solid, bounds);
         self.file(number, bounds);
         Ok(())
@@ -149,11 +151,6 @@ impl World {
         self.linked.remove(number);
     }
 
-    /// Takes every entity out of the world, and leaves their records and the portals alone.
-    pub fn unlink_all(&mut self) {
-        self.linked = EntitySet::default();
-    }
-
     /// `trap_SetBrushModel`. Gives the entity the inline model `*N`, its bounds and all contents, and links it.
     pub fn set_brush_model(&mut self, map: &Map, mut entity: EntityMut, name: &[u8]) -> Result<(), WorldError> {
         let index = name.strip_prefix(b"*").and_then(|digits| str::from_utf8(digits).ok()?.trim().parse().ok());
@@ -164,7 +161,8 @@ impl World {
     }
 }
 
-/// An entity's shape, as clients are told it for their prediction.
+/// An entity's shape in 24 bits, from which clients predict collisions with it: a byte each for half its width, its
+/// depth below its origin and its top plus 32. So to a client every box is square and centred.
 #[inline]
 fn packed_shape(entity: EntityRef) -> i32 {
     const INLINE_MODEL: i32 = 0xff_ffff;

@@ -29,11 +29,13 @@ impl World {
         query: &Move,
     ) -> Result<(Impact, Vec<Impact>), WorldError> {
         let search = Search::new(self, map, entities, query)?;
-        let (end, mut chain) = (search.in_map(), Vec::new());
+        let end = search.in_map();
+        let mut chain = Vec::new();
         search.among_entities(slots, |mut impact| {
             // One that the move starts in is met at once, so that every link of the chain names its entity.
             if impact.trace.start_solid != 0 {
-                (impact.trace.fraction, impact.trace.entity) = (0.0, impact.start_entity);
+                impact.trace.fraction = 0.0;
+                impact.trace.entity = impact.start_entity;
             }
             if impact.trace.start_solid != 0 || impact.trace.fraction < end.trace.fraction {
                 chain.push(search.finished(impact));
@@ -46,7 +48,8 @@ impl World {
     /// `trap_EntityStuck`: what an entity's box, where it stands, is inside of.
     pub fn stuck(&self, map: &Map, entities: EntityTable, number: EntityNum) -> Result<Option<EntityNum>, WorldError> {
         let entity = entities.get(number)?;
-        let (Bounds { mins, maxs }, origin) = (entity.local_bounds(), entity.placement().origin);
+        let Bounds { mins, maxs } = entity.local_bounds();
+        let origin = entity.placement().origin;
         let still = Move::of_box(origin, mins, maxs, origin).by(number);
         let is_solid = !entity.contents().is_empty() && !entity.is_trigger();
         Ok(self.sweep(map, entities, 0, &if is_solid { still } else { still.no_monsters() })?.started_in())
@@ -80,7 +83,8 @@ fn merged(first: Impact, second: Impact) -> Impact {
 
 /// What stops a move that gives no mask.
 fn mask_for(query: &Move, mover: Option<EntityRef>) -> Contents {
-    let (traits, solid) = (mover.map(EntityRef::traits).unwrap_or_default(), Contents::SOLID | Contents::BODY);
+    let traits = mover.map(EntityRef::traits).unwrap_or_default();
+    let solid = Contents::SOLID | Contents::BODY;
     let ignores_clips = mover.is_some_and(|mover| mover.is_trigger() || mover.contents() == Contents::CORPSE);
     if !traits.hit_mask.is_empty() {
         traits.hit_mask
@@ -97,7 +101,7 @@ fn mask_for(query: &Move, mover: Option<EntityRef>) -> Contents {
 
 /// Why an entity is tested.
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Reason {
     /// It may be made of what stops the move.
     Obstacle,
     /// The move asks for it, whatever it is made of.
@@ -122,7 +126,10 @@ impl<'a> Search<'a> {
         let slot = EntityNum::new(mover).filter(|&mover| mover < EntityNum::WORLD);
         let record = slot.map(|mover| entities.get(mover)).transpose()?;
         let hull = record.and_then(|mover| mover.traits().forced_hull());
-        let shape = hull.filter(|_| !flags.contains(MoveFlags::IGNORE_HULL)).map_or(Shape::Box, Shape::Hull);
+        let shape = match hull {
+            Some(hull) if !flags.contains(MoveFlags::IGNORE_HULL) => Shape::Hull(hull),
+            _ => Shape::Box,
+        };
         let mask = if mask.is_empty() { mask_for(query, record) } else { mask };
         let sweep = Sweep { start, end, mins, maxs, shape, mask };
         let monster_sweep = match flags & MoveFlags::WORLD_ONLY {
@@ -149,15 +156,15 @@ impl<'a> Search<'a> {
     fn among_entities(&self, slots: usize, mut visit: impl FnMut(Impact)) -> Result<(), WorldError> {
         match self.only {
             Some(EntityNum::WORLD | EntityNum::NONE) => {}
-            Some(only) => visit(self.impact(only, self.entities.get(only)?, Standing::Sought)?),
+            Some(only) => visit(self.impact(only, self.entities.get(only)?, Reason::Sought)?),
             None if self.flags.contains(MoveFlags::WORLD_ONLY) => {}
             None => {
                 for number in self.world.order.oldest_first_of(&self.candidates(slots)?) {
                     let entity = self.entities.get(number)?;
-                    if let Some(standing) = self.standing(number, entity)
+                    if let Some(reason) = self.reason_to_test(number, entity)
                         && !passes_through(self.entities, self.mover, number, entity)?
                     {
-                        visit(self.impact(number, entity, standing)?);
+                        visit(self.impact(number, entity, reason)?);
                     }
                 }
             }
@@ -169,7 +176,9 @@ impl<'a> Search<'a> {
         let mut found = self.world.filed_at(self.sweep.bounds().union(self.monster_sweep.bounds()).grown(1.0));
         if self.flags.contains(MoveFlags::HITBOXES) {
             // Hitboxes may stick out of the bounds that their entity is filed under.
-            self.world.hitboxes.keys().filter(|&&it| self.world.is_linked(it)).for_each(|&it| found.insert(it));
+            for &it in self.world.hitboxes.keys().filter(|&&it| self.world.is_linked(it)) {
+                found.insert(it);
+            }
         }
         if self.flags.contains(MoveFlags::EVERYTHING) {
             for number in EntityNum::all().take(slots.min(EntityNum::WORLD.index())) {
@@ -181,28 +190,30 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
-    fn standing(&self, number: EntityNum, entity: EntityRef) -> Option<Standing> {
+    fn reason_to_test(&self, number: EntityNum, entity: EntityRef) -> Option<Reason> {
         let is_asked_for = self.flags.contains(MoveFlags::EVERYTHING)
             || (self.flags.contains(MoveFlags::TRIGGERS) && entity.is_trigger());
         if self.flags.contains(MoveFlags::NO_MONSTERS) && !entity.has_inline_model() {
             None
         } else if is_asked_for && entity.traits().marks.contains(EntityMarks::FINDABLE) {
-            Some(Standing::Sought)
+            Some(Reason::Sought)
         } else {
             let contents = entity.forced_contents().unwrap_or(entity.contents());
-            (self.world.is_linked(number) && contents.intersects(self.sweep.mask)).then_some(Standing::Obstacle)
+            (self.world.is_linked(number) && contents.intersects(self.sweep.mask)).then_some(Reason::Obstacle)
         }
     }
 
-    fn impact(&self, number: EntityNum, entity: EntityRef, standing: Standing) -> Result<Impact, WorldError> {
+    fn impact(&self, number: EntityNum, entity: EntityRef, reason: Reason) -> Result<Impact, WorldError> {
         let is_monster = entity.traits().marks.contains(EntityMarks::MONSTER);
-        let (sweep, placement) = (if is_monster { self.monster_sweep } else { self.sweep }, entity.placement());
+        let sweep = if is_monster { self.monster_sweep } else { self.sweep };
+        let placement = entity.placement();
         let any_shape = Sweep { mask: Contents::all(), ..sweep };
         let made_of = |contents, trace: Trace| {
             let contents = if trace.fraction < 1.0 { contents } else { trace.contents };
             impact_on(number, Trace { contents, ..trace })
         };
-        let hitboxes = self.world.hitboxes_of(number, entity).filter(|_| self.flags.contains(MoveFlags::HITBOXES));
+        let hitboxes =
+            if self.flags.contains(MoveFlags::HITBOXES) { self.world.hitboxes_of(number, entity) } else { None };
         if let Some(hitboxes) = hitboxes {
             let impacts = hitboxes.traces(placement, &sweep).map(|trace| made_of(entity.contents(), trace));
             let numbered = impacts.zip(0..).map(|(impact, hitbox_index)| Impact { hitbox_index, ..impact });
@@ -211,10 +222,10 @@ impl<'a> Search<'a> {
         let Some(model) = entity.inline_model(self.map)? else {
             return Ok(made_of(entity.contents(), entity.local_bounds().trace(placement.origin, &any_shape)));
         };
-        Ok(match (entity.forced_contents(), standing) {
+        Ok(match (entity.forced_contents(), reason) {
             (Some(forced), _) => made_of(forced, self.map.trace_onward(model, placement, &any_shape)),
-            (None, Standing::Sought) => impact_on(number, self.map.trace_onward(model, placement, &any_shape)),
-            (None, Standing::Obstacle) => impact_on(number, self.map.trace_onward(model, placement, &sweep)),
+            (None, Reason::Sought) => impact_on(number, self.map.trace_onward(model, placement, &any_shape)),
+            (None, Reason::Obstacle) => impact_on(number, self.map.trace_onward(model, placement, &sweep)),
         })
     }
 

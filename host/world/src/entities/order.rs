@@ -5,7 +5,8 @@ use fragbox_abi::{EntityNum, MAX_ENTITIES};
 use super::boxed;
 use super::set::EntitySet;
 
-/// Few enough that an age and an entity's number fit in one word.
+/// Each link takes the next turn, and when these run out the entities are numbered afresh. There are few enough that an
+/// age and an entity's number fit in one word.
 const TURNS: usize = 64 * 64;
 
 #[derive(Clone, Debug)]
@@ -44,7 +45,9 @@ impl LinkOrder {
     fn close_gaps(&mut self) {
         self.next = 0;
         for turn in 0..TURNS {
-            self.latest_taker(turn).into_iter().for_each(|entity| self.take_turn(entity));
+            if let Some(entity) = self.latest_taker(turn) {
+                self.take_turn(entity);
+            }
         }
     }
 
@@ -91,7 +94,8 @@ impl<'a> Sorter<'a> {
     #[inline(always)]
     pub fn add_if(&mut self, entity: EntityNum, is_wanted: bool) {
         let key = (self.order.age(entity) * MAX_ENTITIES + entity.index()) as i32;
-        let (key, old) = (std::hint::select_unpredictable(is_wanted, key, NOTHING), self.newest);
+        let key = std::hint::select_unpredictable(is_wanted, key, NOTHING);
+        let old = self.newest;
         // The one that drops out, if any, goes at the end of the list.
         self.list[self.count % MAX_ENTITIES] = key.max(old[FEW - 1]);
         self.newest = std::array::from_fn(|place| key.min(old[place]).max(if place == 0 { 0 } else { old[place - 1] }));

@@ -39,9 +39,10 @@ impl Portals {
 
     pub fn adjust(&mut self, a: u8, b: u8, open: bool) -> Result<(), WorldError> {
         let count = self.open.entry((a.min(b), a.max(b))).or_default();
-        *count = match open {
-            true => count.saturating_add(1),
-            false => count.checked_sub(1).ok_or(WorldError::PortalClosedTwice(a, b))?,
+        *count = if open {
+            count.saturating_add(1)
+        } else {
+            count.checked_sub(1).ok_or(WorldError::PortalClosedTwice(a, b))?
         };
         *self = Self::new(std::mem::take(&mut self.open));
         Ok(())
@@ -80,6 +81,8 @@ impl AreaMask {
 
 impl BitAndAssign for AreaMask {
     fn bitand_assign(&mut self, other: Self) {
-        self.bytes.iter_mut().zip(other.bytes).for_each(|(byte, other)| *byte &= other);
+        for (byte, other) in self.bytes.iter_mut().zip(other.bytes) {
+            *byte &= other;
+        }
     }
 }

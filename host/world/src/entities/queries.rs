@@ -9,7 +9,8 @@ use super::{EntityRef, EntityTable, World, WorldError};
 use crate::lanes::with_lanes;
 use crate::{Bounds, Map, Shape, Sweep};
 
-// The grid knows where entities were linked. In each query, their present bounds have the last word.
+// The grid knows where entities were linked. Each query then tests their present bounds, which a module may have
+// changed since.
 impl World {
     /// `trap_EntitiesInBox`: the numbers of the entities whose bounds touch a box, newest link first, in `room`.
     pub fn entities_in_box<'a>(
@@ -137,17 +138,21 @@ impl World {
 type Turn = (Option<u8>, usize);
 type Hits = SmallVec<[(Turn, EntityNum, Trace); 4]>;
 
-/// ioquake3 halves the world four times, files an entity in the least part that holds it, and searches a part before
-/// its upper half and then its lower. This is that part's place in the search.
+/// The place of an entity in the order in which ioquake3 tests entities, which decides ties.
+///
+/// ioquake3 halves the world four times, and keeps an entity in the smallest part that holds it. It searches a part,
+/// then that part's upper half, then its lower.
 fn sector(mut part: Bounds, bounds: Bounds) -> u8 {
     let mut place = 0;
     for parts_in_each_half in [15, 7, 3, 1] {
         let axis = usize::from(part.size().x <= part.size().y);
         let middle = part.centre()[axis];
         if bounds.mins[axis] > middle {
-            (part.mins[axis], place) = (middle, place + 1);
+            part.mins[axis] = middle;
+            place += 1;
         } else if bounds.maxs[axis] < middle {
-            (part.maxs[axis], place) = (middle, place + 1 + parts_in_each_half);
+            part.maxs[axis] = middle;
+            place += 1 + parts_in_each_half;
         } else {
             break;
         }
@@ -162,7 +167,8 @@ pub(super) fn passes_through(
     number: EntityNum,
     entity: EntityRef,
 ) -> Result<bool, WorldError> {
-    let (nobody, owner) = (EntityNum::NONE.raw(), entity.owner());
+    let nobody = EntityNum::NONE.raw();
+    let owner = entity.owner();
     if pass == nobody || number.raw() == pass || owner == pass {
         return Ok(pass != nobody);
     }

@@ -49,7 +49,8 @@ impl<'de> Deserialize<'de> for World {
             Saved::V1(filed) => (filed, Vec::new()),
             Saved::V2(filed, hitboxes) => (filed, hitboxes),
         };
-        let (portals, hitboxes) = (Portals::new(portals.into_iter().collect()), hitboxes.into_iter().collect());
+        let portals = Portals::new(portals.into_iter().collect());
+        let hitboxes = hitboxes.into_iter().collect();
         let mut world = Self { portals, hitboxes, ..Self::spanning(extent) };
         for Link { entity, bounds, is_linked } in links {
             world.file(entity, bounds);

@@ -86,7 +86,7 @@ impl<'a> EntityRef<'a> {
         self.read(offset!(shared.contents))
     }
 
-    /// A door is of all contents, so that alone does not make a trigger.
+    /// A door has every contents bit set, so the `TRIGGER` bit alone does not make a trigger: `SOLID` must be clear.
     pub(super) fn is_trigger(self) -> bool {
         self.contents() & (Contents::TRIGGER | Contents::SOLID) == Contents::TRIGGER
     }

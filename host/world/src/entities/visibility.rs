@@ -22,7 +22,8 @@ pub(super) struct Place {
 
 impl Place {
     fn of(map: &Map, bounds: Bounds) -> Self {
-        let (mut place, mut leaves) = (Self::default(), 0);
+        let mut place = Self::default();
+        let mut leaves = 0;
         let flow = map.visit_leaves(bounds, |leaf| {
             place.add(leaf);
             leaves += 1;
@@ -36,7 +37,9 @@ impl Place {
         if leaf.area.is_some() && leaf.area != self.areas[0] {
             self.areas[usize::from(self.areas[0].is_some())] = leaf.area;
         }
-        leaf.cluster.into_iter().for_each(|cluster| self.clusters.insert(cluster));
+        if let Some(cluster) = leaf.cluster {
+            self.clusters.insert(cluster);
+        }
     }
 }
 

@@ -60,7 +60,7 @@ impl Bvh {
     fn add_node(&mut self, items: &mut [Item], level: usize) -> u32 {
         let index = self.nodes.len();
         self.nodes.push(Node::default());
-        for (lane, part) in share_out(items, level).into_iter().enumerate() {
+        for (lane, part) in partition(items, level).into_iter().enumerate() {
             let child = match part {
                 [] => continue,
                 [item] => item.solid | IS_SOLID,
@@ -84,7 +84,9 @@ impl Bvh {
     pub fn sweep(&self, registers: impl Lanes, motion: &Motion, mut visit: impl FnMut(u32) -> f32) {
         let slabs = slabs(motion);
         let mut stack = [(0, 0.0); STACK_SIZE];
-        let (mut depth, mut limit, mut child) = (0, 1.0, 0);
+        let mut depth = 0;
+        let mut limit = 1.0;
+        let mut child = 0;
         loop {
             if child & IS_SOLID != 0 {
                 limit = visit(child & !IS_SOLID);
@@ -166,21 +168,26 @@ impl Extent {
 }
 
 /// Divides items among a node's children.
-fn share_out(items: &mut [Item], level: usize) -> [&mut [Item]; WIDTH] {
+fn partition(items: &mut [Item], level: usize) -> [&mut [Item]; WIDTH] {
     let mut parts: [&mut [Item]; WIDTH] = Default::default();
     if items.len() <= WIDTH || level >= FREE_LEVELS {
         let share = items.len().div_ceil(WIDTH).max(1);
-        parts.iter_mut().zip(items.chunks_mut(share)).for_each(|(part, chunk)| *part = chunk);
+        for (part, chunk) in parts.iter_mut().zip(items.chunks_mut(share)) {
+            *part = chunk;
+        }
         return parts;
     }
     parts[0] = items;
     // Positive floats sort as their bits do.
-    let dearness = |part: &[Item]| (part.len() > 1, Extent::of(part).cost().to_bits());
+    let cost_of = |part: &[Item]| (part.len() > 1, Extent::of(part).cost().to_bits());
     let mut costs = [(true, 0); WIDTH];
     for spare in 1..WIDTH {
-        let dearest = (0..spare).max_by_key(|&part| costs[part]).unwrap_or(0);
-        (parts[dearest], parts[spare]) = halve(std::mem::take(&mut parts[dearest]));
-        (costs[dearest], costs[spare]) = (dearness(parts[dearest]), dearness(parts[spare]));
+        let costliest = (0..spare).max_by_key(|&part| costs[part]).unwrap_or(0);
+        let (first, second) = halve(std::mem::take(&mut parts[costliest]));
+        parts[costliest] = first;
+        parts[spare] = second;
+        costs[costliest] = cost_of(parts[costliest]);
+        costs[spare] = cost_of(parts[spare]);
     }
     parts
 }
@@ -196,13 +203,17 @@ fn halve(items: &mut [Item]) -> (&mut [Item], &mut [Item]) {
     let bin_of = |item: &Item| ((centre(item) - low) * scale).to_array().map(|bin| (bin as usize).min(BINS - 1));
     let mut bins = [[Extent::EMPTY; BINS]; 3];
     for item in items.iter() {
-        bins.iter_mut().zip(bin_of(item)).for_each(|(row, bin)| row[bin] = row[bin].with(item));
+        for (row, bin) in bins.iter_mut().zip(bin_of(item)) {
+            row[bin] = row[bin].with(item);
+        }
     }
 
     let mut best = None;
     for (axis, row) in bins.iter().enumerate() {
         let mut above = *row;
-        (1..BINS).rev().for_each(|bin| above[bin - 1] = above[bin - 1].union(above[bin]));
+        for bin in (1..BINS).rev() {
+            above[bin - 1] = above[bin - 1].union(above[bin]);
+        }
         let mut below = Extent::EMPTY;
         for cut in 1..BINS {
             below = below.union(row[cut - 1]);

@@ -70,11 +70,14 @@ impl Nearby<'_> {
     }
 }
 
-/// A box's low faces and the complements of its high faces, given in steps from a cell's middle. With the corners
-/// swapped, it is what those of any box that touches it must be no more than.
+/// A box as six bytes, in steps from a cell's middle: its low faces, then the complements of its high faces.
+///
+/// Two boxes touch if each byte of one is at most the matching byte of the other with its corners swapped. So one
+/// vector comparison tests sixteen boxes.
 #[inline(always)]
 fn faces(low: Vec3A, high: Vec3A) -> [u8; 6] {
-    let (low, high) = (low + (ROUNDER + 128.0), (ROUNDER + 128.0) - high);
+    let low = low + (ROUNDER + 128.0);
+    let high = (ROUNDER + 128.0) - high;
     [low.x, low.y, low.z, high.x, high.y, high.z].map(|face| face.to_bits() as u8)
 }
 
@@ -113,7 +116,8 @@ impl Cells {
         high: Vec3A,
         search: impl FnOnce(Bounds) -> Vec<(u32, Bounds)>,
     ) -> Option<Nearby<'_>> {
-        // Any cell will do that turns out to serve, so this need not wait for the rounded corners.
+        // The cell is chosen from the unrounded corners, so that the processor can work on both at once. A poor choice
+        // is harmless, since the test below checks that the cell's list covers the box.
         let marked = (low + high - 2.0 * self.origin) * (self.steps_per_unit * (0.5 / CELL)) + ROUNDER;
         let cell = marked - ROUNDER;
         let (low, high) = (self.steps(low) - cell * CELL, self.steps(high) - cell * CELL);
@@ -122,7 +126,9 @@ impl Cells {
             return None;
         }
         let place = UVec3::from(marked.to_array().map(|index| index.to_bits() & 0xffff));
-        let (chunk, inner, counts) = (place / CHUNK, place % CHUNK, self.chunk_counts);
+        let chunk = place / CHUNK;
+        let inner = place % CHUNK;
+        let counts = self.chunk_counts;
         let chunk = self.chunks.get((chunk.x + counts.x * (chunk.y + counts.y * chunk.z)) as usize)?;
         let chunk = chunk.get_or_init(|| Box::new(std::array::from_fn(|_| OnceLock::new())));
         let list = &chunk[(inner.x + CHUNK * (inner.y + CHUNK * inner.z)) as usize];

@@ -37,7 +37,8 @@ impl Sides {
         (self.x * point.x + self.y * point.y) + (self.z * point.z - dist)
     }
 
-    /// How far out the planes stand for a moving point that stands in for the shape.
+    /// The planes' distances, each moved out by as far as the shape reaches towards it. Sweeping a box against a hull
+    /// is the same as sweeping a point against the hull grown in this way.
     #[inline]
     fn pushed_out(&self, motion: &Motion) -> Vec4 {
         let [x, y, z] = motion.half.to_array();
@@ -126,7 +127,8 @@ impl BoxSides {
     /// Sweeps a shape against what is in this box and in a hull, whose sides are numbered after the box's.
     #[inline(always)]
     pub fn sweep(self, hull: Hull, motion: &Motion) -> Option<Meeting> {
-        let ([low, high], mut passage) = (self.gaps(motion), Passage::NEW);
+        let [low, high] = self.gaps(motion);
+        let mut passage = Passage::NEW;
         if (stays_outside(low) | stays_outside(high)).any() {
             return None;
         }
@@ -142,7 +144,8 @@ fn stays_outside([from, to]: [Vec4; 2]) -> BVec4A {
     from.cmpgt(Vec4::ZERO) & to.cmpge(from.min(Vec4::splat(GAP)))
 }
 
-/// In each lane, the part of a move that is behind all the sides so far.
+/// The part of a move that is behind every side tested so far: from the latest entry to the earliest exit. If that is
+/// not empty once all sides are tested, the move hits the hull. Each lane keeps its own.
 struct Passage {
     entry: Vec4,
     entry_side: Vec4,
@@ -156,7 +159,9 @@ impl Passage {
 
     #[inline(always)]
     fn add(&mut self, [from, to]: [Vec4; 2], side_numbers: Vec4) {
-        let (gap, is_entered, ends_in_front) = (Vec4::splat(GAP), from.cmpgt(Vec4::ZERO), to.cmpgt(Vec4::ZERO));
+        let gap = Vec4::splat(GAP);
+        let is_entered = from.cmpgt(Vec4::ZERO);
+        let ends_in_front = to.cmpgt(Vec4::ZERO);
         let fraction = (from + Vec4::select(is_entered, -gap, gap)) / (from - to);
         let entered_at = fraction.max(Vec4::ZERO);
         let is_later = is_entered & entered_at.cmpgt(self.entry);
@@ -197,7 +202,8 @@ pub(super) struct Hull<'a>(pub &'a [Sides]);
 impl Hull<'_> {
     #[inline]
     pub fn side(self, side: u32) -> Plane {
-        let (sides, lane) = (&self.0[side as usize / 4], side as usize % 4);
+        let sides = &self.0[side as usize / 4];
+        let lane = side as usize % 4;
         let [x, y, z, dist] = [&sides.x, &sides.y, &sides.z, &sides.dist].map(|row| row.as_ref()[lane]);
         Plane { normal: Vec3::new(x, y, z), dist }
     }
@@ -232,7 +238,8 @@ impl Hull<'_> {
             let crossed = Vec4::select(crossed.cmpgt(Vec4::ZERO), crossed, Vec4::INFINITY);
             let starts_on = from.cmpeq(Vec4::ZERO).bitmask();
             let starts_outside = from.cmpgt(Vec4::ZERO).bitmask() | (starts_on & (reversed >> (4 * group)));
-            let (late, early) = (crossed.cmpgt(Vec4::splat(crossing)), crossed.cmplt(Vec4::splat(crossing)));
+            let late = crossed.cmpgt(Vec4::splat(crossing));
+            let early = crossed.cmplt(Vec4::splat(crossing));
             (starts_outside & late.bitmask()) | (!starts_outside & early.bitmask()) == 0
         };
         let fraction = ((from - GAP) / (from - to)).max(0.0);

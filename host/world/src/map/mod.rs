@@ -111,7 +111,7 @@ impl Map {
         if tree.listed_solids() > MAX_LISTED_SOLIDS {
             return Err(MapError(format!("its leaves list over {MAX_LISTED_SOLIDS} brushes and facets in all")));
         }
-        let is_listed = |&solid: &usize| tree.home(solid as u32).is_some();
+        let is_listed = |&solid: &usize| tree.leaf_range(solid as u32).is_some();
         let world: Vec<_> = (0..solids.len()).filter(is_listed).map(|solid| inventory.items[solid]).collect();
         Ok(Self {
             cells: Cells::new(Bounds::new(bsp.models[0].mins, bsp.models[0].maxs), &world),
@@ -127,7 +127,8 @@ impl Map {
         })
     }
 
-    /// The same map with no cells' lists and no wide registers, for tests to hold those to.
+    /// The same map without the cells' lists and without AVX2. Tests compare the two, to show that neither changes a
+    /// result.
     #[doc(hidden)]
     pub fn without_shortcuts(self) -> Self {
         Self { cells: Cells::default(), wide: None, ..self }
@@ -172,11 +173,13 @@ impl Map {
     #[inline(always)]
     pub(crate) fn trace_with(&self, lanes: impl Lanes, sweep: &Sweep) -> Trace {
         let mut trace = self.trace_motion(lanes, ModelId::WORLD, &Motion::new(sweep));
-        (trace.end_pos, trace.entity) = if trace.fraction < 1.0 {
-            (sweep.position_at(trace.fraction), EntityNum::WORLD.raw())
+        if trace.fraction < 1.0 {
+            trace.end_pos = sweep.position_at(trace.fraction);
+            trace.entity = EntityNum::WORLD.raw();
         } else {
-            (sweep.end, EntityNum::NONE.raw())
-        };
+            trace.end_pos = sweep.end;
+            trace.entity = EntityNum::NONE.raw();
+        }
         trace
     }
 

@@ -24,19 +24,20 @@ struct Axes([Vec3; 3]);
 
 impl Axes {
     fn new(angles: Vec3) -> Option<Self> {
-        (angles != Vec3::ZERO).then(|| {
-            let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(|degrees| {
-                let radians = (f64::from(degrees) * (std::f64::consts::TAU / 360.0)) as f32;
-                // Not the system's library, so that every machine gets the same bits.
-                let (sin, cos) = libm::sincos(radians.into());
-                (sin as f32, cos as f32)
-            });
-            Self([
-                Vec3::new(cp * cy, cp * sy, -sp),
-                Vec3::new(sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, sr * cp),
-                Vec3::new(cr * sp * cy + sr * sy, cr * sp * sy - sr * cy, cr * cp),
-            ])
-        })
+        if angles == Vec3::ZERO {
+            return None;
+        }
+        let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(|degrees| {
+            let radians = (f64::from(degrees) * (std::f64::consts::TAU / 360.0)) as f32;
+            // Not the system's library, so that every machine gets the same bits.
+            let (sin, cos) = libm::sincos(radians.into());
+            (sin as f32, cos as f32)
+        });
+        Some(Self([
+            Vec3::new(cp * cy, cp * sy, -sp),
+            Vec3::new(sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, sr * cp),
+            Vec3::new(cr * sp * cy + sr * sy, cr * sp * sy - sr * cy, cr * cp),
+        ]))
     }
 
     fn to_model(self, vector: Vec3A) -> Vec3A {
@@ -52,16 +53,20 @@ impl Placement {
     /// Makes a trace in the space of what stands here, and turns its normal back.
     #[inline]
     pub(crate) fn trace(self, motion: &Motion, trace: impl FnOnce(&Motion) -> Trace) -> Trace {
-        let (mut motion, axes) = (motion.measured_from(self.origin), Axes::new(self.angles));
+        let mut motion = motion.measured_from(self.origin);
+        let axes = Axes::new(self.angles);
         if let Some(axes) = axes {
-            (motion.start, motion.end) = (axes.to_model(motion.start), axes.to_model(motion.end));
+            motion.start = axes.to_model(motion.start);
+            motion.end = axes.to_model(motion.end);
             if let Some(capsule) = &mut motion.capsule {
-                // The sign of y is a mistake that every client makes.
+                // Flipping y is wrong, but stock clients do it, and prediction needs the same result as theirs.
                 capsule.arm = axes.to_model(capsule.arm) * Vec3A::new(1.0, -1.0, 1.0);
             }
         }
         let mut trace = trace(&motion);
-        if let Some(axes) = axes.filter(|_| trace.fraction < 1.0) {
+        if let Some(axes) = axes
+            && trace.fraction < 1.0
+        {
             trace.plane.normal = axes.to_world(trace.plane.normal);
         }
         trace
@@ -73,7 +78,7 @@ impl Map {
     ///
     /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
     pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
-        let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_widely(model, motion));
+        let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_with_best_lanes(model, motion));
         Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
     }
 
@@ -108,7 +113,8 @@ impl Bounds {
     /// The same where it is, whatever the mask, and with `end_pos` unset.
     #[inline(always)]
     pub(crate) fn meet(self, motion: &Motion) -> Trace {
-        let (sides, mut trace) = (BoxSides::new(self), clear_trace());
+        let sides = BoxSides::new(self);
+        let mut trace = clear_trace();
         if let Some(meeting) = sides.sweep(Hull(&[]), motion)
             && let Some(side) = record(meeting, Contents::BODY, &mut trace)
         {

@@ -44,13 +44,11 @@ impl QuakeShape {
         let hull = forced.unwrap_or_else(|| self.choose_hull((2.0 * motion.half).into()));
         let offset = Vec3::from(motion.half) + self.0.corners[hull as usize];
         let ends = [motion.start, motion.end].map(|point| Vec3::from(point) - offset);
-        let (crossed, trace) = (Plane::default(), clear_trace());
+        let crossed = Plane::default();
+        let trace = clear_trace();
         let mut walk = Walk { forks: &self.0.forks, ends, mask: motion.mask, crossed, has_been_out: false, trace };
         _ = walk.descend(self.root(model, hull), 0.0, 1.0);
-        match walk.has_been_out {
-            true => walk.trace,
-            false => Trace { all_solid: 1, fraction: 0.0, ..walk.trace },
-        }
+        if walk.has_been_out { walk.trace } else { Trace { all_solid: 1, fraction: 0.0, ..walk.trace } }
     }
 
     /// All that a box, or a point, overlaps.
@@ -95,14 +93,16 @@ impl Walk<'_> {
                 Branch::Fork(fork) => self.forks[fork as usize],
             };
             let [start, end] = self.ends.map(|point| plane.distance(point));
-            let (near, crossing) = (usize::from(start < 0.0), start / (start - end));
+            let near = usize::from(start < 0.0);
+            let crossing = start / (start - end);
             if (start < 0.0) == (end < 0.0) || crossing > to {
                 branch = branches[near];
                 continue;
             }
             if crossing >= from {
                 self.descend(branches[near], from, crossing)?;
-                (self.crossed, from) = (if near == 0 { plane } else { plane.reversed() }, crossing);
+                self.crossed = if near == 0 { plane } else { plane.reversed() };
+                from = crossing;
             }
             branch = branches[near ^ 1];
         }

@@ -30,7 +30,9 @@ impl Sights {
         for (row, words) in rows.chunks(*row_bytes).zip(words.chunks_mut(row_words)) {
             let used = clusters.div_ceil(8);
             bytemuck::cast_slice_mut(words)[..used].copy_from_slice(&row[..used]);
-            words.iter_mut().for_each(|word| *word = u64::from_le(*word));
+            for word in words.iter_mut() {
+                *word = u64::from_le(*word);
+            }
         }
         Self { row_words, words }
     }
@@ -99,7 +101,10 @@ impl Clusters {
         }
         self.count += 1;
         match quick {
-            Some(place) => (self.words[place], self.bits[place]) = (word, self.bits[place] | bit),
+            Some(place) => {
+                self.words[place] = word;
+                self.bits[place] |= bit;
+            }
             None => {
                 self.others[usize::from(self.other_count)] = cluster;
                 self.other_count += 1;
@@ -120,23 +125,28 @@ mod tests {
     const CLUSTERS: u16 = 300;
 
     proptest! {
-        #[test]
-        fn a_set_is_in_sight_if_any_member_is(
-            seen in vec(0..CLUSTERS, 0..40),
-            touched in vec(0..CLUSTERS, 0..24),
-            padding in 0..9_usize,
-        ) {
-            let (clusters, eye) = (usize::from(CLUSTERS), 7);
-            let row_bytes = clusters.div_ceil(8) + padding;
-            let mut rows = vec![0; clusters * row_bytes];
-            seen.iter().for_each(|&it| rows[usize::from(eye) * row_bytes + usize::from(it / 8)] |= 1 << (it % 8));
-            let sights = Sights::new(&Visibility { clusters, row_bytes, rows });
-            let mut set = Clusters::default();
-            touched.iter().chain(&touched).for_each(|&cluster| set.insert(cluster));
-
-            let is_too_many = BTreeSet::from_iter(&touched).len() > MAX_CLUSTERS;
-            let expected = is_too_many || touched.iter().any(|cluster| seen.contains(cluster));
-            prop_assert_eq!(sights.from(eye).includes_any(&set), expected);
-        }
+            #[test]
+            fn a_set_is_in_sight_if_any_member_is(
+                seen in vec(0..CLUSTERS, 0..40),
+                touched in vec(0..CLUSTERS, 0..24),
+                padding in 0..9_usize,
+            ) {
+                let clusters = usize::from(CLUSTERS);
+    let eye = 7;
+                let row_bytes = clusters.div_ceil(8) + padding;
+                let mut rows = vec![0; clusters * row_bytes];
+                for &it in seen.iter() {
+    rows[usize::from(eye) * row_bytes + usize::from(it / 8)] |= 1 << (it % 8);
     }
+                let sights = Sights::new(&Visibility { clusters, row_bytes, rows });
+                let mut set = Clusters::default();
+                for &cluster in touched.iter().chain(&touched) {
+    set.insert(cluster);
+    }
+
+                let is_too_many = BTreeSet::from_iter(&touched).len() > MAX_CLUSTERS;
+                let expected = is_too_many || touched.iter().any(|cluster| seen.contains(cluster));
+                prop_assert_eq!(sights.from(eye).includes_any(&set), expected);
+            }
+        }
 }

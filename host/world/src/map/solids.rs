@@ -76,7 +76,8 @@ impl Solids {
         }
         let mut budget = Budget::default();
         for (number, surface) in bsp.surfaces.iter().enumerate() {
-            let (first, shader) = (solids.len(), &bsp.shaders[surface.shader as usize]);
+            let first = solids.len();
+            let shader = &bsp.shaders[surface.shader as usize];
             if surface.kind == SurfaceKind::PATCH && !shader.contents.is_empty() {
                 let patch = patch::build(&bsp.vertices[surface.vertices.range()], surface.patch_size, &mut budget)
                     .map_err(|cause| MapError(format!("patch {number} {cause}")))?;
@@ -94,18 +95,21 @@ impl Solids {
     }
 
     fn add_brush(&mut self, bsp: &Bsp, brush: &Brush, planes: &mut Vec<Plane>) -> Item {
-        let (sides, flags) = (&bsp.brush_sides[brush.sides.range()], self.side_flags.len());
+        let sides = &bsp.brush_sides[brush.sides.range()];
+        let flags = self.side_flags.len();
         planes.clear();
         planes.extend(sides.iter().map(|side| bsp.planes[side.plane as usize]));
         let [left, right, near, far, bottom, top, ref others @ ..] = planes[..] else {
             return self.add(Bounds::default(), &[], flags, Contents::empty(), Kind::Brush);
         };
         let mins = -Vec3::new(left.dist, near.dist, bottom.dist);
-        let (mut bounds, mut others) = (Bounds::new(mins, Vec3::new(right.dist, far.dist, top.dist)), others);
+        let mut bounds = Bounds::new(mins, Vec3::new(right.dist, far.dist, top.dist));
+        let mut others = others;
         let flags_of = |side: &BrushSide| bsp.shaders[side.shader as usize].surface_flags;
         if (0..BoxSides::COUNT).any(|side| BoxSides::new(bounds).side(side) != planes[side as usize]) {
             // They are not quite along the axes, so all are kept as they are, in a box that never decides anything.
-            (bounds, others) = (bounds.grown(1.0), planes);
+            bounds = bounds.grown(1.0);
+            others = planes;
             self.side_flags.extend(sides[..BoxSides::COUNT as usize].iter().map(flags_of));
         }
         self.side_flags.extend(sides.iter().map(flags_of));
@@ -113,13 +117,15 @@ impl Solids {
     }
 
     fn add_facet(&mut self, facet: &Facet, contents: Contents) -> Item {
-        let (back, patch) = (facet.sides.len() as u8 - 1, self.patch_bounds.len() as u32);
+        let back = facet.sides.len() as u8 - 1;
+        let patch = self.patch_bounds.len() as u32;
         let kind = Kind::Facet(FacetInfo { back, reversed: facet.reversed, patch });
         self.add(facet.bounds, &facet.sides, self.side_flags.len() - 1, contents, kind)
     }
 
     fn add(&mut self, bounds: Bounds, planes: &[Plane], flags: usize, contents: Contents, kind: Kind) -> Item {
-        let (first, number) = (self.sides.len(), self.len() as u32);
+        let first = self.sides.len();
+        let number = self.len() as u32;
         self.sides.extend(planes.chunks(4).map(Sides::new));
         let groups = Span::from(first..self.sides.len());
         self.solids.push(Solid { outer: BoxSides::new(bounds), groups, flags: flags as u32, contents, kind });
@@ -222,7 +228,8 @@ impl Solids {
 pub(super) fn record(meeting: Meeting, contents: Contents, trace: &mut Trace) -> Option<u32> {
     match meeting {
         Meeting::Enters { side, fraction, crossing } if fraction < trace.fraction && crossing <= trace.fraction => {
-            (trace.fraction, trace.contents) = (fraction, contents);
+            trace.fraction = fraction;
+            trace.contents = contents;
             return Some(side);
         }
         Meeting::Enters { .. } => {}

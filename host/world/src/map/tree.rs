@@ -43,16 +43,16 @@ pub(super) struct Tree {
     /// The solids of a brush or a patch.
     listed: Vec<Span>,
     /// For each solid, the first and last leaf that lists it.
-    homes: Vec<Option<(u32, u32)>>,
+    leaf_ranges: Vec<Option<(u32, u32)>>,
 }
 
 impl Tree {
     pub fn new(bsp: &Bsp, facets: &[Span], solid_count: usize) -> Self {
-        let mut tree = Self { homes: vec![None; solid_count], ..Self::default() };
+        let mut tree = Self { leaf_ranges: vec![None; solid_count], ..Self::default() };
         tree.add(bsp, facets, Child::Node(0));
         for patch in facets.iter().filter(|patch| patch.count > 0) {
-            let home = tree.homes[patch.first as usize];
-            tree.homes[patch.range()].fill(home);
+            let leaf_range = tree.leaf_ranges[patch.first as usize];
+            tree.leaf_ranges[patch.range()].fill(leaf_range);
         }
         tree.nodes.shrink_to_fit();
         tree.leaves.shrink_to_fit();
@@ -65,7 +65,8 @@ impl Tree {
             Child::Leaf(leaf) => return self.add_leaf(bsp, facets, leaf),
             Child::Node(node) => &bsp.nodes[node],
         };
-        let (index, plane) = (self.nodes.len(), bsp.planes[node.plane as usize]);
+        let index = self.nodes.len();
+        let plane = bsp.planes[node.plane as usize];
         self.nodes.push(Node { plane, children: [0; 2], first_back_leaf: 0, axis: positive_axis(plane.normal) });
         self.nodes[index].children[0] = self.add(bsp, facets, node.children[0].into()).into();
         self.nodes[index].first_back_leaf = self.leaves.len() as u32;
@@ -74,12 +75,14 @@ impl Tree {
     }
 
     fn add_leaf(&mut self, bsp: &Bsp, facets: &[Span], index: usize) -> Child {
-        let (leaf, number, first) = (&bsp.leaves[index], self.leaves.len() as u32, self.listed.len());
+        let leaf = &bsp.leaves[index];
+        let number = self.leaves.len() as u32;
+        let first = self.listed.len();
         self.listed.extend(bsp.leaf_brushes[leaf.brushes.range()].iter().map(|&first| Span { first, count: 1 }));
         let surfaces = bsp.leaf_surfaces[leaf.surfaces.range()].iter();
         self.listed.extend(surfaces.map(|&surface| facets[surface as usize]).filter(|patch| patch.count > 0));
         for solids in &self.listed[first..] {
-            self.homes[solids.first as usize].get_or_insert((number, number)).1 = number;
+            self.leaf_ranges[solids.first as usize].get_or_insert((number, number)).1 = number;
         }
         // Without visibility data, all open leaves are one cluster.
         let cluster = if bsp.visibility.clusters == 0 { leaf.cluster.min(0) } else { leaf.cluster };
@@ -99,8 +102,8 @@ impl Tree {
     }
 
     /// The first and last leaf that lists a solid. One that none lists is no part of the world.
-    pub fn home(&self, solid: u32) -> Option<(u32, u32)> {
-        self.homes[solid as usize]
+    pub fn leaf_range(&self, solid: u32) -> Option<(u32, u32)> {
+        self.leaf_ranges[solid as usize]
     }
 
     #[inline]
@@ -163,7 +166,9 @@ struct Piece {
 impl Piece {
     /// With one of its ends moved to a share of the way along.
     fn cut(mut self, end: usize, share: f32) -> Self {
-        let ([first, last], [from, to], share) = (self.fractions, self.points, share.clamp(0.0, 1.0));
+        let [first, last] = self.fractions;
+        let [from, to] = self.points;
+        let share = share.clamp(0.0, 1.0);
         self.fractions[end] = first + (last - first) * share;
         self.points[end] = from + share * (to - from);
         self

@@ -100,7 +100,8 @@ fn of_two_flush_floors_the_one_listed_first_wins() {
 
 #[test]
 fn a_hit_at_the_start_hides_a_solid_that_is_listed_later() {
-    let (wall, around) = (Brush::block([0, -64, 0], [64, 64, 128]), Brush::block([-32, -64, 0], [0, 64, 128]));
+    let wall = Brush::block([0, -64, 0], [64, 64, 128]);
+    let around = Brush::block([-32, -64, 0], [0, 64, 128]);
     let starts_solid = |[first, second]: [&Brush; 2]| {
         let map = room(|map| _ = map.add(first.clone()).add(second.clone()));
         let trace = map.trace(&ray(at(-0.0625, 0, 64), at(100, 0, 64)));
@@ -119,7 +120,9 @@ proptest! {
     ) {
         let blocks: Vec<_> = corners.iter().map(|&low| (low, low.map(|length| length + 60))).collect();
         let mut map = MapBuilder::new();
-        blocks.iter().for_each(|&(low, high)| _ = map.block(low, high));
+        for &(low, high) in blocks.iter() {
+_ = map.block(low, high);
+}
         let map = Map::parse(&map.build()).unwrap();
         let point = |[x, y, z]: [i32; 3]| at(x, y, z);
         for [start, end] in moves {

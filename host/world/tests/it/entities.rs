@@ -20,7 +20,8 @@ fn along_x() -> Sweep {
 fn linking_writes_bounds_shape_and_counts() {
     let mut scene = scene();
     scene.link_cube(5, at(10, 20, 30), 300.0);
-    (scene.shared(5).mins, scene.shared(5).maxs) = (at(-15, -15, -24), at(15, 15, 32));
+    scene.shared(5).mins = at(-15, -15, -24);
+    scene.shared(5).maxs = at(15, 15, 32);
     let SharedEntity { state, shared, .. } = scene.link(5);
     assert_eq!((shared.abs_min, shared.abs_max), (at(-6, 4, 5), at(26, 36, 63)));
     assert_eq!((state.solid, shared.linked, shared.link_count), (0x40_18_0f, 1, 2));
@@ -47,7 +48,8 @@ fn an_inline_model_gets_grown_bounds_and_a_sphere_when_turned() {
 fn a_turned_model_collides_where_it_has_turned_to() {
     let mut scene = scene();
     scene.link_model(3, "*1");
-    (scene.shared(3).current_origin, scene.shared(3).current_angles) = (at(100, -50, 100), at(0, 90, 0));
+    scene.shared(3).current_origin = at(100, -50, 100);
+    scene.shared(3).current_angles = at(0, 90, 0);
     scene.link(3);
     let trace = scene.trace(along_x(), NOBODY);
     assert_stops(trace, at(89.875, 0, 100), Vec3::NEG_X);
@@ -143,7 +145,8 @@ fn a_modules_mistakes_are_errors() {
     assert_eq!(scene.world.link((&mut record).into()), Err(WorldError::BadNumber(1024)));
 
     scene.link_cube(9, at(200, 0, 100), 10.0);
-    (scene.shared(9).brush_model, scene.records[10].state.model_index) = (1, 77);
+    scene.shared(9).brush_model = 1;
+    scene.records[10].state.model_index = 77;
     let trace = |table| scene.world.trace(&scene.map, table, &along_x(), NOBODY);
     assert_eq!(trace(scene.table()), Err(WorldError::NoSuchModel("*77".into())));
     assert_eq!(trace(EntityTable::new(&[0; 600], 1, 1000)), Err(WorldError::OutsideMemory(9001)));

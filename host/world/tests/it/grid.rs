@@ -49,7 +49,9 @@ proptest! {
                 Step::Unlink(entity) => scene.unlink(entity),
                 Step::Repeat(entity, times) => {
                     scene.shared(entity).contents = Contents::BODY;
-                    (0..times).for_each(|_| _ = scene.link(entity));
+                    for _ in 0..times {
+_ = scene.link(entity);
+}
                 }
                 Step::SaveAndRestore => scene.save_and_restore(),
             }

@@ -50,7 +50,9 @@ fn question(scene: &mut Scene, sweep: Sweep, pass: i32) {
     scene.world.in_pvs(&scene.map, sweep.start, sweep.end);
     scene.world.viewpoint(&scene.map, sweep.start);
 
-    let (Scene { map, world, .. }, table, first) = (&*scene, scene.table(), EntityNum::new(0).unwrap());
+    let Scene { map, world, .. } = &*scene;
+    let table = scene.table();
+    let first = EntityNum::new(0).unwrap();
     for flags in [0, 0x2, 0x4, 0x34, 0x100].map(MoveFlags::from_bits_retain) {
         let query =
             Move { mover: pass, other: 0, flags, ..Move::of_box(sweep.start, sweep.mins, sweep.maxs, sweep.end) };
@@ -93,9 +95,15 @@ proptest! {
         _ = scene.world.set_hitboxes((&mut scene.records[1]).into(), &[Hitbox { mins, maxs, origin, angles }]);
         let SharedEntity { state, shared, traits, .. } = &mut scene.records[1];
         *traits = bytemuck::cast::<_, EntityTraits>(words);
-        (state.model_index, shared.brush_model, shared.link_count) = (model_index, brush_model, i32::MAX);
-        (shared.mins, shared.maxs, shared.current_origin, shared.current_angles) = (low, high, origin, angles);
-        (shared.contents, shared.owner) = (Contents::all(), 1);
+        state.model_index = model_index;
+shared.brush_model = brush_model;
+shared.link_count = i32::MAX;
+        shared.mins = low;
+shared.maxs = high;
+shared.current_origin = origin;
+shared.current_angles = angles;
+        shared.contents = Contents::all();
+shared.owner = 1;
         scene.link(0);
         question(&mut scene, Sweep { mins, maxs, mask: Contents::all(), ..ray(start, end) }, pass);
         question(&mut scene, ray(start, end), pass);

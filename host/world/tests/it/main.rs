@@ -60,7 +60,8 @@ impl Scene {
     fn new(map: Map) -> Self {
         let mut records = vec![SharedEntity::default(); 1025];
         for (number, record) in (-1..).zip(&mut records) {
-            (record.state.number, record.shared.owner) = (number, NOBODY);
+            record.state.number = number;
+            record.shared.owner = NOBODY;
         }
         Self { world: World::new(&map), map, records }
     }
@@ -86,8 +87,10 @@ impl Scene {
     /// Links a body that reaches `half` from `origin` every way.
     fn link_cube(&mut self, number: usize, origin: Vec3, half: f32) -> SharedEntity {
         let shared = self.shared(number);
-        (shared.mins, shared.maxs) = (Vec3::splat(-half), Vec3::splat(half));
-        (shared.current_origin, shared.contents) = (origin, Contents::BODY);
+        shared.mins = Vec3::splat(-half);
+        shared.maxs = Vec3::splat(half);
+        shared.current_origin = origin;
+        shared.contents = Contents::BODY;
         self.link(number)
     }
 

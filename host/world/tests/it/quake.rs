@@ -37,7 +37,8 @@ proptest! {
     /// The two leave different gaps, so a move goes a little further in the Quake map.
     #[test]
     fn a_hulls_own_box_moves_as_it_does_among_brushes(start in point(), end in point(), hull in 0..3_usize) {
-        let ([quake, brushes], Bounds { mins, maxs }) = (&*MAPS, HULL_BOXES[hull]);
+        let [quake, brushes] = &*MAPS;
+let Bounds { mins, maxs } = HULL_BOXES[hull];
         let sweep = Sweep { start, end, mins, maxs, shape: Shape::Box, mask: Contents::SOLID };
         prop_assert_eq!(quake.contents(start), brushes.contents(start));
         prop_assert_eq!(quake.box_contents(start, HULL_BOXES[hull]), brushes.box_contents(start, HULL_BOXES[hull]));

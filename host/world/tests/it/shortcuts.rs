@@ -42,7 +42,8 @@ proptest! {
         half in prop_oneof![Just(Vec3::ZERO), Just(at(15, 15, 28)), point(40).prop_map(Vec3::abs)],
         (is_capsule, mask) in (prop::bool::weighted(0.2), prop_oneof![Just(Contents::SOLID), Just(Contents::all())]),
     ) {
-        let (shape, [quick, plain]) = (if is_capsule { Shape::Capsule } else { Shape::Box }, &*MAPS);
+        let shape = if is_capsule { Shape::Capsule } else { Shape::Box };
+let [quick, plain] = &*MAPS;
         let sweep = Sweep { start, end: start + step, mins: -half, maxs: half, shape, mask };
         prop_assert_eq!(quick.trace(&sweep), plain.trace(&sweep));
         prop_assert_eq!(quick.contents(start), plain.contents(start));

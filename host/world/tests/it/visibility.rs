@@ -104,7 +104,9 @@ fn without_visibility_data_all_open_space_is_visible() {
 fn an_entity_in_very_many_clusters_is_seen_from_each() {
     let mut map = MapBuilder::new();
     let corridor = |step: i32| at(step * 32 + 16, 16, 16);
-    (0..40).for_each(|step| _ = map.room([step * 32, 0, 0], [step * 32 + 32, 32 + step % 2 * 200, 32]));
+    for step in 0..40 {
+        _ = map.room([step * 32, 0, 0], [step * 32 + 32, 32 + step % 2 * 200, 32]);
+    }
     let mut scene = Scene::new(Map::parse(&map.build()).unwrap());
     scene.link_cube(1, corridor(20), 1000.0);
     assert!((0..40).all(|step| seen(&mut scene, corridor(step)) == [1]));

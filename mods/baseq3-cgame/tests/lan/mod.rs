@@ -138,7 +138,9 @@ impl Lan {
         while self.now < end {
             self.now += FRAME;
             self.run_server();
-            (0..self.seats.len()).for_each(|player| self.run_seat(player));
+            for player in 0..self.seats.len() {
+                self.run_seat(player);
+            }
         }
     }
 

@@ -55,7 +55,8 @@ impl Shape {
 
     /// Sweeps a box through it. The result's entity is 0.
     pub fn trace(self, start: Vec3, mins: Vec3, maxs: Vec3, end: Vec3, mask: Contents) -> Trace {
-        let (mut trace, mask) = (Trace::default(), mask.bits());
+        let mut trace = Trace::default();
+        let mask = mask.bits();
         // SAFETY: the pointers are to live values.
         unsafe {
             match self.placed() {

@@ -155,7 +155,8 @@ pub fn in_pvs(from: Vec3, to: Vec3) -> bool {
 
 /// Projects a convex polygon along `projection` onto the map, and hands each piece that lands to `each`.
 pub fn mark_fragments(corners: &[Vec3], projection: Vec3, mut each: impl FnMut(&[Vec3])) {
-    let (mut points, mut fragments) = ([Vec3::ZERO; 384], [MarkFragment::default(); 128]);
+    let mut points = [Vec3::ZERO; 384];
+    let mut fragments = [MarkFragment::default(); 128];
     // SAFETY: each length and the pointer after it are one slice's.
     let count = unsafe {
         sys::mark_fragments(

@@ -2,7 +2,7 @@
 //!
 //! Its own reader is compiled afresh, for every kind of token, for each type in a state, and once more to find the path
 //! of an error: in baseq3 that was five times the size of the game. This one asks each type only for the shape that it
-//! expects, and builds the path as an error travels outwards, which costs a state that fits nothing.
+//! expects, and builds the path as an error travels outwards, so a state without errors pays nothing for it.
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
@@ -52,7 +52,7 @@ impl<'a> Deserializer<'a> for &mut Tokens<'a> {
         if self.take_nil() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    /// Whatever was here has gone, like any field that is no longer wanted.
+    /// Skips the saved value, whatever it is: a field that has become `()` no longer wants it.
     fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         self.skip()?;
         visitor.visit_unit()
@@ -147,7 +147,10 @@ impl<'a> SeqAccess<'a> for Entries<'_, 'a> {
 
     #[inline(never)]
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.begin().then(|| seed.deserialize(&mut *self.tokens).map_err(|error| self.at_index(error))).transpose()
+        if !self.begin() {
+            return Ok(None);
+        }
+        seed.deserialize(&mut *self.tokens).map(Some).map_err(|error| self.at_index(error))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -160,7 +163,10 @@ impl<'a> MapAccess<'a> for Entries<'_, 'a> {
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.key = *self.tokens;
-        self.begin().then(|| seed.deserialize(&mut *self.tokens)).transpose()
+        if !self.begin() {
+            return Ok(None);
+        }
+        seed.deserialize(&mut *self.tokens).map(Some)
     }
 
     #[inline(never)]

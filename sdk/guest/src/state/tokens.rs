@@ -97,7 +97,9 @@ impl<'a> Tokens<'a> {
 
     /// Takes the next token if it is nil.
     pub fn take_nil(&mut self) -> bool {
-        self.0.strip_prefix(&[0xc0]).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.0.strip_prefix(&[0xc0]) else { return false };
+        self.0 = rest;
+        true
     }
 
     /// Passes over one whole value.

@@ -83,7 +83,8 @@ impl Tables {
         unsafe { &raw mut (*self.arena.get()).entities[entity.index()] }
     }
 
-    /// Makes sure that the host knows of the tables as far as an entity.
+    /// Tells the host where the tables are, if it does not know yet or if `entity` is beyond the count that it was
+    /// given.
     #[inline]
     pub(crate) fn reveal(&self, entity: EntityNum) {
         if !self.located.get() || entity.index() >= self.count.get() {

@@ -37,7 +37,9 @@ fn pack<T: Pod>(table: &[T], parts: &Parts) -> Vec<u8> {
         let parts = parts.iter().map(|part| &bytemuck::bytes_of(record)[part.clone()]);
         if !parts.clone().all(is_zero) {
             packed.extend((slot as u16).to_le_bytes());
-            parts.for_each(|part| packed.extend_from_slice(part));
+            for part in parts {
+                packed.extend_from_slice(part);
+            }
         }
     }
     packed
@@ -60,7 +62,8 @@ fn unpack<T: Pod>(table: &mut [T], parts: &Parts, mut packed: &[u8]) -> Option<(
 
 impl Serialize for Tables {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (entities, players) = (pack(self.entities(), ENTITY_PARTS), pack(self.players(), PLAYER_PARTS));
+        let entities = pack(self.entities(), ENTITY_PARTS);
+        let players = pack(self.players(), PLAYER_PARTS);
         let traits = pack(self.entities(), TRAIT_PARTS);
         Saved { count: self.count.get(), entities, players, traits }.serialize(serializer)
     }

@@ -35,7 +35,8 @@ fn the_contents_at_a_point_take_in_inline_models_and_what_they_force() {
 #[test]
 fn a_box_is_in_the_map_at_its_origin_and_in_each_inline_model_that_it_overlaps() {
     in_both(|tables| {
-        let (origin, (mins, maxs)) = (at(-260, -300, 40), PLAYER);
+        let origin = at(-260, -300, 40);
+        let (mins, maxs) = PLAYER;
         assert_eq!(box_contents_world(origin, mins, maxs), Contents::WATER | Contents::LAVA);
         assert_eq!(box_contents_world(EYE, mins, maxs), Contents::empty());
         assert_eq!(tables.box_contents(origin, mins, maxs, EntityNum::NONE), Contents::WATER);

@@ -37,7 +37,9 @@ fn the_leaves_of_a_link_are_kept_after_unlinking() {
 fn touched_with(deed: impl Fn(&mut Tables)) -> Vec<i32> {
     let mut touched = Vec::new();
     in_quake3(|tables| {
-        [71, 72, 73].into_iter().for_each(|slot| _ = cube(tables, slot, EYE + 15.0, Contents::TRIGGER));
+        for slot in [71, 72, 73] {
+            _ = cube(tables, slot, EYE + 15.0, Contents::TRIGGER);
+        }
         cube(tables, 74, FAR, Contents::TRIGGER);
         door(tables, 75, EYE);
         let body = place(tables, 70, EYE, Contents::BODY | Contents::TRIGGER);

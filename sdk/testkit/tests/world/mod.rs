@@ -61,8 +61,11 @@ fn in_both(test: impl Fn(&mut Tables)) {
 fn place(tables: &mut Tables, slot: i32, origin: Vec3, contents: Contents) -> EntityNum {
     tables[number(slot)] = SharedEntity::default();
     let shared = &mut tables[number(slot)].shared;
-    (shared.mins, shared.maxs, shared.owner) = (Vec3::splat(-10.0), Vec3::splat(10.0), EntityNum::NONE.raw());
-    (shared.current_origin, shared.contents) = (origin, contents);
+    shared.mins = Vec3::splat(-10.0);
+    shared.maxs = Vec3::splat(10.0);
+    shared.owner = EntityNum::NONE.raw();
+    shared.current_origin = origin;
+    shared.contents = contents;
     number(slot)
 }
 

@@ -11,7 +11,8 @@ fn along(x: i32) -> Vec3 {
 #[test]
 fn a_move_stops_at_the_first_thing_that_its_kind_is_tested_against() {
     in_both(|tables| {
-        let (body, door) = (cube(tables, 70, along(100), Contents::BODY), door(tables, 71, along(200)));
+        let body = cube(tables, 70, along(100), Contents::BODY);
+        let door = door(tables, 71, along(200));
         let impact = tables.sweep(&SHOT);
         assert_eq!((impact.trace.end_pos, impact.trace.plane.normal), (at(89.875, 0, 100), Vec3::NEG_X));
         assert_eq!((impact.entity(), impact.hitbox(), impact.started_in()), (Some(body), None, None));
@@ -28,7 +29,9 @@ fn a_missile_meets_monsters_alone_with_a_larger_box() {
     in_both(|tables| {
         let [_, wide, near] = [(70, 100, 24), (71, 200, 26), (72, 300, 24)]
             .map(|(slot, x, y)| cube(tables, slot, at(x, y, 100), Contents::BODY));
-        [wide, near].into_iter().for_each(|it| tables[it].traits.marks = EntityMarks::MONSTER);
+        for it in [wide, near] {
+            tables[it].traits.marks = EntityMarks::MONSTER;
+        }
         assert_eq!(stop(tables.sweep(&SHOT)), (WORLD, 512.0));
         assert_eq!(stop(tables.sweep(&SHOT.no_monsters().missile())), (Some(near), 275.0));
     });
@@ -49,7 +52,8 @@ fn of_two_at_once_the_map_wins_and_then_the_older_link() {
 #[test]
 fn starting_inside_is_reported_and_what_comes_later_still_stops_the_move() {
     in_both(|tables| {
-        let (around, ahead) = (cube(tables, 70, EYE, Contents::BODY), cube(tables, 71, along(15), Contents::BODY));
+        let around = cube(tables, 70, EYE, Contents::BODY);
+        let ahead = cube(tables, 71, along(15), Contents::BODY);
         for (end, all_solid) in [(FAR, 0), (along(8), 1)] {
             let impact = tables.sweep(&Move::line(EYE, end));
             assert_eq!((stop(impact), impact.started_in()), ((Some(ahead), 5.0), Some(around)));
@@ -93,7 +97,9 @@ fn triggers_and_unlinked_entities_are_hit_only_if_findable_and_asked_for() {
         let unlinked = place(tables, 900, along(100), Contents::empty());
         let ghost = cube(tables, 72, along(200), Contents::empty());
         let trigger = cube(tables, 73, along(300), Contents::TRIGGER);
-        [unlinked, ghost, trigger].into_iter().for_each(|it| tables[it].traits.marks = EntityMarks::FINDABLE);
+        for it in [unlinked, ghost, trigger] {
+            tables[it].traits.marks = EntityMarks::FINDABLE;
+        }
         assert_eq!(stop(tables.sweep(&SHOT)), (WORLD, 512.0));
         assert_eq!(stop(tables.sweep(&SHOT.triggers())), (Some(trigger), 290.0));
         assert_eq!(stop(tables.sweep(&SHOT.everything())), (Some(unlinked), 90.0));
@@ -115,7 +121,9 @@ fn a_move_against_one_entity_sees_nothing_else() {
 #[test]
 fn a_chain_lists_every_entity_before_the_wall_nearest_first() {
     in_both(|tables| {
-        (0..25).rev().for_each(|place| _ = cube(tables, 100 + place, along(25 * place), Contents::BODY));
+        for place in (0..25).rev() {
+            _ = cube(tables, 100 + place, along(25 * place), Contents::BODY);
+        }
         let (end, chain) = tables.sweep_through(&SHOT);
         let expected = (0..=20).map(|place| (Some(number(100 + place)), (25 * place - 10).max(0) as f32));
         assert_eq!(chain.iter().copied().map(stop).collect::<Vec<_>>(), expected.collect::<Vec<_>>());

@@ -31,13 +31,18 @@ impl Survey<'_> {
 
     /// The height of the surface, if it is within a stroke.
     fn surface_above(&self, at: Vec3) -> Option<f32> {
-        let (mut wet, mut dry) = (at.z, at.z + STROKE + 10.0);
+        let mut wet = at.z;
+        let mut dry = at.z + STROKE + 10.0;
         if self.probe.is_wet(at.with_z(dry)) {
             return None;
         }
         while dry - wet > 3.0 {
             let middle = wet.midpoint(dry);
-            *(if self.probe.is_wet(at.with_z(middle)) { &mut wet } else { &mut dry }) = middle;
+            if self.probe.is_wet(at.with_z(middle)) {
+                wet = middle;
+            } else {
+                dry = middle;
+            }
         }
         Some(dry)
     }
@@ -69,12 +74,12 @@ impl Survey<'_> {
 
     /// Links to a place in the water, or to the floor up to `depth` under it.
     fn arrive(&mut self, at: Vec3, depth: f32, gait: Gait) {
-        let at = match self.probe.is_wet(at) {
-            true => at,
-            false => match self.probe.footing(at, depth) {
-                Footing::Floor(floor) => floor,
-                _ => return,
-            },
+        let at = if self.probe.is_wet(at) {
+            at
+        } else if let Footing::Floor(floor) = self.probe.footing(at, depth) {
+            floor
+        } else {
+            return;
         };
         let mut node = self.node_at(at);
         if node.is(Terrain::WATER) {

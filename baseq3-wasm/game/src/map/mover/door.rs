@@ -60,7 +60,8 @@ pub fn button(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<Ma
 }
 
 fn harmful(shuttle: Shuttle, number: EntityNum, args: &SpawnArgs) -> MapEntity {
-    let (damage, crushes) = (args.integer("dmg").unwrap_or(2), args.has_flag(4));
+    let damage = args.integer("dmg").unwrap_or(2);
+    let crushes = args.has_flag(4);
     driven_by(Drive::Shuttle(Shuttle { damage, crushes, ..shuttle }), number)
 }
 
@@ -103,7 +104,8 @@ fn add_doorway(game: &mut Game, door: EntityNum) {
 
 fn add_shaft(game: &mut Game, lift: EntityNum) {
     let shared = game.tables[lift].shared;
-    let (mins, maxs) = (shared.current_origin + shared.mins, shared.current_origin + shared.maxs);
+    let mins = shared.current_origin + shared.mins;
+    let maxs = shared.current_origin + shared.maxs;
     // Of a narrow lift, a strip down the middle remains.
     let middle = mins.midpoint(maxs);
     let inner_mins = (mins + LIFT_MARGIN).min(middle).with_z(mins.z);
@@ -132,7 +134,8 @@ pub fn let_spectator_through(game: &mut Game, door: EntityNum, doorway: EntityNu
     if matches!(shuttle::stage(game, door), Some(Stage::Leaving | Stage::Away)) {
         return;
     }
-    let (middle, bounds) = (game.centre(doorway)[axis], &game.tables[doorway].shared);
+    let middle = game.centre(doorway)[axis];
+    let bounds = &game.tables[doorway].shared;
     let reach = bounds.abs_max[axis] - middle - (DOORWAY_DEPTH - SPECTATOR_DEPTH);
     let spectator = &mut game.tables[client];
     let offset = spectator.origin[axis] - middle;

@@ -48,10 +48,12 @@ enum Drive {
 /// Makes an entity a solid mover that rests at its origin.
 fn shape(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<(), Flaw> {
     take_shape(game, number, args)?;
-    let (model, sound) = (game.model_index(&args.text("model2")), game.sound_index(&args.text("noise")));
+    let model = game.model_index(&args.text("model2"));
+    let sound = game.sound_index(&args.text("noise"));
     let state = &mut game.tables[number].state;
     state.set_kind(EntityKind::Mover);
-    (state.model_index2, state.loop_sound) = (model, sound);
+    state.model_index2 = model;
+    state.loop_sound = sound;
     if args.get("light").or(args.get("color")).is_some() {
         let colour = args.vector("color").unwrap_or(Vec3::ONE) * 255.0;
         let light = colour.extend(args.number("light").unwrap_or(100.0) / 4.0);

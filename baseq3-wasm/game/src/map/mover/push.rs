@@ -34,8 +34,8 @@ pub(super) fn advance(game: &mut Game, parts: &[EntityNum]) -> Result<(), Entity
         let lost = game.time - game.previous_time;
         for &part in parts {
             let state = &mut game.tables[part].state;
-            (state.pos.time, state.apos.time) =
-                (state.pos.time.saturating_add(lost), state.apos.time.saturating_add(lost));
+            state.pos.time = state.pos.time.saturating_add(lost);
+            state.apos.time = state.apos.time.saturating_add(lost);
             place(game, part);
         }
     }
@@ -46,7 +46,8 @@ fn push(game: &mut Game, mover: EntityNum, shoves: &mut Vec<Shove>) -> Result<()
     let before = game.tables[mover].shared;
     place(game, mover);
     let after = game.tables[mover].shared;
-    let (shift, turn) = (after.current_origin - before.current_origin, after.current_angles - before.current_angles);
+    let shift = after.current_origin - before.current_origin;
+    let turn = after.current_angles - before.current_angles;
     let motion = Motion { mover, pivot: before.current_origin, shift, turn };
     let state = &game.tables[mover].state;
     let is_relentless = state.pos.kind() == TrajectoryKind::Sine || state.apos.kind() == TrajectoryKind::Sine;
@@ -95,7 +96,8 @@ fn displace(game: &mut Game, number: EntityNum, to: Vec3, yaw: i32) {
     let shift = to - position(game, number);
     if let Some(client) = number.client() {
         let player = &mut game.tables[client];
-        (player.origin, player.delta_angles[1]) = (to, player.delta_angles[1].wrapping_add(yaw));
+        player.origin = to;
+        player.delta_angles[1] = player.delta_angles[1].wrapping_add(yaw);
     }
     let entity = &mut game.tables[number];
     entity.state.pos.base += shift;

@@ -4,7 +4,8 @@ use super::door::Role;
 use super::{Drive, drive, mover, parts, place, travel, travel_time};
 use crate::prelude::*;
 
-/// A start that a player's move causes comes after this frame's move of the movers, and so belongs to the next.
+/// A mover that is set off starts this much later. Players' moves run between frames, after the level's time has been
+/// set, so a mover that started at that time would jump ahead in its first frame.
 const START_DELAY: i32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +36,9 @@ pub(super) struct Shuttle {
 impl Shuttle {
     /// Also puts the entity at home.
     pub fn new(game: &mut Game, number: EntityNum, role: Role, [home, far_end]: [Vec3; 2], speed: f32) -> Self {
-        role.sounds().into_iter().for_each(|sound| _ = game.sound_index(sound));
+        for sound in role.sounds() {
+            game.sound_index(sound);
+        }
         game.set_origin(number, home);
         game.tables.link(number);
         let duration = travel_time(home, far_end, speed);
@@ -121,7 +124,8 @@ pub(super) fn go_home(game: &mut Game, leader: EntityNum) {
 
 /// Starts a group that is at home, turns one that is on its way, and keeps one that is away for longer.
 pub fn activate(game: &mut Game, number: EntityNum, activator: EntityNum) {
-    let (leader, activator) = (leader(game, number), game.entities.handle(activator));
+    let leader = leader(game, number);
+    let activator = game.entities.handle(activator);
     let Some(shuttle) = shuttle(game, leader) else { return };
     shuttle.activator = Some(activator);
     let Shuttle { stage, duration, wait, .. } = *shuttle;

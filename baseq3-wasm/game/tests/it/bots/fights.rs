@@ -82,7 +82,9 @@ fn they_choose_a_weapon_by_range_and_spare_themselves() {
     let all = [Weapon::Shotgun, Weapon::RocketLauncher, Weapon::Railgun];
     for (range, weapon) in [(80, Weapon::Shotgun), (350, Weapon::RocketLauncher), (1000, Weapon::Railgun)] {
         let (mut play, bot, ann) = shooting_range(4, |_| {});
-        all.into_iter().for_each(|weapon| play.arm(bot, weapon));
+        for weapon in all {
+            play.arm(bot, weapon);
+        }
         play.arm(bot, Weapon::Machinegun);
         play.put(ann, [range, 0, 25]);
         play.run(4000);
@@ -127,7 +129,9 @@ fn they_do_not_dodge_into_lava() {
         map.entity("info_player_deathmatch").at([x, y, 184]);
     }
     let mut play = deathmatch().map(&map).cvar("g_knockback", 0).cvar("fraglimit", 0).start();
-    (0..3).for_each(|_| _ = add_bot(&mut play, 4));
+    for _ in 0..3 {
+        _ = add_bot(&mut play, 4);
+    }
     play.run(120_000);
     let count = |means| play.output().matches(means).count();
     assert_eq!((count("MOD_MACHINEGUN") > 10, count("MOD_LAVA")), (true, 0));

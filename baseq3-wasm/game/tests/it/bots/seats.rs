@@ -51,7 +51,9 @@ fn names_come_from_the_lists_in_the_content() {
     let names: Vec<_> = list.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(names, ["Ada", "Bea", "Cy"]);
     assert!(play.console("addbot gone").contains("Bot 'gone' not defined"));
-    (0..3).for_each(|_| _ = play.console("addbot random"));
+    for _ in 0..3 {
+        _ = play.console("addbot random");
+    }
     let mut names: Vec<_> = bots(&mut play).into_iter().map(|bot| profile(&play, bot).value("n").to_owned()).collect();
     names.sort();
     assert_eq!(names, ["Bea", "Cy", "^1Ada ^7L"]);

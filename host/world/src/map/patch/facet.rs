@@ -38,7 +38,9 @@ impl Facet {
         let bounds = Bounds::around(outline.iter().copied());
         let mut facet = Self { sides: Vec::with_capacity(MAX_SIDES), reversed: 0, bounds };
         facet.add(planes, Facing { plane: surface, is_reversed: false });
-        borders.into_iter().for_each(|border| facet.add(planes, border));
+        for border in borders {
+            facet.add(planes, border);
+        }
         facet.add_bevels(planes, &outline)?;
         facet.add(planes, Facing { plane: surface, is_reversed: true });
         Ok(Some(facet))

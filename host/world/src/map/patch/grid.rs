@@ -51,7 +51,8 @@ impl Grid {
 
     /// The next cell in a direction, across the seam if need be.
     pub fn neighbour(&self, mut cell: [usize; 2], direction: usize, step: isize) -> Option<[usize; 2]> {
-        let (count, next) = (self.cell_counts()[direction] as isize, cell[direction] as isize + step);
+        let count = self.cell_counts()[direction] as isize;
+        let next = cell[direction] as isize + step;
         cell[direction] = next.rem_euclid(count) as usize;
         (self.wraps[direction] || (0..count).contains(&next)).then_some(cell)
     }
@@ -66,7 +67,8 @@ fn flatten(mut lines: Vec<Line>) -> Result<(Vec<Line>, bool), TooIntricate> {
     let wraps = coincide(&lines[0], &lines[lines.len() - 1]);
     let mut first = 0;
     while let [a, b, c, ..] = &lines[first..] {
-        let (before, after) = (halfway(a, b), halfway(b, c));
+        let before = halfway(a, b);
+        let after = halfway(b, c);
         let curve = halfway(&before, &after);
         if curve.iter().zip(halfway(a, c)).all(|(curve, chord)| curve.distance(chord) < MAX_ERROR) {
             lines.remove(first + 1);

@@ -16,14 +16,17 @@ pub(super) type Outline = SmallVec<[Vec3; 8]>;
 /// What lies on `surface` and behind all `borders`, unless that is nothing or has no end.
 pub(super) fn outline(surface: Plane, mut borders: impl Iterator<Item = Plane>) -> Option<Outline> {
     let outline = borders.try_fold(square(surface), |outline, border| cut(&outline, border))?;
-    let (bounds, far) = (Bounds::around(outline.iter().copied()), Vec3::splat(FAR));
+    let bounds = Bounds::around(outline.iter().copied());
+    let far = Vec3::splat(FAR);
     (bounds.size().cmple(far) & bounds.mins.cmplt(far) & bounds.maxs.cmpgt(-far)).all().then_some(outline)
 }
 
 fn square(Plane { normal, dist }: Plane) -> Outline {
     let up = if normal.abs().max_position() == 2 { Vec3::X } else { Vec3::Z };
     let up = (up - up.dot(normal) * normal).normalize_or_zero();
-    let (middle, right, up) = (normal * dist, up.cross(normal) * FAR, up * FAR);
+    let middle = normal * dist;
+    let right = up.cross(normal) * FAR;
+    let up = up * FAR;
     Outline::from_slice(&[middle - right + up, middle + right + up, middle + right - up, middle - right - up])
 }
 

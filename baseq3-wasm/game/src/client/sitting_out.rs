@@ -30,16 +30,19 @@ impl Game {
         self.entities[client.entity()].takes_damage = false;
         self.tables[client.entity()].shared.contents = Contents::empty();
         self.tables.unlink(client.entity());
-        self.float_on_bench(client);
+        self.float_while_out(client);
     }
 
     pub(super) fn may_respawn(&self, client: ClientNum) -> bool {
-        let denies = |running: &dyn Mod| (running.may_respawn(self, client) == Verdict::Deny).then_some(());
-        !self.round_keeps_out() && self.poll_mods(denies).is_none()
+        let denial = |running: &dyn Mod| match running.may_respawn(self, client) {
+            Verdict::Deny => Some(Verdict::Deny),
+            Verdict::Allow => None,
+        };
+        !self.round_keeps_out() && self.poll_mods(denial).is_none()
     }
 
-    /// Benches the dead who may not respawn, and lets in those on the bench who now may.
-    pub(crate) fn tend_bench(&mut self) {
+    /// Makes the dead who may not respawn sit out, and respawns those sitting out who now may.
+    pub(crate) fn update_sitting_out(&mut self) {
         if self.phase.is_intermission() {
             return;
         }
@@ -58,13 +61,13 @@ impl Game {
         }
     }
 
-    fn float_on_bench(&mut self, client: ClientNum) {
+    fn float_while_out(&mut self, client: ClientNum) {
         let persistent = self.tables[client].persistent;
         self.float_free(client);
         self.tables[client].persistent = persistent;
     }
 
-    pub(super) fn run_benched_input(&mut self, client: ClientNum) {
+    pub(super) fn run_input_while_out(&mut self, client: ClientNum) {
         if !self.tables[client].move_flags().contains(MoveFlags::FOLLOW) {
             self.fly_about(client);
         }
@@ -84,7 +87,7 @@ impl Game {
     }
 
     /// Gives a player who is out the finished state of a living one.
-    pub(super) fn update_bench_view(&mut self, client: ClientNum) {
+    pub(super) fn update_view_while_out(&mut self, client: ClientNum) {
         if self.clients[client].life.watches.is_none_or(|other| !self.may_watch(client, other)) {
             self.watch_next(client);
         }
@@ -93,7 +96,7 @@ impl Game {
             self.tables[client] = PlayerState { ping: own.ping, persistent: own.persistent, ..self.tables[other] };
             self.tables[client].set_move_flag(MoveFlags::FOLLOW, true);
         } else if own.move_flags().contains(MoveFlags::FOLLOW) {
-            self.float_on_bench(client);
+            self.float_while_out(client);
         }
     }
 }
