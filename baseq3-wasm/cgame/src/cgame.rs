@@ -22,6 +22,7 @@ use crate::test_model::TestModel;
 use crate::view::Sway;
 
 /// All that the cgame knows. What is skipped in a swap is made again from the configstrings and the snapshot.
+#[doc(alias = "cg_t")]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cgame {
@@ -66,6 +67,7 @@ pub struct Cgame {
 }
 
 impl Cgame {
+    #[doc(alias = "CG_DrawActiveFrame")]
     pub(crate) fn draw_frame(&mut self, frame: Frame, hooks: &mut dyn Mod) {
         self.frame_time = frame.time.saturating_sub(self.time).clamp(0, 1000);
         self.time = frame.time;

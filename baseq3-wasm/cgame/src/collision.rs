@@ -20,6 +20,7 @@ impl Solids {
         Self { inline_models: collision::inline_model_count(), shapes: Vec::new() }
     }
 
+    #[doc(alias = "CG_BuildSolidList")]
     pub fn gather(&mut self, snapshot: &Snapshot) {
         self.shapes.clear();
         for state in &snapshot.entities {
@@ -51,6 +52,7 @@ impl Solids {
         }
     }
 
+    #[doc(alias = "CG_Trace")]
     pub fn sweep(&self, start: Vec3, mins: Vec3, maxs: Vec3, end: Vec3, ignore: EntityNum, mask: Contents) -> Trace {
         let mut nearest = Shape::World.trace(start, mins, maxs, end, mask);
         nearest.entity = if nearest.fraction < 1.0 { EntityNum::WORLD } else { EntityNum::NONE }.raw();
@@ -79,6 +81,7 @@ impl Solids {
         self.sweep(start, Vec3::ZERO, Vec3::ZERO, end, ignore, mask)
     }
 
+    #[doc(alias = "CG_PointContents")]
     pub fn contents(&self, point: Vec3) -> Contents {
         let movers = self.shapes.iter().filter(|(_, shape)| matches!(shape, Shape::Inline { .. }));
         movers.fold(Shape::World.contents(point), |contents, (_, shape)| contents | shape.contents(point))

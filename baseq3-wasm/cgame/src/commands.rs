@@ -55,6 +55,7 @@ impl Cgame {
         input::add_command(name);
     }
 
+    #[doc(alias = "CG_ConsoleCommand")]
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
         let Some((_, handler)) = OWN.iter().find(|(name, _)| name.eq_ignore_ascii_case(words.word(0))) else {
             return false;
@@ -64,6 +65,7 @@ impl Cgame {
     }
 
     /// Commands that it does not know, such as those for OpenArena's menus, are ignored.
+    #[doc(alias = "CG_ServerCommand")]
     pub(crate) fn server_command(&mut self, words: &Words, hooks: &mut dyn Mod) {
         let text = words.word(1);
         match words.word(0) {
@@ -91,6 +93,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_MapRestart")]
     fn restart(&mut self, hooks: &mut dyn Mod) {
         self.effects = Effects::default();
         self.level.read_rules();

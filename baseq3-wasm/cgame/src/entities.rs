@@ -13,6 +13,7 @@ use crate::players::Pose;
 use crate::prelude::*;
 use crate::weapons::Gun;
 
+#[doc(alias = "centity_t")]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Entity {
@@ -65,6 +66,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_AddPacketEntities")]
     pub(crate) fn add_entities(&mut self, hooks: &mut dyn Mod) {
         let own = self.own_state();
         self.add_entity(&own, (self.player.origin, self.player.view_angles), hooks);
@@ -75,6 +77,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_AddCEntity")]
     fn add_entity(&mut self, state: &EntityState, (origin, angles): (Vec3, Vec3), hooks: &mut dyn Mod) {
         if state.kind() == EntityKind::Events || hooks.entity(self, state, origin) == Verdict::Deny {
             return;
@@ -119,6 +122,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_Mover")]
     fn add_mover(&self, state: &EntityState, origin: Vec3, angles: Vec3) {
         let main = match state.solid {
             INLINE => self.media.inline_model(state.model_index).map(|(model, _)| model),

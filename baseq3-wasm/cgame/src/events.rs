@@ -57,6 +57,7 @@ impl Cgame {
         self.profile(client).map_or(Sound::NONE, |profile| profile.figure.voice(name))
     }
 
+    #[doc(alias = "CG_PainEvent")]
     pub(crate) fn cry_in_pain(&mut self, state: &EntityState, health: i32) {
         if self.entities.of(state).pose.flinch(self.time) {
             let cry = match health {
@@ -136,6 +137,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_EntityEvent")]
     fn show_event(&mut self, event: Event, state: &EntityState, origin: Vec3) {
         let parm = state.event_parm;
         let normal = direction::decode(state.event_parm);

@@ -9,6 +9,7 @@ use crate::prelude::*;
 const LAST_SECONDS: i32 = 5;
 
 impl Cgame {
+    #[doc(alias = "CG_TransitionPlayerState")]
     pub(crate) fn react_to_changes(&mut self, before: &PlayerState) {
         let player = self.player;
         if player.client_num != before.client_num {
@@ -29,6 +30,7 @@ impl Cgame {
         self.raise_own_events(before);
     }
 
+    #[doc(alias = "CG_Respawn")]
     pub(crate) fn respawned(&mut self) {
         self.selected = self.player.weapon();
         self.hud.weapon_chosen = self.now();
@@ -42,6 +44,7 @@ impl Cgame {
         EntityState { number: self.viewer().raw(), ..state }
     }
 
+    #[doc(alias = "CG_CheckPlayerstateEvents")]
     fn raise_own_events(&mut self, before: &PlayerState) {
         let player = self.player;
         let state = self.own_state();
@@ -59,6 +62,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_CheckLocalSounds")]
     fn play_feedback(&mut self, before: &PlayerState) {
         let player = self.player;
         let sounds = &self.media.sounds;

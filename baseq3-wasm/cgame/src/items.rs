@@ -12,6 +12,7 @@ const TAKEN_TIME: i32 = 120;
 const TURN_TIME: i32 = 2048;
 
 impl Cgame {
+    #[doc(alias = "CG_Item")]
     pub(crate) fn add_item(&mut self, state: &EntityState, origin: Vec3) {
         let entity = self.entities.of(state);
         let is_there = !entity.taken.within(self.time, TAKEN_TIME) && !state.flags().contains(EntityFlags::NO_DRAW);

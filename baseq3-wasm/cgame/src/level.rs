@@ -8,6 +8,7 @@ use crate::media;
 use crate::prelude::*;
 
 /// The server's rules and the state of its match.
+#[doc(alias = "cgs_t")]
 #[derive(Default)]
 pub struct Level {
     /// Which game the server runs.
@@ -175,6 +176,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_ConfigStringModified")]
     pub(crate) fn configstring_changed(&mut self, index: usize, hooks: &mut dyn Mod) {
         if index >= MAX_CONFIGSTRINGS {
             return;

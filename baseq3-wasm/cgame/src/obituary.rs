@@ -69,6 +69,7 @@ impl Cgame {
         )
     }
 
+    #[doc(alias = "CG_Obituary")]
     pub(crate) fn show_obituary(&mut self, state: &EntityState) {
         let name = |client| self.profile(client).map(|profile| format!("{}^7", profile.name));
         let means = MeansOfDeath::from_raw(state.event_parm, self.level.dialect).unwrap_or(MeansOfDeath::Unknown);

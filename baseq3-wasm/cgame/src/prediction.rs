@@ -51,6 +51,7 @@ fn commands_after(time: i32) -> Option<Vec<UserCmd>> {
 
 impl Cgame {
     /// Brings `player` up to the time, and reacts to what has changed in it.
+    #[doc(alias = "CG_PredictPlayerState")]
     pub(crate) fn predict(&mut self, hooks: &mut dyn Mod) {
         let before = self.player;
         let base = Rc::clone(self.snapshots.newest_continuous());
@@ -149,6 +150,7 @@ impl Cgame {
         self.prediction.error * self.prediction.missed.decay(self.time, self.settings.error_decay.get())
     }
 
+    #[doc(alias = "CG_TouchTriggerPrediction")]
     fn touch_triggers(&mut self, base: &Snapshot, outcome: &Outcome, taken: &mut Vec<i32>, hooks: &mut dyn Mod) {
         let on_foot = self.player.move_type() == MoveType::Normal;
         if self.player.health() <= 0 || !(on_foot || self.player.move_type() == MoveType::Spectator) {
@@ -175,6 +177,7 @@ impl Cgame {
     }
 
     /// The item's number, if the player takes it.
+    #[doc(alias = "CG_TouchItem")]
     fn touch_item(&mut self, state: &EntityState, hooks: &mut dyn Mod) -> Option<i32> {
         let (dialect, game_type) = (self.level.dialect, self.level.game_type);
         if !touches_item(self.player.origin, state.pos.position_at(self.time))

@@ -86,6 +86,7 @@ impl Snapshots {
     }
 
     /// The origin and angles of an entity of `current`: blended if it moves freely, else along its trajectory.
+    #[doc(alias = "CG_CalcEntityLerpPositions")]
     pub fn entity_at(&self, state: &EntityState, time: i32) -> (Vec3, Vec3) {
         let moves_freely = state.pos.kind() == TrajectoryKind::Interpolate || state.kind() == EntityKind::Player;
         if moves_freely
@@ -103,12 +104,14 @@ impl Snapshots {
     }
 
     /// How far what stands on `ground` is moved by it between two times.
+    #[doc(alias = "CG_AdjustPositionForMover")]
     pub fn carried(&self, ground: i32, from: i32, to: i32) -> Vec3 {
         let mover = find(&self.current, ground).filter(|ground| ground.kind() == EntityKind::Mover);
         mover.map_or(Vec3::ZERO, |mover| mover.pos.position_at(to) - mover.pos.position_at(from))
     }
 
     /// The viewer, without prediction.
+    #[doc(alias = "CG_InterpolatePlayerState")]
     pub fn player_at(&self, time: i32) -> PlayerState {
         let next = self.newest_continuous();
         let from = &self.current.player;
@@ -131,6 +134,7 @@ impl Cgame {
         &self.snapshots.current
     }
 
+    #[doc(alias = "CG_ProcessSnapshots")]
     pub(crate) fn advance_snapshots(&mut self, hooks: &mut dyn Mod) {
         let (latest, latest_time) = server::latest_snapshot();
         self.hud.lagometer.note_frame(self.time.saturating_sub(latest_time));
@@ -144,6 +148,7 @@ impl Cgame {
         self.time = self.time.max(self.snapshots.current.server_time);
     }
 
+    #[doc(alias = "CG_ReadNextSnapshot")]
     fn fetch_snapshot(&mut self, latest: i32) -> Option<Rc<Snapshot>> {
         let fetched = &mut self.snapshots.fetched;
         *fetched = latest.saturating_sub(SNAPSHOT_BACKUP).max(*fetched);
@@ -159,6 +164,7 @@ impl Cgame {
         None
     }
 
+    #[doc(alias = "CG_TransitionSnapshot")]
     fn enter_snapshot(&mut self, snapshot: Rc<Snapshot>, hooks: &mut dyn Mod) {
         // No server can have more commands on their way than this, whatever number it gives.
         const COMMAND_WINDOW: i32 = 1024;

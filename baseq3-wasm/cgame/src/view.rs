@@ -93,6 +93,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_CalcViewValues")]
     pub(crate) fn place_camera(&mut self) -> Camera {
         let player = self.player;
         if self.is_intermission() {
@@ -128,6 +129,7 @@ impl Cgame {
         (self.plain_fov() - DEFAULT_FOV).max(0.0) * 0.2
     }
 
+    #[doc(alias = "CG_OffsetFirstPersonView")]
     fn bob(&self, eye: Vec3) -> (Vec3, Vec3) {
         let player = &self.player;
         let sway = &self.sway;
@@ -145,6 +147,7 @@ impl Cgame {
     }
 
     /// From behind the player, as far back as the walls allow. The dead look at their killer.
+    #[doc(alias = "CG_OffsetThirdPersonView")]
     fn chase(&self, eye: Vec3) -> (Vec3, Vec3) {
         let mut angles = self.player.view_angles;
         if self.player.health() <= 0 {
@@ -163,6 +166,7 @@ impl Cgame {
         (origin, angles.with_x(math::angles_of(focus - origin).x))
     }
 
+    #[doc(alias = "CG_DamageFeedback")]
     pub(crate) fn feel_damage(&mut self) {
         let player = &self.player;
         let strength = (player.damage_count as f32 * 40.0 / player.health().max(40) as f32).clamp(5.0, 10.0);

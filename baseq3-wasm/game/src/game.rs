@@ -19,6 +19,7 @@ use crate::team_arena::TeamArena;
 /// One level of baseq3. Saving this struct saves the match, so nothing that matters may live outside it.
 ///
 /// Times are milliseconds on the level's clock.
+#[doc(alias = "level_locals_t")]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Game {

@@ -8,6 +8,7 @@ use crate::saved::{Entry, ModStates};
 use crate::{bots, settings, team_arena};
 
 impl Game {
+    #[doc(alias = "G_InitGame")]
     pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Self {
         let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::decline_level(&reason));
         let mut game = Self {
@@ -50,6 +51,7 @@ impl Game {
         game
     }
 
+    #[doc(alias = "G_RunFrame")]
     pub(crate) fn run_frame(&mut self, time: i32) {
         self.previous_time = std::mem::replace(&mut self.time, time);
         self.update_settings();
@@ -94,6 +96,7 @@ impl Game {
         });
     }
 
+    #[doc(alias = "G_ShutdownGame")]
     pub(crate) fn shut_down(&mut self) {
         self.tell_mods(|running, game| running.level_ending(game));
         self.close_log();

@@ -14,6 +14,7 @@ pub(crate) struct Log(Option<File>);
 
 impl Game {
     /// Writes one line to the log and to the console, whatever line ends `line` holds.
+    #[doc(alias = "G_LogPrintf")]
     pub fn log(&self, line: impl Display) {
         let mut line = line.to_string();
         line.retain(|char| !char.is_ascii_control());

@@ -38,16 +38,19 @@ fn number_of(name: &str, first: usize, slots: usize) -> i32 {
 
 impl Game {
     /// The number by which clients know a model file.
+    #[doc(alias = "G_ModelIndex")]
     pub fn model_index(&mut self, path: &str) -> i32 {
         number_of(path, cs::MODELS, cs::MAX_MODELS)
     }
 
     /// The number by which clients know a sound file.
+    #[doc(alias = "G_SoundIndex")]
     pub fn sound_index(&mut self, path: &str) -> i32 {
         number_of(path, cs::SOUNDS, cs::MAX_SOUNDS)
     }
 
     /// Has clients load an item with the map. They cannot draw a pickup that they have not loaded.
+    #[doc(alias = "RegisterItem")]
     pub fn preload_item(&mut self, item: Item) {
         if self.resources.items.insert(item) {
             let wanted = |index| Item::from_raw(index as i32).is_some_and(|item| self.resources.items.contains(&item));

@@ -7,6 +7,7 @@ use crate::Dialect;
 macro_rules! means_of_death {
     ($($variant:ident $log_name:literal,)*) => {
         /// The cause of a hit, as obituaries and the log name it.
+        #[doc(alias = "meansOfDeath_t")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[allow(missing_docs)]
         pub enum MeansOfDeath {

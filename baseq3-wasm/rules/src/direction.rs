@@ -58,12 +58,14 @@ const DIRECTIONS: [Vec3; VERTICES.len()] = {
 };
 
 /// The number of the nearest direction; 0 for the zero vector.
+#[doc(alias = "DirToByte")]
 pub fn encode(direction: Vec3) -> i32 {
     let closeness = (0..).zip(&DIRECTIONS).map(|(number, candidate)| (number, direction.dot(*candidate)));
     closeness.fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best }).0
 }
 
 /// The direction with this number; zero if there is none.
+#[doc(alias = "ByteToDir")]
 pub fn decode(number: i32) -> Vec3 {
     DIRECTIONS.get(number as usize).copied().unwrap_or_default()
 }

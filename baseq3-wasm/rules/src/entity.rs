@@ -49,6 +49,7 @@ extension! {
 
         /// Fills in the entity that other clients see of a player, and moves the player's oldest unshown event to it.
         /// The server passes `snap`, which drops the fractions, since whole numbers take fewer bits to send.
+        #[doc(alias = "BG_PlayerStateToEntityState")]
         fn show_player(&mut self, player: &mut PlayerState, snap: bool) {
             let unseen = matches!(player.move_type(), MoveType::Intermission | MoveType::Spectator);
             self.set_kind(if unseen || player.health() <= GIB_HEALTH { EntityKind::Invisible } else { EntityKind::Player });

@@ -11,6 +11,7 @@ const COUNTER: i32 = 0x300;
 
 numbered! {
     /// An event that at least one stock cgame handles.
+    #[doc(alias = "entity_event_t")]
     Event {
         Footstep = 1, FootstepMetal, FootSplash, FootWade, Swim, Step4, Step8, Step12, Step16,
         FallShort, FallMedium, FallFar, JumpPad, Jump, WaterTouch, WaterLeave, WaterUnder, WaterClear,

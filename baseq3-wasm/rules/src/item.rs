@@ -3,6 +3,7 @@
 use crate::{Dialect, Holdable, Powerup, Team, Weapon};
 
 /// What picking an item up does.
+#[doc(alias = "itemType_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ItemKind {
     /// Gives the weapon, and ammunition for it.
@@ -25,6 +26,7 @@ pub enum ItemKind {
     Cube(Team),
 }
 
+#[doc(alias = "gitem_t")]
 struct Row {
     classname: &'static str,
     name: &'static str,
@@ -124,6 +126,7 @@ impl Item {
     }
 
     /// The item with this [`name`](Self::name), in any case.
+    #[doc(alias = "BG_FindItem")]
     pub fn from_name(name: &str, dialect: Dialect) -> Option<Self> {
         Self::all(dialect).find(|item| item.name().eq_ignore_ascii_case(name))
     }
@@ -134,11 +137,13 @@ impl Item {
     }
 
     /// The item that gives a weapon.
+    #[doc(alias = "BG_FindItemForWeapon")]
     pub fn for_weapon(weapon: Weapon) -> Option<Self> {
         Self::of_kind(ItemKind::Weapon(weapon))
     }
 
     /// The powerup, rune or flag that fills a slot of `powerups`.
+    #[doc(alias = "BG_FindItemForPowerup")]
     pub fn for_powerup(powerup: Powerup) -> Option<Self> {
         Self::ALL.iter().copied().find(|item| item.powerup() == Some(powerup))
     }

@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::{Event, MoveType, Powerup};
 
 /// The velocity whose arc from `from` peaks at `apex`; `None` unless the apex is higher and gravity pulls down.
+#[doc(alias = "AimAtTarget")]
 pub fn launch_velocity(from: Vec3, apex: Vec3, gravity: f32) -> Option<Vec3> {
     let offset = apex - from;
     let time = (f64::from(offset.z) / (0.5 * f64::from(gravity))).sqrt() as f32;
@@ -15,6 +16,7 @@ pub fn launch_velocity(from: Vec3, apex: Vec3, gravity: f32) -> Option<Vec3> {
 }
 
 /// Launches a player who touches `pad`, whose `origin2` is the velocity. Only the first touch makes a sound.
+#[doc(alias = "BG_TouchJumpPad")]
 pub fn touch(player: &mut PlayerState, pad: &EntityState) {
     if player.move_type() != MoveType::Normal || player.has_powerup(Powerup::Flight) {
         return;

@@ -17,6 +17,7 @@ pub struct Axes {
 
 impl Axes {
     /// The directions of a view with these angles.
+    #[doc(alias = "AngleVectors")]
     pub fn from_angles(angles: Vec3) -> Self {
         let (sin_pitch, cos_pitch) = sin_cos(angles.x);
         let (sin_yaw, cos_yaw) = sin_cos(angles.y);
@@ -55,6 +56,7 @@ pub fn forward(angles: Vec3) -> Vec3 {
 }
 
 /// The angles that look along a vector: yaw from 0 to 360, and pitch from -360 to 0.
+#[doc(alias = "vectoangles")]
 pub fn angles_of(direction: Vec3) -> Vec3 {
     let bearing = |y: f32, x: f32| {
         let degrees = (libm::atan2(y.into(), x.into()) * 180.0 / PI) as f32;
@@ -67,11 +69,13 @@ pub fn angles_of(direction: Vec3) -> Vec3 {
 }
 
 /// An angle in 65536ths of a turn.
+#[doc(alias = "ANGLE2SHORT")]
 pub fn angle_to_short(degrees: f32) -> i32 {
     (degrees * 65536.0 / 360.0) as i32 & 0xffff
 }
 
 /// An angle in degrees, from -180 up to 180.
+#[doc(alias = "SHORT2ANGLE")]
 pub fn short_to_angle(short: i16) -> f32 {
     f32::from(short) * (360.0 / 65536.0)
 }
@@ -87,6 +91,7 @@ pub fn seconds(millis: i32) -> f32 {
 }
 
 /// The unit vector and the length; both zero for the zero vector.
+#[doc(alias = "VectorNormalize")]
 pub fn normalize_and_length(vector: Vec3) -> (Vec3, f32) {
     let squared = vector.length_squared();
     if squared == 0.0 {
@@ -102,6 +107,7 @@ pub fn normalize(vector: Vec3) -> Vec3 {
 }
 
 /// A unit vector at right angles to the unit vector `direction`.
+#[doc(alias = "PerpendicularVector")]
 pub fn perpendicular(direction: Vec3) -> Vec3 {
     let axis = Vec3::AXES[direction.abs().min_position()];
     let inverse = 1.0 / direction.length_squared();
@@ -109,12 +115,14 @@ pub fn perpendicular(direction: Vec3) -> Vec3 {
 }
 
 /// Cuts off the fractions, since whole numbers take fewer bits to send.
+#[doc(alias = "SnapVector")]
 pub fn snap(vector: Vec3) -> Vec3 {
     vector.as_ivec3().as_vec3()
 }
 
 /// Rounds to whole numbers, each in the direction of `towards`. A point of impact that is rounded towards the shooter
 /// stays out of the wall.
+#[doc(alias = "SnapVectorTowards")]
 pub fn snap_towards(vector: Vec3, towards: Vec3) -> Vec3 {
     Vec3::select(towards.cmple(vector), vector.floor(), vector.ceil())
 }

@@ -22,6 +22,7 @@ pub struct Pickup {
 /// Whether a player at `player` is near enough to take an item at `item`.
 ///
 /// The range along x is lopsided. Stock clients predict pickups with these same numbers, so it has to stay.
+#[doc(alias = "BG_PlayerTouchesItem")]
 pub fn touches_item(player: Vec3, item: Vec3) -> bool {
     let offset = player - item;
     (-50.0..=44.0).contains(&offset.x) && offset.y.abs() <= 36.0 && offset.z.abs() <= 36.0
@@ -35,6 +36,7 @@ impl Pickup {
     }
 
     /// Whether the player has a use for it.
+    #[doc(alias = "BG_CanItemBeGrabbed")]
     pub fn can_be_taken_by(self, player: &PlayerState, dialect: Dialect, game_type: GameType) -> bool {
         match self.item.kind() {
             ItemKind::Weapon(_) | ItemKind::Powerup(_) => true,

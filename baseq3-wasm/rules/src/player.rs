@@ -48,6 +48,7 @@ extension! {
         /// Where the player looks from.
         fn eye(&self) -> Vec3 { self.origin + Vec3::Z * self.view_height as f32 }
         /// Turns the view, given the angles in the player's latest command.
+        #[doc(alias = "SetClientViewAngle")]
         fn set_view_angles(&mut self, angles: Vec3, command: &UserCmd) {
             self.delta_angles = [0, 1, 2].map(|axis| angle_to_short(angles[axis]).wrapping_sub(command.angles[axis]));
             self.view_angles = angles;
@@ -124,6 +125,7 @@ extension! {
         /// Raises an event that the player's own client raises too.
         ///
         /// The player state holds only the last two, so a client that misses more than that loses some.
+        #[doc(alias = "BG_AddPredictableEventToPlayerstate")]
         fn add_predictable_event(&mut self, event: Event, parm: i32) {
             let slot = (self.event_sequence & 1) as usize;
             self.events[slot] = event.raw();

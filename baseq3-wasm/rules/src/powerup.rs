@@ -4,6 +4,7 @@ use crate::Team;
 
 numbered! {
     /// A slot of `powerups`: a timed powerup, a flag or a rune.
+    #[doc(alias = "powerup_t")]
     Powerup {
         Quad = 1, BattleSuit, Haste, Invisibility, Regeneration, Flight, RedFlag, BlueFlag, NeutralFlag,
         Scout, Guard, Doubler, AmmoRegen, Invulnerability,

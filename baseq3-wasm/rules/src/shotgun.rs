@@ -10,6 +10,7 @@ const SPREAD: f32 = 700.0;
 const RANGE: f32 = 8192.0 * 16.0;
 
 /// Where each pellet would end if it hit nothing. `aim` and `seed` are the event's `origin2` and parameter.
+#[doc(alias = "ShotgunPattern")]
 pub fn pellet_ends(muzzle: Vec3, aim: Vec3, seed: i32) -> [Vec3; PELLETS] {
     let forward = normalize(aim);
     let right = perpendicular(forward);

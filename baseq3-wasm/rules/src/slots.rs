@@ -6,6 +6,7 @@ use crate::Dialect;
 pub const RANK_TIED: i32 = 0x4000;
 
 /// A number that a respawn resets.
+#[doc(alias = "statIndex_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stat {
     /// Zero or less when dead.

@@ -4,11 +4,13 @@ use crate::{Dialect, Powerup};
 
 numbered! {
     /// A side. Everybody who plays a game without teams is `Free`.
+    #[doc(alias = "team_t")]
     Team { Free, Red, Blue, Spectator, }
 }
 
 numbered! {
     /// The value of `g_gametype`.
+    #[doc(alias = "gametype_t")]
     GameType { FreeForAll, Tournament, SinglePlayer, TeamDeathmatch, CaptureTheFlag, OneFlag, Overload, Harvester, }
 }
 

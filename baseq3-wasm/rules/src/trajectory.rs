@@ -47,6 +47,7 @@ extension! {
         fn rest_at(&mut self, base: Vec3) { *self = TrajectoryKind::Stationary.starting(0, base, Vec3::ZERO) }
 
         /// Its value at a level time.
+        #[doc(alias = "BG_EvaluateTrajectory")]
         fn position_at(&self, time: i32) -> Vec3 {
             let elapsed = time.wrapping_sub(self.time);
             match self.kind() {
@@ -64,6 +65,7 @@ extension! {
         }
 
         /// Its velocity at a level time. That of a sine has the right sign, but not the right scale.
+        #[doc(alias = "BG_EvaluateTrajectoryDelta")]
         fn velocity_at(&self, time: i32) -> Vec3 {
             let elapsed = time.wrapping_sub(self.time);
             match self.kind() {

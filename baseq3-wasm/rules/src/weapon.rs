@@ -4,6 +4,7 @@ use crate::Dialect;
 
 numbered! {
     /// A weapon. Its number is also its slot in `ammo` and its bit in [`Stat::Weapons`](crate::Stat::Weapons).
+    #[doc(alias = "weapon_t")]
     Weapon {
         None, Gauntlet, Machinegun, Shotgun, GrenadeLauncher, RocketLauncher, Lightning, Railgun, Plasmagun, Bfg,
         GrapplingHook, Nailgun, ProxLauncher, Chaingun,

@@ -127,6 +127,7 @@ impl Tree {
 }
 
 /// Compresses at most 65535 bytes.
+#[doc(alias = "Huff_Compress")]
 pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
     let length = u16::try_from(plain.len()).unwrap_or(u16::MAX);
     let mut tree = Tree::new();
@@ -146,6 +147,7 @@ pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
 }
 
 /// Expands the first `limit` bytes, or all if there are fewer. `None` if the data ends too early.
+#[doc(alias = "Huff_Decompress")]
 pub(crate) fn expand(packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let (&length, packed) = packed.split_first_chunk()?;
     let mut bits = packed.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 != 0));

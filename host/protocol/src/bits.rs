@@ -38,6 +38,7 @@ impl Coded {
 }
 
 /// Writes a bit stream. It keeps its buffer when cleared, so one that is reused does not allocate.
+#[doc(alias = "msg_t")]
 #[derive(Clone, Debug, Default)]
 pub struct BitWriter {
     /// Little-endian, so that they can be viewed as the stream's bytes.
@@ -88,6 +89,7 @@ impl BitWriter {
     }
 
     /// Writes the lowest `width` bits of `value`, for a width of up to 32.
+    #[doc(alias = "MSG_WriteBits")]
     #[inline(always)]
     pub fn write(&mut self, value: u32, width: u32) {
         self.put(Coded::value(value, width));
@@ -125,6 +127,7 @@ impl BitWriter {
     }
 
     /// Writes at most `limit` bytes of a text, [cleaned](text::cleaned), and a terminator.
+    #[doc(alias = "MSG_WriteString")]
     pub fn string(&mut self, text: &[u8], limit: usize) {
         for byte in text::cleaned(text).take(limit) {
             self.byte(byte);
@@ -224,6 +227,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads a value of `width` bits, up to 32.
+    #[doc(alias = "MSG_ReadBits")]
     #[inline(always)]
     pub fn read(&mut self, width: u32) -> Result<u32, Malformed> {
         let window = self.window();
@@ -276,6 +280,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads a text of at most `limit` bytes and its terminator, and cleans it.
+    #[doc(alias = "MSG_ReadString")]
     pub fn string(&mut self, limit: usize) -> Result<BString, Malformed> {
         let mut string = BString::default();
         while let byte @ 1.. = self.byte()? {

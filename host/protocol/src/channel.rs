@@ -68,6 +68,7 @@ struct Message {
 }
 
 /// One end of a connection. It never resends: gaps are normal, and the layer above repeats what matters.
+#[doc(alias = "netchan_t")]
 #[derive(Clone, Debug)]
 pub struct Channel {
     /// The qport to send, at a client's end.
@@ -122,6 +123,7 @@ impl Channel {
     }
 
     /// Queues a message, and gives its number. `key` is the text of the command that the message acknowledges.
+    #[doc(alias = "Netchan_Transmit")]
     pub fn send(&mut self, payload: &[u8], key: &[u8]) -> i32 {
         let sequence = self.next_sequence();
         self.last_sent = sequence;
@@ -136,6 +138,7 @@ impl Channel {
     }
 
     /// Appends the next datagram to `out`. False if none is waiting.
+    #[doc(alias = "Netchan_TransmitNextFragment")]
     pub fn poll_datagram(&mut self, out: &mut Vec<u8>) -> bool {
         let Some(Message { sequence, payload }) = self.waiting.front() else { return false };
         let fragmented = payload.len() >= FRAGMENT_SIZE;
@@ -164,6 +167,7 @@ impl Channel {
     /// Takes a datagram, and gives the message that it completes, if any.
     ///
     /// `key` looks up a command that this end has sent, by a number of which only the lowest 8 bits are sure.
+    #[doc(alias = "Netchan_Process")]
     pub fn receive<'key>(
         &mut self,
         mut datagram: &[u8],
@@ -219,6 +223,7 @@ impl Channel {
     }
 
     /// Shows that the sender knows the challenge, which someone who only forges the address does not.
+    #[doc(alias = "NETCHAN_GENCHECKSUM")]
     fn checksum(&self, sequence: i32) -> [u8; 4] {
         (self.challenge ^ self.challenge.wrapping_mul(sequence)).to_le_bytes()
     }

@@ -14,6 +14,7 @@ pub fn pairs(info: &[u8]) -> impl Iterator<Item = (&BStr, &BStr)> {
 }
 
 /// The value of the first such key in an info string.
+#[doc(alias = "Info_ValueForKey")]
 pub fn get(info: &[u8], key: impl AsRef<[u8]>) -> Option<&BStr> {
     pairs(info).find(|(name, _)| name.eq_ignore_ascii_case(key.as_ref())).map(|(_, value)| value)
 }
@@ -78,6 +79,7 @@ impl Info {
     }
 
     /// Sets a key, replacing any value that it had. A refusal changes nothing.
+    #[doc(alias = "Info_SetValueForKey")]
     pub fn set(&mut self, key: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Result<(), InfoError> {
         let (key, value) = (key.as_ref(), value.as_ref());
         if let Some(&byte) = key.iter().chain(value).find(|byte| b"\\;\"\0".contains(byte)) {
@@ -104,6 +106,7 @@ impl Info {
     }
 
     /// Removes a key.
+    #[doc(alias = "Info_RemoveKey")]
     pub fn remove(&mut self, key: impl AsRef<[u8]>) {
         let mut start = 0;
         let found = self.iter().find_map(|(name, value)| {

@@ -42,6 +42,7 @@ pub fn datagram(text: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 /// The datagram that shows a text to a client, or answers `rcon`.
+#[doc(alias = "NET_OutOfBandPrint")]
 pub fn print(text: impl AsRef<[u8]>) -> Vec<u8> {
     [MARKER, b"print\n", text.as_ref()].concat()
 }

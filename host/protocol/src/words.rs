@@ -10,6 +10,7 @@ use crate::text;
 ///
 /// Words end at any byte up to 32. Double quotes group, and cannot be escaped. Outside quotes, `//` ends the line
 /// and `/* */` is skipped. A zero byte ends the line anywhere.
+#[doc(alias = "Cmd_TokenizeString")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Words {
     line: BString,

@@ -102,6 +102,7 @@ impl Renderer {
     }
 
     /// Loads a map. It costs nothing if that map is loaded already.
+    #[doc(alias = "RE_LoadWorldMap")]
     pub fn load_world(&mut self, path: &[u8]) -> Result<(), RenderError> {
         if self.world.as_ref().is_some_and(|(loaded, _)| loaded == path) {
             return Ok(());
@@ -124,37 +125,44 @@ impl Renderer {
     }
 
     /// An MD3 with its coarser levels of detail, or `*N` for one of the map's models.
+    #[doc(alias = "RE_RegisterModel")]
     pub fn register_model(&mut self, path: &[u8]) -> i32 {
         let inline_models = self.world().map_or(0, |world| world.bsp.models.len());
         self.register(|content| content.register_model(path, inline_models))
     }
 
     /// A `.skin` file.
+    #[doc(alias = "RE_RegisterSkin")]
     pub fn register_skin(&mut self, path: &[u8]) -> i32 {
         self.register(|content| content.register_skin(path))
     }
 
     /// A shader script, or else an image. `white` always exists.
+    #[doc(alias = "RE_RegisterShader")]
     pub fn register_shader(&mut self, name: &[u8]) -> i32 {
         self.register(|content| content.register_material(name, Usage::Picture)).handle()
     }
 
     /// As [`Self::register_shader`], but a bare image is clamped and has no mipmaps.
+    #[doc(alias = "RE_RegisterShaderNoMip")]
     pub fn register_picture(&mut self, name: &[u8]) -> i32 {
         self.register(|content| content.register_material(name, Usage::SharpPicture)).handle()
     }
 
     /// The ready-made font `fonts/fontImage_N.dat`.
+    #[doc(alias = "RE_RegisterFont")]
     pub fn register_font(&mut self, point_size: i32) -> Option<Box<FontInfo>> {
         self.register(|content| content.register_font(point_size))
     }
 
     /// Has one shader drawn in place of another, with its clock starting at `time_offset` seconds.
+    #[doc(alias = "R_RemapShader")]
     pub fn remap_shader(&mut self, old: &[u8], new: &[u8], time_offset: f32) {
         self.register(|content| content.remap(old, new, time_offset));
     }
 
     /// The low and high corner of a model's first frame; zero for no model.
+    #[doc(alias = "R_ModelBounds")]
     pub fn model_bounds(&self, model: i32) -> [Vec3; 2] {
         let inline = |number: usize| self.world()?.bsp.models.get(number).map(|model| [model.mins, model.maxs]);
         match self.content.models.get(model) {
@@ -165,16 +173,19 @@ impl Renderer {
     }
 
     /// A model's tag, a fraction of the way from one frame to another.
+    #[doc(alias = "R_LerpTag")]
     pub fn lerp_tag(&self, model: i32, from: i32, to: i32, fraction: f32, name: &[u8]) -> Option<Orientation> {
         self.content.models.lerp_tag(model, [from, to], fraction, name)
     }
 
     /// `None` without a light grid.
+    #[doc(alias = "R_LightForPoint")]
     pub fn light_for_point(&self, point: Vec3) -> Option<PointLight> {
         self.world()?.grid.at(point)
     }
 
     /// Projects an outline onto the map, and gives the polygons that it covers there.
+    #[doc(alias = "R_MarkFragments")]
     pub fn mark_fragments(
         &mut self,
         corners: &[Vec3],
@@ -192,6 +203,7 @@ impl Renderer {
     }
 
     /// Starts a frame, and drops one that was not finished. Flat pictures are animated by this clock.
+    #[doc(alias = "RE_BeginFrame")]
     pub fn begin_frame(&mut self, milliseconds: i32) {
         self.canvas.list.clear();
         self.scene.clear();
@@ -200,17 +212,20 @@ impl Renderer {
     }
 
     /// Empties the scene.
+    #[doc(alias = "RE_ClearScene")]
     pub fn clear_scene(&mut self) {
         self.scene.clear();
     }
 
     /// Adds a model, sprite or beam to the scene.
+    #[doc(alias = "RE_AddRefEntityToScene")]
     pub fn add_entity(&mut self, entity: &RefEntity) {
         self.content.note_use(entity);
         self.scene.add_entity(entity);
     }
 
     /// Adds a convex polygon to the scene. With shader 0 it is not drawn.
+    #[doc(alias = "RE_AddPolyToScene")]
     pub fn add_polygon(&mut self, shader: i32, corners: impl IntoIterator<Item = PolyVert>) {
         if shader != 0 {
             self.scene.add_polygon(self.content.materials.of_handle(shader), corners);
@@ -218,6 +233,7 @@ impl Renderer {
     }
 
     /// Adds a light to the scene.
+    #[doc(alias = "RE_AddLightToScene")]
     pub fn add_light(&mut self, light: Light) {
         self.scene.add_light(light);
     }
@@ -243,6 +259,7 @@ impl Renderer {
     }
 
     /// Draws the scene, and empties it.
+    #[doc(alias = "RE_RenderScene")]
     pub fn render_scene(&mut self, given: &RefDef) {
         self.flat.flush(&mut self.canvas.list, &self.content.materials);
         if let Some(view) = &View::new(given, self.gpu.size)
@@ -265,11 +282,13 @@ impl Renderer {
     }
 
     /// Tints the flat pictures that follow. `None` is white.
+    #[doc(alias = "RE_SetColor")]
     pub fn set_colour(&mut self, colour: Option<[f32; 4]>) {
         self.flat.colour = (colour.map_or(Vec4::ONE, Vec4::from) * 255.0).as_u8vec4().into();
     }
 
     /// Draws a flat picture at x, y, width and height in pixels, from between two corners of its texture.
+    #[doc(alias = "RE_StretchPic")]
     pub fn draw_picture(&mut self, rect: [f32; 4], texture: [f32; 4], shader: i32) {
         let materials = &self.content.materials;
         self.flat.add(&mut self.canvas.list, materials, materials.of_handle(shader), rect, texture);
@@ -283,6 +302,7 @@ impl Renderer {
     }
 
     /// Shows the frame. With no window it is drawn all the same.
+    #[doc(alias = "RE_EndFrame")]
     pub fn present(&mut self) -> Result<(), RenderError> {
         self.finish(Gpu::present)
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Contents, EntityTraits, SvFlags};
 
 /// A position or orientation as a function of time, which clients evaluate for themselves.
+#[doc(alias = "trajectory_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Trajectory {
@@ -23,6 +24,7 @@ pub struct Trajectory {
 }
 
 /// The part of an entity that is sent to clients.
+#[doc(alias = "entityState_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct EntityState {
@@ -85,6 +87,7 @@ pub struct EntityState {
 }
 
 /// The part of an entity that the host uses for collision and visibility.
+#[doc(alias = "entityShared_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct EntityShared {
@@ -117,6 +120,7 @@ pub struct EntityShared {
 }
 
 /// The start of every record in a module's table of entities.
+#[doc(alias = "sharedEntity_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct SharedEntity {

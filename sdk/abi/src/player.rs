@@ -5,6 +5,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// All that a client needs to predict and draw its own player.
+#[doc(alias = "playerState_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct PlayerState {
@@ -101,6 +102,7 @@ pub struct PlayerState {
 }
 
 /// A player's input for one step.
+#[doc(alias = "usercmd_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct UserCmd {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Contents, SurfaceFlags};
 
 /// The surface that a trace hit.
+#[doc(alias = "cplane_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Plane {
@@ -23,6 +24,7 @@ pub struct Plane {
 }
 
 /// What a moving box ran into.
+#[doc(alias = "trace_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Trace {
@@ -45,6 +47,7 @@ pub struct Trace {
 }
 
 /// A date and time in the server's own zone.
+#[doc(alias = "qtime_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct CalendarTime {
@@ -69,6 +72,7 @@ pub struct CalendarTime {
 }
 
 /// A module's copy of a cvar.
+#[doc(alias = "vmCvar_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct VmCvar {

@@ -78,6 +78,7 @@ impl Decal {
 }
 
 impl Cgame {
+    #[doc(alias = "CG_ImpactMark")]
     pub(crate) fn leave_mark(&mut self, decal: Decal, shader: Shader, colour: Vec4, fading: Fading) {
         if self.settings.marks.get() {
             let made = self.now();
@@ -87,6 +88,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_AddMarks")]
     pub(super) fn add_marks(&mut self) {
         self.effects.marks.retain(|mark| mark.made.within(self.time, LIFE));
         for mark in &mut self.effects.marks {

@@ -26,6 +26,7 @@ pub(crate) struct Effects {
     marks: VecDeque<Mark>,
 }
 
+#[doc(alias = "localEntity_t")]
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Effect {
     entity: RefEntity,
@@ -66,6 +67,7 @@ impl Cgame {
         live.back_mut().expect("one has just been added")
     }
 
+    #[doc(alias = "CG_AddLocalEntities")]
     pub(crate) fn add_effects(&mut self) {
         // An effect may give rise to others.
         let mut older = mem::take(&mut self.effects.live);

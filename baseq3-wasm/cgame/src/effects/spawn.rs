@@ -17,12 +17,14 @@ impl Cgame {
     }
 
     /// A puff that grows by `growth` units over `life` milliseconds.
+    #[doc(alias = "CG_SmokePuff")]
     pub fn smoke(&mut self, origin: Vec3, growth: f32, life: i32, opacity: f32) {
         let puff = self.turned_sprite(self.media.shaders.smoke, origin, 8.0);
         let colour = place::bytes(Vec3::ONE.extend(opacity));
         self.add_effect(RefEntity { colour, ..puff }, life, Motion::Puff { growth, velocity: Vec3::Z * 2.0 });
     }
 
+    #[doc(alias = "CG_BubbleTrail")]
     pub(crate) fn bubble_trail(&mut self, from: Vec3, to: Vec3, spacing: f32) {
         let count = ((from.distance(to) / spacing) as usize).min(MOST_BUBBLES);
         for index in 0..count {
@@ -37,6 +39,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_Bleed")]
     pub(crate) fn bleed(&mut self, origin: Vec3, victim: i32) {
         if self.settings.blood.get() {
             let mut burst = self.turned_sprite(self.media.shaders.blood_burst, origin, 24.0);
@@ -50,6 +53,7 @@ impl Cgame {
         self.add_effect(drop, 2000, Motion::Puff { growth: 20.0, velocity: Vec3::Z * -20.0 });
     }
 
+    #[doc(alias = "CG_GibPlayer")]
     pub(crate) fn gib(&mut self, origin: Vec3) {
         if !self.settings.blood.get() {
             return;
@@ -62,6 +66,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_SpawnEffect")]
     pub(crate) fn teleport_flash(&mut self, origin: Vec3) {
         let column = place::model(self.media.models.teleport, place::at(origin - Vec3::Z * 24.0, Vec3::ZERO));
         self.add_effect(RefEntity { shader: self.media.shaders.teleport.0, ..column }, 500, Motion::Dim);
@@ -71,6 +76,7 @@ impl Cgame {
         self.add_effect(place::beam(look, shader, from, to), 50, Motion::Still);
     }
 
+    #[doc(alias = "CG_ScorePlum")]
     pub(crate) fn score_plum(&mut self, origin: Vec3, points: i32) {
         if self.settings.score_plums.get() {
             let colour = if points < 0 { [255, 20, 20, 255] } else { [255; 4] };

@@ -101,6 +101,7 @@ impl Cgame {
         self.hud.scores_held || self.player.move_flags().contains(MoveFlags::SCOREBOARD)
     }
 
+    #[doc(alias = "CG_Draw2D")]
     pub(crate) fn draw_hud(&mut self, hooks: &mut dyn Mod) {
         if !self.settings.hud.get() || self.hud.level_shot {
             return;

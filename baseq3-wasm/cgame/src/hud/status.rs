@@ -13,6 +13,7 @@ const NAME_TIME: i32 = 1000;
 const WEAPON_LIST_TIME: i32 = 1400;
 
 impl Cgame {
+    #[doc(alias = "CG_DrawStatusBar")]
     pub(super) fn draw_status(&self, canvas: &Canvas) {
         if !self.settings.status.get() {
             return;
@@ -59,6 +60,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_DrawWeaponSelect")]
     fn draw_weapon_list(&self, canvas: &Canvas, top: f32) {
         const PITCH: f32 = 38.0;
         let Some(opacity) = self.hud.weapon_chosen.fade(self.time, WEAPON_LIST_TIME) else { return };
@@ -87,6 +89,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_DrawCrosshair")]
     pub(super) fn draw_crosshair(&mut self, canvas: &Canvas) {
         let style = self.settings.crosshair.get();
         if style <= 0 || self.camera.third_person {

@@ -44,6 +44,7 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    #[doc(alias = "CG_ParseAnimationFile")]
     pub fn parse(text: &str) -> Option<Self> {
         let mut config = Self { footsteps: "step", ..Self::default() };
         let mut words = text.lines().flat_map(|line| line.split("//").next().unwrap_or_default().split_whitespace());
@@ -109,6 +110,7 @@ pub(crate) struct Playhead {
 }
 
 impl Playhead {
+    #[doc(alias = "CG_RunLerpFrame")]
     pub fn advance(&mut self, config: &Config, field: i32, seconds: f32) -> Frames {
         let clip = config.clip(Animation::from_field(field).unwrap_or_default());
         match self.playing.replace(field) {

@@ -19,6 +19,7 @@ fn has(state: &EntityState, powerup: Powerup) -> bool {
 }
 
 impl Cgame {
+    #[doc(alias = "CG_Player")]
     pub(crate) fn add_player(&mut self, state: &EntityState, origin: Vec3, view: Vec3) {
         let Some(profile) = self.profile(state.client_num) else { return };
         let figure = Rc::clone(&profile.figure);

@@ -16,6 +16,7 @@ use crate::level::integer;
 use crate::prelude::*;
 
 /// What everybody is told of a player.
+#[doc(alias = "clientInfo_t")]
 pub struct Profile {
     /// With its colour codes.
     pub name: String,
@@ -70,6 +71,7 @@ impl Players {
 }
 
 impl Cgame {
+    #[doc(alias = "CG_NewClientInfo")]
     pub(crate) fn read_profile(&mut self, client: ClientNum, defers: bool) {
         let text = server::configstring(cs::PLAYERS + client.index());
         if text.is_empty() {

@@ -55,6 +55,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_AddViewWeapon")]
     pub(crate) fn add_view_weapon(&mut self) {
         let state = self.own_state();
         if !self.is_playing() || self.camera.third_person || state.weapon() == Weapon::None {
@@ -104,6 +105,7 @@ impl Cgame {
     }
 
     /// Gives the muzzle, if it is flashing.
+    #[doc(alias = "CG_AddPlayerWeapon")]
     fn add_weapon(&mut self, holder: &RefEntity, state: &EntityState) -> Option<Vec3> {
         let held = self.entities.of(state).gun;
         let is_flashing = self.is_flashing(state);
@@ -151,6 +153,7 @@ impl Cgame {
         self.profile(client).map_or(Vec3::ONE, |profile| profile.colour)
     }
 
+    #[doc(alias = "CG_FireWeapon")]
     pub(crate) fn fire_weapon(&mut self, state: &EntityState, origin: Vec3) {
         let before = std::mem::replace(&mut self.entities.of(state).gun.fired, Moment::at(self.time));
         // The lightning gun cracks once, and then hums.

@@ -23,6 +23,7 @@ impl Cgame {
         snapshots::find(self.snapshot(), client).map(|state| self.snapshots.entity_at(state, self.time).0)
     }
 
+    #[doc(alias = "CG_MissileHitWall")]
     pub(crate) fn hit_wall(&mut self, weapon: Weapon, origin: Vec3, normal: Vec3, tint: Option<Vec3>) {
         let (impact, light) = (self.media.weapon(weapon).impact, self.media.weapon(weapon).light);
         let roll = self.rng.unit() * 360.0;
@@ -48,6 +49,7 @@ impl Cgame {
         self.leave_mark(Decal { origin, normal, radius: impact.mark_radius, roll }, impact.mark, colour, fading);
     }
 
+    #[doc(alias = "CG_MissileHitPlayer")]
     pub(crate) fn hit_flesh(&mut self, state: &EntityState, origin: Vec3, normal: Vec3) {
         self.bleed(origin, state.other_entity);
         if !matches!(state.weapon(), Weapon::None | Weapon::Gauntlet | Weapon::Lightning) {
@@ -56,6 +58,7 @@ impl Cgame {
     }
 
     /// `wall` is the normal of what it hit, unless that was flesh.
+    #[doc(alias = "CG_Bullet")]
     pub(crate) fn show_bullet(&mut self, shooter: i32, end: Vec3, wall: Option<Vec3>) {
         if let Some(start) = self.player_origin(shooter).map(|origin| origin + Vec3::Z * 24.0) {
             self.bubble_wake(start, end);
@@ -102,6 +105,7 @@ impl Cgame {
         }
     }
 
+    #[doc(alias = "CG_RailTrail")]
     pub(crate) fn show_rail(&mut self, state: &EntityState, end: Vec3) {
         let colour = self.rail_colour(state.client_num);
         let core = place::beam(Look::RailCore, self.media.shaders.rail_core, state.origin2 - Vec3::Z * 4.0, end);

@@ -11,6 +11,7 @@ const PUFF_INTERVAL: i32 = 50;
 const MOST_PUFFS: i32 = 8;
 
 impl Cgame {
+    #[doc(alias = "CG_Missile")]
     pub(crate) fn add_missile(&mut self, state: &EntityState, origin: Vec3) {
         let weapon = state.weapon();
         let media = self.media.weapon(state.weapon());

@@ -8,6 +8,7 @@ use crate::prelude::*;
 
 impl Game {
     /// Takes a client in, or with `first_time` false keeps one from the last level. The error is for the player.
+    #[doc(alias = "ClientConnect")]
     pub(crate) fn connect(&mut self, client: ClientNum, first_time: bool, is_bot: bool) -> Result<(), String> {
         let userinfo = client::userinfo(client);
         if !is_bot {
@@ -58,6 +59,7 @@ impl Game {
     }
 
     /// Puts a client into the game with no score: when it has loaded the map, and again on each change of team.
+    #[doc(alias = "ClientBegin")]
     pub(crate) fn begin(&mut self, client: ClientNum) {
         if !self.clients[client].is_present() {
             return;
@@ -86,6 +88,7 @@ impl Game {
         self.tell_mods(move |running, game| running.entered(game, client));
     }
 
+    #[doc(alias = "ClientUserinfoChanged")]
     pub(crate) fn userinfo_changed(&mut self, client: ClientNum) {
         self.read_userinfo(client);
         if self.clients[client].presence == Presence::InGame {
@@ -93,6 +96,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "ClientDisconnect")]
     pub(crate) fn disconnect(&mut self, client: ClientNum) {
         if !self.clients[client].is_present() {
             return;

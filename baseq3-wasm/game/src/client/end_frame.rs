@@ -8,6 +8,7 @@ const PAIN_INTERVAL: i32 = 700;
 const NO_DIRECTION: i32 = 255;
 
 impl Game {
+    #[doc(alias = "ClientEndFrame")]
     pub(crate) fn end_frame(&mut self, client: ClientNum) {
         if self.is_spectator(client) || self.is_out(client) {
             return;
@@ -27,6 +28,7 @@ impl Game {
     }
 
     /// Sums the frame's damage into one flash, kick and cry.
+    #[doc(alias = "P_DamageFeedback")]
     fn show_wounds(&mut self, client: ClientNum) {
         let is_alive = self.is_alive(client);
         let life = &mut self.clients[client].life;

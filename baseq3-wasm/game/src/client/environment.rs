@@ -13,6 +13,7 @@ const HARMFUL: [(Contents, i32, MeansOfDeath); 2] =
     [(Contents::LAVA, 30, MeansOfDeath::Lava), (Contents::SLIME, 10, MeansOfDeath::Slime)];
 
 impl Game {
+    #[doc(alias = "P_WorldEffects")]
     pub(super) fn suffer_environment(&mut self, client: ClientNum) {
         let life = &mut self.clients[client].life;
         let has_suit = self.tables[client].has_powerup(Powerup::BattleSuit);
@@ -55,6 +56,7 @@ impl Game {
     }
 
     /// The sound that a player makes all the time; 0 for none.
+    #[doc(alias = "G_SetClientSound")]
     pub(super) fn loop_sound(&mut self, client: ClientNum) -> i32 {
         let life = &self.clients[client].life;
         let is_frying =

@@ -50,6 +50,7 @@ pub enum Presence {
 
 sparse! {
     /// What the game knows of a client.
+    #[doc(alias = "gclient_t")]
     pub struct Client {
         /// How far it has come in joining.
         pub presence: Presence,
@@ -179,12 +180,14 @@ impl Game {
     }
 
     /// Whether two players are on one side of a team game. A player is their own team-mate.
+    #[doc(alias = "OnSameTeam")]
     pub fn same_team(&self, a: ClientNum, b: ClientNum) -> bool {
         self.game_type.has_teams() && self.team(a) == self.team(b)
     }
 
     /// The client that `word` names, by its number or by its name in any case and colours.
     /// The error is for whoever typed it.
+    #[doc(alias = "ClientNumberFromString")]
     pub fn find_client(&self, word: &str) -> Result<ClientNum, String> {
         let plain = |name| crate::text::uncoloured(name).to_lowercase();
         let by_number = word.parse().ok().and_then(ClientNum::new).filter(|&client| self.clients[client].is_present());

@@ -41,6 +41,7 @@ impl View {
 
 sparse! {
     /// A client's place on the server.
+    #[doc(alias = "clientSession_t")]
     #[derive(Clone, Copy, Eq)]
     pub struct Session {
         /// Its side.
@@ -82,17 +83,20 @@ impl Session {
 }
 
 impl Game {
+    #[doc(alias = "G_WriteSessionData")]
     pub(crate) fn store_sessions(&self) {
         for client in self.clients.present() {
             cvar::set(&format!("session{client}"), self.clients[client].session.write(self.game_type));
         }
     }
 
+    #[doc(alias = "G_ReadSessionData")]
     pub(super) fn stored_session(&self, client: ClientNum) -> Option<Session> {
         Session::read(&cvar::text(&format!("session{client}")), self.game_type)
     }
 
     /// Finds a newcomer a place: in the game if there is room and, in a team game, if it asks for a side.
+    #[doc(alias = "G_InitSessionData")]
     pub(super) fn start_session(&mut self, client: ClientNum, userinfo: &Info) {
         self.clients[client].session.team = Team::Spectator;
         self.join_queue(client);

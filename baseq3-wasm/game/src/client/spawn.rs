@@ -15,6 +15,7 @@ impl Game {
     /// Spawns a player afresh, whether dead, out or alive, and whatever [`Mod::may_respawn`] says.
     ///
     /// From within a hook the player spawns at once, and `choose_spawn` and `load_out` are applied when that returns.
+    #[doc(alias = "ClientRespawn")]
     pub fn respawn(&mut self, client: ClientNum) {
         self.end_life_and_spawn(client, None);
     }
@@ -66,6 +67,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "ClientSpawn")]
     fn spawn_client(&mut self, client: ClientNum, place: Option<Placement>) {
         self.release_hook(client);
         self.tables.unlink(client.entity());

@@ -79,6 +79,7 @@ impl Game {
         self.spawn_points(|_| true).into_iter().map(|point| self.placement_at(Some(point))).collect()
     }
 
+    #[doc(alias = "SpotWouldTelefrag")]
     fn is_occupied(&self, point: EntityNum) -> bool {
         self.has_player_at(self.origin(point))
     }
@@ -102,6 +103,7 @@ impl Game {
         })
     }
 
+    #[doc(alias = "SelectSpawnPoint")]
     pub(super) fn choose_spawn_point(&mut self, client: ClientNum) -> Placement {
         let record = &self.clients[client];
         let team = self.team(client);
@@ -141,6 +143,7 @@ impl Game {
     }
 
     /// At random, one of the half of the deathmatch points that are farthest from where the client is.
+    #[doc(alias = "SelectRandomFurthestSpawnPoint")]
     pub fn far_spawn_point(&mut self, client: ClientNum) -> Placement {
         let is_bot = self.clients[client].is_bot;
         let suits = |point: &SpawnPoint| !if is_bot { point.no_bots } else { point.no_humans };

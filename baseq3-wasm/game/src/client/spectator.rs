@@ -31,6 +31,7 @@ impl Game {
             .matching(|other| other.session.team == Team::Spectator && other.session.view == View::Player(player))
     }
 
+    #[doc(alias = "SpectatorThink")]
     pub(super) fn run_spectator_input(&mut self, client: ClientNum) {
         if self.clients[client].session.view == View::Scoreboard {
             return;
@@ -75,6 +76,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "StopFollowing")]
     pub(crate) fn stop_following(&mut self, client: ClientNum) {
         self.clients[client].session.view = View::Free;
         self.regain_own_view(client);
@@ -106,6 +108,7 @@ impl Game {
     }
 
     /// Gives each follower the finished state of the player followed.
+    #[doc(alias = "SpectatorClientEndFrame")]
     pub(crate) fn update_followers(&mut self) {
         for client in self.clients.matching(|client| client.life.is_out) {
             self.update_view_while_out(client);

@@ -10,6 +10,7 @@ const KEEP_HEADING: f32 = 999_999.0;
 
 impl Game {
     /// Sends a player or a spectator out of `origin` along `angles`, killing whoever is there.
+    #[doc(alias = "TeleportPlayer")]
     pub fn teleport(&mut self, client: ClientNum, origin: Vec3, angles: Vec3) {
         let plays = self.is_on_field(client);
         if plays {
@@ -39,6 +40,7 @@ impl Game {
     }
 
     /// Kills those who stand where an unlinked player is about to be.
+    #[doc(alias = "G_KillBox")]
     pub(super) fn telefrag_at(&mut self, client: ClientNum) {
         let origin = self.tables[client].origin;
         let shared = self.tables[client.entity()].shared;

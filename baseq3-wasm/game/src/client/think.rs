@@ -27,6 +27,7 @@ impl Collision for World<'_> {
 
 impl Game {
     /// Takes one step of input from a person or a bot.
+    #[doc(alias = "ClientThink")]
     pub(crate) fn receive_input(&mut self, client: ClientNum, mut input: UserCmd) {
         if self.clients[client].presence != Presence::InGame {
             return;
@@ -41,6 +42,7 @@ impl Game {
     }
 
     /// With `g_synchronousClients`, each player's latest input is run once a frame, and not as it arrives.
+    #[doc(alias = "G_RunClient")]
     pub(crate) fn run_synchronous_input(&mut self, number: EntityNum) {
         if let Some(client) = number.client()
             && self.settings.synchronous.get()
@@ -50,6 +52,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "ClientThink_real")]
     pub(super) fn run_input(&mut self, client: ClientNum) {
         let fixed_step = self.fixed_step();
         let input = &mut self.clients[client].input;
@@ -171,6 +174,7 @@ impl Game {
         outcome
     }
 
+    #[doc(alias = "ClientEvents")]
     fn act_on_event(&mut self, client: ClientNum, event: Event) {
         match (event, event.holdable()) {
             (Event::FallMedium, _) => self.land_hard(client, 5),
@@ -204,6 +208,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "G_TouchTriggers")]
     pub(super) fn touch_triggers(&mut self, client: ClientNum) {
         if self.tables[client].health() <= 0 {
             return;

@@ -7,6 +7,7 @@ use crate::prelude::*;
 const INACTIVITY_WARNING: i32 = 10_000;
 
 impl Game {
+    #[doc(alias = "ClientTimerActions")]
     pub(super) fn count_seconds(&mut self, client: ClientNum, elapsed: i32) {
         let part_second = &mut self.clients[client].life.part_second;
         *part_second += elapsed;
@@ -41,6 +42,7 @@ impl Game {
     }
 
     /// Warns an idle player and later drops them. Returns whether the player stays.
+    #[doc(alias = "ClientInactivityTimer")]
     pub(super) fn check_activity(&mut self, client: ClientNum) -> bool {
         let allowed = self.settings.inactivity.get().saturating_mul(1000);
         let record = &mut self.clients[client];

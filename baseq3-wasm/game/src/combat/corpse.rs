@@ -27,6 +27,7 @@ pub struct Corpse {
 pub(crate) struct Corpses(VecDeque<Handle>);
 
 impl Game {
+    #[doc(alias = "InitBodyQue")]
     pub(crate) fn reserve_corpses(&mut self) {
         for _ in 0..SLOTS {
             let number = self.spawn_entity(Kind::Corpse(Corpse::default()), Vec3::ZERO);
@@ -35,6 +36,7 @@ impl Game {
     }
 
     /// Copies a dead player's body, so that it stays behind.
+    #[doc(alias = "CopyToBodyQue")]
     pub(crate) fn leave_corpse(&mut self, client: ClientNum) {
         let mut body = self.tables[client.entity()];
         let player = self.tables[client];
@@ -77,6 +79,7 @@ impl Game {
         self.tables.link(number);
     }
 
+    #[doc(alias = "BodySink")]
     pub(crate) fn sink_corpse(&mut self, number: EntityNum) {
         let Kind::Corpse(corpse) = self.entities[number].kind else { return };
         if self.time - corpse.left_at > GONE_AFTER {
@@ -106,6 +109,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "GibEntity")]
     pub(super) fn burst(&mut self, body: EntityNum, hit: &Hit) {
         self.add_event(body, Event::GibPlayer, killer_number(hit));
         self.entities[body].takes_damage = false;

@@ -17,6 +17,7 @@ const MAX_DAMAGE: i32 = 1_000_000;
 
 impl Game {
     /// Deals a blow to a player, a corpse or anything else that takes damage.
+    #[doc(alias = "G_Damage")]
     pub fn damage(&mut self, hit: Hit) {
         let mut hit = self.blame_push(hit);
         let can_hurt = |game: &Game, hit: &Hit| game.entities[hit.target].takes_damage && !game.phase.is_over();

@@ -22,6 +22,7 @@ impl Game {
     }
 
     /// The end of a player whose health has just run out.
+    #[doc(alias = "player_die")]
     pub(super) fn die(&mut self, victim: ClientNum, hit: &Hit) {
         self.tables[victim].set_move_type(MoveType::Dead);
         self.release_hook(victim);

@@ -7,6 +7,7 @@ const LIFT: f32 = 24.0;
 
 impl Game {
     /// Hurts all that an explosion reaches. Returns whether that included an enemy of the attacker.
+    #[doc(alias = "G_RadiusDamage")]
     pub fn blast(&mut self, blast: Blast) -> bool {
         let radius = blast.radius.max(1.0);
         let mut hit_enemy = false;
@@ -36,6 +37,7 @@ impl Game {
     }
 
     /// Whether a line from `origin` reaches the middle of the target, or a corner of a box about that.
+    #[doc(alias = "CanDamage")]
     pub fn is_exposed(&self, target: EntityNum, origin: Vec3) -> bool {
         let centre = self.centre(target);
         let reaches = |point| {

@@ -50,6 +50,7 @@ fn store(masks: &[Mask]) {
 
 impl Game {
     /// Whether the list keeps out the `ip` of a userinfo.
+    #[doc(alias = "G_FilterPacket")]
     pub(crate) fn is_banned(&self, ip: &str) -> bool {
         let address = Mask::parse(ip.split(':').next().unwrap_or_default());
         let is_listed = address.is_ok_and(|address| listed().iter().any(|mask| mask.covers(address)));

@@ -59,6 +59,7 @@ impl Game {
     }
 
     /// Has a client say something.
+    #[doc(alias = "G_Say")]
     pub fn say(&self, speaker: ClientNum, audience: Audience, message: &str) {
         let name = self.name(speaker);
         let audience = self.audience_in_this_mode(audience);
@@ -88,6 +89,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "Cmd_Tell_f")]
     pub(super) fn tell(&self, speaker: ClientNum, words: &Words) -> Outcome {
         if words.len() < 3 {
             return Err("Usage: tell <player id> <message>".to_owned());

@@ -46,6 +46,7 @@ impl Game {
         Ok(())
     }
 
+    #[doc(alias = "Cmd_Give_f")]
     fn give(&mut self, client: ClientNum, wanted: &str) -> Outcome {
         let dialect = self.dialect;
         let Some(player) = self.player_mut(client).map(|player| player.state) else { return Ok(()) };

@@ -9,6 +9,7 @@ use crate::{bots, text};
 
 impl Game {
     /// Returns whether the command is one of the game's.
+    #[doc(alias = "ConsoleCommand")]
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
         if self.mods_take(|running, game| running.console_command(game, words)) || bots::console_command(self, words) {
             return true;

@@ -12,6 +12,7 @@ const TEAM_CHANGE_INTERVAL: i32 = 5000;
 const MAPS_ON_A_PAGE: usize = 10;
 
 impl Game {
+    #[doc(alias = "ClientCommand")]
     pub(crate) fn client_command(&mut self, client: ClientNum, words: &Words) {
         if self.clients[client].presence != Presence::InGame
             || self.mods_take(|running, game| running.client_command(game, client, words))
@@ -62,11 +63,13 @@ impl Game {
         Ok(())
     }
 
+    #[doc(alias = "Cmd_Kill_f")]
     fn commit_suicide(&mut self, client: ClientNum) {
         let hit = self.blame_push(Hit::fatal(client.entity(), MeansOfDeath::Suicide));
         self.kill(client, Hit { attacker: hit.attacker.or(Some(client)), ..hit });
     }
 
+    #[doc(alias = "Cmd_Team_f")]
     fn team_command(&mut self, client: ClientNum, words: &Words) -> Outcome {
         let title = |team| ["Free", "Red", "Blue", "Spectator"][Team::index(team)];
         if words.len() != 2 {
@@ -107,6 +110,7 @@ impl Game {
         self.is_spectator(client) || self.change_team(client, Team::Spectator, View::Free)
     }
 
+    #[doc(alias = "Cmd_Follow_f")]
     fn follow(&mut self, client: ClientNum, player: ClientNum) {
         if player != client && self.clients[player].is_playing() && self.become_spectator(client) {
             self.clients[client].session.view = View::Player(player);

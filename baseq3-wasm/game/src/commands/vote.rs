@@ -54,6 +54,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "Cmd_CallVote_f")]
     pub(super) fn call_vote(&mut self, caller: ClientNum, words: &Words) -> Outcome {
         let allowed = if self.is_openarena() { self.openarena.max_votes.get() } else { MAX_CALLED };
         self.check_may_call(caller, Team::Free, allowed > 0 && self.clients[caller].votes_called >= allowed)?;
@@ -123,6 +124,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "Cmd_Vote_f")]
     pub(super) fn cast_vote(&mut self, voter: ClientNum, electorate: Team, answer: &str) -> Outcome {
         let (name, capitalised) = titles(electorate);
         let is_spectator = self.is_spectator(voter);
@@ -167,6 +169,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "CheckVote")]
     pub(crate) fn run_votes(&mut self) {
         let now = self.time;
         if let Some((proposal, _)) = self.votes.passed.take_if(|&mut (_, due)| due <= now) {

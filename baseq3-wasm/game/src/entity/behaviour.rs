@@ -47,6 +47,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "G_RunThink")]
     fn think(&mut self, number: EntityNum) {
         match self.entities[number].kind {
             Kind::Item(item) => self.item_think(number, item),
@@ -88,6 +89,7 @@ impl Game {
     }
 
     /// Sets off all that an entity targets.
+    #[doc(alias = "G_UseTargets")]
     pub fn activate_targets(&mut self, number: EntityNum, activator: EntityNum) {
         if let Some(remap) = self.entities[number].shader_remap.clone() {
             self.remap_shader(&remap.0, &remap.1);
@@ -117,6 +119,7 @@ impl Game {
     }
 
     /// One of an entity's targets, at random.
+    #[doc(alias = "G_PickTarget")]
     pub fn pick_target(&mut self, number: EntityNum) -> Option<EntityNum> {
         self.rng.pick(&self.entities.targets_of(number)).copied()
     }

@@ -7,6 +7,7 @@ use crate::prelude::*;
 
 impl Game {
     /// Raises an event on an entity or a player.
+    #[doc(alias = "G_AddEvent")]
     pub fn add_event(&mut self, number: EntityNum, event: Event, parm: i32) {
         match number.client() {
             Some(client) => self.tables[client].add_external_event(event, parm, self.time),
@@ -23,6 +24,7 @@ impl Game {
     /// Raises an event at a place, for those who can see it. `describe` fills in the event's payload.
     ///
     /// Nothing happens if the world is full, or if the dialect's cgame would not know the event.
+    #[doc(alias = "G_TempEntity")]
     pub fn event_at(&mut self, origin: Vec3, event: Event, describe: impl FnOnce(&mut SharedEntity)) {
         if !event.exists_in(self.dialect) {
             return;

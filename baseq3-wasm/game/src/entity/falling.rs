@@ -7,6 +7,7 @@ const REST_SPEED: f32 = 40.0;
 
 impl Game {
     /// Moves a loose entity along its arc. One that has lost its ground starts to fall.
+    #[doc(alias = "G_RunItem")]
     pub(super) fn fall(&mut self, number: EntityNum) {
         let entity = &mut self.tables[number];
         if entity.shared.linked == 0 {
@@ -39,6 +40,7 @@ impl Game {
 
     /// Reflects an entity's flight off what it has hit, keeping `elasticity` of its speed. Returns whether that was a
     /// floor which it is now too slow to leave.
+    #[doc(alias = "G_BounceItem")]
     pub fn bounce(&mut self, number: EntityNum, trace: &Trace, elasticity: f32) -> bool {
         let hit_time = self.previous_time + ((self.time - self.previous_time) as f32 * trace.fraction) as i32;
         let normal = trace.plane.normal;

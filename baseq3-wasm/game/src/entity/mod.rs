@@ -67,6 +67,7 @@ pub enum Kind {
 }
 
 /// The game's own half of an entity.
+#[doc(alias = "gentity_t")]
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entity {
@@ -107,6 +108,7 @@ impl Entity {
 
 impl Game {
     /// A new entity at `origin`, not yet linked. `None` if the world is full.
+    #[doc(alias = "G_Spawn")]
     pub fn spawn_entity(&mut self, kind: Kind, origin: Vec3) -> Option<EntityNum> {
         let number = self.entities.allocate(self.time)?;
         self.occupy(number, kind);
@@ -123,6 +125,7 @@ impl Game {
     }
 
     /// Removes an entity, so that handles to it lead nowhere. It does nothing to a player.
+    #[doc(alias = "G_FreeEntity")]
     pub fn free_entity(&mut self, number: EntityNum) {
         if number.client().is_none() && !matches!(self.entities[number].kind, Kind::Free) {
             self.vacate(number);
@@ -153,6 +156,7 @@ impl Game {
     }
 
     /// Puts an entity at rest at `origin`. Link it afterwards.
+    #[doc(alias = "G_SetOrigin")]
     pub fn set_origin(&mut self, number: EntityNum, origin: Vec3) {
         let entity = &mut self.tables[number];
         entity.state.pos.rest_at(origin);

@@ -26,6 +26,7 @@ const SPAWNERS: [Spawner; 4] = [Game::spawn_place, Game::spawn_item, map::spawn,
 
 impl Game {
     /// The error says why the map cannot be played.
+    #[doc(alias = "G_SpawnEntitiesFromString")]
     pub(crate) fn spawn_map(&mut self) -> Result<(), String> {
         let mut entities = fragbox_guest::map::entities()?.into_iter().map(SpawnArgs);
         let world = entities.next().filter(|args| args.classname().eq_ignore_ascii_case("worldspawn"));
@@ -55,6 +56,7 @@ impl Game {
         Ok(())
     }
 
+    #[doc(alias = "SP_worldspawn")]
     fn spawn_world(&mut self, args: &SpawnArgs) {
         configstring::set(cs::MUSIC, &text::plain(&args.text("music")));
         configstring::set(cs::MESSAGE, &text::plain(&args.text("message")));
@@ -81,6 +83,7 @@ impl Game {
         });
     }
 
+    #[doc(alias = "G_SpawnGEntityFromSpawnVars")]
     fn spawn_from(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
         let entity = &mut self.entities[number];
         entity.classname = args.classname().to_owned();
@@ -128,6 +131,7 @@ impl Game {
     }
 
     /// Setting off any member of a group sets off its leader.
+    #[doc(alias = "G_FindTeams")]
     fn name_group_leaders(&mut self) {
         for member in self.entities.matching(|entity| !entity.group.is_empty() && !entity.name.is_empty()) {
             let leader = self.entities.group_of(member)[0];

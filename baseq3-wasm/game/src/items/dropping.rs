@@ -10,6 +10,7 @@ const LIFETIME: i32 = 30_000;
 
 impl Game {
     /// Throws an item into the world, where it lies for 30 seconds. `count` replaces its quantity.
+    #[doc(alias = "LaunchItem")]
     pub fn launch_item(&mut self, item: Item, count: Option<i32>, origin: Vec3, velocity: Vec3) -> Option<EntityNum> {
         if !item.exists_in(self.dialect) {
             return None;
@@ -25,6 +26,7 @@ impl Game {
     }
 
     /// Tosses an item from a player, `turn` degrees to the left of where they face.
+    #[doc(alias = "Drop_Item")]
     pub fn drop_item(&mut self, client: ClientNum, item: Item, count: Option<i32>, turn: f32) -> Option<EntityNum> {
         let player = &self.tables[client];
         let heading = math::forward(Vec3::Y * (player.view_angles.y + turn));
@@ -33,6 +35,7 @@ impl Game {
     }
 
     /// Drops the weapon in hand, the flag and, outside team deathmatch, what is left of each powerup.
+    #[doc(alias = "TossClientItems")]
     pub(crate) fn drop_belongings(&mut self, client: ClientNum) {
         if let Some(weapon) = self.droppable_weapon(client)
             && self.rules.drops

@@ -62,6 +62,7 @@ impl LooseItem {
 }
 
 impl Game {
+    #[doc(alias = "G_SpawnItem")]
     pub(crate) fn spawn_item(&mut self, number: EntityNum, args: &SpawnArgs) -> Spawned {
         let Some(item) = Item::from_classname(args.classname(), self.dialect) else { return Spawned::Unknown };
         if cvar::integer(&format!("disable_{}", item.classname())) != 0 || !self.has_use_for(item) {
@@ -160,6 +161,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "FinishSpawningItem")]
     fn settle_item(&mut self, number: EntityNum, item: LooseItem) {
         let origin = self.origin(number);
         let half = Vec3::splat(RADIUS);
@@ -185,6 +187,7 @@ impl Game {
     }
 
     /// Brings an item back now; of a group, any one of its members.
+    #[doc(alias = "RespawnItem")]
     pub fn respawn_item(&mut self, number: EntityNum) {
         let mut group = self.entities.group_of(number);
         group.retain(|&member| self.item_at(member).is_some_and(|item| item.stage != Stage::Settling && !item.dropped));

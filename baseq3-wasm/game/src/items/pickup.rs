@@ -10,6 +10,7 @@ use crate::team_arena;
 const DENIAL_RANGE: f32 = 192.0;
 
 impl Game {
+    #[doc(alias = "Touch_Item")]
     pub(crate) fn touch_item(&mut self, number: EntityNum, client: ClientNum) {
         let Some(loose) = self.item_at(number) else { return };
         let Some(item) = loose.available() else { return };

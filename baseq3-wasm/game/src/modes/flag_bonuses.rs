@@ -30,6 +30,7 @@ impl Game {
         self.living().find(|&member| self.team(member) == team && self.tables[member].carried_flag().is_some())
     }
 
+    #[doc(alias = "Team_CheckHurtCarrier")]
     pub(crate) fn note_carrier_hurt(&mut self, victim: ClientNum, hit: &Hit) {
         let enemy = hit.attacker.filter(|&attacker| !self.same_team(attacker, victim));
         if let Some(enemy) = enemy
@@ -40,6 +41,7 @@ impl Game {
     }
 
     /// Gives the best bonus that the frag of an enemy has earned, if any.
+    #[doc(alias = "Team_FragBonuses")]
     pub(crate) fn add_frag_bonuses(&mut self, killer: ClientNum, victim: ClientNum) {
         if !self.game_type.has_bases() || team_arena::reward_carrier_frag(self, killer, victim) {
             return;

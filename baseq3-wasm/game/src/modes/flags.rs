@@ -91,6 +91,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "Team_SetFlagStatus")]
     fn set_flag_status(&mut self, owner: Team, status: FlagStatus) {
         self.flags.0[owner.index()].status = status;
         self.publish_flags();
@@ -117,6 +118,7 @@ impl Game {
     }
 
     /// A player has reached a flag that reacts to them. Returns whether they have picked it up.
+    #[doc(alias = "Pickup_Team")]
     pub(crate) fn touch_flag(&mut self, client: ClientNum, owner: Team, dropped: bool) -> bool {
         let is_goal =
             if self.game_type == GameType::OneFlag { owner != Team::Free } else { owner == self.team(client) };
@@ -128,6 +130,7 @@ impl Game {
         !is_goal
     }
 
+    #[doc(alias = "Team_TouchEnemyFlag")]
     fn take_flag(&mut self, client: ClientNum, owner: Team) {
         let Some(powerup) = owner.flag() else { return };
         self.tables[client].set_powerup_end(powerup, i32::MAX);

@@ -35,6 +35,7 @@ impl Game {
         self.send_scores_to_all();
     }
 
+    #[doc(alias = "MoveClientToIntermission")]
     pub(crate) fn move_to_intermission(&mut self, client: ClientNum) {
         if let View::Player(_) = self.clients[client].session.view {
             self.stop_following(client);
@@ -58,6 +59,7 @@ impl Game {
         record.ready |= record.newly_pressed().intersects(Buttons::ATTACK | Buttons::USE_HOLDABLE);
     }
 
+    #[doc(alias = "CheckIntermissionExit")]
     pub(super) fn run_intermission(&mut self, since: i32, ready_since: Option<i32>) {
         let people = self.clients.in_game().filter(|&client| !self.clients[client].is_bot).count();
         let ready = self.clients.matching(|client| client.ready && !client.is_bot);
@@ -76,6 +78,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "ExitLevel")]
     fn leave_level(&mut self) {
         self.phase = Phase::Leaving { at: self.time };
         if self.game_type == GameType::Tournament {

@@ -16,6 +16,7 @@ pub enum Limit {
 
 impl Game {
     /// Ends the match if a limit has been hit. A tie plays on.
+    #[doc(alias = "CheckExitRules")]
     pub(super) fn check_limits(&mut self) {
         // A mod that is in a hook could not be asked, so the end of the frame will look again.
         if self.phase != Phase::Playing || self.hooks.is_in_hook() || self.is_tied() {
@@ -54,6 +55,7 @@ impl Game {
         Some(format!("{}^7", self.name(leader)))
     }
 
+    #[doc(alias = "ScoreIsTied")]
     fn is_tied(&self) -> bool {
         let mut best = self.ranking().map(|client| self.score(client));
         match (best.next(), best.next()) {
@@ -64,6 +66,7 @@ impl Game {
     }
 
     /// Ends the match as it stands. `reason` goes into the log.
+    #[doc(alias = "LogExit")]
     pub fn end_match(&mut self, reason: &str) {
         if self.phase.is_over() {
             return;

@@ -32,6 +32,7 @@ pub(crate) fn spaced(numbers: impl IntoIterator<Item = i32>) -> String {
 
 impl Game {
     /// Sends a client the scoreboard.
+    #[doc(alias = "DeathmatchScoreboardMessage")]
     pub fn send_scores(&self, client: ClientNum) {
         if !self.clients[client].is_bot {
             self.send(client, &self.scores_command());

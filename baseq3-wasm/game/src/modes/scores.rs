@@ -65,6 +65,7 @@ impl Game {
     }
 
     /// Gives a player points, or takes some, for something that happened at `origin`.
+    #[doc(alias = "AddScore")]
     pub fn add_score(&mut self, client: ClientNum, origin: Vec3, mut points: i32) {
         if !self.scores_count() || !self.clients[client].is_playing() {
             return;
@@ -114,6 +115,7 @@ impl Game {
     }
 
     /// Gives a team points for an objective, and has the announcer say how that leaves the game.
+    #[doc(alias = "AddTeamScore")]
     pub fn add_team_score(&mut self, team: Team, origin: Vec3, points: i32) {
         if !self.scores_count() {
             return;
@@ -141,6 +143,7 @@ impl Game {
     }
 
     /// Sorts the clients, tells them their places, and ends the match if that is due.
+    #[doc(alias = "CalculateRanks")]
     pub fn update_standings(&mut self) {
         let mut order: Vec<ClientNum> = self.clients.present().collect();
         order.sort_by_key(|&client| {

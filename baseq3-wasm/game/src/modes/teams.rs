@@ -9,6 +9,7 @@ impl Game {
     }
 
     /// The side that has more need of a client: the smaller, or else the one that is behind.
+    #[doc(alias = "PickTeam")]
     pub fn needier_side(&self, client: ClientNum) -> Team {
         let strength = |side| (self.team_size_without(side, client), self.standings.of(side));
         if strength(Team::Red) < strength(Team::Blue) { Team::Red } else { Team::Blue }
@@ -38,6 +39,7 @@ impl Game {
     }
 
     /// Moves a client to a team; in baseq3 it loses its score. `view` is what it looks at if that is the spectators.
+    #[doc(alias = "SetTeam")]
     pub fn set_team(&mut self, client: ClientNum, team: Team, view: View) {
         let old_team = self.team(client);
         if !self.clients[client].is_present() || (team == old_team && team != Team::Spectator) {

@@ -47,6 +47,7 @@ impl Game {
     }
 
     /// The gauntlet fires only when it hits, so this comes before the move. Returns whether it did.
+    #[doc(alias = "CheckGauntletAttack")]
     pub(crate) fn swing_gauntlet(&mut self, client: ClientNum) -> bool {
         let (record, player) = (&self.clients[client], &self.tables[client]);
         let attacks = record.input.buttons() & (Buttons::ATTACK | Buttons::TALK) == Buttons::ATTACK;
@@ -77,6 +78,7 @@ impl Game {
         shot.aim.forward * BULLET_RANGE + stray * spread * 16.0
     }
 
+    #[doc(alias = "Bullet_Fire")]
     pub(super) fn fire_bullet(&mut self, shot: &Shot, spread: f32, damage: i32, means: MeansOfDeath) {
         let end = shot.muzzle + self.stray(shot, spread);
         let trace = self.trace_shot(shot, end);
@@ -98,6 +100,7 @@ impl Game {
     }
 
     /// Clients are sent only the aim and a seed, and work the pellets out for themselves.
+    #[doc(alias = "weapon_supershotgun_fire")]
     pub(super) fn fire_shotgun(&mut self, shot: &Shot) {
         let aim = math::snap(shot.aim.forward * 4096.0);
         let seed = self.rng.below(256) as i32;
@@ -114,6 +117,7 @@ impl Game {
         self.count_hit_if(hit_enemy, shot);
     }
 
+    #[doc(alias = "Weapon_LightningFire")]
     pub(super) fn fire_lightning(&mut self, shot: &Shot) {
         let trace = self.trace_ahead(shot, 768.0);
         let target = struck(&trace);
@@ -127,6 +131,7 @@ impl Game {
         self.count_hit_if(hit_enemy, shot);
     }
 
+    #[doc(alias = "weapon_railgun_fire")]
     pub(super) fn fire_rail(&mut self, shot: &Shot) {
         let (targets, trace) = self.trace_rail(shot);
         let enemies =

@@ -166,6 +166,7 @@ impl Game {
         Some(trace).filter(|trace| trace.fraction < 1.0)
     }
 
+    #[doc(alias = "G_RunMissile")]
     pub(crate) fn run_missile(&mut self, number: EntityNum, missile: Missile) {
         let Some(trace) = self.fly(number) else { return };
         if team_arena::deflects(self, number, &trace) {
@@ -185,6 +186,7 @@ impl Game {
         }
     }
 
+    #[doc(alias = "G_MissileImpact")]
     fn impact(&mut self, number: EntityNum, missile: Missile, trace: &Trace) {
         let target = struck(trace);
         let attacker = self.player_behind(missile.owner);
@@ -220,6 +222,7 @@ impl Game {
     }
 
     /// Sets a missile off where it is, as when its fuse has run out.
+    #[doc(alias = "G_ExplodeMissile")]
     pub fn explode_in_flight(&mut self, number: EntityNum, missile: Missile) {
         self.set_origin(number, math::snap(self.tables[number].state.pos.position_at(self.time)));
         self.end_with_event(number, Event::MissileMiss, direction::encode(Vec3::Z));

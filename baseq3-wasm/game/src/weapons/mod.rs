@@ -53,6 +53,7 @@ impl Game {
         Shot { shooter, weapon: player.weapon(), muzzle, aim, strength: quad * doubler }
     }
 
+    #[doc(alias = "FireWeapon")]
     pub(crate) fn fire(&mut self, shooter: ClientNum) {
         let mut shot = self.aim(shooter);
         self.clients[shooter].life.protected_until = None;

@@ -12,6 +12,7 @@ const DEAD_VIEW_HEIGHT: i32 = -16;
 
 impl<W: Collision> Step<'_, W> {
     /// Sets the box and the height of the eye.
+    #[doc(alias = "PM_CheckDuck")]
     pub(super) fn fit_box(&mut self) {
         self.outcome.mins = MINS;
         self.outcome.maxs = MAXS;
@@ -45,6 +46,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Finds the water level by testing three points: at the feet, at the waist and at the eyes.
+    #[doc(alias = "PM_SetWaterLevel")]
     pub(super) fn measure_water(&mut self) {
         let feet = self.player.origin.z + MINS.z;
         let eye = self.player.view_height.saturating_sub(MINS.z as i32);
@@ -63,6 +65,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Raises the events for the feet or the head having entered or left a liquid in this step.
+    #[doc(alias = "PM_WaterEvents")]
     pub(super) fn raise_water_events(&mut self, former_depth: WaterLevel) {
         for (level, entering, leaving) in [
             (WaterLevel::Feet, Event::WaterTouch, Event::WaterLeave),

@@ -26,6 +26,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Looks for ground just under the feet, and lands the player on it if they were in the air.
+    #[doc(alias = "PM_GroundTrace")]
     pub(super) fn find_ground(&mut self) {
         let trace = self.trace_down(self.player.origin, PROBE);
         self.ground =
@@ -67,6 +68,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Whether the box is in a solid even when moved by a unit in every direction.
+    #[doc(alias = "PM_CorrectAllSolid")]
     fn is_stuck_in_solid(&mut self) -> bool {
         (0..27).all(|cell: i16| {
             let spot =
@@ -76,6 +78,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Jumps, if the player asks to and may.
+    #[doc(alias = "PM_CheckJump")]
     pub(super) fn try_jump(&mut self) -> bool {
         if self.has(MoveFlags::RESPAWNED) || self.command.up < JUMP_INPUT {
             return false;
@@ -95,6 +98,7 @@ impl<W: Collision> Step<'_, W> {
         true
     }
 
+    #[doc(alias = "PM_CrashLand")]
     fn land(&mut self, ground: Ground) {
         self.force_legs(if self.has(MoveFlags::BACKWARDS_JUMP) {
             Animation::LegsLandBack

@@ -13,6 +13,7 @@ const MEDKIT_BONUS: i32 = 25;
 
 impl<W: Collision> Step<'_, W> {
     /// Counts the weapon's timer down, then changes weapons, fires or uses a holdable as the command asks.
+    #[doc(alias = "PM_Weapon")]
     pub(super) fn update_weapon(&mut self) {
         let disarmed = self.settings.dialect == Dialect::Baseoa && self.has(MoveFlags::WEAPONS_OFF);
         if disarmed || self.has(MoveFlags::RESPAWNED) || self.player.team() == Team::Spectator {
@@ -64,6 +65,7 @@ impl<W: Collision> Step<'_, W> {
         self.command.weapon().filter(usable)
     }
 
+    #[doc(alias = "PM_BeginWeaponChange")]
     fn lower_if_unwanted(&mut self) {
         let busy = match self.player.weapon_state() {
             WeaponState::Dropping => true,
@@ -81,6 +83,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_FinishWeaponChange")]
     fn raise_wanted(&mut self) {
         self.player.set_weapon(self.wanted().unwrap_or(Weapon::None));
         self.player.set_weapon_state(WeaponState::Raising);

@@ -49,6 +49,7 @@ pub trait Collision {
 }
 
 /// All that a move depends on besides the player, the command and the world.
+#[doc(alias = "pmove_t")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Whose prediction to match.
@@ -109,6 +110,7 @@ pub struct Outcome {
 }
 
 /// Moves the player up to the command's time. Events go into the player state.
+#[doc(alias = "Pmove")]
 pub fn run(player: &mut PlayerState, command: &UserCmd, settings: &Settings, world: &mut impl Collision) -> Outcome {
     let mut outcome = Outcome { mins: MINS, maxs: MAXS, ..Outcome::default() };
     let mut command = *command;

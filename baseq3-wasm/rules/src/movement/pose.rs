@@ -50,12 +50,14 @@ impl Gait {
 }
 
 impl<W: Collision> Step<'_, W> {
+    #[doc(alias = "PM_StartTorsoAnim")]
     pub(super) fn start_torso(&mut self, animation: Animation) {
         if !self.is_corpse() {
             self.player.restart_torso(animation);
         }
     }
 
+    #[doc(alias = "PM_ForceLegsAnim")]
     pub(super) fn force_legs(&mut self, animation: Animation) {
         self.player.legs_timer = 0;
         if !self.is_corpse() {
@@ -63,6 +65,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_ContinueLegsAnim")]
     fn keep_legs(&mut self, animation: Animation) {
         if self.player.legs_timer <= 0 && Animation::from_field(self.player.legs_anim) != Some(animation) {
             self.force_legs(animation);
@@ -79,6 +82,7 @@ impl<W: Collision> Step<'_, W> {
         if self.player.weapon() == Weapon::Gauntlet { Animation::TorsoStandGauntlet } else { Animation::TorsoStand }
     }
 
+    #[doc(alias = "PM_TorsoAnimation")]
     pub(super) fn rest_torso(&mut self) {
         let idle = self.player.weapon_state() == WeaponState::Ready && self.player.torso_timer <= 0;
         if idle && Animation::from_field(self.player.torso_anim) != Some(self.stance()) {
@@ -86,6 +90,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_Animate")]
     pub(super) fn gesture(&mut self) {
         if self.player.torso_timer != 0 {
             return;
@@ -103,6 +108,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Points the legs where the player steers, in eighths of a turn to the left.
+    #[doc(alias = "PM_SetMovementDir")]
     pub(super) fn turn_legs(&mut self) {
         self.player.movement_dir = match (self.command.forward, self.command.right, self.player.movement_dir) {
             (1.., 0, _) => 0,
@@ -119,6 +125,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Animates the legs, and raises an event for each footstep.
+    #[doc(alias = "PM_Footsteps")]
     pub(super) fn animate_legs(&mut self) {
         let ducked = self.has(MoveFlags::DUCKED);
         if self.player.ground().is_none() {
@@ -154,6 +161,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_FootstepForSurface")]
     pub(super) fn footstep(&mut self) {
         let surface = self.ground.map(|ground| ground.surface).unwrap_or_default();
         self.raise(if surface.contains(SurfaceFlags::METAL_STEPS) { Event::FootstepMetal } else { Event::Footstep });

@@ -25,6 +25,7 @@ pub(super) enum Gravity {
 }
 
 /// The velocity without its part into or out of the plane.
+#[doc(alias = "PM_ClipVelocity")]
 pub(super) fn clip(velocity: Vec3, normal: Vec3) -> Vec3 {
     let outward = velocity.dot(normal);
     velocity - normal * if outward < 0.0 { outward * OVERCLIP } else { outward / OVERCLIP }
@@ -77,6 +78,7 @@ impl Planes {
 
 impl<W: Collision> Step<'_, W> {
     /// Moves for the whole step, along whatever is in the way. True if something was.
+    #[doc(alias = "PM_SlideMove")]
     pub(super) fn slide(&mut self, gravity: Gravity) -> bool {
         let mut unhindered = self.player.velocity;
         if gravity == Gravity::On {
@@ -149,6 +151,7 @@ impl<W: Collision> Step<'_, W> {
 
     /// Slides. If that is blocked, lifts the player by [`STEP_HEIGHT`], slides again from there, and puts them back
     /// down. That is all there is to climbing stairs.
+    #[doc(alias = "PM_StepSlideMove")]
     pub(super) fn slide_and_climb(&mut self, gravity: Gravity) {
         let (origin, velocity) = (self.player.origin, self.player.velocity);
         if !self.slide(gravity) || (self.player.velocity.z > 0.0 && !self.has_floor_near(origin)) {

@@ -57,6 +57,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// The factor that turns input, which runs to 127 on each axis, into speed. Moving diagonally is no faster.
+    #[doc(alias = "PM_CmdScale")]
     fn input_scale(&self) -> f32 {
         let input = Vec3::from([self.command.forward, self.command.right, self.command.up].map(f32::from));
         let strongest = input.abs().max_element();
@@ -70,6 +71,7 @@ impl<W: Collision> Step<'_, W> {
     ///
     /// The total speed is never limited. A player who wishes nearly sideways to their velocity has little speed in that
     /// direction, and so keeps gaining. That is strafe-jumping.
+    #[doc(alias = "PM_Accelerate")]
     pub(super) fn accelerate(&mut self, wish: Wish, rate: f32) {
         let velocity = self.player.velocity;
         let (direction, missing_speed) = if self.has_baseoa_rule(DmFlags::NO_STRAFE_JUMPING) {
@@ -90,6 +92,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Slows the player on the ground, in a liquid and in flight. Falling through the air has no friction.
+    #[doc(alias = "PM_Friction")]
     pub(super) fn apply_friction(&mut self) {
         let velocity = self.player.velocity;
         let speed = if self.footing().is_some() { velocity.with_z(0.0) } else { velocity }.length();

@@ -14,6 +14,7 @@ pub(super) const JUMP_INPUT: i8 = 10;
 const PITCH_LIMIT: i16 = 16000;
 
 /// One step of a move, of at most 66 ms. The other files of this folder add its methods.
+#[doc(alias = "pml_t")]
 pub(super) struct Step<'a, W> {
     pub player: &'a mut PlayerState,
     pub command: &'a mut UserCmd,
@@ -55,6 +56,7 @@ impl<'a, W: Collision> Step<'a, W> {
         }
     }
 
+    #[doc(alias = "PmoveSingle")]
     pub fn run(mut self) {
         self.read_buttons();
         self.look();
@@ -120,6 +122,7 @@ impl<'a, W: Collision> Step<'a, W> {
 
     /// Sets the view from the command's angles plus `delta_angles`. The server cannot move the client's mouse, so it
     /// turns or stops the view by changing that offset.
+    #[doc(alias = "PM_UpdateViewAngles")]
     fn look(&mut self) {
         let fixed = match self.player.move_type() {
             MoveType::Intermission | MoveType::SinglePlayerIntermission => true,
@@ -149,6 +152,7 @@ impl<'a, W: Collision> Step<'a, W> {
         }
     }
 
+    #[doc(alias = "PM_DropTimers")]
     fn count_down_timers(&mut self) {
         let player = &mut *self.player;
         if player.pm_time != 0 && player.pm_time <= self.millis {
@@ -194,6 +198,7 @@ impl<'a, W: Collision> Step<'a, W> {
         self.settings.dialect == Dialect::Baseoa && self.settings.dm_flags.contains(flag)
     }
 
+    #[doc(alias = "PM_AddEvent")]
     pub fn raise(&mut self, event: Event) {
         self.player.add_predictable_event(event, 0);
     }
@@ -207,6 +212,7 @@ impl<'a, W: Collision> Step<'a, W> {
         self.world.point_contents(point, self.number)
     }
 
+    #[doc(alias = "PM_AddTouchEnt")]
     pub fn note_touch(&mut self, trace: &Trace) {
         if let Some(entity) = EntityNum::new(trace.entity).filter(|&entity| entity < EntityNum::WORLD)
             && !self.outcome.touched.contains(&entity)

@@ -45,6 +45,7 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_WalkMove")]
     fn walk(&mut self, ground: Ground) {
         self.apply_friction();
         self.turn_legs();
@@ -75,6 +76,7 @@ impl<W: Collision> Step<'_, W> {
         self.player.velocity = normalize(clip(velocity, ground.normal)) * velocity.length();
     }
 
+    #[doc(alias = "PM_AirMove")]
     fn steer_in_air(&mut self) {
         self.turn_legs();
         let wish =
@@ -86,6 +88,7 @@ impl<W: Collision> Step<'_, W> {
         self.slide_and_climb(Gravity::On);
     }
 
+    #[doc(alias = "PM_WaterMove")]
     fn swim(&mut self) {
         if self.can_jump_out_of_water() {
             self.player.velocity = (self.view.forward * 200.0).with_z(350.0);
@@ -102,6 +105,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// Whether the player floats in front of a ledge that is low enough to jump onto.
+    #[doc(alias = "PM_CheckWaterJump")]
     fn can_jump_out_of_water(&mut self) -> bool {
         if self.player.pm_time != 0 || self.outcome.water_level != WaterLevel::Waist {
             return false;
@@ -112,6 +116,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     /// The jump out of water onto a ledge. The player cannot steer until its top.
+    #[doc(alias = "PM_WaterJumpMove")]
     fn leap_from_water(&mut self) {
         self.slide_and_climb(Gravity::On);
         self.player.velocity.z -= self.fall();
@@ -121,12 +126,14 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    #[doc(alias = "PM_FlyMove")]
     pub(super) fn fly(&mut self) {
         self.apply_friction();
         self.accelerate(self.wish_freely(Vec3::ZERO), FLIGHT_ACCELERATION);
         self.slide_and_climb(Gravity::Off);
     }
 
+    #[doc(alias = "PM_GrappleMove")]
     fn pull_by_grapple(&mut self) {
         let rope = self.player.grapple_point - self.view.forward * 16.0 - self.player.origin;
         let length = rope.length();
@@ -137,6 +144,7 @@ impl<W: Collision> Step<'_, W> {
         self.steer_in_air();
     }
 
+    #[doc(alias = "PM_NoclipMove")]
     pub(super) fn drift_through_walls(&mut self) {
         self.player.view_height = VIEW_HEIGHT;
         let speed = self.player.velocity.length();
@@ -150,6 +158,7 @@ impl<W: Collision> Step<'_, W> {
         self.player.origin += self.player.velocity * self.seconds;
     }
 
+    #[doc(alias = "PM_DeadMove")]
     pub(super) fn brake_corpse(&mut self) {
         if self.footing().is_some() {
             let velocity = self.player.velocity;

@@ -73,6 +73,7 @@ static LAYOUT: Layout<{ size_of::<EntityState>() / 4 }> = Layout::new(fields!(En
 }));
 
 /// Writes the record of an entity that the client already has. If nothing has changed, that is no bits at all.
+#[doc(alias = "MSG_WriteDeltaEntity")]
 pub fn write_change(out: &mut BitWriter, from: &EntityState, to: &EntityState) {
     let changed = LAYOUT.changed(cast_ref(from), cast_ref(to));
     if changed != 0 {
@@ -110,6 +111,7 @@ fn write_record(out: &mut BitWriter, changed: u64, to: &EntityState) {
 }
 
 /// Writes the records that turn one list of entities into another. Both are in rising order of number.
+#[doc(alias = "SV_EmitPacketEntities")]
 pub fn write_list<'a>(
     out: &mut BitWriter,
     from: impl IntoIterator<Item = &'a EntityState>,
@@ -169,6 +171,7 @@ pub(crate) fn read_number(bits: &mut BitReader) -> Result<Option<i32>, Malformed
 }
 
 /// Reads the rest of a record. `None` is a removal.
+#[doc(alias = "MSG_ReadDeltaEntity")]
 pub(crate) fn read_record(
     bits: &mut BitReader,
     number: i32,
@@ -189,6 +192,7 @@ pub(crate) fn read_record(
 }
 
 /// Reads records up to the end of the list, and gives the list that they make of `from`.
+#[doc(alias = "CL_ParsePacketEntities")]
 pub(crate) fn read_list(
     bits: &mut BitReader,
     mut from: &[EntityState],

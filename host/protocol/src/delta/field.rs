@@ -46,6 +46,7 @@ impl Kind {
     }
 }
 
+#[doc(alias = "netField_t")]
 #[derive(Clone, Copy)]
 pub(super) struct Field {
     word: u8,

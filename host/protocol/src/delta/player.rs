@@ -66,6 +66,7 @@ fn arrays(state: &PlayerState) -> [&[i32; 16]; 4] {
 }
 
 /// Writes a state as its difference from another, which for a full snapshot is all zeros.
+#[doc(alias = "MSG_WriteDeltaPlayerstate")]
 pub fn write(out: &mut BitWriter, from: &PlayerState, to: &PlayerState) {
     LAYOUT.write(out, LAYOUT.changed(cast_ref(from), cast_ref(to)), cast_ref(to), Kind::encode);
 
@@ -89,6 +90,7 @@ pub fn write(out: &mut BitWriter, from: &PlayerState, to: &PlayerState) {
 }
 
 /// Reads what [`write()`] wrote.
+#[doc(alias = "MSG_ReadDeltaPlayerstate")]
 pub fn read(bits: &mut BitReader, from: &PlayerState) -> Result<PlayerState, Malformed> {
     let mut state = *from;
     LAYOUT.read(bits, cast_mut(&mut state), Kind::read)?;

@@ -25,6 +25,7 @@ fn fields(cmd: &UserCmd) -> [i32; 8] {
 }
 
 /// Writes a usercmd as its difference from another, which for the first of a message is all zeros.
+#[doc(alias = "MSG_WriteDeltaUsercmdKey")]
 pub fn write(out: &mut BitWriter, key: Key, from: &UserCmd, to: &UserCmd) {
     let step = u8::try_from(to.server_time.wrapping_sub(from.server_time));
     out.flag(step.is_ok());
@@ -46,6 +47,7 @@ pub fn write(out: &mut BitWriter, key: Key, from: &UserCmd, to: &UserCmd) {
 }
 
 /// Reads what [`write()`] wrote.
+#[doc(alias = "MSG_ReadDeltaUsercmdKey")]
 pub fn read(bits: &mut BitReader, key: Key, from: &UserCmd) -> Result<UserCmd, Malformed> {
     let server_time = if bits.flag()? { from.server_time.wrapping_add(bits.byte()?.into()) } else { bits.long()? };
     let mut values = fields(from);

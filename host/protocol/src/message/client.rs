@@ -27,6 +27,7 @@ pub struct ClientHeader {
 }
 
 /// One operation of a client's message.
+#[doc(alias = "clc_ops_e")]
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClientOp<'a> {
     /// A reliable command, and its number.

@@ -52,6 +52,7 @@ pub enum Download {
 }
 
 /// One operation of a server's message.
+#[doc(alias = "svc_ops_e")]
 #[derive(Clone, Debug, PartialEq)]
 pub enum ServerOp {
     /// A reliable command, and its number.
@@ -118,6 +119,7 @@ impl<'a> ServerReader<'a> {
         }
     }
 
+    #[doc(alias = "CL_ParseGamestate")]
     fn gamestate(&mut self) -> Result<Gamestate, Malformed> {
         let bits = &mut self.bits;
         let newest_command = bits.long()?;
@@ -145,6 +147,7 @@ impl<'a> ServerReader<'a> {
         Ok(Gamestate { newest_command, configstrings, baselines, client, checksum_feed: bits.long()? })
     }
 
+    #[doc(alias = "CL_ParseSnapshot")]
     fn snapshot(&mut self, history: &impl History) -> Result<ServerOp, Malformed> {
         let bits = &mut self.bits;
         let header = SnapshotHeader {

@@ -116,6 +116,7 @@ impl World {
     }
 
     /// `trap_LinkEntity`. Writes the entity's `solid`, absolute bounds, `linked` and `link_count`.
+    #[doc(alias = "SV_LinkEntity")]
     #[inline]
     pub fn link(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
         let fields = entity.as_ref();
@@ -138,6 +139,7 @@ impl World {
     }
 
     /// `trap_UnlinkEntity`. Clears the entity's `linked`.
+    #[doc(alias = "SV_UnlinkEntity")]
     #[inline]
     pub fn unlink(&mut self, mut entity: EntityMut) -> Result<(), WorldError> {
         self.unlink_slot(entity.as_ref().number()?);
@@ -152,6 +154,7 @@ impl World {
     }
 
     /// `trap_SetBrushModel`. Gives the entity the inline model `*N`, its bounds and all contents, and links it.
+    #[doc(alias = "SV_SetBrushModel")]
     pub fn set_brush_model(&mut self, map: &Map, mut entity: EntityMut, name: &[u8]) -> Result<(), WorldError> {
         let index = name.strip_prefix(b"*").and_then(|digits| str::from_utf8(digits).ok()?.trim().parse().ok());
         let unknown = || WorldError::NoSuchModel(String::from_utf8_lossy(&name[..name.len().min(64)]).into_owned());

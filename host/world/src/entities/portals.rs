@@ -37,6 +37,7 @@ impl Portals {
         &self.open
     }
 
+    #[doc(alias = "CM_AdjustAreaPortalState")]
     pub fn adjust(&mut self, a: u8, b: u8, open: bool) -> Result<(), WorldError> {
         let count = self.open.entry((a.min(b), a.max(b))).or_default();
         *count = if open {

@@ -13,6 +13,7 @@ use crate::{Bounds, Map, Shape, Sweep};
 // changed since.
 impl World {
     /// `trap_EntitiesInBox`: the numbers of the entities whose bounds touch a box, newest link first, in `room`.
+    #[doc(alias = "SV_AreaEntities")]
     pub fn entities_in_box<'a>(
         &'a self,
         map: &Map,
@@ -39,6 +40,7 @@ impl World {
     ///
     /// Unless `pass` is 1023, the trace passes through that entity, those that it owns, and those with its owner.
     /// A `pass` that is no slot, such as -1, has no owner.
+    #[doc(alias = "SV_Trace")]
     pub fn trace(&self, map: &Map, entities: EntityTable, sweep: &Sweep, pass: i32) -> Result<Trace, WorldError> {
         with_lanes!(map.wide, |lanes| {
             let mut trace = map.trace_with(lanes, sweep);
@@ -107,6 +109,7 @@ impl World {
     }
 
     /// `trap_PointContents`: the contents of the world and of every entity but `pass` at a point.
+    #[doc(alias = "SV_PointContents")]
     pub fn point_contents(
         &self,
         map: &Map,
@@ -189,6 +192,7 @@ impl Map {
     }
 
     /// `trap_EntityContact` and `trap_EntityContactCapsule`: whether a shape in the world touches an entity's.
+    #[doc(alias = "SV_EntityContact")]
     pub fn entity_contact(&self, entity: EntityRef, bounds: Bounds, shape: Shape) -> Result<bool, WorldError> {
         let Bounds { mins, maxs } = bounds;
         let sweep = Sweep { start: Vec3::ZERO, end: Vec3::ZERO, mins, maxs, shape, mask: Contents::all() };

@@ -84,6 +84,7 @@ impl World {
     }
 
     /// `trap_InPVS`: whether anything at `to` may be visible from `from`, through the doors that are open.
+    #[doc(alias = "SV_inPVS")]
     pub fn in_pvs(&self, map: &Map, from: Vec3, to: Vec3) -> bool {
         let (from, to) = (map.leaf_at(from), map.leaf_at(to));
         map.may_see(from, to) && self.portals.connect(from.area, to.area)
@@ -91,12 +92,14 @@ impl World {
 
     /// `trap_AdjustAreaPortalState`. Counts a door between the two areas of an entity's last link as opened or as
     /// closed. It does nothing if the entity was not in two areas.
+    #[doc(alias = "SV_AdjustAreaPortalState")]
     pub fn adjust_area_portal(&mut self, map: &Map, entity: EntityRef, open: bool) -> Result<(), WorldError> {
         let [Some(a), Some(b)] = self.place(map, entity.number()?).areas else { return Ok(()) };
         self.portals.adjust(a, b, open)
     }
 
     /// `trap_AreasConnected`. A negative area is connected to nothing.
+    #[doc(alias = "CM_AreasConnected")]
     pub fn areas_connected(&self, map: &Map, a: i32, b: i32) -> Result<bool, WorldError> {
         if a.min(b) >= 0 && a.max(b) as usize >= map.area_count() {
             return Err(WorldError::NoSuchArea(a.max(b)));

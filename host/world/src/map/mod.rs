@@ -61,6 +61,7 @@ impl ModelId {
     }
 }
 
+#[doc(alias = "cmodel_t")]
 #[derive(Debug)]
 struct Model {
     bounds: Bounds,
@@ -69,6 +70,7 @@ struct Model {
 }
 
 /// A level's shape, visibility and entity text.
+#[doc(alias = "clipMap_t")]
 #[derive(Debug)]
 pub struct Map {
     solids: Solids,
@@ -86,6 +88,7 @@ pub struct Map {
 
 impl Map {
     /// Reads a `.bsp` file, of Quake III or of Quake.
+    #[doc(alias = "CM_LoadMap")]
     pub fn parse(file: &[u8]) -> Result<Self, MapError> {
         thread::scope(|scope| {
             // The checksum takes a third of the time, and nothing waits for it.
@@ -140,6 +143,7 @@ impl Map {
     }
 
     /// The entities that the map asks for, as [`fragbox_assets::next_entity_token`] splits them.
+    #[doc(alias = "CM_EntityString")]
     pub fn entity_text(&self) -> &[u8] {
         &self.entity_text
     }
@@ -150,22 +154,26 @@ impl Map {
     }
 
     /// How many models it has, the world included.
+    #[doc(alias = "CM_NumInlineModels")]
     pub fn model_count(&self) -> usize {
         self.models.len()
     }
 
     /// The model `*index`, if there is one.
+    #[doc(alias = "CM_InlineModel")]
     #[inline]
     pub fn model(&self, index: i32) -> Option<ModelId> {
         u8::try_from(index).ok().map(ModelId).filter(|model| model.index() < self.models.len())
     }
 
     /// A model's bounds, which are one unit larger than the model on every side.
+    #[doc(alias = "CM_ModelBounds")]
     pub fn bounds(&self, model: ModelId) -> Bounds {
         self.models[model.index()].bounds
     }
 
     /// Traces against the world alone.
+    #[doc(alias = "CM_BoxTrace")]
     pub fn trace(&self, sweep: &Sweep) -> Trace {
         with_lanes!(self.wide, |lanes| self.trace_with(lanes, sweep))
     }
@@ -184,6 +192,7 @@ impl Map {
     }
 
     /// The contents of the world alone at a point.
+    #[doc(alias = "CM_PointContents")]
     pub fn contents(&self, point: Vec3) -> Contents {
         with_lanes!(self.wide, |lanes| self.contents_with(lanes, point))
     }
@@ -238,12 +247,14 @@ impl Map {
         to.cluster.is_some_and(|cluster| self.sight_from(from).includes(cluster))
     }
 
+    #[doc(alias = "CM_PointLeafnum")]
     #[inline]
     pub(crate) fn leaf_at(&self, point: Vec3) -> &Leaf {
         self.tree.leaf_at(point)
     }
 
     /// Visits the leaves that a box touches, until `visit` breaks off.
+    #[doc(alias = "CM_BoxLeafnums")]
     pub(crate) fn visit_leaves(
         &self,
         bounds: Bounds,

@@ -77,6 +77,7 @@ impl Map {
     /// Traces against one model where it stands. `entity` is left 0.
     ///
     /// The swept box turns with the model. The plane's normal is turned back, but its distance is the model's own.
+    #[doc(alias = "CM_TransformedBoxTrace")]
     pub fn trace_model(&self, model: ModelId, placement: Placement, sweep: &Sweep) -> Trace {
         let trace = placement.trace(&Motion::new(sweep), |motion| self.trace_with_best_lanes(model, motion));
         Trace { end_pos: sweep.position_at(trace.fraction), ..trace }
@@ -88,6 +89,7 @@ impl Map {
     }
 
     /// The contents of one model, where it stands, at a point.
+    #[doc(alias = "CM_TransformedPointContents")]
     pub fn model_contents(&self, model: ModelId, placement: Placement, point: Vec3) -> Contents {
         let point = point - placement.origin;
         let point = Axes::new(placement.angles).map_or(point, |axes| axes.to_model(point.into()).into());

@@ -177,6 +177,7 @@ impl Solids {
     }
 
     /// How a shape meets one solid, whatever else is in its way.
+    #[doc(alias = "CM_TraceThroughBrush")]
     #[inline(always)]
     pub fn meet(&self, solid: u32, motion: &Motion) -> Option<Meeting> {
         let solid = &self.solids[solid as usize];

@@ -150,6 +150,7 @@ impl Tree {
 
     /// Visits the brushes and patches along a move in the order that a client does, leaving out leaves that are not
     /// in `leaves`. `visit` is told the fraction at which the leaf is entered, and answers with the best so far.
+    #[doc(alias = "CM_TraceThroughTree")]
     pub fn walk(&self, motion: &Motion, leaves: RangeInclusive<u32>, visit: impl FnMut(Span, f32) -> f32) {
         let piece = Piece { fractions: [0.0, 1.0], points: [motion.start.into(), motion.end.into()] };
         Walk { tree: self, motion, leaves, best: 1.0, visit }.descend(Child::Node(0), piece);

@@ -3,6 +3,7 @@
 use crate::{CallWords, ClientNum};
 
 /// One call into a cgame module.
+#[doc(alias = "cgameExport_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CgameCall {
     /// The first call on a level.

@@ -59,6 +59,7 @@ flag_word! {
 }
 
 /// One thing in a scene.
+#[doc(alias = "refEntity_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct RefEntity {
@@ -105,6 +106,7 @@ pub struct RefEntity {
 }
 
 /// A view of a scene.
+#[doc(alias = "refdef_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct RefDef {
@@ -135,6 +137,7 @@ pub struct RefDef {
 }
 
 /// A corner of a polygon.
+#[doc(alias = "polyVert_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct PolyVert {
@@ -147,6 +150,7 @@ pub struct PolyVert {
 }
 
 /// A model's tag.
+#[doc(alias = "orientation_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Orientation {
@@ -157,6 +161,7 @@ pub struct Orientation {
 }
 
 /// One polygon of a mark that has been clipped to the map.
+#[doc(alias = "markFragment_t")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct MarkFragment {
@@ -167,6 +172,7 @@ pub struct MarkFragment {
 }
 
 /// The display.
+#[doc(alias = "glconfig_t")]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct GlConfig {
@@ -197,6 +203,7 @@ pub struct GlConfig {
 }
 
 /// A font of Team Arena's menus.
+#[doc(alias = "fontInfo_t")]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct FontInfo {

@@ -39,6 +39,7 @@ flag_word! {
 }
 
 /// What the player could see at one tic.
+#[doc(alias = "snapshot_t")]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Snapshot {
@@ -63,6 +64,7 @@ pub struct Snapshot {
 }
 
 /// Every configstring.
+#[doc(alias = "gameState_t")]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct GameState {
@@ -75,6 +77,7 @@ pub struct GameState {
 }
 
 /// A token of a script.
+#[doc(alias = "pc_token_t")]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct ScriptToken {

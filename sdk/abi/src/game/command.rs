@@ -3,6 +3,7 @@
 use crate::{CallWords, ClientNum};
 
 /// One call into a game module. Times are level milliseconds.
+#[doc(alias = "gameExport_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameCall {
     /// The first call on a level. It must locate the game's data.

@@ -34,6 +34,7 @@ impl Role {
 }
 
 /// `func_door`.
+#[doc(alias = "SP_func_door")]
 pub fn door(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     let mut ends = slide(game, number, args, 8.0)?;
     let starts_open = args.has_flag(1);
@@ -45,6 +46,7 @@ pub fn door(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapE
 }
 
 /// `func_plat`, which the map has at its top.
+#[doc(alias = "SP_func_plat")]
 pub fn lift(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     shape(game, number, args)?;
     let height = args.number("height").unwrap_or(size(game, number).z - args.number("lip").unwrap_or(8.0));
@@ -53,6 +55,7 @@ pub fn lift(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapE
 }
 
 /// `func_button`.
+#[doc(alias = "SP_func_button")]
 pub fn button(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     let ends = slide(game, number, args, 4.0)?;
     let button = Shuttle::new(game, number, Role::Button, ends, args.number_or("speed", 40.0));

@@ -9,12 +9,14 @@ use crate::map::{Flaw, MapEntity};
 use crate::prelude::*;
 
 /// `func_static`.
+#[doc(alias = "SP_func_static")]
 pub fn fixture(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     shape(game, number, args)?;
     Ok(driven_by(Drive::Endless, number))
 }
 
 /// `func_rotating`.
+#[doc(alias = "SP_func_rotating")]
 pub fn rotator(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     // Turning about x is roll, about y pitch, and about z yaw.
     let angle = flagged(args, [(4, Vec3::Z), (8, Vec3::X)]).unwrap_or(Vec3::Y);
@@ -24,6 +26,7 @@ pub fn rotator(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<M
 }
 
 /// `func_bobbing`, whose `speed` is its period.
+#[doc(alias = "SP_func_bobbing")]
 pub fn bobber(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     let axis = flagged(args, [(1, Vec3::X), (2, Vec3::Y)]).unwrap_or(Vec3::Z);
     let reach = axis * args.number("height").unwrap_or(32.0);
@@ -32,6 +35,7 @@ pub fn bobber(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<Ma
 }
 
 /// `func_pendulum`, whose `speed` is its widest angle. Its period follows from its length.
+#[doc(alias = "SP_func_pendulum")]
 pub fn pendulum(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     let pendulum = fixture(game, number, args)?;
     let length = game.tables[number].shared.mins.z.abs().max(8.0);

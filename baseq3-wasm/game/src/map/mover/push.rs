@@ -24,6 +24,7 @@ struct Shove {
 }
 
 /// Moves a group by one frame. If something blocks it, the group loses the frame, and the error is that thing.
+#[doc(alias = "G_MoverTeam")]
 pub(super) fn advance(game: &mut Game, parts: &[EntityNum]) -> Result<(), EntityNum> {
     let mut shoves = Vec::new();
     let outcome = parts.iter().try_for_each(|&part| push(game, part, &mut shoves));
@@ -42,6 +43,7 @@ pub(super) fn advance(game: &mut Game, parts: &[EntityNum]) -> Result<(), Entity
     outcome
 }
 
+#[doc(alias = "G_MoverPush")]
 fn push(game: &mut Game, mover: EntityNum, shoves: &mut Vec<Shove>) -> Result<(), EntityNum> {
     let before = game.tables[mover].shared;
     place(game, mover);
@@ -107,6 +109,7 @@ fn displace(game: &mut Game, number: EntityNum, to: Vec3, yaw: i32) {
 
 impl Motion {
     /// Takes an entity along, or leaves it where the mover has slid out from under it. False if neither place is free.
+    #[doc(alias = "G_TryPushingEntity")]
     fn shove(&self, game: &mut Game, number: EntityNum, shoves: &mut Vec<Shove>) -> bool {
         let from = position(game, number);
         let arm = from - self.pivot;

@@ -123,6 +123,7 @@ pub(super) fn go_home(game: &mut Game, leader: EntityNum) {
 }
 
 /// Starts a group that is at home, turns one that is on its way, and keeps one that is away for longer.
+#[doc(alias = "Use_BinaryMover")]
 pub fn activate(game: &mut Game, number: EntityNum, activator: EntityNum) {
     let leader = leader(game, number);
     let activator = game.entities.handle(activator);

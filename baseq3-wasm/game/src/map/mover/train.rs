@@ -11,6 +11,7 @@ pub(super) struct Train {
     next: Option<Handle>,
 }
 
+#[doc(alias = "SP_func_train")]
 pub fn train(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Result<MapEntity, Flaw> {
     args.get("target").ok_or("has no target")?;
     shape(game, number, args)?;

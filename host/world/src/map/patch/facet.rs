@@ -13,6 +13,7 @@ use crate::Bounds;
 const MAX_SIDES: usize = 27;
 const AXES: [Vec3; 6] = [Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3::NEG_Z, Vec3::Z];
 
+#[doc(alias = "facet_t")]
 pub(in crate::map) struct Facet {
     /// The surface, the borders, the bevels and last the back, all facing out.
     pub sides: Vec<Plane>,
@@ -58,6 +59,7 @@ impl Facet {
     }
 
     /// Bevels keep a box from catching on corners that grow long when the sides are pushed out.
+    #[doc(alias = "CM_AddFacetBevels")]
     fn add_bevels(&mut self, planes: &mut Planes, outline: &[Vec3]) -> Result<(), TooIntricate> {
         for normal in AXES {
             let face = Plane { normal, dist: normal.dot(self.bounds.mins).max(normal.dot(self.bounds.maxs)) };

@@ -52,11 +52,13 @@ impl Budget {
     }
 }
 
+#[doc(alias = "patchCollide_t")]
 pub(super) struct Patch {
     pub bounds: Bounds,
     pub facets: Vec<Facet>,
 }
 
+#[doc(alias = "CM_GeneratePatchCollide")]
 pub(super) fn build(controls: &[Vertex], size: [u32; 2], budget: &mut Budget) -> Result<Patch, TooIntricate> {
     let grid = Grid::new(controls, size)?;
     budget.spend(grid.points().count() * Budget::POINT)?;
