@@ -1,5 +1,7 @@
 //! A level's start, its frames and its end.
 
+use std::fmt::{self, Display};
+
 use baseq3_rules::Rng;
 use fragbox_guest::{LevelStart, configstring, console};
 
@@ -7,10 +9,39 @@ use crate::prelude::*;
 use crate::saved::{Entry, ModStates};
 use crate::{bots, settings, team_arena};
 
+/// Why a level cannot be played.
+pub(crate) enum StartError {
+    UnknownDialect(String),
+    UnknownGameType {
+        number: i32,
+        dialect: Dialect,
+    },
+    /// Holds the SDK's account of what is wrong with the map's entity text.
+    BadEntityText(String),
+    NoWorldspawn,
+}
+
+impl Display for StartError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::UnknownDialect(name) => write!(out, "g_dialect is \"{name}\", but must be baseq3 or baseoa"),
+            &Self::UnknownGameType { number, dialect } => {
+                let last = GameType::ALL.iter().filter(|game_type| game_type.exists_in(dialect)).count() - 1;
+                let name = settings::game_type_name(number);
+                let dialect = dialect.name();
+                write!(out, "g_gametype {number} ({name}) is not built: the {dialect} dialect plays 0 to {last}")
+            }
+            Self::BadEntityText(why) => out.write_str(why),
+            Self::NoWorldspawn => out.write_str("the map's first entity is not worldspawn"),
+        }
+    }
+}
+
 impl Game {
     #[doc(alias = "G_InitGame")]
     pub(crate) fn start(start: LevelStart, mods: Vec<Entry>) -> Self {
-        let (dialect, game_type) = settings::chosen_mode().unwrap_or_else(|reason| console::decline_level(&reason));
+        let (dialect, game_type) =
+            settings::chosen_mode().unwrap_or_else(|error| console::decline_level(&error.to_string()));
         let mut game = Self {
             dialect,
             game_type,
@@ -40,7 +71,7 @@ impl Game {
         game.reserve_corpses();
         game.preload_item(Item::Gauntlet);
         game.preload_item(Item::Machinegun);
-        game.spawn_map().unwrap_or_else(|reason| console::error(&reason));
+        game.spawn_map().unwrap_or_else(|error| console::error(&error.to_string()));
         game.start_flags();
         team_arena::level_started(&mut game);
         bots::level_started(&mut game);

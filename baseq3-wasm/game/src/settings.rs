@@ -2,6 +2,7 @@
 
 use fragbox_guest::{Cvar, client, clock, cvar, cvars};
 
+use crate::level::StartError;
 use crate::prelude::*;
 
 cvars! {
@@ -140,20 +141,15 @@ fn publish(name: &str, value: &str) {
     cvar::set(name, value);
 }
 
-/// The dialect and the game type that the cvars ask for. The error says why they cannot be played.
-pub(crate) fn chosen_mode() -> Result<(Dialect, GameType), String> {
+/// The dialect and the game type that the cvars ask for.
+pub(crate) fn chosen_mode() -> Result<(Dialect, GameType), StartError> {
     let dialect = match cvar::text("g_dialect").as_str() {
         "" => Dialect::default(),
-        name => Dialect::from_name(name).ok_or(format!("g_dialect is \"{name}\", but must be baseq3 or baseoa"))?,
+        name => Dialect::from_name(name).ok_or_else(|| StartError::UnknownDialect(name.to_owned()))?,
     };
     let number = Cvar::<i32>::register("g_gametype", "0", CvarFlags::SERVERINFO | CvarFlags::LATCH).get();
     let game_type = GameType::from_raw(number).filter(|game_type| game_type.exists_in(dialect));
-    game_type.map(|game_type| (dialect, game_type)).ok_or_else(|| {
-        let last = GameType::ALL.iter().filter(|game_type| game_type.exists_in(dialect)).count() - 1;
-        let name = game_type_name(number);
-        let dialect = dialect.name();
-        format!("g_gametype {number} ({name}) is not built: the {dialect} dialect plays 0 to {last}")
-    })
+    game_type.map(|game_type| (dialect, game_type)).ok_or(StartError::UnknownGameType { number, dialect })
 }
 
 /// What players call a value of `g_gametype`.

@@ -6,7 +6,7 @@ use fragbox_abi::cgame::{FontInfo, MarkFragment, Orientation, PolyVert, RefDef, 
 use fragbox_assets::{Bsp, SearchPath};
 use glam::{Vec3, Vec4};
 
-use crate::content::{Content, Model, Usage, require};
+use crate::content::{Content, LoadError, Model, Usage, require};
 use crate::draw_list::DrawList;
 use crate::flat::Flat;
 use crate::gpu::Gpu;
@@ -108,9 +108,12 @@ impl Renderer {
             return Ok(());
         }
         let world = require(&self.content.files, path, Bsp::MAX_FILE_SIZE)
-            .and_then(|file| Bsp::parse(&file).map_err(|error| error.to_string()))
+            .and_then(|file| Bsp::parse(&file).map_err(LoadError::unreadable))
             .and_then(|bsp| self.register(|content| World::new(bsp, content)))
-            .map_err(|cause| RenderError::Map { path: String::from_utf8_lossy(path).into(), cause })?;
+            .map_err(|cause| RenderError::Map {
+                path: String::from_utf8_lossy(path).into(),
+                cause: cause.to_string(),
+            })?;
         self.gpu.set_resident(&world.vertices);
         self.world = Some((path.into(), world));
         self.canvas = Canvas::default();

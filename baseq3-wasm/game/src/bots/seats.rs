@@ -90,21 +90,36 @@ pub(super) fn add_on_command(game: &mut Game, words: &Words) {
 }
 
 fn add(game: &mut Game, request: &Request) {
-    if let Err(reason) = try_add(game, request) {
-        log!("^1{reason}");
+    match try_add(game, request) {
+        Ok(()) => {}
+        Err(AddError::Undefined(name)) => log!("^1Error: Bot '{name}' not defined"),
+        Err(AddError::ServerIsFull) => {
+            log!("^1Unable to add bot. All player slots are in use; raise sv_maxclients for more.")
+        }
+        Err(AddError::Refused(reason)) => log!("^1{reason}"),
     }
 }
 
-fn try_add(game: &mut Game, request: &Request) -> Result<(), String> {
+enum AddError {
+    /// No bot of this name is listed.
+    Undefined(String),
+    ServerIsFull,
+    /// The game or a mod would not admit it, for this reason.
+    Refused(String),
+}
+
+fn try_add(game: &mut Game, request: &Request) -> Result<(), AddError> {
     let roster = Roster::load(game);
     let entry = match request.name {
-        Some(name) => roster.find(name).ok_or_else(|| format!("Error: Bot '{}' not defined", text::plain(name)))?,
+        Some(name) => roster.find(name).ok_or_else(|| AddError::Undefined(text::plain(name)))?,
         None => least_used(game, &roster),
     };
-    let bot = bot::allocate(&mut game.tables)
-        .ok_or("Unable to add bot. All player slots are in use; raise sv_maxclients for more.")?;
+    let bot = bot::allocate(&mut game.tables).ok_or(AddError::ServerIsFull)?;
     client::set_userinfo(bot, &userinfo(&entry, request));
-    game.connect(bot, true, true).inspect_err(|_| bot::free(&mut game.tables, bot))?;
+    if let Err(reason) = game.connect(bot, true, true) {
+        bot::free(&mut game.tables, bot);
+        return Err(AddError::Refused(reason));
+    }
     if request.delay > 0 {
         game.bots.seats.waiting.push((bot, game.time.saturating_add(request.delay)));
     } else {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fragbox_guest::cvar;
 
-use super::Outcome;
+use super::{Outcome, Refusal};
 use crate::prelude::*;
 
 /// An IPv4 address of which any part may be `*` or left off.
@@ -12,8 +12,8 @@ use crate::prelude::*;
 struct Mask([Option<u8>; 4]);
 
 impl Mask {
-    fn parse(text: &str) -> Result<Self, String> {
-        let bad = || format!("Bad filter address: {text}");
+    fn parse(text: &str) -> Result<Self, Refusal> {
+        let bad = || Refusal::BadAddress(text.to_owned());
         let mut parts = [None; 4];
         for (index, part) in text.split('.').enumerate() {
             *parts.get_mut(index).ok_or_else(bad)? =
@@ -59,7 +59,7 @@ impl Game {
 }
 
 pub(super) fn add(words: &Words) -> Outcome {
-    let mask = Mask::parse(words.get(1).ok_or("Usage: addip <ip-mask>")?)?;
+    let mask = Mask::parse(words.get(1).ok_or(Refusal::Usage("Usage: addip <ip-mask>"))?)?;
     let mut masks = listed();
     if !masks.contains(&mask) {
         masks.push(mask);
@@ -69,9 +69,10 @@ pub(super) fn add(words: &Words) -> Outcome {
 }
 
 pub(super) fn remove(words: &Words) -> Outcome {
-    let mask = Mask::parse(words.get(1).ok_or("Usage: removeip <ip-mask>")?)?;
+    let mask = Mask::parse(words.get(1).ok_or(Refusal::Usage("Usage: removeip <ip-mask>"))?)?;
     let mut masks = listed();
-    masks.remove(masks.iter().position(|&other| other == mask).ok_or(format!("Didn't find {}.", words.word(1)))?);
+    let index = masks.iter().position(|&other| other == mask);
+    masks.remove(index.ok_or_else(|| Refusal::NotListed(words.word(1).to_owned()))?);
     store(&masks);
     fragbox_guest::log!("Removed.");
     Ok(())

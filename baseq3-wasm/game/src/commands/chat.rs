@@ -1,6 +1,6 @@
 //! Talking.
 
-use super::Outcome;
+use super::{Outcome, Refusal};
 use crate::prelude::*;
 use crate::text;
 
@@ -92,19 +92,23 @@ impl Game {
     #[doc(alias = "Cmd_Tell_f")]
     pub(super) fn tell(&self, speaker: ClientNum, words: &Words) -> Outcome {
         if words.len() < 3 {
-            return Err("Usage: tell <player id> <message>".to_owned());
+            return Err(Refusal::Usage("Usage: tell <player id> <message>"));
         }
-        self.say(speaker, Audience::Private(self.find_client(words.word(1))?), &words.rest(2));
+        self.say(
+            speaker,
+            Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?),
+            &words.rest(2),
+        );
         Ok(())
     }
 
     pub(super) fn give_order(&self, speaker: ClientNum, words: &Words) -> Outcome {
         if words.len() != 3 {
-            return Err(format!("Usage: gc <player id> <order 0-{}>", ORDERS.len() - 1));
+            return Err(Refusal::OrderUsage { last: ORDERS.len() - 1 });
         }
         let number = text::integer(words.word(2));
-        let order = ORDERS.get(number as usize).ok_or(format!("Bad order: {number}"))?;
-        self.say(speaker, Audience::Private(self.find_client(words.word(1))?), order);
+        let order = ORDERS.get(number as usize).ok_or(Refusal::BadOrder(number))?;
+        self.say(speaker, Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?), order);
         Ok(())
     }
 
@@ -114,7 +118,9 @@ impl Game {
         let (audience, phrase) = match (name, killer) {
             ("vtaunt", Some((killer, _))) => (Audience::Private(killer), "death_insult"),
             ("vtaunt", None) => (Audience::Everybody, "taunt"),
-            ("vtell" | "votell", _) => (Audience::Private(self.find_client(words.word(1))?), words.word(2)),
+            ("vtell" | "votell", _) => {
+                (Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?), words.word(2))
+            }
             ("vsay_team" | "vosay_team", _) => (self.audience_in_this_mode(Audience::Team), words.word(1)),
             _ => (Audience::Everybody, words.word(1)),
         };

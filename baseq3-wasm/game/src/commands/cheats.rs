@@ -2,20 +2,20 @@
 
 use fragbox_guest::cvar;
 
-use super::Outcome;
+use super::{Outcome, Refusal};
 use crate::prelude::*;
 use crate::text;
 
 impl Game {
     pub(super) fn cheat(&mut self, client: ClientNum, name: &str, words: &Words) -> Outcome {
         if cvar::integer("sv_cheats") == 0 {
-            return Err("Cheats are not enabled on this server.".to_owned());
+            return Err(Refusal::CheatsAreOff);
         }
         if name == "setviewpos" {
             return self.set_view_position(client, words);
         }
         if self.tables[client].health() <= 0 {
-            return Err("You must be alive to use this command.".to_owned());
+            return Err(Refusal::NotAlive);
         }
         let life = &mut self.clients[client].life;
         let (label, switch) = match name {
@@ -32,14 +32,14 @@ impl Game {
     }
 
     fn set_view_position(&mut self, client: ClientNum, words: &Words) -> Outcome {
-        let [_, x, y, z, yaw] = &words[..] else { return Err("usage: setviewpos x y z yaw".to_owned()) };
+        let [_, x, y, z, yaw] = &words[..] else { return Err(Refusal::Usage("usage: setviewpos x y z yaw")) };
         self.teleport(client, Vec3::from([x, y, z].map(|word| text::number(word))), Vec3::Y * text::number(yaw));
         Ok(())
     }
 
     fn take_level_shot(&mut self, client: ClientNum) -> Outcome {
         if !self.clients[client].profile.is_local {
-            return Err("The levelshot command must be executed by a local client".to_owned());
+            return Err(Refusal::NotLocal);
         }
         self.move_to_intermission(client);
         self.send(client, "clientLevelShot");
@@ -67,7 +67,7 @@ impl Game {
             "defend" => *player.persistent_mut(Persistent::Defends) += 1,
             "assist" => *player.persistent_mut(Persistent::Assists) += 1,
             name => self
-                .give_item(client, Item::from_name(name, dialect).ok_or(format!("There is no item called {name}."))?),
+                .give_item(client, Item::from_name(name, dialect).ok_or_else(|| Refusal::NoSuchItem(name.to_owned()))?),
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use fragbox_guest::{client, state};
 
 use super::chat::MAX_MESSAGE;
-use super::{Outcome, bans};
+use super::{Outcome, Refusal, bans};
 use crate::prelude::*;
 use crate::{bots, text};
 
@@ -20,7 +20,7 @@ impl Game {
         })
     }
 
-    fn run_console_command(&mut self, words: &Words) -> Result<bool, String> {
+    fn run_console_command(&mut self, words: &Words) -> Result<bool, Refusal> {
         let is_openarena = self.is_openarena();
         match words.word(0).to_ascii_lowercase().as_str() {
             "entitylist" => self.list_entities(),
@@ -46,8 +46,8 @@ impl Game {
     }
 
     fn force_team(&mut self, words: &Words) -> Outcome {
-        let [_, name, wish, ..] = &words[..] else { return Err("Usage: forceteam <player> <team>".to_owned()) };
-        let client = self.find_client(name)?;
+        let [_, name, wish, ..] = &words[..] else { return Err(Refusal::Usage("Usage: forceteam <player> <team>")) };
+        let client = self.find_client(name).map_err(Refusal::NoSuchPlayer)?;
         let (team, view) = self.place_for(client, wish);
         self.set_team(client, team, view);
         Ok(())

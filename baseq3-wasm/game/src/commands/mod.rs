@@ -6,11 +6,12 @@ mod cheats;
 mod console;
 mod player;
 mod proposal;
+mod refusal;
 mod vote;
 
 pub use chat::Audience;
 pub use proposal::Ballot;
+use refusal::Refusal;
 pub(crate) use vote::Votes;
 
-/// The error is a line for whoever typed the command.
-type Outcome = Result<(), String>;
+type Outcome = Result<(), Refusal>;

@@ -2,7 +2,7 @@
 
 use fragbox_guest::client;
 
-use super::{Audience, Outcome};
+use super::{Audience, Outcome, Refusal};
 use crate::client::{Presence, View};
 use crate::modes::spaced;
 use crate::prelude::*;
@@ -10,6 +10,10 @@ use crate::text;
 
 const TEAM_CHANGE_INTERVAL: i32 = 5000;
 const MAPS_ON_A_PAGE: usize = 10;
+
+pub(super) fn team_title(team: Team) -> &'static str {
+    ["Free", "Red", "Blue", "Spectator"][team.index()]
+}
 
 impl Game {
     #[doc(alias = "ClientCommand")]
@@ -20,7 +24,7 @@ impl Game {
             return;
         }
         if let Err(reason) = self.run_client_command(client, words) {
-            self.print(client, &reason);
+            self.print(client, &reason.to_string());
         }
     }
 
@@ -43,7 +47,9 @@ impl Game {
             "kill" => self.commit_suicide(client),
             "team" => self.team_command(client, words)?,
             "teamtask" => self.set_team_task(client, text::integer(words.word(1))),
-            "follow" if words.len() > 1 => self.follow(client, self.find_client(words.word(1))?),
+            "follow" if words.len() > 1 => {
+                self.follow(client, self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?)
+            }
             "follow" => self.stop_following(client),
             "freespectator" if is_openarena => self.stop_following(client),
             "follownext" => self.follow_in_turn(client, 1),
@@ -58,7 +64,7 @@ impl Game {
             "teamvote" => self.cast_team_vote(client, words.word(1))?,
             "gc" => self.give_order(client, words)?,
             "stats" => self.print(client, &format!("Accuracy: {}%", self.clients[client].accuracy.percent())),
-            _ => return Err(format!("unknown cmd {}", words.word(0))),
+            _ => return Err(Refusal::UnknownCommand(words.word(0).to_owned())),
         }
         Ok(())
     }
@@ -71,16 +77,15 @@ impl Game {
 
     #[doc(alias = "Cmd_Team_f")]
     fn team_command(&mut self, client: ClientNum, words: &Words) -> Outcome {
-        let title = |team| ["Free", "Red", "Blue", "Spectator"][Team::index(team)];
         if words.len() != 2 {
-            return Err(format!("{} team", title(self.team(client))));
+            return Err(Refusal::StaysOnTeam(self.team(client)));
         }
         if self.within(TEAM_CHANGE_INTERVAL, self.clients[client].changed_team_at) {
-            return Err("May not switch teams more than once per 5 seconds.".to_owned());
+            return Err(Refusal::SwitchedTooSoon);
         }
         let (team, view) = self.place_for(client, words.word(1));
         if self.would_unbalance(client, team) {
-            self.centre_print(client, &format!("{} team has too many players.\n", title(team)));
+            self.centre_print(client, &format!("{} team has too many players.\n", team_title(team)));
         } else if self.change_team(client, team, view) {
             self.clients[client].changed_team_at = Some(self.time);
         }

@@ -2,6 +2,7 @@
 
 use fragbox_guest::{client, console, cvar};
 
+use super::Refusal;
 use crate::hooks::ModId;
 use crate::prelude::*;
 use crate::{settings, text};
@@ -87,10 +88,10 @@ impl Game {
         list.split('/').flat_map(entries).fold(0, |flags, (_, bit)| flags | bit)
     }
 
-    pub(super) fn proposal_by_mod(&mut self, caller: ClientNum, words: &[String]) -> Option<Result<Proposal, String>> {
+    pub(super) fn proposal_by_mod(&mut self, caller: ClientNum, words: &[String]) -> Option<Result<Proposal, Refusal>> {
         self.ask_mods(|running, game| match running.vote_called(game, caller, &words.iter().collect()) {
             Ballot::Usual => None,
-            Ballot::Refuse(reason) => Some(Err(reason)),
+            Ballot::Refuse(reason) => Some(Err(Refusal::ByMod(reason))),
             Ballot::Open(question) => {
                 let question = format!("{:.MAX_QUESTION$}", text::plain(&question));
                 Some(Ok(Proposal::OfMod { sponsor: game.hooks.acting(), words: words.to_vec(), question }))
@@ -98,35 +99,33 @@ impl Game {
         })
     }
 
-    /// Reads the words after `callvote`. The error is for the caller.
-    pub(super) fn read_proposal(&self, subject: &str, argument: &str) -> Result<Proposal, String> {
+    /// Reads the words after `callvote`.
+    pub(super) fn read_proposal(&self, subject: &str, argument: &str) -> Result<Proposal, Refusal> {
         let limits = &self.openarena;
         let proposal = match subject.to_ascii_lowercase().as_str() {
             "map_restart" => Ok(Proposal::Restart),
-            "nextmap" if cvar::text("nextmap").is_empty() => Err("nextmap not set."),
+            "nextmap" if cvar::text("nextmap").is_empty() => Err(Refusal::NoNextMap),
             "nextmap" => Ok(Proposal::NextMap),
             "map" if is_map_name(argument) && files::exists(&format!("maps/{argument}.bsp")) => {
                 Ok(Proposal::Map(argument.to_owned()))
             }
-            "map" => Err("Map is not available."),
-            "g_gametype" => self.votable_game_type(argument).map(Proposal::GameType).ok_or("Invalid gametype."),
-            "kick" | "clientkick" => match self.find_client(argument)? {
-                host if self.clients[host].profile.is_local && !self.clients[host].is_bot => {
-                    Err("Cannot kick host player.")
-                }
+            "map" => Err(Refusal::NoSuchMap),
+            "g_gametype" => self.votable_game_type(argument).map(Proposal::GameType).ok_or(Refusal::BadGameType),
+            "kick" | "clientkick" => match self.find_client(argument).map_err(Refusal::NoSuchPlayer)? {
+                host if self.clients[host].profile.is_local && !self.clients[host].is_bot => Err(Refusal::KicksHost),
                 guest => Ok(Proposal::Kick(guest)),
             },
             "g_dowarmup" => Ok(Proposal::Warmup(text::integer(argument) != 0)),
             "timelimit" => limit_within(argument, limits.vote_min_time.get(), limits.vote_max_time.get())
                 .map(Proposal::TimeLimit)
-                .ok_or("Cannot set timelimit."),
+                .ok_or(Refusal::BadLimit("timelimit")),
             "fraglimit" => limit_within(argument, limits.vote_min_frags.get(), limits.vote_max_frags.get())
                 .map(Proposal::FragLimit)
-                .ok_or("Cannot set fraglimit."),
+                .ok_or(Refusal::BadLimit("fraglimit")),
             "shuffle" if self.is_openarena() && self.game_type.has_teams() => Ok(Proposal::Shuffle),
-            _ => Err(USAGE),
+            _ => Err(Refusal::Usage(USAGE)),
         }?;
-        if self.allows_vote_on(subject) { Ok(proposal) } else { Err("Not allowed here.".to_owned()) }
+        if self.allows_vote_on(subject) { Ok(proposal) } else { Err(Refusal::SubjectNotAllowed) }
     }
 
     fn votable_game_type(&self, number: &str) -> Option<GameType> {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use baseq3_rules::DmFlags;
 use fragbox_guest::configstring;
 
-use super::Outcome;
 use super::proposal::Proposal;
+use super::{Outcome, Refusal};
 use crate::prelude::*;
 
 const DURATION: i32 = 30_000;
@@ -42,7 +42,7 @@ fn configstrings(electorate: Team) -> [usize; 4] {
 }
 
 /// What messages call an electorate's vote, within a sentence and at its start.
-fn titles(electorate: Team) -> (&'static str, &'static str) {
+pub(super) fn titles(electorate: Team) -> (&'static str, &'static str) {
     if electorate == Team::Free { ("vote", "Vote") } else { ("team vote", "Team vote") }
 }
 
@@ -59,7 +59,7 @@ impl Game {
         let allowed = if self.is_openarena() { self.openarena.max_votes.get() } else { MAX_CALLED };
         self.check_may_call(caller, Team::Free, allowed > 0 && self.clients[caller].votes_called >= allowed)?;
         if self.votes.passed.is_some() {
-            return Err("A vote is already in progress.".to_owned());
+            return Err(Refusal::VoteInProgress(Team::Free));
         }
         let by_mod = self.proposal_by_mod(caller, &words[1..]);
         let proposal = by_mod.unwrap_or_else(|| self.read_proposal(words.word(1), &words.rest(2)))?;
@@ -71,31 +71,30 @@ impl Game {
     pub(super) fn call_team_vote(&mut self, caller: ClientNum, words: &Words) -> Outcome {
         let team = self.team(caller);
         if team == Team::Free {
-            return Err("Can only be used in team games.".to_owned());
+            return Err(Refusal::NotATeamGame);
         }
         self.check_may_call(caller, team, self.clients[caller].team_votes_called >= MAX_CALLED)?;
         if !words.word(1).eq_ignore_ascii_case("leader") {
-            return Err("Invalid vote string.\nTeam vote commands are: leader <player>.".to_owned());
+            return Err(Refusal::Usage("Invalid vote string.\nTeam vote commands are: leader <player>."));
         }
         let name = words.rest(2);
         let candidate = if name.is_empty() { Ok(caller) } else { self.find_client(&name) };
         let candidate = candidate.ok().filter(|&candidate| self.team(candidate) == team);
-        let candidate = candidate.ok_or(format!("{name} is not a valid player on your team."))?;
+        let candidate = candidate.ok_or_else(|| Refusal::NotATeamMate(name.to_string()))?;
         self.clients[caller].team_votes_called += 1;
         self.open_vote(caller, team, Proposal::Leader(candidate));
         Ok(())
     }
 
     fn check_may_call(&self, caller: ClientNum, electorate: Team, has_used_all: bool) -> Outcome {
-        let (vote, _) = titles(electorate);
         if !self.settings.allow_vote.get() {
-            Err("Voting not allowed here.".to_owned())
+            Err(Refusal::VotingIsOff)
         } else if self.votes.open.contains_key(&electorate) {
-            Err(format!("A {vote} is already in progress."))
+            Err(Refusal::VoteInProgress(electorate))
         } else if has_used_all {
-            Err(format!("You have called the maximum number of {vote}s."))
+            Err(Refusal::TooManyVotes(electorate))
         } else if self.is_spectator(caller) {
-            Err("Not allowed to call a vote as spectator.".to_owned())
+            Err(Refusal::SpectatorCalls)
         } else {
             Ok(())
         }
@@ -126,16 +125,17 @@ impl Game {
 
     #[doc(alias = "Cmd_Vote_f")]
     pub(super) fn cast_vote(&mut self, voter: ClientNum, electorate: Team, answer: &str) -> Outcome {
-        let (name, capitalised) = titles(electorate);
+        let (_, capitalised) = titles(electorate);
         let is_spectator = self.is_spectator(voter);
-        let vote = self.votes.open.get_mut(&electorate).ok_or(format!("No {name} in progress."))?;
+        let vote = self.votes.open.get_mut(&electorate).ok_or(Refusal::NoVote(electorate))?;
         if vote.yes.contains(voter) || vote.no.contains(voter) {
-            return Err(format!("{capitalised} already cast."));
+            return Err(Refusal::AlreadyVoted(electorate));
         }
         if is_spectator {
-            return Err("Not allowed to vote as spectator.".to_owned());
+            return Err(Refusal::SpectatorVotes);
         }
-        if answer.starts_with(['y', 'Y', '1']) { &mut vote.yes } else { &mut vote.no }.insert(voter);
+        let side = if answer.starts_with(['y', 'Y', '1']) { &mut vote.yes } else { &mut vote.no };
+        side.insert(voter);
         self.print(voter, &format!("{capitalised} cast."));
         self.publish_counts();
         Ok(())
@@ -143,7 +143,7 @@ impl Game {
 
     pub(super) fn cast_team_vote(&mut self, voter: ClientNum, answer: &str) -> Outcome {
         match self.team(voter) {
-            Team::Free => Err("No team vote in progress.".to_owned()),
+            Team::Free => Err(Refusal::NoTeamVote),
             team => self.cast_vote(voter, team, answer),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use fragbox_guest::{StaticEntity, configstring, cvar};
 
 use crate::client::SpawnPoint;
+use crate::level::StartError;
 use crate::prelude::*;
 use crate::{map, team_arena, text};
 
@@ -25,12 +26,12 @@ type Spawner = fn(&mut Game, EntityNum, &SpawnArgs) -> Spawned;
 const SPAWNERS: [Spawner; 4] = [Game::spawn_place, Game::spawn_item, map::spawn, team_arena::spawn];
 
 impl Game {
-    /// The error says why the map cannot be played.
     #[doc(alias = "G_SpawnEntitiesFromString")]
-    pub(crate) fn spawn_map(&mut self) -> Result<(), String> {
-        let mut entities = fragbox_guest::map::entities()?.into_iter().map(SpawnArgs);
+    pub(crate) fn spawn_map(&mut self) -> Result<(), StartError> {
+        let mut entities =
+            fragbox_guest::map::entities().map_err(StartError::BadEntityText)?.into_iter().map(SpawnArgs);
         let world = entities.next().filter(|args| args.classname().eq_ignore_ascii_case("worldspawn"));
-        self.spawn_world(&world.ok_or("the map's first entity is not worldspawn")?);
+        self.spawn_world(&world.ok_or(StartError::NoWorldspawn)?);
 
         let (dialect, game_type) = (self.dialect, self.game_type);
         let mut models = BTreeMap::new();

@@ -9,14 +9,14 @@ use fragbox_assets::script::material_name;
 use image::imageops::{FilterType, resize};
 use image::{ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
 
-use super::{MAX_NAMES, read};
+use super::{LoadError, MAX_NAMES, read};
 
 const MAX_FILE_SIZE: usize = 64 << 20;
 const MAX_SIDE: u32 = 4096;
 /// Of all textures together. One counts as the size of its file, if that is more.
-const MAX_BYTES: usize = 1 << 30;
+pub(super) const MAX_BYTES: usize = 1 << 30;
 /// Unreadable images need a limit of their own: each takes time but no memory, and one map or model can name thousands.
-const MAX_UNREADABLE: usize = 64;
+pub(super) const MAX_UNREADABLE: usize = 64;
 /// In the order in which they stand in for one another.
 const FORMATS: [(&str, ImageFormat); 4] =
     [("tga", ImageFormat::Tga), ("jpg", ImageFormat::Jpeg), ("jpeg", ImageFormat::Jpeg), ("png", ImageFormat::Png)];
@@ -59,7 +59,7 @@ pub struct Upload {
 
 pub struct Images {
     /// By path, and whether it has mipmaps.
-    known: HashMap<(String, bool), Result<ImageId, String>>,
+    known: HashMap<(String, bool), Result<ImageId, LoadError>>,
     bytes: usize,
     unreadable: usize,
     pub uploads: Vec<Upload>,
@@ -75,16 +75,16 @@ impl Default for Images {
 
 impl Images {
     /// The error is a clause that names the file.
-    pub fn load(&mut self, files: &SearchPath, path: &str, has_mipmaps: bool) -> Result<ImageId, String> {
+    pub fn load(&mut self, files: &SearchPath, path: &str, has_mipmaps: bool) -> Result<ImageId, LoadError> {
         let key = (path.to_ascii_lowercase(), has_mipmaps);
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
         if self.known.len() >= MAX_NAMES || self.bytes >= MAX_BYTES {
-            return Err(format!("{path} is past the limit of {MAX_NAMES} images or {} MiB", MAX_BYTES >> 20));
+            return Err(LoadError::TooManyImages(path.to_owned()));
         }
         if self.unreadable >= MAX_UNREADABLE {
-            return Err(format!("{path} is not tried, after {MAX_UNREADABLE} unreadable images"));
+            return Err(LoadError::TooManyBadImages(path.to_owned()));
         }
         let image = ImageId((ImageId::FIRST_LOADED + self.known.len()) as u16);
         let loaded = self.find(files, &key.0).map(|(pixels, file_size)| {
@@ -99,7 +99,7 @@ impl Images {
     }
 
     /// The picture at a path, or else one that differs only in its format, and the size of its file.
-    fn find(&mut self, files: &SearchPath, path: &str) -> Result<(RgbaImage, usize), String> {
+    fn find(&mut self, files: &SearchPath, path: &str) -> Result<(RgbaImage, usize), LoadError> {
         let stem = material_name(path.as_bytes());
         let mut formats = FORMATS;
         formats.sort_by_key(|(extension, _)| path.rsplit('.').next() != Some(extension));
@@ -110,15 +110,15 @@ impl Images {
             let file_size = file.as_ref().map_or(0, Vec::len);
             match file.and_then(|file| decode(file, format)) {
                 Ok(pixels) => return Ok((pixels, file_size)),
-                Err(why) => problem = problem.or(Some(format!("{candidate} is unreadable: {why}"))),
+                Err(why) => problem = problem.or(Some(LoadError::BadImage { path: candidate, why: Box::new(why) })),
             }
             self.unreadable += 1;
         }
-        Err(problem.unwrap_or_else(|| format!("there is no image {path}")))
+        Err(problem.unwrap_or_else(|| LoadError::NoImage(path.to_owned())))
     }
 }
 
-fn decode(mut file: Vec<u8>, format: ImageFormat) -> Result<RgbaImage, String> {
+fn decode(mut file: Vec<u8>, format: ImageFormat) -> Result<RgbaImage, LoadError> {
     if let (ImageFormat::Tga, Some(descriptor)) = (format, file.get_mut(17)) {
         // The stock client reads every TGA from the bottom up, and art is made to look right there.
         *descriptor &= !0x30;
@@ -128,8 +128,8 @@ fn decode(mut file: Vec<u8>, format: ImageFormat) -> Result<RgbaImage, String> {
     limits.max_image_height = Some(MAX_SIDE);
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(limits);
-    let pixels = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
-    if pixels.is_empty() { Err("it has no pixels".into()) } else { Ok(pixels) }
+    let pixels = reader.decode().map_err(LoadError::unreadable)?.into_rgba8();
+    if pixels.is_empty() { Err(LoadError::NoPixels) } else { Ok(pixels) }
 }
 
 /// Software drivers wrap such textures with a mask, and compile a second shader for any others.
@@ -175,7 +175,7 @@ mod tests {
         let files = holding("a/b.png", encoded([6, 2], ImageFormat::Png));
         let mut images = Images::default();
         let image = images.load(&files, "A/b.tga", true).unwrap();
-        assert_eq!(images.load(&files, "a/B.tga", true), Ok(image));
+        assert_eq!(images.load(&files, "a/B.tga", true).unwrap(), image);
         let [_, upload] = images.uploads.as_slice() else { panic!("the placeholder and one more") };
         assert_eq!(
             upload.levels.iter().map(RgbaImage::dimensions).collect::<Vec<_>>(),
@@ -186,7 +186,9 @@ mod tests {
     #[test]
     fn a_picture_past_the_limit_is_refused_by_name() {
         let files = holding("wide.png", encoded([MAX_SIDE + 1, 1], ImageFormat::Png));
-        assert!(Images::default().load(&files, "wide", true).unwrap_err().starts_with("wide.png is unreadable"));
+        assert!(
+            Images::default().load(&files, "wide", true).unwrap_err().to_string().starts_with("wide.png is unreadable")
+        );
     }
 
     #[test]
@@ -194,7 +196,10 @@ mod tests {
         let files = holding("bad.png", b"junk".into());
         let mut images = Images::default();
         let errors = (0..1000).map(|number| images.load(&files, &format!("bad.{number}"), true).unwrap_err());
-        assert_eq!(errors.filter(|error| error.starts_with("bad.png is unreadable")).count(), MAX_UNREADABLE);
+        assert_eq!(
+            errors.filter(|error| error.to_string().starts_with("bad.png is unreadable")).count(),
+            MAX_UNREADABLE
+        );
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Everything that is registered: images, materials, models and skins.
 
+mod error;
 mod font;
 mod images;
 mod material;
@@ -9,6 +10,7 @@ mod registry;
 
 use std::collections::HashSet;
 
+pub use error::LoadError;
 use fragbox_assets::script::ScriptLibrary;
 use fragbox_assets::{GamePath, SearchPath};
 pub use images::{ImageId, Images, Texture, Upload};
@@ -73,13 +75,13 @@ impl Warnings {
 }
 
 /// A file's bytes; `None` if there is no such file.
-pub fn read(files: &SearchPath, path: impl AsRef<[u8]>, limit: usize) -> Option<Result<Vec<u8>, String>> {
-    Some(files.find(&GamePath::new(path).ok()?)?.read(limit).map_err(|error| error.to_string()))
+pub fn read(files: &SearchPath, path: impl AsRef<[u8]>, limit: usize) -> Option<Result<Vec<u8>, LoadError>> {
+    Some(files.find(&GamePath::new(path).ok()?)?.read(limit).map_err(LoadError::unreadable))
 }
 
 /// As [`read`], where a missing file is an error like any other.
-pub fn require(files: &SearchPath, path: impl AsRef<[u8]>, limit: usize) -> Result<Vec<u8>, String> {
-    read(files, path, limit).unwrap_or_else(|| Err("there is no such file".into()))
+pub fn require(files: &SearchPath, path: impl AsRef<[u8]>, limit: usize) -> Result<Vec<u8>, LoadError> {
+    read(files, path, limit).unwrap_or_else(|| Err(LoadError::NoFile))
 }
 
 fn is_name(name: &[u8]) -> bool {

@@ -12,7 +12,7 @@ use fragbox_assets::script::material_name;
 use glam::{Vec2, Vec3, Vec3A};
 
 use super::registry::Found;
-use super::{Content, MAX_NAMES, MaterialId, Usage, is_name, read, require};
+use super::{Content, LoadError, MAX_NAMES, MaterialId, Usage, is_name, read, require};
 use crate::draw_list::DrawList;
 
 /// Of all model files together.
@@ -198,7 +198,7 @@ impl Content {
 
     fn keep<T>(
         &mut self,
-        loaded: Result<T, String>,
+        loaded: Result<T, LoadError>,
         what: std::fmt::Arguments,
         list: fn(&mut Models) -> &mut Vec<T>,
     ) -> i32 {
@@ -208,13 +208,13 @@ impl Content {
         list.len() as i32
     }
 
-    fn load_skin(&mut self, path: &[u8]) -> Result<Skin, String> {
+    fn load_skin(&mut self, path: &[u8]) -> Result<Skin, LoadError> {
         let pairs = parse_skin(&require(&self.files, path, MAX_SKIN_SIZE)?).into_iter();
         let skin: Skin = pairs.map(|(part, name)| (part, self.find_material(name.as_bytes(), Usage::Model))).collect();
-        if skin.is_empty() { Err("it names no surface".into()) } else { Ok(skin) }
+        if skin.is_empty() { Err(LoadError::NoSurface) } else { Ok(skin) }
     }
 
-    fn load_levels(&mut self, stem: &str) -> Result<Vec<Animated>, String> {
+    fn load_levels(&mut self, stem: &str) -> Result<Vec<Animated>, LoadError> {
         let mut levels = Vec::new();
         for suffix in DETAIL_SUFFIXES {
             let limit = Md3::MAX_FILE_SIZE.min(MAX_BYTES - self.models.bytes);
@@ -225,11 +225,11 @@ impl Content {
                 Err(why) => self.warnings.add(format!("model {stem}{suffix}.md3: {why}")),
             }
         }
-        if levels.is_empty() { Err("there is no such file".into()) } else { Ok(levels) }
+        if levels.is_empty() { Err(LoadError::NoFile) } else { Ok(levels) }
     }
 
-    fn load_level(&mut self, file: &[u8]) -> Result<Animated, String> {
-        let mut md3 = Md3::parse(file).map_err(|error| error.to_string())?;
+    fn load_level(&mut self, file: &[u8]) -> Result<Animated, LoadError> {
+        let mut md3 = Md3::parse(file).map_err(LoadError::unreadable)?;
         self.models.bytes += file.len();
         let parts = std::mem::take(&mut md3.surfaces).into_iter().map(|surface| self.part(surface)).collect();
         Ok(Animated { md3, parts })

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use fragbox_assets::script::{AlphaGen, Blend, ColourGen, Coordinates, Map, Script, Sides, Stage, material_name};
 
 use super::material::{Layer, Material, MaterialId};
-use super::{Content, ImageId, MAX_NAMES, Texture, is_name, passes};
+use super::{Content, ImageId, LoadError, MAX_NAMES, Texture, is_name, passes};
 use crate::draw_list::{DrawList, Uniforms};
-use crate::pipeline::{DepthTest, MAX_LAYERS, MAX_PIPELINES, PipelineId};
+use crate::pipeline::{DepthTest, MAX_LAYERS, PipelineId};
 
 /// The endings of a sky box's pictures, towards +x, -x, +y, -y, +z and -z.
 const SKY_FACES: [&str; 6] = ["rt", "lf", "bk", "ft", "up", "dn"];
@@ -115,7 +115,7 @@ impl Content {
         }
         let made = match self.scripts.find(&key.0) {
             Some(Ok(script)) => self.add_script(script, usage, DepthTest::NoFurther),
-            Some(Err(error)) => Err(error.to_string()),
+            Some(Err(error)) => Err(LoadError::unreadable(error)),
             None => {
                 let depth_test = if usage.is_picture() { DepthTest::Always } else { DepthTest::NoFurther };
                 self.add_script(bare_image(&String::from_utf8_lossy(name), usage), usage, depth_test)
@@ -141,7 +141,7 @@ impl Content {
         }
     }
 
-    fn add_script(&mut self, mut script: Script, usage: Usage, depth_test: DepthTest) -> Result<MaterialId, String> {
+    fn add_script(&mut self, mut script: Script, usage: Usage, depth_test: DepthTest) -> Result<MaterialId, LoadError> {
         let has_mipmaps = !script.no_mipmaps;
         let layers = take(&mut script.stages).into_iter().map(|stage| self.layer(stage, usage, has_mipmaps));
         let layers = layers.collect::<Result<_, _>>()?;
@@ -166,23 +166,23 @@ impl Content {
             .unwrap_or_default()
     }
 
-    fn layer(&mut self, mut stage: Stage, usage: Usage, has_mipmaps: bool) -> Result<Layer, String> {
+    fn layer(&mut self, mut stage: Stage, usage: Usage, has_mipmaps: bool) -> Result<Layer, LoadError> {
         let (textures, rate) = match take(&mut stage.map) {
             Map::Lightmap if usage == Usage::Lightmapped => (vec![Texture::plain(ImageId::LIGHTMAPS)], 0.0),
             Map::Lightmap | Map::White => (Vec::new(), 0.0),
             Map::Images { paths, rate, clamped } => {
                 let images = paths.iter().map(|path| self.images.load(&self.files, path, has_mipmaps));
                 let textures = images.map(|image| Ok(Texture { image: image?, is_clamped: clamped, has_mipmaps }));
-                (textures.collect::<Result<_, String>>()?, rate)
+                (textures.collect::<Result<_, LoadError>>()?, rate)
             }
         };
         Ok(Layer { stage, textures, rate })
     }
 
-    fn add(&mut self, script: Script, layers: Vec<Layer>, depth_test: DepthTest) -> Result<MaterialId, String> {
-        let id = u16::try_from(self.materials.all.len()).map_err(|_| "there are too many materials")?;
-        let material = passes::plan(script, layers, depth_test, &mut self.pipelines)
-            .ok_or_else(|| format!("it is past the limit of {MAX_PIPELINES} pipelines"))?;
+    fn add(&mut self, script: Script, layers: Vec<Layer>, depth_test: DepthTest) -> Result<MaterialId, LoadError> {
+        let id = u16::try_from(self.materials.all.len()).map_err(|_| LoadError::TooManyMaterials)?;
+        let material =
+            passes::plan(script, layers, depth_test, &mut self.pipelines).ok_or(LoadError::TooManyPipelines)?;
         self.materials.all.push(Material { identity_light: self.identity_light, ..material });
         Ok(MaterialId(id))
     }

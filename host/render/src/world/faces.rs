@@ -10,7 +10,7 @@ use image::{Rgba, RgbaImage};
 use super::light::brighten;
 use super::patch::Subdivisions;
 use super::{Face, World};
-use crate::content::{Content, ImageId, MaterialId, Upload, Usage};
+use crate::content::{Content, ImageId, LoadError, MaterialId, Upload, Usage};
 
 const MAX_VERTICES: usize = 1 << 22;
 /// Surfaces that name a later one are lit by their vertices.
@@ -47,7 +47,7 @@ impl Atlas {
 }
 
 impl World {
-    pub(super) fn add_faces(&mut self, content: &mut Content) -> Result<(), String> {
+    pub(super) fn add_faces(&mut self, content: &mut Content) -> Result<(), LoadError> {
         let atlas = Atlas::new(self.bsp.lightmaps.len());
         let subdivisions = Subdivisions::new(&self.bsp);
         for number in 0..self.bsp.surfaces.len() {
@@ -55,7 +55,7 @@ impl World {
             let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
             self.add_triangles(&surface, &subdivisions);
             if self.vertices.len() > MAX_VERTICES {
-                return Err(format!("it has over {MAX_VERTICES} vertices to draw"));
+                return Err(LoadError::TooManyVertices { limit: MAX_VERTICES });
             }
             let page = if surface.kind != SurfaceKind::TRIANGLES { atlas.page(surface.lightmap) } else { None };
             for vertex in &mut self.vertices[first_vertex..] {

@@ -19,7 +19,7 @@ pub use marks::Marks;
 pub use patch::grid_indices;
 pub use visibility::{Cell, Sight};
 
-use crate::content::{Content, MaterialId};
+use crate::content::{Content, LoadError, MaterialId};
 
 pub struct World {
     pub bsp: Bsp,
@@ -49,7 +49,7 @@ pub struct Face {
 pub struct FogId(pub u8);
 
 impl World {
-    pub fn new(bsp: Bsp, content: &mut Content) -> Result<Self, String> {
+    pub fn new(bsp: Bsp, content: &mut Content) -> Result<Self, LoadError> {
         let fogs = fog::volumes(&bsp, content);
         let grid = LightGrid::new(&bsp, content.identity_light);
         let mut world = Self { bsp, faces: Vec::new(), vertices: Vec::new(), indices: Vec::new(), fogs, grid };
