@@ -12,6 +12,7 @@ mod items;
 mod lineups;
 mod log;
 mod machinery;
+mod mod_calls;
 mod mod_entities;
 mod mod_rules;
 mod modes;

@@ -7,12 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use baseq3_cgame::prelude::RefEntity;
+use baseq3_cgame::prelude::{RefEntity, Vec3};
 use fragbox_assets::SearchPath;
 use fragbox_mapgen::MapBuilder;
 use fragbox_module::Program;
 use fragbox_server::{GameChoice, Server};
-use fragbox_session::{CgameChoice, Config, Devices, Event, Screen, Session, Setup, Show};
+use fragbox_session::{CgameChoice, Config, Devices, Event, Key, Mix, Screen, Session, Setup, Show, Speakers, Voice};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -21,6 +21,8 @@ const FRAME: Duration = Duration::from_millis(20);
 pub struct Picture {
     /// Each with the name of its model.
     pub entities: Vec<(String, RefEntity)>,
+    /// The shaders of its 2D pictures.
+    pub shaders: Vec<String>,
     /// Without spaces, since they are not drawn.
     letters: String,
 }
@@ -59,6 +61,11 @@ impl Screen for Recorder {
         self.register_model(name)
     }
 
+    /// The ambient light is the point itself.
+    fn light_for_point(&self, point: Vec3) -> Option<[Vec3; 3]> {
+        Some([point, Vec3::splat(200.0), Vec3::Z])
+    }
+
     fn begin_frame(&mut self, _: i32) {
         self.picture.take();
     }
@@ -72,13 +79,42 @@ impl Screen for Recorder {
     }
 
     fn draw_picture(&mut self, _: [f32; 4], [s, t, ..]: [f32; 4], shader: i32) {
+        self.picture.borrow_mut().shaders.push(self.name_of(shader).to_owned());
         if !self.is_shadow && self.name_of(shader) == "gfx/2d/bigchars" {
             self.picture.borrow_mut().letters.push(char::from((t * 256.0 + s * 16.0) as u8));
         }
     }
 }
 
+/// Speakers that note the text of each sound's file as it starts to play.
+#[derive(Default)]
+struct Ear {
+    files: Vec<String>,
+    heard: Rc<RefCell<Vec<String>>>,
+}
+
+impl Speakers for Ear {
+    fn load(&mut self, file: Vec<u8>) -> Result<usize, String> {
+        self.files.push(String::from_utf8_lossy(&file).into());
+        Ok(self.files.len() - 1)
+    }
+
+    fn reset(&mut self) {
+        self.files.clear();
+    }
+
+    fn play(&mut self, clip: usize, _: bool, _: Mix) -> Option<Box<dyn Voice>> {
+        self.heard.borrow_mut().push(self.files[clip].clone());
+        None
+    }
+
+    fn stream(&mut self, _: Vec<u8>, _: bool, _: Mix) -> Result<Box<dyn Voice>, String> {
+        Err("it plays no music".into())
+    }
+}
+
 struct Seat {
+    heard: Rc<RefCell<Vec<String>>>,
     session: Session,
     picture: Rc<RefCell<Picture>>,
 }
@@ -117,8 +153,10 @@ impl Lan {
         };
         let screen = Box::<Recorder>::default();
         let picture = screen.picture.clone();
-        let session = Setup::new(config).unwrap().start(Devices { screen, speakers: None });
-        self.seats.push(Seat { session, picture });
+        let ear = Box::<Ear>::default();
+        let heard = ear.heard.clone();
+        let session = Setup::new(config).unwrap().start(Devices { screen, speakers: Some(ear) });
+        self.seats.push(Seat { heard, session, picture });
         self.run(3000);
         assert!(self.seats.iter().all(|seat| seat.session.is_in_game()));
     }
@@ -127,6 +165,17 @@ impl Lan {
     pub fn console(&mut self, player: usize, line: &str) {
         self.seats[player].session.handle_console(line.as_bytes());
         self.run(300);
+    }
+
+    /// Has a player hold a key down, and gives it time to take effect.
+    pub fn press(&mut self, player: usize, key: &str) {
+        self.seats[player].session.handle_key_down(Key::named(key), "");
+        self.run(300);
+    }
+
+    /// The text of each sound's file that has been played to a player.
+    pub fn heard(&self, player: usize) -> Vec<String> {
+        self.seats[player].heard.borrow().clone()
     }
 
     pub fn picture(&self, player: usize) -> Ref<'_, Picture> {
