@@ -2,6 +2,7 @@
 
 mod binary;
 mod client;
+mod golden;
 mod hosting;
 mod kit;
 mod limits;

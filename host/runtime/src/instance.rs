@@ -129,6 +129,8 @@ impl Instance for WasmInstance {
         let exports = Rc::clone(self.0.data().exports());
         let memory = exports.memory.data(&self.0);
         if image.memory.len() != memory.len() {
+            // The old copy goes first, so that there are never two.
+            image.memory = Vec::new();
             image.memory = vec![0; memory.len()];
         }
         copy_changed_pages(memory, &mut image.memory);

@@ -13,6 +13,10 @@ use crate::Output;
 use crate::reports::Reports;
 
 pub const LOG_LINES_A_SECOND: u64 = 2000;
+/// What a module may add to its logs at one go, and how much of that it gets back each second. A full server writes
+/// about a tenth of this.
+pub const LOG_BURST_BYTES: u64 = 8 << 20;
+const LOG_BYTES_A_SECOND: u64 = 64 << 10;
 pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
 pub const MAX_OPEN_FILES: usize = 63;
 /// What a stock client can hold, less some room for the engine's two configstrings to grow into.
@@ -23,10 +27,12 @@ const MAX_REMEMBERED_REFUSALS: usize = 4096;
 /// The budgets that cvars set.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// `None` lifts the budgets for time and log lines.
+    /// `None` lifts the budgets for time and for logs.
     pub call_budget: Option<Duration>,
     pub memory_limit: usize,
     pub disk_quota: u64,
+    /// `None` lets logs grow.
+    pub log_quota: Option<u64>,
 }
 
 impl Limits {
@@ -36,6 +42,7 @@ impl Limits {
             call_budget: Some(Duration::from_millis(amount("sv_callBudget"))).filter(|budget| !budget.is_zero()),
             memory_limit: (amount("sv_memoryLimit").clamp(1, 4095) << 20) as usize,
             disk_quota: amount("sv_diskQuota") << 20,
+            log_quota: Some(amount("sv_logQuota") << 20).filter(|&quota| quota > 0),
         }
     }
 }
@@ -51,10 +58,11 @@ pub enum Resource {
     Cvars,
     FileHandles,
     Disk,
+    LogFiles,
 }
 
 impl Resource {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Time,
         Self::Memory,
         Self::Stack,
@@ -64,6 +72,7 @@ impl Resource {
         Self::Cvars,
         Self::FileHandles,
         Self::Disk,
+        Self::LogFiles,
     ];
 
     /// Its name, its unit, how many counted units make one of those, and the cvar that raises its limit.
@@ -78,6 +87,7 @@ impl Resource {
             Self::Cvars => ("cvars", "created", 1, None),
             Self::FileHandles => ("file handles", "open", 1, None),
             Self::Disk => ("disk", "KiB", 1 << 10, Some("sv_diskQuota")),
+            Self::LogFiles => ("log files", "KiB at one go", 1 << 10, Some("sv_callBudget 0")),
         }
     }
 }
@@ -146,7 +156,10 @@ impl Usage {
     }
 
     pub fn start_second(&mut self, output: &mut Output) {
-        self.gauges.iter_mut().for_each(|gauge| gauge.this_second = 0);
+        for (resource, gauge) in Resource::ALL.into_iter().zip(&mut self.gauges) {
+            let renewal = if resource == Resource::LogFiles { LOG_BYTES_A_SECOND } else { u64::MAX };
+            gauge.this_second = gauge.this_second.saturating_sub(renewal);
+        }
         self.reports.start_second(output);
     }
 

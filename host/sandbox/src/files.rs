@@ -11,12 +11,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
 use crate::budgets::{MAX_OPEN_FILES, Resource, Usage};
+use crate::disk::Access;
 use crate::script::Script;
 
 pub const MAX_PATH_BYTES: usize = 256;
 
 pub fn mode(number: i32) -> Result<FileMode, Fault> {
     FileMode::new(number).ok_or_else(|| Fault::bad_argument(format!("{number} is no mode to open a file in")))
+}
+
+/// `None` for reading.
+pub fn access(mode: FileMode) -> Option<Access> {
+    match mode {
+        FileMode::Read => None,
+        FileMode::Write => Some(Access::Rewrite),
+        _ => Some(Access::Append),
+    }
 }
 
 /// Old mods start paths with a slash, and name files after times of day and players.
@@ -50,8 +60,11 @@ pub enum OpenFile {
 }
 
 impl OpenFile {
-    pub fn for_writing(path: BString, append: bool) -> Self {
-        if append { Self::Appending { path } } else { Self::Writing { path, position: 0, length: 0 } }
+    pub fn for_writing(path: BString, access: Access) -> Self {
+        match access {
+            Access::Append => Self::Appending { path },
+            Access::Rewrite => Self::Writing { path, position: 0, length: 0 },
+        }
     }
 
     /// The length of a file that is being read, or the size of a script's tokens.
@@ -64,8 +77,8 @@ impl OpenFile {
     }
 }
 
-/// A file, a position in it or else its end, and what goes there.
-pub type Write<'a> = (GamePath, Option<u64>, &'a [u8]);
+/// A position in a file or else its end, and what goes there.
+pub type Write<'a> = (Option<u64>, &'a [u8]);
 
 /// Handle 1 is the first. Handle 0 stands for a file that could not be opened, and ignores all.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -94,9 +107,18 @@ impl OpenFiles {
         if self.count() < MAX_OPEN_FILES { Ok(()) } else { Err(Usage::exhausted(Resource::FileHandles)) }
     }
 
+    fn first_free(&self) -> usize {
+        self.0.iter().position(Option::is_none).unwrap_or(self.0.len())
+    }
+
+    /// The handle that [`OpenFiles::insert`] will give.
+    pub fn next_handle(&self) -> i32 {
+        self.first_free() as i32 + 1
+    }
+
     /// Gives its handle.
     pub fn insert(&mut self, file: OpenFile) -> i32 {
-        let free = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
+        let free = self.first_free();
         self.0.resize(self.0.len().max(free + 1), None);
         self.0[free] = Some(file);
         free as i32 + 1
@@ -107,8 +129,18 @@ impl OpenFiles {
         file.ok_or_else(|| Fault::bad_argument(format!("no file is open as {handle}")))
     }
 
-    pub fn close(&mut self, handle: i32) {
-        self.0.get_mut((handle as usize).wrapping_sub(1)).map(Option::take);
+    /// True if it was open for writing.
+    pub fn close(&mut self, handle: i32) -> bool {
+        let closed = self.0.get_mut((handle as usize).wrapping_sub(1)).and_then(Option::take);
+        matches!(closed, Some(OpenFile::Writing { .. } | OpenFile::Appending { .. }))
+    }
+
+    /// The file that a handle adds to.
+    pub fn appended_path(&self, handle: i32) -> Option<&BString> {
+        match self.0.get((handle as usize).wrapping_sub(1))? {
+            Some(OpenFile::Appending { path }) => Some(path),
+            _ => None,
+        }
     }
 
     pub fn read(&mut self, mut memory: Memory, out: OutArray<u8>, length: i32, handle: i32) -> Result<(), Fault> {
@@ -132,17 +164,17 @@ impl OpenFiles {
             return Ok(None);
         }
         let data = memory.array(data, length)?;
-        let (path, at) = match self.get(handle)? {
-            OpenFile::Appending { path } => (path, None),
-            OpenFile::Writing { path, position, length } => {
+        let at = match self.get(handle)? {
+            OpenFile::Appending { .. } => None,
+            OpenFile::Writing { position, length, .. } => {
                 let at = *position;
                 *position = at.saturating_add(data.len() as u64);
                 *length = (*length).max(*position);
-                (path, Some(at))
+                Some(at)
             }
             _ => return Err(Fault::bad_argument(format!("file {handle} is open for reading"))),
         };
-        Ok(GamePath::new(path).ok().map(|path| (path, at, data)))
+        Ok(Some((at, data)))
     }
 
     pub fn seek(&mut self, handle: i32, offset: i32, origin: i32) -> Result<i32, Fault> {

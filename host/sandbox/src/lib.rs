@@ -9,7 +9,6 @@ pub mod commands;
 pub mod cvars;
 pub mod disk;
 pub mod files;
-mod ledger;
 pub mod legacy;
 mod output;
 mod reports;

@@ -11,8 +11,16 @@ use crate::settings::publish;
 use crate::swap::Asker;
 
 /// What it may read, do and use. Where it listens is fixed too.
-const FIXED: [&str; 7] =
-    ["fs_game", "sv_grant", "sv_callBudget", "sv_memoryLimit", "sv_diskQuota", "sv_faultQuota", "sv_demoQuota"];
+const FIXED: [&str; 8] = [
+    "fs_game",
+    "sv_grant",
+    "sv_callBudget",
+    "sv_memoryLimit",
+    "sv_diskQuota",
+    "sv_logQuota",
+    "sv_faultQuota",
+    "sv_demoQuota",
+];
 
 /// A module may set these in a match that has the machine to itself. Here they share out the network.
 pub(crate) const BANDWIDTH: [&str; 3] = ["sv_minRate", "sv_maxRate", "sv_allowDownload"];

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::ClientNum;
+use fragbox_console::Author;
 
-use crate::game::Incident;
 use crate::game::step::{Input, Step};
+use crate::game::{Incident, Reproduction};
 use crate::{Event, Server};
 
 /// A frame that faults within this many milliseconds of level time after another has faulted again.
@@ -17,6 +18,8 @@ const RESTART_MEMORY: Duration = Duration::from_secs(60);
 /// A client is dropped when its input faults this often within [`STRIKE_MEMORY`].
 const MAX_STRIKES: usize = 3;
 const STRIKE_MEMORY: Duration = Duration::from_secs(60);
+/// How many commands that the module has queued may fault in that time. A rotation may have several bad entries in a row.
+const MAX_OWN_FAULTS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Ladder {
@@ -26,6 +29,8 @@ pub(crate) struct Ladder {
     frame_faulted_again: bool,
     restarts: VecDeque<Duration>,
     strikes: Vec<(ClientNum, Duration)>,
+    /// When commands that the module itself had queued have faulted.
+    own_faults: Vec<Duration>,
 }
 
 impl Ladder {
@@ -36,6 +41,13 @@ impl Ladder {
 
     pub fn forget_client(&mut self, client: ClientNum) {
         self.strikes.retain(|(struck, _)| *struck != client);
+    }
+
+    /// For when a command that the module had queued has faulted.
+    pub fn note_own_fault(&mut self, now: Duration) {
+        self.own_faults.retain(|when| *when + STRIKE_MEMORY > now);
+        self.own_faults.push(now);
+        self.frame_faulted_again |= self.own_faults.len() >= MAX_OWN_FAULTS;
     }
 
     /// For when the operator has brought other code.
@@ -54,8 +66,13 @@ impl Server {
             self.say(format_args!("fault: the call is undone; {consequence}"));
         }
         let quota = (self.game.state.cvars.integer("sv_faultQuota").max(0) as u64) << 20;
-        if let (Some(journal), Some(folder), 1..) = (incident.journal, self.host_folder(), quota) {
-            self.events.push_back(Event::Fault { journal, folder: folder.join("faults"), quota });
+        let (Some(folder), 1..) = (self.host_folder(), quota) else { return };
+        match incident.reproduction {
+            Reproduction::Journal(journal) => {
+                self.events.push_back(Event::Fault { journal, folder: folder.join("faults"), quota })
+            }
+            Reproduction::NoRoom => self.say("fault: no file is kept for it, since there is no memory to spare"),
+            Reproduction::Impossible => {}
         }
     }
 
@@ -102,6 +119,9 @@ impl Server {
         }
         self.ladder.forget_frames();
         self.ladder.strikes.clear();
+        self.ladder.own_faults.clear();
+        // What it has queued would set the same faults off again, or start a game that is stopped.
+        self.buffer.discard(|from| from.starter == Author::Module);
         if self.go_back_after_faults() {
             return;
         }

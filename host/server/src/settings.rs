@@ -76,6 +76,7 @@ const ENGINE_CVARS: &[EngineCvar] = &[
     ("sv_callBudget", "250", &[NONE], Guard::Locked),
     ("sv_memoryLimit", "128", &[NONE], Guard::Locked),
     ("sv_diskQuota", "256", &[NONE], Guard::Locked),
+    ("sv_logQuota", "0", &[NONE], Guard::Locked),
     ("sv_faultQuota", "64", &[NONE], Guard::Locked),
     ("sv_grant", "", &[NONE], Guard::Locked),
     ("dedicated", "1", &[INIT], Guard::Locked),
@@ -123,14 +124,13 @@ pub(crate) struct Settings {
     pub download_rate: Option<u64>,
     /// `None` lifts the budgets for time and log lines.
     pub call_budget: Option<Duration>,
-    pub memory_limit: usize,
-    pub disk_quota: u64,
+    pub limits: Limits,
 }
 
 impl Settings {
     pub fn read(cvars: &Cvars) -> Self {
         let amount = |name| cvars.integer(name).max(0) as u64;
-        let Limits { call_budget, memory_limit, disk_quota } = Limits::read(cvars);
+        let limits = Limits::read(cvars);
         Self {
             frame_ms: 1000 / cvars.integer("sv_fps").clamp(1, 1000),
             timeout: Duration::from_secs(amount("sv_timeout").max(1)),
@@ -140,9 +140,8 @@ impl Settings {
             min_rate: cvars.integer("sv_minRate"),
             max_rate: cvars.integer("sv_maxRate"),
             download_rate: Some(amount("sv_dlRate") << 10).filter(|&rate| rate > 0),
-            call_budget,
-            memory_limit,
-            disk_quota,
+            call_budget: limits.call_budget,
+            limits,
         }
     }
 

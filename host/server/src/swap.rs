@@ -314,10 +314,19 @@ impl Server {
     }
 
     fn swap_live(&mut self, old: &Module, module: &Module) -> Result<(), String> {
+        let no_room =
+            || "a live swap would take over four times sv_memoryLimit; swap FILE restart needs less".to_owned();
+        if !self.game.has_spare_share() {
+            return Err(no_room());
+        }
         if self.step(Input::Save).is_none() {
             return Err(
                 "the running module faulted while saving its state; swap FILE restart does without it".to_owned()
             );
+        }
+        if !self.game.has_spare_share() {
+            self.game.saved = Vec::new();
+            return Err(no_room());
         }
         // A new build of the same mod does not start afresh, so it needs the rotation that the old one set up.
         let [old_name, new_name] = [old, module].map(|it| it.program.info().manifest.as_ref().map(|it| &it.name));

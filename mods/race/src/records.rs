@@ -27,7 +27,12 @@ fn parse(text: &str) -> Result<Vec<(i32, String)>, String> {
 
 impl Records {
     pub fn load(path: String) -> Self {
-        match parse(&files::read_text(&path).unwrap_or_default()) {
+        let times = match files::read_text(&path) {
+            Some(text) => parse(&text),
+            None if files::exists(&path) => Err("it cannot be read".to_owned()),
+            None => Ok(Vec::new()),
+        };
+        match times {
             Ok(mut times) => {
                 times.sort_by_key(|&(time, _)| time);
                 Self { path: Some(path), times }

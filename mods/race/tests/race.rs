@@ -73,6 +73,16 @@ fn best_times_are_ranked_and_outlast_the_level() {
 }
 
 #[test]
+fn the_best_times_of_the_first_release_are_found() {
+    let times = include_bytes!("../../../tests/golden/0.1.0/test-556db936.times");
+    let mut play = track().file("race/test-556db936.times", times).start();
+    let ann = play.enter("Ann", [0, 500]);
+    play.command(ann, "top");
+    let heard = play.heard(ann).concat();
+    assert!(heard.contains(" 1. 0:02.") && heard.contains("Bob B") && heard.contains(" 2. 0:03."), "{heard}");
+}
+
+#[test]
 fn a_file_of_another_version_is_left_alone() {
     let mut play = track().start();
     let ann = play.enter("Ann", [0, 500]);

@@ -17,7 +17,7 @@ const LISTING_BYTES: usize = 256 << 10;
 pub struct File(i32);
 
 impl File {
-    /// Opens a file in the module's folder, from empty.
+    /// Opens a file in the module's folder, from empty. If there is an old one, that stays until this is closed.
     pub fn create(path: &str) -> Option<Self> {
         Self::open(path, FileMode::Write).map(|(file, _)| file)
     }
@@ -34,7 +34,7 @@ impl File {
         (handle != 0).then_some((Self(handle), length))
     }
 
-    /// Writes bytes. Nothing is buffered.
+    /// Writes bytes. A fault later in the same call takes them back.
     pub fn write(&self, bytes: &[u8]) {
         // SAFETY: the pointer and the length are one slice's.
         unsafe { sys::file_write(bytes.as_ptr(), bytes.len() as i32, self.0) }
@@ -49,6 +49,13 @@ impl File {
     pub fn close(self) {
         // SAFETY: it takes no pointer.
         unsafe { sys::file_close(self.0) }
+    }
+
+    /// Closes it, and tells whether all that was written is kept. If not, a file from [`File::create`] is the old one.
+    #[must_use]
+    pub fn finish(self) -> bool {
+        // SAFETY: it takes no pointer.
+        unsafe { sys::file_finish(self.0) != 0 }
     }
 }
 
@@ -67,9 +74,11 @@ pub fn read_text(path: &str) -> Option<String> {
     read(path).map(|bytes| text::decode(&bytes))
 }
 
-/// Makes `bytes` the whole of a file in the module's folder. Returns whether it could be opened.
+/// Makes `bytes` the whole of a file in the module's folder. False if that is refused, and the old file stays.
 pub fn write(path: &str, bytes: &[u8]) -> bool {
-    File::create(path).inspect(|file| file.write(bytes)).map(File::close).is_some()
+    let Some(file) = File::create(path) else { return false };
+    file.write(bytes);
+    file.finish()
 }
 
 /// As [`write()`], with a value in the format of a [saved state](crate::state), so that fields may come and go.
@@ -79,7 +88,12 @@ pub fn save<T: Serialize>(path: &str, value: &T) -> bool {
 
 /// What [`save`] wrote; the default if there is no such file. The error names the field that does not fit.
 pub fn load<T: Default + DeserializeOwned>(path: &str) -> Result<T, state::Error> {
-    read(path).map_or_else(|| Ok(T::default()), |bytes| state::restore(&bytes))
+    match read(path) {
+        Some(bytes) => state::restore(&bytes),
+        // Were it taken for missing, the next save would replace it.
+        None if exists(path) => Err(state::Error::new("the file is there, but the host refuses to read it")),
+        None => Ok(T::default()),
+    }
 }
 
 /// Whether the search path has a file.

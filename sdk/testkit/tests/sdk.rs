@@ -177,6 +177,20 @@ fn values_go_into_files_and_to_a_cgame() {
 }
 
 #[test]
+fn a_save_that_does_not_fit_says_so_and_leaves_the_old_file() {
+    let mut play = Setup::new(module()).cvar("sv_diskQuota", 1).start();
+    play.with(|_| assert!(files::save("best.dat", &"old") && files::write("other.dat", &vec![0; 1_000_000])));
+    play.with(|_| assert!(!files::save("best.dat", &"x".repeat(100_000))));
+    play.with(|_| assert_eq!(files::load("best.dat"), Ok("old".to_owned())));
+}
+
+#[test]
+fn a_file_that_may_not_be_read_is_not_taken_for_a_missing_one() {
+    let mut play = Setup::new(module()).file("secret.cfg", "set rconPassword x").start();
+    play.with(|_| assert!(files::load::<String>("secret.cfg").is_err()));
+}
+
+#[test]
 fn requests_that_enter_again_wait_for_the_handler_and_keep_their_order() {
     let mut play = start();
     let ann = play.join("Ann");

@@ -5,11 +5,13 @@ mod commands;
 mod faults;
 mod files;
 mod fuzz;
+mod holdings;
 mod ladder;
 pub mod puppet;
 mod quotas;
 mod replay;
 mod secrets;
+mod storing;
 mod swaps;
 
 use std::time::Duration;

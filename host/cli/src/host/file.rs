@@ -23,7 +23,7 @@ const MOST_MATCHES: usize = 1000;
 const MOST_CVARS: usize = 1000;
 const LONGEST_NAME: usize = 32;
 /// The cvars that have keys of their own.
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("net_ip", "address"),
     ("net_port", "port"),
     ("fs_basepath", "base"),
@@ -35,6 +35,7 @@ const KEYS: [(&str, &str); 11] = [
     ("sv_diskQuota", "budgets.disk_mib"),
     ("sv_faultQuota", "budgets.faults_mib"),
     ("sv_demoQuota", "budgets.demos_mib"),
+    ("sv_logQuota", "budgets.logs_mib"),
 ];
 
 /// All that a host file asks for.
@@ -100,6 +101,7 @@ struct Budgets {
     disk_mib: Option<u16>,
     faults_mib: Option<u16>,
     demos_mib: Option<u16>,
+    logs_mib: Option<u16>,
 }
 
 struct Source<'a> {
@@ -268,15 +270,18 @@ impl Source<'_> {
         if let Some(rights) = &entry.rights {
             for right in rights {
                 let parts = right.get_ref().split_once(':');
-                let is_right =
-                    parts.is_some_and(|(kind, name)| matches!(kind, "command" | "cvar") && is_word(name, "_-."));
-                self.require(is_right, right, "a right is written as command:NAME or cvar:NAME")?;
+                let is_right = match parts {
+                    Some(("command" | "cvar", name)) => is_word(name, "_-."),
+                    Some(("file", path)) => is_word(path, "_-./"),
+                    _ => false,
+                };
+                self.require(is_right, right, "a right is written as command:NAME or cvar:NAME, or file:PATH")?;
             }
             let rights: Vec<&str> = rights.iter().map(|right| right.get_ref().as_str()).collect();
             cvars.push(("sv_grant".to_owned(), rights.join(" ")));
         }
-        let Budgets { call_ms, memory_mib, disk_mib, faults_mib, demos_mib } = entry.budgets;
-        let amounts = [call_ms, memory_mib.map(NonZero::get), disk_mib, faults_mib, demos_mib];
+        let Budgets { call_ms, memory_mib, disk_mib, faults_mib, demos_mib, logs_mib } = entry.budgets;
+        let amounts = [call_ms, memory_mib.map(NonZero::get), disk_mib, faults_mib, demos_mib, logs_mib];
         let names = KEYS.iter().filter(|(_, key)| key.starts_with("budgets.")).map(|(cvar, _)| (*cvar).to_owned());
         cvars.extend(names.zip(amounts).filter_map(|(name, amount)| Some((name, amount?.to_string()))));
         Ok(cvars)

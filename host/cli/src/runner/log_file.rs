@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use fragbox_protocol::text::number;
@@ -40,25 +40,40 @@ impl LogFile {
         Self { control, file: None, has_failed: false }
     }
 
-    fn write(&mut self, path: &Path, keeps_text: bool, text: &[u8]) -> io::Result<()> {
+    fn write(&mut self, path: &Path, mut keeps_text: bool, cap: u64, text: &[u8]) -> io::Result<()> {
+        // logrotate has renamed it, and may have made the next one.
+        if self.file.take_if(|(opened, file)| opened == path && !is_at(file, path)).is_some() {
+            keeps_text = true;
+        }
         let (_, file) = match &mut self.file {
             Some(open) if open.0 == path => open,
             other => other.insert((path.to_owned(), open(path, keeps_text)?)),
         };
         file.write_all(&printable(text))?;
-        if file.metadata()?.len() > MAX_BYTES {
-            fs::rename(path, path.with_extension("log.1"))?;
+        if file.metadata()?.len() > cap {
+            // A link into another volume stays one.
+            let file = path.canonicalize()?;
+            fs::rename(&file, file.with_added_extension("1"))?;
             self.file = None;
         }
         Ok(())
     }
 }
 
+fn is_at(file: &File, path: &Path) -> bool {
+    let identity = |metadata: fs::Metadata| (metadata.dev(), metadata.ino());
+    file.metadata().map(identity).ok() == path.metadata().map(identity).ok()
+}
+
 impl Attachment for LogFile {
     fn output(&mut self, server: &Server, text: &[u8]) {
         let mode = number(server.cvar("logfile"));
         let Some(Ok(path)) = (mode > 0).then(|| server.home_file(NAME)) else { return };
-        let outcome = self.write(&path, mode >= APPENDING, text);
+        let cap = match number(server.cvar("sv_logQuota")) {
+            quota @ 1.. => MAX_BYTES.min(((quota as u64) << 20) / 2),
+            _ => MAX_BYTES,
+        };
+        let outcome = self.write(&path, mode >= APPENDING, cap, text);
         if let (false, Err(error)) = (self.has_failed, &outcome) {
             self.has_failed = true;
             self.control.say(format!("warning: can't write {}: {error}; the match goes on without it", path.display()));

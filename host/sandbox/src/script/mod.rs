@@ -74,7 +74,11 @@ impl OpenFiles {
 
     /// `trap_PC_FreeSource`.
     pub fn close_script(&mut self, handle: i32) -> i32 {
-        self.script(handle).is_some().then(|| self.close(handle)).is_some().into()
+        let is_open = self.script(handle).is_some();
+        if is_open {
+            self.close(handle);
+        }
+        is_open.into()
     }
 
     /// `trap_PC_ReadToken`.

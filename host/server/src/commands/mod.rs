@@ -130,18 +130,23 @@ impl Server {
             self.follow_rotation();
             let spent = self.game.outside.clock.milliseconds().wrapping_sub(started).max(0) as u128;
             let budget = self.game.settings.call_budget;
+            let is_failing = self.is_failing();
             let held = |starter: Author| {
                 let busy = self.pass.commands[starter as usize] >= COMMANDS_A_PASS[starter as usize];
                 match starter {
                     Author::Operator => busy || self.modules.holds_console(),
-                    Author::Module => budget.is_some_and(|budget| busy || spent > budget.as_millis()),
+                    Author::Module => is_failing || budget.is_some_and(|budget| busy || spent > budget.as_millis()),
                 }
             };
             let Some(Command { line, from }) = self.buffer.pop(held) else { return };
             self.pass.commands[from.starter as usize] += 1;
+            let faults = self.fault_count();
             match from.starter {
                 Author::Operator => self.execute(&Words::new(line), from, Asker::Console),
                 Author::Module => self.execute_within_budget(&Words::new(line), from),
+            }
+            if from.starter == Author::Module && self.fault_count() > faults {
+                self.ladder.note_own_fault(self.now);
             }
         }
     }

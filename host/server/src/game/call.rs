@@ -11,7 +11,6 @@ use fragbox_module::{Caller, Fault, Instance, Memory, STACK_LIMIT, Traps};
 use super::state::State;
 use super::step::{Effect, Reply};
 use super::tape::Reel;
-use super::traps::HeldWrite;
 use super::{Game, LevelMap, Module, Outside, Purpose};
 use crate::sandbox::Refusal;
 use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
@@ -26,6 +25,8 @@ pub struct Outermost<'a> {
     pub instance: &'a mut dyn Instance,
     pub budget: Option<Duration>,
     pub lost: bool,
+    /// The CPU time of the calls so far.
+    pub took: Duration,
 }
 
 impl Caller for Outermost<'_> {
@@ -34,7 +35,12 @@ impl Caller for Outermost<'_> {
     }
 
     fn reenter(&mut self, host: &mut dyn Traps, words: &CallWords) -> Result<i32, Fault> {
-        if self.lost { Ok(0) } else { self.instance.call(host, words, self.budget) }
+        if self.lost {
+            return Ok(0);
+        }
+        let answer = self.instance.call(host, words, self.budget);
+        self.took += self.instance.time_used();
+        answer
     }
 }
 
@@ -53,8 +59,9 @@ pub struct Call<'a> {
     pub words: Vec<BString>,
     pub is_saving: bool,
     pub console_bytes: usize,
-    /// While a swap is on trial, the writes that wait for it to succeed.
-    pub held_writes: Option<Vec<HeldWrite>>,
+    pub is_restoring: bool,
+    /// How much memory the files that it reads may take.
+    pub share_left_for_files: usize,
     /// The lowest address at which a trap has found the stack, which wasm shares with the host.
     pub deepest_stack: usize,
 }
@@ -68,6 +75,7 @@ impl<'a> Call<'a> {
         purpose: Purpose,
     ) -> Self {
         Self {
+            share_left_for_files: game.share_left_for_files(),
             state: &mut game.state,
             effects: &mut game.effects,
             outside: &mut game.outside,
@@ -81,7 +89,7 @@ impl<'a> Call<'a> {
             words: Vec::new(),
             is_saving: false,
             console_bytes: 0,
-            held_writes: None,
+            is_restoring: false,
             deepest_stack: usize::MAX,
         }
     }
@@ -104,7 +112,7 @@ impl<'a> Call<'a> {
         if !completed {
             return;
         }
-        let took = guest.instance.time_used().as_millis();
+        let took = guest.took.as_millis();
         // Start-up calls have a larger budget, so theirs is scaled to the usual one.
         let usual = self.settings.call_budget.map(|budget| budget.as_millis() as u64);
         let scale = guest.budget.zip(usual).map_or(1, |(budget, usual)| (budget.as_millis() as u64 / usual).max(1));

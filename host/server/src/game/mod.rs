@@ -5,6 +5,7 @@
 
 mod call;
 pub mod configstrings;
+pub mod holdings;
 mod perform;
 mod recovery;
 pub mod state;
@@ -21,6 +22,7 @@ use fragbox_assets::SearchPath;
 use fragbox_console::Cvars;
 use fragbox_module::{Fault, Instance, Program};
 use fragbox_world::Map;
+use holdings::Tally;
 use recovery::Recovery;
 pub use recovery::{Checkpoint, FrozenLevel};
 use state::State;
@@ -86,8 +88,16 @@ pub struct Incident {
     pub fault: Fault,
     /// What was being handled.
     pub step: Step,
-    /// A journal that reproduces it, if the module can be captured.
-    pub journal: Option<Vec<Record>>,
+    pub reproduction: Reproduction,
+}
+
+/// A journal that reproduces a fault, or why there is none.
+pub enum Reproduction {
+    Journal(Vec<Record>),
+    /// The module's memory cannot be captured, as when it is native.
+    Impossible,
+    /// It would take more memory than is left for fault files that wait to be written.
+    NoRoom,
 }
 
 impl Incident {
@@ -123,6 +133,9 @@ pub struct Game {
     pub journal: Option<Vec<Record>>,
     pub is_undoable: bool,
     recovery: Recovery,
+    /// What the journal's records, and those of fault files, hold until they are written.
+    in_journal: Tally,
+    in_fault_files: Tally,
     /// What the game saved at [`Input::Save`].
     pub saved: Vec<u8>,
     /// Room for the answer to a box query.
@@ -150,6 +163,8 @@ impl Game {
             journal: None,
             is_undoable: true,
             recovery: Recovery::default(),
+            in_journal: Tally::default(),
+            in_fault_files: Tally::default(),
             saved: Vec::new(),
             found: Box::new([0; MAX_ENTITIES]),
         }
@@ -158,7 +173,9 @@ impl Game {
     /// Starts a journal, from the state as it is.
     pub fn start_journal(&mut self) {
         self.settle_cvars();
-        self.journal = Some(vec![Record(Item::Resume(self.take_checkpoint().clone().into()))]);
+        self.journal = Some(Vec::new());
+        let start = Item::Resume(self.take_checkpoint().clone().into());
+        self.add_to_journal(|| start, 0);
     }
 
     /// Whether a fault has left the level beyond repair, so that only a load can go on from here.
@@ -213,9 +230,10 @@ impl Game {
         note(Resource::Cvars, rights::module_cvars(&state.cvars), rights::MAX_MODULE_CVARS);
         note(Resource::FileHandles, state.files.count(), MAX_OPEN_FILES);
         note(Resource::Configstrings, state.configstrings.bytes_without(u16::MAX), MODULE_CONFIGSTRING_BYTES);
-        note(Resource::Disk, disk.bytes_used() as usize, self.settings.disk_quota as usize);
+        note(Resource::Disk, disk.bytes_used() as usize, self.settings.limits.disk_quota as usize);
         note(Resource::ServerCommands, 0, SERVER_COMMANDS_A_SECOND as usize);
         usage.note(Resource::LogLines, 0, self.settings.call_budget.map(|_| LOG_LINES_A_SECOND), output);
+        usage.note(Resource::LogFiles, 0, self.settings.call_budget.map(|_| LOG_BURST_BYTES), output);
     }
 
     fn refresh_settings(&mut self) {
@@ -228,12 +246,27 @@ impl Game {
         self.prepare_recovery(&step);
         let effects_before = self.effects.len();
         let outcome = self.perform(&step, &mut reel, purpose);
+        self.settle_files(&step, &outcome);
         let tape_bytes = reel.bytes();
         let (reply, fault) = match outcome {
             Ok(reply) => (reply, None),
             Err(fault) => (Reply::Done, Some(fault)),
         };
         self.conclude(Entry { step, tape: reel.into_tape(), fault }, tape_bytes, reply, effects_before)
+    }
+
+    fn settle_files(&mut self, step: &Step, outcome: &Result<Reply, Fault>) {
+        let is_shutdown = matches!(step, Step::Input(Input::Shutdown { .. }));
+        let are_kept = match (step, outcome) {
+            (Step::Swap(_), Ok(Reply::Refused(_))) => false,
+            (_, Ok(_)) => true,
+            // A shutdown is not run again, so what it had saved before its fault is all that there will be.
+            (_, Err(_)) => is_shutdown,
+        };
+        self.outside.settle_files(are_kept, self.settings.limits);
+        if is_shutdown {
+            self.outside.disk.abandon_open_files(&mut self.outside.output);
+        }
     }
 
     fn conclude(
@@ -249,8 +282,8 @@ impl Game {
         };
         // A load that fails takes back the shutdown before it, whose effects are all that can be waiting.
         self.effects.truncate(if matches!(entry.step, Step::Load(..)) { 0 } else { effects_before });
-        let journal = self.recovery.reproduction(&entry);
-        self.undo(&entry);
-        Err(Box::new(Incident { fault, step: entry.step, journal }))
+        let reproduction = self.reproduction(&entry, tape_bytes);
+        self.undo(&entry, tape_bytes);
+        Err(Box::new(Incident { fault, step: entry.step, reproduction }))
     }
 }

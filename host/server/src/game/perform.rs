@@ -1,6 +1,7 @@
 //! What each step does.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bstr::BString;
 use fragbox_abi::game::GameCall;
@@ -61,15 +62,19 @@ impl Game {
     ) -> Result<Reply, Fault> {
         let timed = matches!(purpose, Purpose::Live | Purpose::Replay { timed: true });
         let budget = self.settings.call_budget.filter(|_| timed).map(|budget| budget * budget_factor);
-        let mut guest = Outermost { instance: &mut *level.instance, budget, lost: level.lost };
+        let mut guest = Outermost { instance: &mut *level.instance, budget, lost: level.lost, took: Duration::ZERO };
+        let started = self.outside.clock.milliseconds();
         let mut call = Call::new(self, &level.map, &level.module, reel, purpose);
         let outcome = work(&mut call, &mut guest);
         call.finish(&mut guest, level.memory_limit, outcome.is_ok());
+        // CPU time is counted in ticks, which short calls fall between. The clock misses nothing, but stands still in tests.
+        let elapsed = self.outside.clock.milliseconds().wrapping_sub(started).max(0);
+        self.recovery.note_time(guest.took.max(Duration::from_millis(elapsed as u64)));
         outcome
     }
 
     fn instantiate(&self, map: &Arc<LevelMap>, module: &Module) -> Result<Level, Fault> {
-        let memory_limit = self.settings.memory_limit;
+        let memory_limit = self.settings.limits.memory_limit;
         let instance = module.program.instantiate(memory_limit)?;
         Ok(Level { map: map.clone(), module: module.clone(), instance, memory_limit, lost: false })
     }
@@ -82,8 +87,15 @@ impl Game {
         reel: &mut Reel,
         purpose: Purpose,
     ) -> Result<Reply, Fault> {
+        if self.recovery.has_image() {
+            self.vacate_level();
+        }
         let mut level = self.instantiate(map, module)?;
         self.outside.usage.reset();
+        if purpose == Purpose::Live {
+            self.outside.disk.start_afresh(&mut self.outside.output);
+            self.outside.disk.list_inherited_files();
+        }
         let state = &mut self.state;
         (state.time, state.tables, state.entity_text_read) = (start.time, None, 0);
         state.world = World::new(&map.collision);
@@ -111,7 +123,7 @@ impl Game {
         let (before, effects) = (self.state.clone(), self.effects.len());
         let usage = std::mem::take::<Usage>(&mut self.outside.usage);
         let outcome = self.call(&mut level, reel, purpose, START_UP_FACTOR, |call, guest| call.take_over(guest));
-        self.saved.clear();
+        self.saved = Vec::new();
         if outcome == Ok(Reply::Done) {
             self.level = Some(level);
         } else {
@@ -206,7 +218,7 @@ impl Call<'_> {
     }
 
     fn take_over(&mut self, guest: &mut dyn Caller) -> Result<Reply, Fault> {
-        self.hold_writes();
+        self.is_restoring = true;
         let old_tables = self.state.tables.take();
         if let refusal @ Reply::Refused(_) = self.enter_for_refusal(guest, GameCall::RestoreState)? {
             return Ok(refusal);
@@ -216,7 +228,6 @@ impl Call<'_> {
         }
         self.mend_links(guest)?;
         self.enter(guest, GameCall::SwappedIn)?;
-        self.release_writes();
         Ok(Reply::Done)
     }
 

@@ -11,8 +11,16 @@ use serde::{Deserialize, Serialize};
 pub enum FileQuestion {
     Exists(BString),
     Read(BString),
-    Write { path: BString, append: bool },
-    List { folder: BString, suffix: BString },
+    Write {
+        path: BString,
+        append: bool,
+    },
+    List {
+        folder: BString,
+        suffix: BString,
+    },
+    /// Whether all that was written to this handle is kept.
+    Finish(i32),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +29,12 @@ pub enum FileAnswer {
     Yes,
     Contents { data: Arc<[u8]>, packed: bool },
     Names(Vec<BString>),
+}
+
+impl From<bool> for FileAnswer {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
 }
 
 impl FileAnswer {
@@ -73,21 +87,19 @@ pub struct Tape {
 pub struct Reel {
     /// Most calls ask nothing, and so allocate nothing.
     tape: Option<Box<Tape>>,
+    /// Playing uses a tape up, and an undo needs all of it again.
+    whole: Option<Box<Tape>>,
     playing: bool,
     bytes: usize,
 }
 
 impl Reel {
     pub fn recording() -> Self {
-        Self { tape: None, playing: false, bytes: 0 }
+        Self { tape: None, whole: None, playing: false, bytes: 0 }
     }
 
     pub fn playing(tape: Option<Box<Tape>>) -> Self {
-        Self { tape, playing: true, bytes: 0 }
-    }
-
-    pub fn is_playing(&self) -> bool {
-        self.playing
+        Self { whole: tape.clone(), tape, playing: true, bytes: 0 }
     }
 
     /// Roughly how much memory the files' answers take.
@@ -96,7 +108,7 @@ impl Reel {
     }
 
     pub fn into_tape(self) -> Option<Box<Tape>> {
-        self.tape
+        if self.playing { self.whole } else { self.tape }
     }
 
     pub fn clock(&mut self, read: impl FnOnce() -> i32) -> i32 {

@@ -4,7 +4,7 @@
 //! records. A file that was cut off is good up to its last whole frame.
 
 use std::collections::HashSet;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::sync::Arc;
 
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
@@ -21,6 +21,8 @@ use crate::game::{Checkpoint, FrozenLevel, LevelMap, Module};
 const MAGIC: &[u8; 16] = b"fragbox journal\n";
 const VERSION: u32 = 1;
 const MAX_FRAME_BYTES: usize = 1 << 30;
+/// A frame that deflates to more is not held in memory, but deflated a second time on its way out.
+const MAX_BUFFERED_BYTES: usize = 1 << 20;
 
 pub(super) const ENCODING: Configuration<LittleEndian, Varint, Limit<MAX_FRAME_BYTES>> =
     bincode::config::standard().with_limit();
@@ -58,7 +60,7 @@ pub(super) enum Stored {
 /// Writes a journal. It holds no secret of the operator's, but does hold what players said and their addresses.
 pub struct Writer<W> {
     out: W,
-    frame: Vec<u8>,
+    frame: Vec<Stored>,
     modules: HashSet<ModuleHash>,
     maps: HashSet<MapName>,
 }
@@ -71,39 +73,38 @@ impl<W: Write> Writer<W> {
 
     /// Writes records as one frame.
     pub fn write(&mut self, records: Vec<Record>) -> io::Result<()> {
-        self.frame.clear();
-        for Record(item) in records {
-            let stored = self.store(item)?;
-            self.encode(&stored)?;
+        let mut memory = Vec::new();
+        for record in records {
+            let stored = self.store(record.item);
+            self.frame.push(stored);
+            memory.push(record.memory);
         }
-        let mut deflated = DeflateEncoder::new(Vec::new(), Compression::new(3));
-        deflated.write_all(&self.frame)?;
-        let body = deflated.finish()?;
-        let length = u32::try_from(body.len()).map_err(io::Error::other)?;
-        self.out.write_all(&[&length.to_le_bytes(), &crc(&body).to_le_bytes(), &body[..]].concat())
+        let frame = std::mem::take(&mut self.frame);
+        let body = deflate(&frame, Measure::default())?;
+        let length = u32::try_from(body.length).map_err(io::Error::other)?;
+        let head = [length.to_le_bytes(), body.crc.sum().to_le_bytes()].concat();
+        if body.length == body.start.len() {
+            return self.out.write_all(&[head, body.start].concat());
+        }
+        self.out.write_all(&head)?;
+        deflate(&frame, &mut self.out).map(drop)
     }
 
     pub fn into_inner(self) -> W {
         self.out
     }
 
-    fn encode(&mut self, stored: &Stored) -> io::Result<()> {
-        bincode::serde::encode_into_std_write(stored, &mut self.frame, ENCODING).map(drop).map_err(io::Error::other)
-    }
-
-    fn store(&mut self, item: Item) -> io::Result<Stored> {
-        Ok(match item {
+    fn store(&mut self, item: Item) -> Stored {
+        match item {
             Item::Digest(digest) => Stored::Digest(digest),
             Item::Resume(checkpoint) => {
-                let level = checkpoint.level.map(|FrozenLevel { map, module, memory_limit, image }| {
-                    io::Result::Ok(FrozenLevel {
-                        map: self.name_map(&map)?,
-                        module: self.name_module(&module)?,
-                        memory_limit,
-                        image,
-                    })
+                let level = checkpoint.level.map(|FrozenLevel { map, module, memory_limit, image }| FrozenLevel {
+                    map: self.name_map(&map),
+                    module: self.name_module(&module),
+                    memory_limit,
+                    image,
                 });
-                Stored::Resume(Box::new(Checkpoint { state: checkpoint.state.redacted(), level: level.transpose()? }))
+                Stored::Resume(Box::new(Checkpoint { state: checkpoint.state.redacted(), level }))
             }
             Item::Entry(Entry { step, tape, fault }) => {
                 let step = match step {
@@ -112,34 +113,66 @@ impl<W: Write> Writer<W> {
                         Step::Input(Input::Cvar(cvar))
                     }
                     Step::Input(input) => Step::Input(input),
-                    Step::Load(map, module, start) => {
-                        Step::Load(self.name_map(&map)?, self.name_module(&module)?, start)
-                    }
-                    Step::Swap(module) => Step::Swap(self.name_module(&module)?),
+                    Step::Load(map, module, start) => Step::Load(self.name_map(&map), self.name_module(&module), start),
+                    Step::Swap(module) => Step::Swap(self.name_module(&module)),
                 };
                 Stored::Entry(Entry { step, tape, fault })
             }
-        })
+        }
     }
 
-    fn name_module(&mut self, module: &Module) -> io::Result<ModuleHash> {
+    fn name_module(&mut self, module: &Module) -> ModuleHash {
         let hash = module.program.info().hash;
         if self.modules.insert(hash) {
-            self.encode(&Stored::Module {
-                hash,
-                origin: module.origin.to_string(),
-                source: module.program.lean_source().into(),
-            })?;
+            let (origin, source) = (module.origin.to_string(), module.program.lean_source().into());
+            self.frame.push(Stored::Module { hash, origin, source });
         }
-        Ok(hash)
+        hash
     }
 
-    fn name_map(&mut self, map: &LevelMap) -> io::Result<MapName> {
+    fn name_map(&mut self, map: &LevelMap) -> MapName {
         let name = MapName { name: map.name.clone(), checksum: map.collision.checksum() };
-        if let Some(file) = map.loose_file.as_ref().filter(|_| self.maps.insert(name.clone())) {
-            self.encode(&Stored::Map { name: name.clone(), file: file.to_vec().into() })?;
+        if let Some(file) = &map.loose_file
+            && self.maps.insert(name.clone())
+        {
+            self.frame.push(Stored::Map { name: name.clone(), file: file.to_vec().into() });
         }
-        Ok(name)
+        name
+    }
+}
+
+fn deflate<W: Write>(frame: &[Stored], out: W) -> io::Result<W> {
+    let mut deflated = BufWriter::new(DeflateEncoder::new(out, Compression::new(3)));
+    for stored in frame {
+        bincode::serde::encode_into_std_write(stored, &mut deflated, ENCODING).map_err(|error| match error {
+            bincode::error::EncodeError::Io { inner, .. } => inner,
+            other => io::Error::other(other),
+        })?;
+    }
+    deflated.into_inner().map_err(io::IntoInnerError::into_error)?.finish()
+}
+
+/// Works out what goes ahead of a frame's body.
+#[derive(Default)]
+struct Measure {
+    length: usize,
+    crc: flate2::Crc,
+    /// The body, if it is short.
+    start: Vec<u8>,
+}
+
+impl Write for Measure {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.length += bytes.len();
+        self.crc.update(bytes);
+        if self.length <= MAX_BUFFERED_BYTES {
+            self.start.extend_from_slice(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -10,10 +10,21 @@ pub use file::{JournalError, Writer};
 pub use replay::{Replay, Summary, replay};
 
 use crate::game::Checkpoint;
+use crate::game::holdings::Counted;
 use crate::game::step::Entry;
 
 /// One item of a journal.
-pub struct Record(pub(crate) Item);
+pub struct Record {
+    item: Item,
+    /// The match counts what it holds until it has been written.
+    memory: Counted,
+}
+
+impl Record {
+    pub(crate) fn new(item: Item, memory: Counted) -> Self {
+        Self { item, memory }
+    }
+}
 
 pub(crate) enum Item {
     /// The whole match, to start from.

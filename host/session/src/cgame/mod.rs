@@ -87,6 +87,7 @@ impl Session {
         self.host.call.loading_screen = matches!(call, CgameCall::Init { .. }).then_some(i32::MIN);
         let started = self.host.clock.milliseconds();
         let answer = instance.call(&mut self.host, &call.to_words(), budget);
+        self.host.settle_files(answer.is_ok() || matches!(call, CgameCall::Shutdown));
         let time = self.time_since(started);
         self.cgame.pace.note_call(time, is_loading);
         answer
@@ -288,6 +289,7 @@ impl Session {
     fn forget_cgame(&mut self) {
         let host = &mut self.host;
         (host.held, host.call) = (Held::default(), Call::default());
+        host.disk.start_afresh(&mut host.output);
         host.buffer.discard(|from| from.starter == Author::Module);
         host.buffer.wait(Author::Module, 0);
         host.catcher.remove(Catcher::CGAME);

@@ -246,6 +246,8 @@ macro_rules! cgame_traps {
             1007 trap_GetConfigstring fn get_configstring(index: i32, out: OutArray<u8>, size: i32);
             /// The display's width and height in pixels, which change with the window.
             1008 trap_R_GetScreenSize fn screen_size(out: Out<[i32; 2]>);
+            /// As the game's.
+            1009 trap_FS_Finish fn file_finish(handle: i32) -> i32;
         }
     };
 }

@@ -36,7 +36,7 @@ macro_rules! game_traps {
             11 trap_FS_Read fn file_read(out: OutArray<u8>, length: i32, handle: i32);
             /// Writes to a file.
             12 trap_FS_Write fn file_write(data: InArray<u8>, length: i32, handle: i32);
-            /// Closes a file.
+            /// Closes a file. One that was opened from empty replaces the old one only if it is closed, and whole.
             13 trap_FS_FCloseFile fn file_close(handle: i32);
             /// Runs console text with the module's rights, at an `ExecWhen`.
             14 trap_SendConsoleCommand fn send_console_command(when: i32, text: Text);
@@ -142,6 +142,8 @@ macro_rules! game_traps {
             /// Adds scenery until the level ends or restarts. It takes no entity slot and no room in a snapshot. Only
             /// fragbox's client shows it.
             1002 trap_SpawnStaticEntity fn spawn_static(entity: In<StaticEntity>);
+            /// As `trap_FS_FCloseFile`, and tells whether all that was written to the file is kept.
+            1009 trap_FS_Finish fn file_finish(handle: i32) -> i32;
             /// Moves a box until the first thing in its way.
             1100 trap_Move fn sweep_move(out: Out<Impact>, query: In<Move>);
             /// Moves a box until the map stops it. Lists the entities on its way, nearest first, as far as there is

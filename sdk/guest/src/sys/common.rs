@@ -69,6 +69,7 @@ common! {
     file_read(out: *mut u8, length: i32, handle: i32);
     file_write(data: *const u8, length: i32, handle: i32);
     file_close(handle: i32);
+    file_finish(handle: i32) -> i32;
     save_state(data: *const u8, length: i32);
     load_state(out: *mut u8, size: i32) -> i32;
 }

@@ -15,8 +15,8 @@ use std::cell::UnsafeCell;
 use std::rc::Rc;
 
 pub(crate) use common::{
-    CGAME, GAME, argc, argv, cvar_register, cvar_set, cvar_string, cvar_update, error, file_close, file_open,
-    file_read, file_write, load_state, milliseconds, print, queue_command, real_time, save_state,
+    CGAME, GAME, argc, argv, cvar_register, cvar_set, cvar_string, cvar_update, error, file_close, file_finish,
+    file_open, file_read, file_write, load_state, milliseconds, print, queue_command, real_time, save_state,
 };
 use fragbox_abi::{MAX_CLIENTS, MAX_ENTITIES, PlayerState, SharedEntity};
 pub(crate) use game::*;

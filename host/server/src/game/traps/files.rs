@@ -8,23 +8,25 @@ use fragbox_assets::{GamePath, Origin};
 use super::{Call, Guest, Trap};
 use crate::game::tape::{FileAnswer, FileQuestion};
 use crate::game::{Outside, Purpose};
-use crate::sandbox::Refusal;
 use crate::sandbox::budgets::{MAX_OPEN_FILES, Resource, Usage};
-use crate::sandbox::disk::MAX_FILE_BYTES;
+use crate::sandbox::disk::{Access, Account, MAX_FILE_BYTES, Rules};
 use crate::sandbox::files::{self, MAX_PATH_BYTES, OpenFile, checked_path};
+use crate::sandbox::{Limits, Refusal};
 
 const MAX_LISTED_FILES: usize = 4095;
 
-/// A change to the disk that waits for a swap to succeed.
-pub enum HeldWrite {
-    Create { path: GamePath, append: bool },
-    Write { path: GamePath, at: Option<u64>, data: Vec<u8> },
+/// What the answer to a question depends on, besides the disk.
+struct Asking<'a> {
+    state: &'a crate::game::state::State,
+    limits: Limits,
+    /// For a file's contents.
+    room: usize,
+    /// A replay changes no file.
+    may_write: bool,
 }
 
 impl Outside {
-    /// `room` bounds a file's contents. Only with `quota` is anything created.
-    fn answer(&mut self, question: &FileQuestion, room: usize, quota: Option<u64>) -> Result<FileAnswer, Refusal> {
-        let content = self.disk.content.clone();
+    fn answer(&mut self, question: &FileQuestion, asking: &Asking) -> Result<FileAnswer, Refusal> {
         Ok(match question {
             // It is how an old mod's setting says that there is no such file.
             FileQuestion::Exists(path) | FileQuestion::Read(path) | FileQuestion::Write { path, .. }
@@ -33,44 +35,80 @@ impl Outside {
                 FileAnswer::No
             }
             FileQuestion::Exists(path) => {
-                content.find(&checked_path(path)?).map_or(FileAnswer::No, |_| FileAnswer::Yes)
-            }
-            FileQuestion::Read(path) => {
                 let path = checked_path(path)?;
-                let Some(file) = content.find(&path) else { return Ok(FileAnswer::No) };
-                let data = file.read(room.min(MAX_FILE_BYTES)).map_err(|error| Refusal(format!("read {error}")))?;
-                self.disk.vet(&path, &file, &data, &self.secrets)?;
-                FileAnswer::Contents { data: data.into(), packed: matches!(file.origin(), Origin::Pak(_)) }
+                let is_new = self.disk.changed_paths().any(|changed| *changed == path);
+                (is_new || self.disk.content.find(&path).is_some()).into()
             }
+            FileQuestion::Read(path) => self.read(&checked_path(path)?, asking.room.min(MAX_FILE_BYTES))?,
             FileQuestion::Write { path, append } => {
-                let path = checked_path(path)?;
-                quota.map(|quota| self.disk.create(&path, *append, &self.secrets, quota)).transpose()?;
+                let (path, handle) = (checked_path(path)?, asking.state.files.next_handle());
+                if asking.may_write {
+                    self.open(handle, &path, if *append { Access::Append } else { Access::Rewrite }, asking)?;
+                }
                 FileAnswer::Yes
             }
+            FileQuestion::Finish(handle) => (!asking.may_write || self.disk.close(*handle)).into(),
             FileQuestion::List { folder, .. } if folder.eq_ignore_ascii_case(b"$modlist") => {
                 let describe =
                     |found: fragbox_assets::InstalledMod| format!("{}\0{}", found.folder, found.description).into();
-                FileAnswer::Names(content.mods().into_iter().map(describe).collect())
+                FileAnswer::Names(self.disk.content.mods().into_iter().map(describe).collect())
             }
             FileQuestion::List { folder, suffix } => FileAnswer::Names(
-                content.list(folder, suffix).into_iter().take(MAX_LISTED_FILES).map(BString::from).collect(),
+                self.disk.list(folder, suffix).into_iter().take(MAX_LISTED_FILES).map(BString::from).collect(),
             ),
         })
+    }
+
+    fn read(&self, path: &GamePath, limit: usize) -> Result<FileAnswer, Refusal> {
+        if let Some(data) = self.disk.read_changed(path, limit) {
+            return Ok(FileAnswer::Contents { data: data?.into(), packed: false });
+        }
+        let Some(file) = self.disk.content.find(path) else { return Ok(FileAnswer::No) };
+        let data = file.read(limit).map_err(|error| Refusal(format!("read {error}")))?;
+        self.disk.vet(path, &file, &data, &self.secrets)?;
+        Ok(FileAnswer::Contents { data: data.into(), packed: matches!(file.origin(), Origin::Pak(_)) })
+    }
+
+    fn open(&mut self, handle: i32, path: &GamePath, access: Access, asking: &Asking) -> Result<(), Refusal> {
+        let rules = Rules { cvars: &asking.state.cvars, secrets: &self.secrets };
+        let mut account = Account { limits: asking.limits, usage: &mut self.usage, output: &mut self.output };
+        self.disk.open(handle, path, access, rules, &mut account)
+    }
+
+    fn write(&mut self, handle: i32, at: Option<u64>, data: &[u8], asking: &Asking) -> Result<(), Refusal> {
+        // A map that fails to load takes the shutdown back, and the old game goes on with the log that it had closed.
+        if let Some(path) = asking.state.files.appended_path(handle).filter(|_| !self.disk.is_open(handle)) {
+            self.open(handle, &checked_path(path)?, Access::Append, asking)?;
+        }
+        let mut account = Account { limits: asking.limits, usage: &mut self.usage, output: &mut self.output };
+        self.disk.write(handle, at, data, &mut account)
+    }
+
+    /// Ends a step: its writes reach their files, or else are taken back.
+    pub(in crate::game) fn settle_files(&mut self, are_kept: bool, limits: Limits) {
+        if are_kept {
+            self.disk.keep_changes(&mut Account { limits, usage: &mut self.usage, output: &mut self.output });
+        } else {
+            self.disk.undo_changes();
+        }
     }
 }
 
 impl Call<'_> {
     pub(super) fn ask(&mut self, question: FileQuestion) -> FileAnswer {
-        let held = self.reel.bytes().max(self.state.files.bytes_held());
+        let limits = self.settings.limits;
         // The host holds what a call reads, so that counts against the module's memory too.
-        let Some(room) = self.settings.memory_limit.checked_sub(held) else {
+        let held = self.reel.bytes().max(self.state.files.bytes_held());
+        if held > limits.memory_limit && !matches!(question, FileQuestion::Finish(_)) {
             self.allowed::<()>(Err(Usage::exhausted(Resource::Memory)));
             return FileAnswer::No;
-        };
-        let quota = (!self.reel.is_playing() && self.held_writes.is_none()).then_some(self.settings.disk_quota);
+        }
+        // A file is in memory twice for a moment, as it is read.
+        let room = (self.share_left_for_files.saturating_sub(held) / 2).min(limits.memory_limit.saturating_sub(held));
+        let asking = Asking { state: self.state, limits, room, may_write: self.purpose == Purpose::Live };
         let mut verdict = Ok(());
         let answer = self.reel.file(question, |question| {
-            self.outside.answer(question, room, quota).unwrap_or_else(|refusal| {
+            self.outside.answer(question, &asking).unwrap_or_else(|refusal| {
                 verdict = Err(refusal);
                 FileAnswer::No
             })
@@ -79,55 +117,20 @@ impl Call<'_> {
         answer
     }
 
-    pub fn hold_writes(&mut self) {
-        self.held_writes = Some(Vec::new());
-    }
-
-    pub fn release_writes(&mut self) {
-        for write in self.held_writes.take().into_iter().flatten() {
-            self.change_disk(write);
-        }
-    }
-
-    fn change_disk(&mut self, write: HeldWrite) {
-        const MAX_HELD_BYTES: usize = 16 << 20;
-        let (Outside { disk, secrets, .. }, quota) = (&mut *self.outside, self.settings.disk_quota);
-        let size = |write: &HeldWrite| if let HeldWrite::Write { data, .. } = write { data.len() + 4096 } else { 4096 };
-        let verdict = match (&mut self.held_writes, write) {
-            _ if self.purpose != Purpose::Live => return,
-            (Some(held), write) if held.iter().chain([&write]).map(size).sum::<usize>() <= MAX_HELD_BYTES => {
-                return held.push(write);
-            }
-            (Some(_), _) => Err(Refusal("write over 16 MiB while it is being swapped in, which is fixed".to_owned())),
-            (None, HeldWrite::Create { path, append }) => disk.create(&path, append, secrets, quota),
-            (None, HeldWrite::Write { path, at, data }) => disk.write(&path, at, &data, quota),
-        };
-        self.allowed(verdict);
-        self.measure(Resource::Disk, self.outside.disk.bytes_used(), Some(quota));
-    }
-
     fn open(&mut self, path: BString, mode: FileMode) -> Option<OpenFile> {
-        let append = mode != FileMode::Write;
-        if mode != FileMode::Read
-            && GamePath::new(&path).is_ok_and(|it| Ok(it) == GamePath::new(self.state.cvars.text("sv_banFile")))
-        {
+        let Some(access) = files::access(mode) else {
+            let FileAnswer::Contents { data, packed } = self.ask(FileQuestion::Read(path)) else { return None };
+            return Some(OpenFile::Reading { data, packed, position: 0 });
+        };
+        // A journal has no answer for this file, since the question was never put.
+        let is_ban_list =
+            GamePath::new(&path).is_ok_and(|it| Ok(it) == GamePath::new(self.state.cvars.text("sv_banFile")));
+        if is_ban_list {
             return self
                 .allowed(Err(Refusal(format!("write {path}: it is the ban list; another name would allow it"))));
         }
-        let question = match mode {
-            FileMode::Read => FileQuestion::Read(path.clone()),
-            _ => FileQuestion::Write { path: path.clone(), append },
-        };
-        match self.ask(question) {
-            FileAnswer::Contents { data, packed } => Some(OpenFile::Reading { data, packed, position: 0 }),
-            FileAnswer::Yes => {
-                if self.held_writes.is_some() {
-                    self.change_disk(HeldWrite::Create { path: GamePath::new(&path).ok()?, append });
-                }
-                Some(OpenFile::for_writing(path, append))
-            }
-            FileAnswer::No | FileAnswer::Names(_) => None,
-        }
+        let answer = self.ask(FileQuestion::Write { path: path.clone(), append: access == Access::Append });
+        matches!(answer, FileAnswer::Yes).then(|| OpenFile::for_writing(path, access))
     }
 
     pub(super) fn file_open(&mut self, guest: Guest, path: Text, handle: Out<i32>, mode: i32) -> Trap<i32> {
@@ -151,15 +154,27 @@ impl Call<'_> {
     }
 
     pub(super) fn file_write(&mut self, guest: Guest, data: InArray<u8>, length: i32, handle: i32) -> Trap {
-        if let Some((path, at, data)) = self.state.files.write(&guest.memory(), data, length, handle)? {
-            self.change_disk(HeldWrite::Write { path, at, data: data.to_vec() });
+        let memory = guest.memory();
+        if let Some((at, data)) = self.state.files.write(&memory, data, length, handle)?
+            && self.purpose == Purpose::Live
+        {
+            let asking = Asking { state: self.state, limits: self.settings.limits, room: 0, may_write: true };
+            let verdict = self.outside.write(handle, at, data, &asking);
+            self.allowed(verdict);
         }
         Ok(())
     }
 
     pub(super) fn file_close(&mut self, _: Guest, handle: i32) -> Trap {
-        self.state.files.close(handle);
+        if self.state.files.close(handle) && self.purpose == Purpose::Live {
+            self.outside.disk.close(handle);
+        }
         Ok(())
+    }
+
+    pub(super) fn file_finish(&mut self, _: Guest, handle: i32) -> Trap<i32> {
+        let was_written = self.state.files.close(handle);
+        Ok((was_written && matches!(self.ask(FileQuestion::Finish(handle)), FileAnswer::Yes)).into())
     }
 
     pub(super) fn file_seek(&mut self, _: Guest, handle: i32, offset: i32, origin: i32) -> Trap<i32> {

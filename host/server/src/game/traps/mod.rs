@@ -9,7 +9,6 @@ mod queries;
 mod scripts;
 mod world;
 
-pub use files::HeldWrite;
 use fragbox_abi::game::TRAPS;
 use fragbox_abi::game::types::*;
 use fragbox_module::{Caller, Fault, Traps};
@@ -74,7 +73,7 @@ impl Call<'_> {
     fn save_state(&mut self, guest: Guest, data: InArray<u8>, length: i32) -> Trap {
         let memory = guest.memory();
         let data = memory.array(data, length)?;
-        let (total, limit) = (self.saved.len() + data.len(), self.settings.memory_limit);
+        let (total, limit) = (self.saved.len() + data.len(), self.settings.limits.memory_limit);
         if !self.is_saving {
             return Err(Fault::bad_argument("the host has not asked for the state"));
         } else if total > limit {
@@ -89,7 +88,7 @@ impl Call<'_> {
     }
 
     fn load_state(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap<i32> {
-        let saved = if self.held_writes.is_some() { self.saved.as_slice() } else { &[] };
+        let saved = if self.is_restoring { self.saved.as_slice() } else { &[] };
         guest.memory().write_array(out, size, saved)?;
         Ok(saved.len().try_into().unwrap_or(i32::MAX))
     }

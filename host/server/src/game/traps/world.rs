@@ -10,6 +10,7 @@ use fragbox_module::{Fault, FaultKind};
 use fragbox_world::{Bounds, EntityMut, EntityRef, Shape, Sweep, WorldError};
 
 use super::{Call, Guest, Trap};
+use crate::game::holdings::max_static_entities;
 use crate::game::tables::Tables;
 
 pub(super) type Entity = InPlace<SharedEntity>;
@@ -205,8 +206,8 @@ impl Call<'_> {
         let entity = guest.memory().read(entity)?;
         if !(entity.origin.is_finite() && entity.angles.is_finite() && entity.scale.is_finite()) {
             return Err(Fault::bad_argument("its origin, angles or scale is not finite"));
-        } else if self.state.statics.len() >= self.settings.memory_limit / size_of::<StaticEntity>() {
-            return Err(Fault::new(FaultKind::OutOfMemory, "its static entities take more than sv_memoryLimit"));
+        } else if self.state.statics.len() >= max_static_entities(self.settings.limits.memory_limit) {
+            return Err(Fault::new(FaultKind::OutOfMemory, "its static entities take over a third of sv_memoryLimit"));
         }
         Arc::make_mut(&mut self.state.statics).push(entity);
         Ok(())

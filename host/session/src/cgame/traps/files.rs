@@ -4,9 +4,9 @@ use fragbox_abi::cgame::types::*;
 use fragbox_abi::game::FileMode;
 use fragbox_assets::{GameFile, GamePath, Origin};
 use fragbox_console::Author;
-use fragbox_sandbox::Refusal;
-use fragbox_sandbox::disk::MAX_FILE_BYTES;
+use fragbox_sandbox::disk::{Access, Account, MAX_FILE_BYTES, Rules};
 use fragbox_sandbox::files::{self, OpenFile};
+use fragbox_sandbox::{Limits, Output, Refusal, budgets::Usage};
 
 use super::{Guest, Host, Trap};
 
@@ -35,7 +35,21 @@ fn top_folder(path: &GamePath) -> &str {
     path.key().split_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// A player has no logrotate, and did not choose the cgame. So its logs are always capped.
+fn account<'a>(limits: Limits, usage: &'a mut Usage, output: &'a mut Output) -> Account<'a> {
+    Account { limits: Limits { log_quota: Some(limits.disk_quota), ..limits }, usage, output }
+}
+
 impl Host {
+    /// Ends a call into the cgame: its writes stand if it has returned.
+    pub(crate) fn settle_files(&mut self, has_returned: bool) {
+        if has_returned {
+            self.disk.keep_changes(&mut account(self.limits, &mut self.usage, &mut self.output));
+        } else {
+            self.disk.undo_changes();
+        }
+    }
+
     fn is_players(&self, path: &GamePath, file: &GameFile) -> bool {
         let is_loose = matches!(file.origin(), Origin::Loose { .. });
         is_loose && self.disk.author_of(file) == Author::Operator && !CONTENT_FOLDERS.contains(&top_folder(path))
@@ -60,31 +74,36 @@ impl Host {
     }
 
     fn open_to_read(&self, path: &GamePath) -> Result<Option<OpenFile>, Refusal> {
-        let Some(file) = self.visible_file(path) else { return Ok(None) };
         let room = self.limits.memory_limit.saturating_sub(self.held.files.bytes_held()).min(MAX_FILE_BYTES);
+        if let Some(data) = self.disk.read_changed(path, room) {
+            return Ok(Some(OpenFile::Reading { data: data?.into(), packed: false, position: 0 }));
+        }
+        let Some(file) = self.visible_file(path) else { return Ok(None) };
         self.vet(path, &file, &[])?;
         let data = file.read(room).map_err(|error| Refusal(format!("read {path}: {}", error.cause)))?;
         self.vet(path, &file, &data)?;
         Ok(Some(OpenFile::Reading { data: data.into(), packed: matches!(file.origin(), Origin::Pak(_)), position: 0 }))
     }
 
-    fn open_to_write(&mut self, path: &GamePath, append: bool) -> Result<OpenFile, Refusal> {
+    fn open_to_write(&mut self, path: &GamePath, access: Access) -> Result<OpenFile, Refusal> {
         let is_loaded =
             CONTENT_FOLDERS.iter().chain(&["demos", "screenshots"]).any(|&folder| folder == top_folder(path))
                 || path.extension().is_some_and(|extension| CONTENT_EXTENSIONS.contains(&extension));
         if is_loaded || self.disk.content.find_all(path).any(|file| self.disk.author_of(&file) == Author::Operator) {
             return Err(Refusal(format!("write {path}, which is the client's to load; another name would allow it")));
         }
-        self.disk.create(path, append, &self.secrets, self.limits.disk_quota)?;
-        Ok(OpenFile::for_writing(path.as_str().into(), append))
+        let rules = Rules { cvars: &self.cvars, secrets: &self.secrets };
+        let mut account = account(self.limits, &mut self.usage, &mut self.output);
+        self.disk.open(self.held.files.next_handle(), path, access, rules, &mut account)?;
+        Ok(OpenFile::for_writing(path.as_str().into(), access))
     }
 
     fn try_open(&mut self, path: &[u8], mode: FileMode) -> Result<Option<OpenFile>, Refusal> {
         let path = files::checked_path(path)?;
         self.held.files.check_room()?;
-        match mode {
-            FileMode::Read => self.open_to_read(&path),
-            _ => self.open_to_write(&path, mode != FileMode::Write).map(Some),
+        match files::access(mode) {
+            None => self.open_to_read(&path),
+            Some(access) => self.open_to_write(&path, access).map(Some),
         }
     }
 
@@ -98,7 +117,10 @@ impl Host {
         let (mode, mut memory) = (files::mode(mode)?, guest.memory());
         let path = files::path_at(&memory, path)?;
         if handle.0 == 0 && mode == FileMode::Read {
-            let exists = |path: GamePath| self.visible_file(&path).is_some_and(|file| !self.is_players(&path, &file));
+            let exists = |path: GamePath| {
+                self.disk.changed_paths().any(|changed| *changed == path)
+                    || self.visible_file(&path).is_some_and(|file| !self.is_players(&path, &file))
+            };
             return Ok(GamePath::new(path).is_ok_and(exists).into());
         }
         memory.write(handle, &0)?;
@@ -112,16 +134,20 @@ impl Host {
     }
 
     pub(super) fn file_write(&mut self, guest: Guest, data: InArray<u8>, length: i32, handle: i32) -> Trap {
-        if let Some((path, at, data)) = self.held.files.write(&guest.memory(), data, length, handle)? {
-            let verdict = self.disk.write(&path, at, data, self.limits.disk_quota);
+        if let Some((at, data)) = self.held.files.write(&guest.memory(), data, length, handle)? {
+            let mut account = account(self.limits, &mut self.usage, &mut self.output);
+            let verdict = self.disk.write(handle, at, data, &mut account);
             self.allowed(verdict);
         }
         Ok(())
     }
 
-    pub(super) fn file_close(&mut self, _: Guest, handle: i32) -> Trap {
-        self.held.files.close(handle);
-        Ok(())
+    pub(super) fn file_close(&mut self, guest: Guest, handle: i32) -> Trap {
+        self.file_finish(guest, handle).map(drop)
+    }
+
+    pub(super) fn file_finish(&mut self, _: Guest, handle: i32) -> Trap<i32> {
+        Ok((self.held.files.close(handle) && self.disk.close(handle)).into())
     }
 
     pub(super) fn file_seek(&mut self, _: Guest, handle: i32, offset: i32, origin: i32) -> Trap<i32> {
