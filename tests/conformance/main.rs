@@ -16,6 +16,7 @@ mod qvm;
 mod rights;
 mod scenery;
 mod stock_client;
+mod stock_content;
 mod stock_server;
 mod time_outs;
 mod tutorial;

@@ -160,7 +160,7 @@ impl StockClient {
         self.await_until("enter the game", |state, _| state.contains(IN_THE_GAME));
     }
 
-    fn await_text(&mut self, text: &str, times: usize) {
+    pub fn await_text(&mut self, text: &str, times: usize) {
         self.await_until(&format!("print {text:?}"), |_, console| console.matches(text).count() >= times);
     }
 
@@ -170,13 +170,13 @@ impl StockClient {
     }
 
     /// Where the player stands, without its height.
-    fn place(&mut self) -> Vec<String> {
+    pub fn place(&mut self) -> Vec<String> {
         let printed = self.process.console("viewpos");
         let place = printed.lines().find_map(|line| line.strip_prefix('(').filter(|line| line.contains(") : ")));
         words(place.unwrap_or_else(|| panic!("no position in {printed:?}")))[..2].to_vec()
     }
 
-    fn screenshot(&self, name: &str) {
+    pub fn screenshot(&self, name: &str) {
         self.screen.save(&self.kept.join(format!("{name}.png")));
     }
 }

@@ -82,6 +82,7 @@ pub fn words(line: &str) -> Vec<String> {
 /// A program that lives in `home`. All tests share one compile cache.
 pub fn program_in(program: impl AsRef<OsStr>, home: &Path) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache")).env_remove("XDG_DATA_HOME");
+    command.current_dir(home).env("HOME", home).env("XDG_CACHE_HOME", kept_folder("cache"));
+    command.env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME").env_remove("XDG_STATE_HOME");
     command
 }

@@ -146,7 +146,7 @@ impl Sim {
     pub fn content(&self) -> SearchPath {
         let [home, base, game] =
             ["fs_homepath", "fs_basepath", "com_basegame"].map(|name| self.server.cvar(name).to_string());
-        SearchPath::scan(Roots { home: home.into(), base: base.into(), games: vec![game] })
+        SearchPath::scan(Roots { home: home.into(), base: base.into(), games: vec![game], ..Roots::default() })
     }
 
     /// Types a line, and gives what the server printed at once. No time passes.

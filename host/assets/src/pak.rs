@@ -3,13 +3,14 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use flate2::Crc;
 use flate2::read::DeflateDecoder;
-use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchiveEntryWayfinder};
 
+use crate::archive::{Flaw, PakBytes, ends_as_zip64, has_zip64_field, is_untidy};
 use crate::checksum::folded_md4;
 use crate::{GamePath, Shelf};
 
@@ -43,6 +44,10 @@ struct Index {
     /// The CRC-32 of each entry that is not empty, in the archive's own order.
     crcs: Vec<u8>,
     checksum: i32,
+    /// The whole archive, if it is built in.
+    memory: Option<Arc<[u8]>>,
+    /// The first that was found, in indexing it or in reading from it since.
+    flaw: OnceLock<Flaw>,
 }
 
 #[derive(Debug)]
@@ -83,36 +88,40 @@ impl Indexes {
     }
 }
 
-impl Pak {
-    /// Indexes a file, as a pk3 of the game folder `game`.
-    pub fn open(path: &Path, game: &str) -> io::Result<Self> {
+impl Index {
+    fn read(bytes: PakBytes, path: &Path, game: &str, stamp: Stamp) -> io::Result<Self> {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-        let (archive, stamp) = open_archive(path, &mut buffer)?;
-        let (mut entries, mut crcs, mut count) = (Vec::new(), Vec::new(), 0);
+        let archive = bytes.into_archive(&mut buffer)?;
+        if archive.entries_hint() > MAX_ENTRIES as u64 {
+            return Err(io::Error::other(format!("it has over {MAX_ENTRIES} entries")));
+        }
+        let (mut entries, mut crcs, flaw) = (Vec::new(), Vec::new(), OnceLock::new());
+        if ends_as_zip64(&archive) {
+            _ = flaw.set(Flaw::Zip64);
+        }
         let mut records = archive.entries(&mut buffer);
-        while let Some(record) = records.next_entry().map_err(io::Error::other)? {
-            count += 1;
-            if count > MAX_ENTRIES {
-                return Err(io::Error::other(format!("it has over {MAX_ENTRIES} entries")));
-            }
+        // A stock client reads as many as the archive says that it has, and the checksum must be the same as its own.
+        for _ in 0..archive.entries_hint() {
+            let Some(record) = records.next_entry().map_err(io::Error::other)? else { break };
             if record.uncompressed_size_hint() != 0 {
                 crcs.extend(record.crc32().to_le_bytes());
             }
-            if let (false, Ok(path)) = (record.is_dir(), GamePath::new(record.file_path())) {
-                entries.push(Entry {
-                    path,
-                    method: record.compression_method(),
-                    crc: record.crc32(),
-                    place: record.wayfinder(),
-                });
+            let name = record.file_path();
+            let (false, Ok(path)) = (record.is_dir(), GamePath::new(name.as_bytes())) else { continue };
+            if has_zip64_field(record.extra_fields()) {
+                _ = flaw.set(Flaw::Zip64);
+            } else if path.as_str().as_bytes() != name.as_bytes() && is_untidy(name.as_bytes()) {
+                _ = flaw.set(Flaw::UntidyName(String::from_utf8_lossy(name.as_bytes()).into_owned()));
             }
+            let (method, crc) = (record.compression_method(), record.crc32());
+            entries.push(Entry { path, method, crc, place: record.wayfinder() });
         }
         // Of two entries with one name, a stock client reads the later.
         entries.reverse();
         entries.sort_by(|a, b| a.path.key().cmp(b.path.key()));
         entries.dedup_by(|a, b| a.path == b.path);
         entries.shrink_to_fit();
-        Ok(Self(Arc::new(Index {
+        Ok(Self {
             path: path.to_owned(),
             game: game.to_owned(),
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -120,10 +129,27 @@ impl Pak {
             stamp,
             entries,
             crcs,
-        })))
+            memory: None,
+            flaw,
+        })
+    }
+}
+
+impl Pak {
+    /// Indexes a file, as a pk3 of the game folder `game`.
+    pub fn open(path: &Path, game: &str) -> io::Result<Self> {
+        let (bytes, stamp) = open_file(path)?;
+        Index::read(bytes, path, game, stamp).map(|index| Self(Arc::new(index)))
     }
 
-    /// Where it is on disk.
+    /// Indexes an archive in memory, which goes by `NAME.pk3`.
+    pub(crate) fn built_in(name: &str, game: &str, bytes: Arc<[u8]>) -> io::Result<Self> {
+        let (path, stamp) = (format!("{name}.pk3"), Stamp { size: bytes.len() as u64, modified: None });
+        let index = Index::read(PakBytes::in_memory(bytes.clone()), path.as_ref(), game, stamp)?;
+        Ok(Self(Arc::new(Index { memory: Some(bytes), ..index })))
+    }
+
+    /// Where it is on disk. For one that is built in, only a file's name.
     pub fn path(&self) -> &Path {
         &self.0.path
     }
@@ -138,6 +164,12 @@ impl Pak {
         &self.0.name
     }
 
+    /// That name as clients are told it. A space would split it in two, `@` separates a stock client's downloads, and
+    /// no info string holds `;`, `"` or `\`.
+    pub fn listed_name(&self) -> String {
+        self.name().replace(|character: char| character <= ' ' || "@;\"\\".contains(character), "_")
+    }
+
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
         self.0.stamp.size
@@ -146,6 +178,28 @@ impl Pak {
     /// How many files it holds.
     pub fn file_count(&self) -> usize {
         self.0.entries.len()
+    }
+
+    /// What is known to be wrong with it. Some flaws show only when a file is read from it.
+    pub fn flaw(&self) -> Option<&Flaw> {
+        self.0.flaw.get()
+    }
+
+    /// The whole archive, if it is built in and so has no file.
+    pub fn built_in_bytes(&self) -> Option<&[u8]> {
+        self.0.memory.as_deref()
+    }
+
+    /// Opens the archive itself, unless it is no longer the one that was indexed.
+    pub fn bytes(&self) -> io::Result<PakBytes> {
+        if let Some(bytes) = &self.0.memory {
+            return Ok(PakBytes::in_memory(bytes.clone()));
+        }
+        let (bytes, stamp) = open_file(&self.0.path)?;
+        if stamp != self.0.stamp {
+            return Err(io::Error::other("the pk3 has changed since the last map was loaded"));
+        }
+        Ok(bytes)
     }
 
     /// The checksum by which `sv_paks` names it.
@@ -179,12 +233,10 @@ impl Pak {
         self.0.entries[first..].iter().map(|entry| &entry.path).take_while(move |path| path.key().starts_with(prefix))
     }
 
-    /// Unpacks an entry. It must come to its stated size and CRC, so that size bounds the work.
+    /// Unpacks an entry. It must come to its stated size, so that size bounds the work.
     pub(crate) fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
-        let (archive, stamp) = open_archive(&self.0.path, &mut vec![0; RECOMMENDED_BUFFER_SIZE])?;
-        if stamp != self.0.stamp {
-            return Err(io::Error::other("the pk3 has changed since the last map was loaded"));
-        }
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        let archive = self.bytes()?.into_archive(&mut buffer)?;
         let packed = archive.get_entry(entry.place).map_err(io::Error::other)?;
         let mut unpacked: Box<dyn Read> = match entry.method {
             CompressionMethod::STORE => Box::new(packed.reader()),
@@ -200,19 +252,28 @@ impl Pak {
         let mut crc = Crc::new();
         crc.update(&bytes);
         if crc.sum() != entry.crc {
-            return Err(io::Error::other("it does not match its CRC"));
+            _ = self.0.flaw.set(Flaw::Crc(entry.path.clone()));
+        }
+        if let Ok(header) = packed.local_header(&mut buffer)
+            && !header.flags().has_data_descriptor()
+        {
+            if has_zip64_field(header.extra_fields()) {
+                _ = self.0.flaw.set(Flaw::Zip64);
+            } else if (header.crc32(), header.uncompressed_size_hint()) != (entry.crc, entry.size()) {
+                _ = self.0.flaw.set(Flaw::Headers(entry.path.clone()));
+            }
         }
         Ok(bytes)
     }
 }
 
-fn open_archive(path: &Path, buffer: &mut [u8]) -> io::Result<(ZipArchive<FileReader>, Stamp)> {
+fn open_file(path: &Path) -> io::Result<(PakBytes, Stamp)> {
     let metadata = path.metadata()?;
     // Opening a named pipe would block.
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    Ok((ZipArchive::from_file(File::open(path)?, buffer).map_err(io::Error::other)?, metadata.into()))
+    Ok((PakBytes::of_file(File::open(path)?, metadata.len()), metadata.into()))
 }
 
 /// Packs files into a pk3. The same files in the same order always give the same bytes.

@@ -6,40 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use crate::file::Source;
+use crate::folder::Folder;
 use crate::pak::Indexes;
-use crate::{BadPath, GameFile, GamePath, Pak, SkippedPak, folder};
+use crate::{BadPath, GameFile, GamePath, Pak, Roots, SkippedPak, folder};
 
 /// The most of a mod's `description.txt` that is shown.
 const MAX_DESCRIPTION: usize = 48;
-
-/// Where to look for content.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Roots {
-    /// `fs_homepath`, which is searched first. Empty for none.
-    pub home: PathBuf,
-    /// `fs_basepath`. Empty for none.
-    pub base: PathBuf,
-    /// The game folders, best first: `fs_game`, `fs_basegame`, `com_basegame`. Repeats are skipped, and so is any
-    /// that is no [`GamePath`], such as an empty one.
-    pub games: Vec<String>,
-}
-
-impl Roots {
-    fn folders(&self) -> impl Iterator<Item = &Path> {
-        let base = (self.base != self.home).then_some(self.base.as_path());
-        [self.home.as_path()].into_iter().chain(base).filter(|root| !root.as_os_str().is_empty())
-    }
-
-    fn distinct_games(&self) -> Vec<GamePath> {
-        let mut games = Vec::new();
-        for game in self.games.iter().flat_map(GamePath::new) {
-            if !games.contains(&game) {
-                games.push(game);
-            }
-        }
-        games
-    }
-}
 
 /// A game folder beside the base game's that holds a pk3.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,9 +26,17 @@ type Deferred = LazyLock<Arc<[u8]>, Box<dyn FnOnce() -> Arc<[u8]> + Send>>;
 
 #[derive(Clone, Debug)]
 enum Layer {
-    Folder { path: PathBuf, game: String },
+    Folder { root: Folder, game: String },
     Pak(Pak),
     Memory { path: GamePath, bytes: Arc<Deferred> },
+}
+
+/// A pk3 in memory. It is outside the search order, and is there to give clients a map that is built in.
+#[derive(Clone, Debug)]
+struct BuiltInPak {
+    name: &'static str,
+    map: GamePath,
+    bytes: Arc<Deferred>,
 }
 
 /// The pk3s and folders that content is read from, in `ioq3ded`'s order.
@@ -69,6 +49,7 @@ pub struct SearchPath {
     layers: Vec<Layer>,
     skipped: Arc<[SkippedPak]>,
     indexes: Indexes,
+    built_in_paks: Vec<BuiltInPak>,
 }
 
 impl SearchPath {
@@ -83,11 +64,11 @@ impl SearchPath {
         let (mut layers, mut skipped) = (Vec::new(), Vec::new());
         for game in roots.distinct_games() {
             let game = game.as_str();
-            for game_folder in roots.folders().map(|root| root.join(game)) {
-                layers.push(Layer::Folder { path: game_folder.clone(), game: game.to_owned() });
+            for game_folder in roots.folders().into_iter().map(|root| root.join(game)) {
+                layers.push(Layer::Folder { root: Folder::new(game_folder.clone()), game: game.to_owned() });
                 for path in packages(&game_folder) {
                     if has_extension(&path, "pk3dir") {
-                        layers.push(Layer::Folder { path, game: game.to_owned() });
+                        layers.push(Layer::Folder { root: Folder::new(path), game: game.to_owned() });
                         continue;
                     }
                     match self.indexes.open(&path, game) {
@@ -98,7 +79,8 @@ impl SearchPath {
             }
         }
         layers.extend(self.layers.iter().filter(|layer| matches!(layer, Layer::Memory { .. })).cloned());
-        Self { roots, layers, skipped: skipped.into(), indexes: self.indexes.clone() }
+        let (indexes, built_in_paks) = (self.indexes.clone(), self.built_in_paks.clone());
+        Self { roots, layers, skipped: skipped.into(), indexes, built_in_paks }
     }
 
     /// Adds a file that lives in memory, behind all others.
@@ -116,6 +98,31 @@ impl SearchPath {
         let bytes = Arc::new(Deferred::new(Box::new(move || make().into())));
         self.layers.push(Layer::Memory { path, bytes });
         self
+    }
+
+    /// Says how to make `NAME.pk3`, in which clients can be given a `map` that lives in memory.
+    pub fn with_built_in_pak(mut self, name: &'static str, map: GamePath, make: fn() -> Vec<u8>) -> Self {
+        let bytes = Arc::new(Deferred::new(Box::new(move || make().into())));
+        self.built_in_paks.push(BuiltInPak { name, map, bytes });
+        self
+    }
+
+    /// The built-in pk3 of that name, as one of the base game's.
+    pub fn built_in_pak(&self, name: &str) -> Option<Pak> {
+        let known = self.built_in_paks.iter().find(|known| known.name == name)?;
+        Pak::built_in(name, self.roots.games.last()?, Arc::clone(&**known.bytes)).ok()
+    }
+
+    /// The pk3 in which a client can have a map: the best that holds it, or else one that is built in.
+    pub fn pak_for_map(&self, map: &GamePath) -> Option<Pak> {
+        if let Some(pak) = self.pak_with(map) {
+            return Some(pak.clone());
+        }
+        let known = self.built_in_paks.iter().find(|known| known.map == *map)?;
+        match self.find(map)?.0 {
+            Source::Memory { .. } => self.built_in_pak(known.name),
+            _ => None,
+        }
     }
 
     /// Adds a pk3 from elsewhere, in the place that it would have in its game folder. A rescan drops it.
@@ -169,9 +176,7 @@ impl SearchPath {
     /// Every file of that name, best first.
     pub fn find_all<'a>(&'a self, path: &GamePath) -> impl Iterator<Item = GameFile<'a>> {
         let sources = self.layers.iter().filter_map(move |layer| match layer {
-            Layer::Folder { path: root, game } => {
-                folder::find_file(root, path).map(|path| Source::Loose { path, game })
-            }
+            Layer::Folder { root, game } => root.find_file(path).map(|path| Source::Loose { path, game }),
             Layer::Pak(pak) => pak.entry(path).map(|entry| Source::Pak { pak, entry }),
             Layer::Memory { path: name, bytes } => {
                 (name == path).then(|| Source::Memory { name: name.as_str(), bytes })
@@ -206,7 +211,7 @@ impl SearchPath {
     pub fn mods(&self) -> Vec<InstalledMod> {
         let base_game = self.roots.games.last();
         let mut mods = BTreeMap::new();
-        for (name, path) in self.roots.folders().flat_map(folder::children) {
+        for (name, path) in self.roots.folders().into_iter().flat_map(folder::children) {
             let is_base = base_game.is_some_and(|base| base.eq_ignore_ascii_case(&name));
             if !is_base && !name.starts_with('.') && !packages(&path).is_empty() {
                 mods.entry(name.to_ascii_lowercase()).or_insert_with(|| InstalledMod {
@@ -234,8 +239,8 @@ impl Layer {
         match self {
             Self::Pak(pak) => pak.paths_from(&prefix).filter_map(packed_name).collect(),
             Self::Memory { path, .. } => packed_name(path).into_iter().collect(),
-            Self::Folder { path: root, .. } => {
-                let folders = folder.map_or_else(|| vec![root.clone()], |folder| folder::spellings(root, folder));
+            Self::Folder { root, .. } => {
+                let folders = folder.map_or_else(|| vec![root.path().to_owned()], |folder| root.spellings(folder));
                 let is_wanted = if wants_folders { Path::is_dir } else { Path::is_file };
                 let children = folders.iter().flat_map(|folder| folder::children(folder));
                 children.filter(|(_, path)| is_wanted(path)).map(|(name, _)| name).collect()
@@ -257,7 +262,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 fn description(game_folder: &Path, game: &str) -> Option<String> {
-    let path = folder::find_file(game_folder, &GamePath::new("description.txt").ok()?)?;
+    let path = Folder::new(game_folder.to_owned()).find_file(&GamePath::new("description.txt").ok()?)?;
     let text = GameFile(Source::Loose { path, game }).read(1 << 16).ok()?;
     Some(String::from_utf8_lossy(&text).lines().next()?.chars().take(MAX_DESCRIPTION).collect())
 }

@@ -28,10 +28,10 @@ use anyhow::{Context, Error, Result, anyhow};
 use arguments::Command;
 pub use arguments::{PlusCommands, options_first};
 use fragbox_assets::{GamePath, SearchPath};
-use fragbox_mapgen::ARENA_NAME;
+use fragbox_mapgen::{ARENA_NAME, ARENA_PAK_NAME};
 use fragbox_module::ModuleHash;
 use fragbox_runtime::{Runtime, Side, Worker};
-use fragbox_sandbox::setup::read_module_on_disk;
+use fragbox_sandbox::setup::{XdgFolders, read_module_on_disk};
 use fragbox_server::{BuiltIn, Config};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use terminal::{printable, read_lines, show};
@@ -101,15 +101,20 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     getrandom::fill(&mut seed).map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
     let beside_binary = std::env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
     let has_game = |folder: &PathBuf| ["baseq3", "baseoa"].iter().any(|game| folder.join(game).is_dir());
+    let arena = GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?;
     Ok(Config {
         built_ins: BUILT_INS.to_vec(),
         module_folder: shipped_mods(),
         compiler: Some(Arc::new(runtime)),
-        content: SearchPath::default()
-            .with_lazy_file(GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?, fragbox_mapgen::arena),
+        content: SearchPath::default().with_lazy_file(arena.clone(), fragbox_mapgen::arena).with_built_in_pak(
+            ARENA_PAK_NAME,
+            arena,
+            fragbox_mapgen::arena_pk3,
+        ),
         fallback_map: Some(ARENA_NAME.to_owned()),
         base_path: beside_binary.filter(has_game).or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
         user_home: dirs::home_dir(),
+        xdg: XdgFolders::from_environment(),
         clock: Box::new(clock::SystemClock::default()),
         seed,
         may_doze: true,
@@ -141,6 +146,9 @@ fn translate(input: &Path, output: &Path, cgame: bool) -> Result<ExitCode> {
 }
 
 fn write_arena(file: &Path) -> Result<ExitCode> {
+    if let Some(folder) = file.parent() {
+        std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+    }
     std::fs::write(file, fragbox_mapgen::arena_pk3()).with_context(|| file.display().to_string())?;
     terminal::show(format!("Wrote {}. It belongs in a client's baseq3 or baseoa folder.\n", file.display()).as_bytes());
     Ok(ExitCode::SUCCESS)

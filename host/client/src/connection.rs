@@ -125,7 +125,10 @@ impl Connection {
             let known = Known { level, message, no_baselines: Baselines::default(), next_block };
             let Some(op) = reader.next_op(&known)? else { return Ok(()) };
             match op {
-                ServerOp::Command(number, text) => self.store_command(number, &text)?,
+                ServerOp::Command(number, text) => {
+                    self.store_command(number, &text)?;
+                    self.leave_if_dropped_early(&text)?;
+                }
                 ServerOp::Gamestate(gamestate) => {
                     self.received.skip_to(gamestate.newest_command);
                     self.level = Some(Level::new(*gamestate)?);
@@ -169,6 +172,15 @@ impl Connection {
         }
         if number == expected {
             self.received.push(text);
+        }
+        Ok(())
+    }
+
+    /// Commands are run in the game. A client that is still loading or downloading would wait for that for ever.
+    fn leave_if_dropped_early(&self, command: &[u8]) -> Result<(), Error> {
+        let is_early = self.level().is_none_or(|level| level.stage() == Stage::Loading);
+        if is_early && command.starts_with(b"disconnect ") {
+            return Err(Error::Dropped(Words::new(command).word(1).into()));
         }
         Ok(())
     }

@@ -4,6 +4,8 @@ use crate::{Brush, Entity, Heading, MapBuilder, Material, Point};
 
 /// The name by which `map` loads it.
 pub const ARENA_NAME: &str = "arena";
+/// The name of the pk3 in which stock clients get it, without `.pk3`.
+pub const ARENA_PAK_NAME: &str = "fragbox-arena";
 
 /// The height of the balconies and the bridge.
 const UPPER: i32 = 160;

@@ -28,7 +28,7 @@ mod quake;
 mod space;
 mod surfaces;
 
-pub use arena::{ARENA_NAME, arena, arena_pk3};
+pub use arena::{ARENA_NAME, ARENA_PAK_NAME, arena, arena_pk3};
 pub use brush::{Brush, Heading};
 pub use builder::MapBuilder;
 pub use entity::Entity;

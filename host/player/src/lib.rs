@@ -75,6 +75,7 @@ fn play(options: Options, worker: Worker) -> Result<()> {
         furnish: fragbox_artgen::add_to,
         base_path: machine.base_path,
         user_home: machine.user_home,
+        xdg: machine.xdg,
         clock: machine.clock,
         seed: machine.seed,
     };

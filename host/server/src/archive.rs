@@ -4,7 +4,7 @@
 //! have set, as far as there is room.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
 use fragbox_abi::CvarFlags;
@@ -122,12 +122,12 @@ impl Choices {
 }
 
 impl Server {
-    /// Where the match writes a file of its own: in the game's folder under `fs_homepath`.
+    /// Where the match writes a file of its own: in the game's folder in its home.
     pub fn home_file(&self, name: &[u8]) -> Result<PathBuf, String> {
         let path = GamePath::new(name).map_err(|why| format!("{:?} cannot name a file: {why}", name.as_bstr()))?;
         let roots = self.game.outside.disk.content.roots();
         let game = roots.games.first().filter(|_| !roots.home.as_os_str().is_empty());
-        Ok(roots.home.join(game.ok_or("there is no fs_homepath")?).join(path.as_str()))
+        Ok(roots.home_file(&Path::new(game.ok_or("there is no fs_homepath")?).join(path.as_str())))
     }
 
     /// Where the host keeps what is no game's, out of every module's reach.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{BStr, ByteSlice};
-use fragbox_assets::{Bsp, GameFile, GamePath, Origin, Roots, SearchPath};
+use fragbox_assets::{Bsp, GameFile, GamePath, Origin, SearchPath};
 use fragbox_module::{ModuleHash, Program, Source};
 pub(crate) use fragbox_sandbox::setup::roots;
 use fragbox_sandbox::setup::{self, MAX_MODULE_BYTES, NATIVE_STUB, game_folder, read_module_on_disk};
@@ -86,7 +86,7 @@ pub(crate) fn named_module(content: &SearchPath, built_ins: &[BuiltIn], name: &P
 
 /// The mod's own module, or else the base folder's wasm, or else the built-in game.
 pub(crate) fn searched_module(content: &SearchPath, built_ins: &[BuiltIn]) -> Result<ModuleFile, String> {
-    let Roots { home, base, games } = content.roots();
+    let (games, folders) = (&content.roots().games, content.roots().folders());
     let first_in = |folder: &str, name: &str| -> Result<Option<ModuleFile>, String> {
         let Ok(path) = GamePath::new(name) else { return Ok(None) };
         let file =
@@ -101,8 +101,7 @@ pub(crate) fn searched_module(content: &SearchPath, built_ins: &[BuiltIn]) -> Re
                 return Ok(found);
             }
         }
-        if let Some(library) = [home, base].iter().filter(|_| !is_base).find_map(|root| native_game(&root.join(folder)))
-        {
+        if let Some(library) = folders.iter().filter(|_| !is_base).find_map(|root| native_game(&root.join(folder))) {
             return Err(format!("{} is a native library, and only sandboxed modules run here", library.display()));
         }
     }

@@ -1,5 +1,6 @@
 //! Loading and restarting a map.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fragbox_abi::{ClientNum, CvarFlags};
@@ -79,8 +80,8 @@ impl Server {
     fn load_map(&mut self, name: &[u8], how: Load) -> Result<(), String> {
         let old_content = self.game.outside.disk.content.clone();
         let content = Arc::new(old_content.rescan(roots(&self.game.state.cvars)?));
-        let known = |new: &&fragbox_assets::SkippedPak| old_content.skipped().iter().any(|old| old.path == new.path);
-        content.skipped().iter().filter(|new| !known(new)).for_each(|skipped| self.say(skipped));
+        let known: HashSet<_> = old_content.skipped().iter().map(|old| &old.path).collect();
+        content.skipped().iter().filter(|new| !known.contains(&new.path)).for_each(|skipped| self.say(skipped));
         let in_memory = self.game.level.as_ref().filter(|_| how == Load::Again).map(|level| level.map.clone());
         let map = self.maps.load(&content, name).or_else(|cause| in_memory.ok_or(cause))?;
         let starter = self.module_for_map(&content)?;
@@ -102,6 +103,8 @@ impl Server {
             return Err(cause);
         }
         self.take_up(starter, was_running);
+        let said = self.round.as_mut().map(|old| std::mem::take(&mut old.paks.warnings)).unwrap_or_default();
+        paks.warnings.difference(&said).for_each(|warning| self.say(format_args!("warning: {warning}")));
         self.round = Some(Round {
             time,
             server_id,
@@ -115,9 +118,10 @@ impl Server {
             ageing: Ageing::default(),
             info_generation: None,
         });
-        self.net.leave_level();
         self.deliver_effects();
         self.settle(3, true);
+        // Only now, so that what the old game said in parting and the new one in starting reaches the clients.
+        self.net.leave_level(self.now);
         self.take_baselines();
         if !matches!(how, Load::Plain | Load::Again) {
             self.forget_bots();

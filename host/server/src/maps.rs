@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bstr::BString;
+use bstr::{BStr, BString};
 use fragbox_assets::{Bsp, Origin, SearchPath, Shelf};
+use fragbox_console::Cvars;
 
-use crate::content::{map_path, read_map};
+use crate::content::{map_path, read_map, roots};
 use crate::game::LevelMap;
 
 /// The maps that are being played. A clone is the same set.
@@ -29,4 +30,14 @@ impl Maps {
         let read = || read_map(content, name).map(Arc::new);
         identity.map_or_else(read, |identity| self.0.get_or_make((name.into(), identity), read))
     }
+}
+
+/// The first of several maps that the next load would find, so that one cfg can serve installs with different data.
+pub(crate) fn first_installed<'a>(content: &SearchPath, cvars: &Cvars, names: Vec<&'a BStr>) -> Option<&'a BStr> {
+    const MAX_CHOICES: usize = 8;
+    if names.len() < 2 {
+        return names.first().copied();
+    }
+    let content = content.rescan(roots(cvars).ok()?);
+    names.into_iter().take(MAX_CHOICES).find(|name| map_path(name).is_ok_and(|path| content.find(&path).is_some()))
 }

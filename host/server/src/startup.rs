@@ -10,7 +10,7 @@ use fragbox_assets::SearchPath;
 use fragbox_console::{Author, CommandBuffer, Provenance};
 use fragbox_module::Compiler;
 use fragbox_protocol::Words;
-use fragbox_sandbox::setup::{default_paths, force_all, split_sets};
+use fragbox_sandbox::setup::{XdgFolders, default_paths, force_all, split_sets};
 use fragbox_sandbox::{Clock, CountingClock};
 
 use crate::content::{BuiltIn, GameChoice, roots};
@@ -47,6 +47,8 @@ pub struct Config {
     pub base_path: PathBuf,
     /// The user's home, under which `fs_homepath` lies unless it is set.
     pub user_home: Option<PathBuf>,
+    /// Where current ioquake3 may have put the home instead.
+    pub xdg: XdgFolders,
     /// Whether to give [`Event::Journal`].
     pub record: bool,
     /// Whether to keep ready to undo a fault. It is off only in the benchmark of what that costs.
@@ -75,6 +77,7 @@ impl Default for Config {
             fallback_map: None,
             base_path: PathBuf::new(),
             user_home: None,
+            xdg: XdgFolders::default(),
             record: false,
             keeps_settings: true,
             undo: true,
@@ -124,7 +127,7 @@ impl Server {
         if config.confined {
             crate::confinement::fix_limits(&mut cvars);
         }
-        default_paths(&mut cvars, &config.base_path, config.user_home.as_deref());
+        let home_note = default_paths(&mut cvars, &config.base_path, config.user_home.as_deref(), &config.xdg);
         let protocols = ["com_legacyprotocol", "com_protocol"].map(|name| cvars.integer(name));
         publish(&mut cvars, "protocol", protocols[usize::from(protocols[0] <= 0)].to_string());
         let content = Arc::new(config.content.rescan(roots(&cvars)?));
@@ -156,6 +159,9 @@ impl Server {
             stirred_at: Duration::ZERO,
         };
         content.skipped().iter().for_each(|skipped| server.say(skipped));
+        if let Some(note) = home_note {
+            server.note_once(note);
+        }
         server.game.is_undoable = config.undo;
         if config.record {
             server.game.start_journal();
@@ -173,11 +179,11 @@ impl Server {
         if server.phase == Phase::Files {
             // A mod's own pk3 is no reason to go without a map.
             let has_data = content.paks().any(|pak| pak.has_folder("maps"))
-                || content.roots().games.iter().any(|game| {
-                    [&content.roots().home, &content.roots().base]
-                        .iter()
-                        .any(|root| root.join(game).join("maps").is_dir())
-                });
+                || content
+                    .roots()
+                    .games
+                    .iter()
+                    .any(|game| content.roots().folders().iter().any(|root| root.join(game).join("maps").is_dir()));
             server.phase = Phase::Commands { fallback_map: config.fallback_map.filter(|_| !has_data), failure: None };
         }
         sets.iter().for_each(|set| server.note_if_inert(set.word(1)));
@@ -240,6 +246,7 @@ impl Server {
         self.finish_profile();
         self.end_match(reason);
         self.write_archive();
+        self.write_bans();
         self.hand_over_journal();
         self.phase = Phase::Ended;
         self.events.push_back(Event::Exit(outcome));

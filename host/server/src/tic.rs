@@ -103,7 +103,7 @@ impl Server {
                 break;
             }
         }
-        self.expire_connections();
+        self.tend_connections();
         self.send_snapshots(tic_time);
         self.record_demos();
     }

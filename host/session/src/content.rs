@@ -94,7 +94,8 @@ impl Library {
         let named =
             words(level.systeminfo("sv_referencedPakNames")).zip(checksums(level.systeminfo("sv_referencedPaks")));
         for reference in named.filter_map(|(path, checksum)| Reference::new(path, checksum)) {
-            if all.paks().all(|pak| pak.checksum() != reference.checksum) {
+            let is_built_in = all.built_in_pak(&reference.name).is_some_and(|pak| pak.checksum() == reference.checksum);
+            if !is_built_in && all.paks().all(|pak| pak.checksum() != reference.checksum) {
                 match reference.open(&reference.local_path(self.home())) {
                     Some(pak) => all = all.with_pak(pak),
                     None => missing.push(reference),

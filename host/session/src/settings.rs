@@ -76,6 +76,9 @@ pub const ENGINE_CVARS: &[EngineCvar] = &[
     ("com_homepath", "", &[INIT], Guard::Secret),
     ("fs_basepath", "", &[INIT], Guard::Secret),
     ("fs_homepath", "", &[INIT], Guard::Secret),
+    ("fs_homeconfigpath", "", &[INIT], Guard::Secret),
+    ("fs_homedatapath", "", &[INIT], Guard::Secret),
+    ("fs_homestatepath", "", &[INIT], Guard::Secret),
 ];
 
 /// What old cgames expect a server to set, although they do not say so when they register it.

@@ -12,7 +12,7 @@ use fragbox_console::Cvars;
 use fragbox_module::{Compiler, Program};
 use fragbox_protocol::Words;
 use fragbox_sandbox::disk::Disk;
-use fragbox_sandbox::setup::{default_paths, engine_cvars, force_all, roots, split_sets};
+use fragbox_sandbox::setup::{XdgFolders, default_paths, engine_cvars, force_all, roots, split_sets};
 use fragbox_sandbox::{Clock, CountingClock, Limits};
 
 use crate::cgame::Cgame;
@@ -50,6 +50,8 @@ pub struct Config {
     pub base_path: PathBuf,
     /// The user's home, under which `fs_homepath` lies unless it is set.
     pub user_home: Option<PathBuf>,
+    /// Where current ioquake3 may have put the home instead.
+    pub xdg: XdgFolders,
     pub clock: Box<dyn Clock>,
     /// It must be secret on a real network.
     pub seed: [u8; 32],
@@ -66,6 +68,7 @@ impl Default for Config {
             furnish: |content| content,
             base_path: PathBuf::new(),
             user_home: None,
+            xdg: XdgFolders::default(),
             clock: Box::new(CountingClock::default()),
             seed: [0; 32],
         }
@@ -100,11 +103,14 @@ impl Setup {
         let (sets, commands) = split_sets(&config.commands);
         let mut cvars = engine_cvars(ENGINE_CVARS);
         force_all(&mut cvars, &sets)?;
-        default_paths(&mut cvars, &config.base_path, config.user_home.as_deref());
+        let home_note = default_paths(&mut cvars, &config.base_path, config.user_home.as_deref(), &config.xdg);
         let library = Library::new(config.content.rescan(roots(&cvars)?), config.furnish);
         let mut session = Session::new(cvars, library, config);
         for skipped in session.host.disk.content.skipped() {
             session.host.output.line(skipped);
+        }
+        if let Some(note) = home_note {
+            session.say(format_args!("note: {note}"));
         }
         match session.archive.open(&session.host.disk.content.roots().home) {
             Ok(text) => session.handle_console(&text),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use fragbox_abi::UserCmd;
 use fragbox_client::Dialect;
 use fragbox_protocol::usercmd::Key;
-use fragbox_protocol::{BitWriter, Channel, ClientHeader, ClientWriter, Framing, Words, oob};
-use fragbox_tests::{Conditions, Pilot, Sim, address, seeded};
+use fragbox_protocol::{BitWriter, Channel, ClientHeader, ClientWriter, Framing, oob};
+use fragbox_tests::{Conditions, Pilot, Route, Sim, address, seeded};
 use proptest::prelude::{Rng, RngExt};
 
 const ROUNDS: usize = 3000;
@@ -103,22 +103,41 @@ fn from_strangers() {
     });
 }
 
+fn challenge_of(route: &Route) -> i32 {
+    route.received.iter().find_map(|datagram| oob::words(datagram)).unwrap().number(1)
+}
+
+/// A player's last datagram with the next number, and the checksum for that. Otherwise it would be discarded unread.
+fn renumbered(route: &Route, framing: Framing) -> Vec<u8> {
+    let mut datagram = route.sent.last().unwrap().clone();
+    let sequence = i32::from_le_bytes(*datagram.first_chunk().unwrap()).wrapping_add(1);
+    datagram[..4].copy_from_slice(&sequence.to_le_bytes());
+    if framing == Framing::New {
+        let challenge = challenge_of(route);
+        datagram[6..10].copy_from_slice(&(challenge ^ challenge.wrapping_mul(sequence)).to_le_bytes());
+    }
+    datagram
+}
+
 #[test]
 fn mutated_from_players() {
-    let random = &mut seeded(2);
-    beside_an_honest_player(|sim, round| {
-        if round % 100 == 0 {
-            let player = sim.join_as(pick(random, &[Dialect::Quake3, Dialect::Ioquake3]), "Garbled");
-            sim.players[player].pilot = Pilot::Fighter;
-            sim.routes[player].may_fail = true;
-        }
-        let route = sim.routes.last().unwrap();
-        let (from, mut datagram) = (route.address, route.sent.last().unwrap().clone());
-        // The next number, or it would be discarded unread.
-        datagram[0] = datagram[0].wrapping_add(1);
-        mutate(random, &mut datagram);
-        sim.exchange(from, &datagram);
-    });
+    for (dialect, framing) in [(Dialect::Quake3, Framing::Old), (Dialect::Ioquake3, Framing::New)] {
+        let (random, mut taken) = (&mut seeded(2), 0);
+        beside_an_honest_player(|sim, round| {
+            if round % 100 == 0 {
+                let player = sim.join_as(dialect, "Garbled");
+                sim.players[player].pilot = Pilot::Fighter;
+                sim.routes[player].may_fail = true;
+            }
+            let route = sim.routes.last().unwrap();
+            let (from, mut datagram) = (route.address, renumbered(route, framing));
+            mutate(random, &mut datagram);
+            let mut channel = Channel::server(framing, challenge_of(route));
+            taken += usize::from(matches!(channel.receive(&datagram, |_| b""), Ok(Some(_))));
+            sim.exchange(from, &datagram);
+        });
+        assert!(taken > ROUNDS / 3, "in {dialect:?}, only {taken} would get past a channel");
+    }
 }
 
 /// A player whose connection has been taken over, to send well-formed messages with absurd contents.
@@ -133,13 +152,7 @@ impl Impostor {
         let player = sim.join("Impostor");
         let route = &mut sim.routes[player];
         (route.conditions, route.may_fail) = (Conditions::CUT, true);
-        let challenge = route
-            .received
-            .iter()
-            .find_map(|datagram| oob::words(datagram))
-            .as_ref()
-            .map(|words: &Words| words.number(1));
-        let mut channel = Channel::client(Framing::New, challenge.unwrap(), 1);
+        let mut channel = Channel::client(Framing::New, challenge_of(route), 1);
         // Catches up with the numbers that the real client has used.
         (0..route.sent.len()).for_each(|_| _ = channel.send(b"", b""));
         while channel.poll_datagram(&mut Vec::new()) {}

@@ -31,14 +31,14 @@ fn a_pure_servers_game_reads_loose_files_on_every_map() {
 }
 
 #[test]
-fn hundreds_of_pk3s_are_pure_and_thousands_are_explained() {
-    for (count, is_pure) in [(400, true), (4000, false)] {
+fn hundreds_of_pk3s_are_all_listed_and_of_thousands_as_many_as_fit() {
+    for (count, expected) in [(400, 401..402), (4000, 500..600)] {
         let mut sim = starting_with(&[("pak0.pk3", &client_code())], "set sv_pure 1");
         for number in 0..count {
             let name = format!("map_pack_{number:04}");
             sim.add_file(&format!("{name}.pk3"), &write_pk3([(name.as_str(), name.as_bytes())]).unwrap());
         }
-        let said = sim.console("map first");
+        sim.console("map first");
         sim.add(fragbox_client::Config::new(fragbox_client::Dialect::Quake3, "Ann", 1).unwrap());
         // A client names only the pk3s that it has read from.
         let read: Vec<_> = sim.players[0].content.paks().take(3).map(|pak| pak.checksum()).collect();
@@ -46,8 +46,7 @@ fn hundreds_of_pk3s_are_pure_and_thousands_are_explained() {
         sim.run_until("let it in", |sim| sim.players[0].is_active());
         let level = sim.players[0].level();
         let listed = level.systeminfo("sv_paks").to_string().split_whitespace().count();
-        assert_eq!((level.systeminfo("sv_pure") == "1", listed), (is_pure, if is_pure { count + 1 } else { 0 }));
-        assert_eq!(said.contains("there are 4001 pk3s, and a pure server can list about"), !is_pure, "{said}");
+        assert!(level.systeminfo("sv_pure") == "1" && expected.contains(&listed), "{listed}");
     }
 }
 

@@ -1,36 +1,82 @@
 //! Keeping addresses out. The list is the cvar `g_banIPs`, so that it is archived and can be set in a cfg.
 
 use std::fmt;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use fragbox_guest::cvar;
 
 use super::{Outcome, Refusal};
 use crate::prelude::*;
 
-/// An IPv4 address of which any part may be `*` or left off.
+/// The most that a cvar holds.
+const MAX_LIST_BYTES: usize = 4095;
+/// Whoever has one IPv6 address has all those that share this many bits with it.
+const OWNED_PREFIX: u32 = 64;
+
 #[derive(Clone, Copy, PartialEq)]
-struct Mask([Option<u8>; 4]);
+enum Mask {
+    /// Any part may be `*` or left off.
+    V4([Option<u8>; 4]),
+    /// `ADDRESS` or `ADDRESS/PREFIX`. The bits beyond the prefix are zero.
+    V6 { network: Ipv6Addr, prefix: u32 },
+}
+
+fn network_of(address: Ipv6Addr, prefix: u32) -> Ipv6Addr {
+    Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << (128 - prefix)))
+}
 
 impl Mask {
     fn parse(text: &str) -> Result<Self, Refusal> {
-        let bad = || Refusal::BadAddress(text.to_owned());
-        let mut parts = [None; 4];
-        for (index, part) in text.split('.').enumerate() {
-            *parts.get_mut(index).ok_or_else(bad)? =
-                if part == "*" { None } else { Some(part.parse().map_err(|_| bad())?) };
-        }
-        Ok(Self(parts))
+        let mask = if text.contains(':') { Self::parse_v6(text) } else { Self::parse_v4(text) };
+        mask.ok_or_else(|| Refusal::BadAddress(text.to_owned()))
     }
 
-    fn covers(self, address: Self) -> bool {
-        self.0.iter().zip(address.0).all(|(wanted, part)| wanted.is_none() || *wanted == part)
+    fn parse_v4(text: &str) -> Option<Self> {
+        let mut parts = [None; 4];
+        for (index, part) in text.split('.').enumerate() {
+            *parts.get_mut(index)? = if part == "*" { None } else { Some(part.parse().ok()?) };
+        }
+        Some(Self::V4(parts))
+    }
+
+    fn parse_v6(text: &str) -> Option<Self> {
+        let (address, prefix) = match text.split_once('/') {
+            Some((address, prefix)) => (address, prefix.parse().ok().filter(|bits| (1..=128).contains(bits))?),
+            None => (text, OWNED_PREFIX),
+        };
+        Some(match parse_address(address)? {
+            IpAddr::V4(address) => Self::V4(address.octets().map(Some)),
+            IpAddr::V6(address) => Self::V6 { network: network_of(address, prefix), prefix },
+        })
+    }
+
+    fn covers(self, address: IpAddr) -> bool {
+        match (self, address) {
+            (Self::V4(parts), IpAddr::V4(address)) => {
+                parts.iter().zip(address.octets()).all(|(wanted, part)| wanted.is_none_or(|wanted| wanted == part))
+            }
+            (Self::V6 { network, prefix }, IpAddr::V6(address)) => network_of(address, prefix) == network,
+            _ => false,
+        }
     }
 }
 
 impl fmt::Display for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.map(|part| part.map_or("*".to_owned(), |part| part.to_string())).join("."))
+        match self {
+            Self::V4(parts) => {
+                f.write_str(&parts.map(|part| part.map_or("*".to_owned(), |part| part.to_string())).join("."))
+            }
+            Self::V6 { network, prefix } => write!(f, "{network}/{prefix}"),
+        }
     }
+}
+
+/// With or without a port, as a userinfo or `status` gives it.
+fn parse_address(text: &str) -> Option<IpAddr> {
+    let plain = text.trim_matches(['[', ']']).parse::<IpAddr>();
+    let address = plain.or_else(|_| text.parse::<SocketAddr>().map(|with_port| with_port.ip()));
+    address.ok().map(|address| address.to_canonical())
 }
 
 fn listed() -> Vec<Mask> {
@@ -44,16 +90,20 @@ fn listed() -> Vec<Mask> {
     masks
 }
 
-fn store(masks: &[Mask]) {
-    cvar::set("g_banIPs", masks.iter().map(|mask| format!("{mask} ")).collect::<String>());
+fn store(masks: &[Mask]) -> Outcome {
+    let list: String = masks.iter().map(|mask| format!("{mask} ")).collect();
+    if list.len() > MAX_LIST_BYTES {
+        return Err(Refusal::BanListFull);
+    }
+    cvar::set("g_banIPs", list);
+    Ok(())
 }
 
 impl Game {
     /// Whether the list keeps out the `ip` of a userinfo.
     #[doc(alias = "G_FilterPacket")]
     pub(crate) fn is_banned(&self, ip: &str) -> bool {
-        let address = Mask::parse(ip.split(':').next().unwrap_or_default());
-        let is_listed = address.is_ok_and(|address| listed().iter().any(|mask| mask.covers(address)));
+        let is_listed = parse_address(ip).is_some_and(|address| listed().iter().any(|mask| mask.covers(address)));
         ip != "localhost" && is_listed == self.settings.filter_bans.get()
     }
 }
@@ -63,7 +113,7 @@ pub(super) fn add(words: &Words) -> Outcome {
     let mut masks = listed();
     if !masks.contains(&mask) {
         masks.push(mask);
-        store(&masks);
+        store(&masks)?;
     }
     Ok(())
 }
@@ -73,7 +123,7 @@ pub(super) fn remove(words: &Words) -> Outcome {
     let mut masks = listed();
     let index = masks.iter().position(|&other| other == mask);
     masks.remove(index.ok_or_else(|| Refusal::NotListed(words.word(1).to_owned()))?);
-    store(&masks);
+    store(&masks)?;
     fragbox_guest::log!("Removed.");
     Ok(())
 }

@@ -20,6 +20,7 @@ pub(super) enum Refusal {
 
     BadAddress(String),
     NotListed(String),
+    BanListFull,
     OrderUsage {
         last: usize,
     },
@@ -62,6 +63,7 @@ impl Display for Refusal {
             Self::NoSuchPlayer(text) | Self::ByMod(text) => out.write_str(text),
             Self::BadAddress(mask) => write!(out, "Bad filter address: {mask}"),
             Self::NotListed(mask) => write!(out, "Didn't find {mask}."),
+            Self::BanListFull => out.write_str("g_banIPs is full. The list of banaddr holds many more."),
             Self::OrderUsage { last } => write!(out, "Usage: gc <player id> <order 0-{last}>"),
             Self::BadOrder(number) => write!(out, "Bad order: {number}"),
             Self::CheatsAreOff => out.write_str("Cheats are not enabled on this server."),

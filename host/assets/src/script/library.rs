@@ -23,6 +23,15 @@ pub fn material_name(name: &[u8]) -> String {
     name
 }
 
+/// The name and the text of each definition in a script, as far as it makes sense.
+pub(crate) fn definitions(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut words = Words { text, offset: 0 };
+    std::iter::from_fn(move || {
+        let (name, opening, start) = (words.next()?, words.next()?, words.offset);
+        (opening == b"{" && words.close_brace()).then(|| (name, &text[start..words.offset]))
+    })
+}
+
 /// Every definition in `scripts/*.shader`. Each is parsed when it is asked for.
 #[derive(Debug, Default)]
 pub struct ScriptLibrary {

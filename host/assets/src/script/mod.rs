@@ -7,6 +7,7 @@ mod words;
 use std::f64::consts::TAU;
 
 use glam::{Affine2, Vec3};
+pub(crate) use library::definitions;
 pub use library::{ScriptLibrary, material_name};
 
 /// The most stages in a script, and the most pictures in an animation.

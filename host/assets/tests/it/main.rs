@@ -42,7 +42,7 @@ impl Install {
 
     fn roots(&self) -> Roots {
         let games = ["mod", "", "baseq3"].map(String::from).into();
-        Roots { home: self.place("home"), base: self.place("base"), games }
+        Roots { home: self.place("home"), base: self.place("base"), games, ..Roots::default() }
     }
 
     fn scan(&self) -> SearchPath {

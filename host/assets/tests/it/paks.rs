@@ -73,7 +73,7 @@ fn a_file_that_inflates_hugely_is_refused_whatever_size_it_claims() {
 
 proptest! {
     #[test]
-    fn a_damaged_pk3_gives_the_right_bytes_or_an_error(damage: [(Index, u8); 3]) {
+    fn a_damaged_pk3_gives_the_right_bytes_or_an_error_or_a_flaw(damage: [(Index, u8); 3]) {
         let text = "some text that is long enough to be worth packing, packing, packing";
         let mut bytes = pk3(&[("maps/a.bsp", text), ("b", text)]);
         for (place, value) in damage {
@@ -82,7 +82,7 @@ proptest! {
         let (_install, search) = scan_one(bytes);
         for name in search.list("", "").iter().filter(|name| *name != "pak0.pk3") {
             if let Ok(read) = search.find(&path(name)).unwrap().read(1 << 20) {
-                prop_assert_eq!(read, text.as_bytes());
+                prop_assert!(read == text.as_bytes() || search.paks().all(|pak| pak.flaw().is_some()));
             }
         }
     }

@@ -38,7 +38,8 @@ fn a_folder_is_searched_once_and_never_outside_the_roots() {
     let install = Install::new();
     install.put("base/baseq3/a.txt", "inside").put("secret/a.txt", "outside");
     let games = ["../secret", "baseq3", "BASEQ3"].map(String::from).into();
-    let search = SearchPath::scan(Roots { home: install.place("base"), base: install.place("base"), games });
+    let search =
+        SearchPath::scan(Roots { home: install.place("base"), base: install.place("base"), games, ..Roots::default() });
     assert_eq!(texts(&search, "a.txt"), ["inside"]);
 }
 
@@ -137,4 +138,17 @@ fn a_shelf_shares_a_value_for_as_long_as_it_is_held() {
     assert!(Arc::ptr_eq(&held, &get(0, 2)));
     drop(held);
     assert_eq!(*get(0, 3), 3);
+}
+
+#[test]
+fn a_crowded_folder_is_read_again_once_it_has_changed() {
+    let install = Install::new();
+    (0..300).for_each(|number| _ = install.put(&format!("base/baseq3/File{number}"), "old"));
+    let folder = std::fs::File::open(install.place("base/baseq3")).unwrap();
+    folder.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let search = install.scan();
+    assert!(texts(&search, "maps/new").is_empty());
+    assert_eq!(texts(&search, "file7"), ["old"]);
+    install.put("base/baseq3/Maps/New", "new");
+    assert_eq!(texts(&search, "maps/new"), ["new"]);
 }

@@ -158,10 +158,15 @@ pub async fn download(
     let missing = || Refusal(StatusCode::NOT_FOUND, "this match offers no such pk3".to_owned());
     let mut offers = site.card(&name)?.downloads().into_iter();
     let pak = offers
-        .find(|pak| pak.game().eq_ignore_ascii_case(&game) && file.eq_ignore_ascii_case(&format!("{}.pk3", pak.name())))
+        .find(|pak| {
+            pak.game().eq_ignore_ascii_case(&game) && file.eq_ignore_ascii_case(&format!("{}.pk3", pak.listed_name()))
+        })
         .ok_or_else(missing)?;
+    if let Some(bytes) = pak.built_in_bytes() {
+        return Ok(([(header::CONTENT_TYPE, "application/zip")], bytes.to_vec()).into_response());
+    }
     let file = tokio::fs::File::open(pak.path()).await.map_err(|_| missing())?;
     let length = file.metadata().await.map_err(|_| missing())?.len();
     let headers = [(header::CONTENT_TYPE, "application/zip".to_owned()), (header::CONTENT_LENGTH, length.to_string())];
-    Ok((headers, Body::from_stream(ReaderStream::with_capacity(file.take(length), CHUNK_BYTES))))
+    Ok((headers, Body::from_stream(ReaderStream::with_capacity(file.take(length), CHUNK_BYTES))).into_response())
 }

@@ -27,7 +27,12 @@ impl Bench {
     /// The files are from before the move.
     fn with(files: &[(&str, &[u8])]) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let roots = Roots { home: home.path().into(), base: home.path().into(), games: vec!["baseq3".to_owned()] };
+        let roots = Roots {
+            home: home.path().into(),
+            base: home.path().into(),
+            games: vec!["baseq3".to_owned()],
+            ..Roots::default()
+        };
         let mut cvars = engine_cvars(&[("rconPassword", "hunter2", &[], Guard::Secret)]);
         let mut secrets = Secrets::default();
         secrets.mark(&mut cvars);

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use bstr::{BStr, BString, ByteSlice};
 use fragbox_abi::CvarFlags;
-use fragbox_assets::Roots;
+use fragbox_assets::{Roots, SplitHome};
 use fragbox_console::{Author, Authored, Cvars, Guard};
 use fragbox_protocol::Words;
+
+use super::home::{Home, XdgFolders};
 
 /// Name, default, flags, and what a module may do with it.
 pub type EngineCvar = (&'static str, &'static str, &'static [CvarFlags], Guard);
@@ -45,16 +47,33 @@ pub fn force_all(cvars: &mut Cvars, sets: &[Words]) -> Result<(), String> {
     Ok(())
 }
 
-/// Fills `fs_basepath` and `fs_homepath`, unless they are set.
-pub fn default_paths(cvars: &mut Cvars, base: &Path, user_home: Option<&Path>) {
-    if cvars.text("fs_basepath").is_empty() {
-        publish(cvars, "fs_basepath", base.as_os_str().as_encoded_bytes());
+/// Fills `fs_basepath`, `fs_homepath` and the parts of a split home, unless they are set. Gives a note for the console.
+pub fn default_paths(cvars: &mut Cvars, base: &Path, user_home: Option<&Path>, xdg: &XdgFolders) -> Option<String> {
+    let path = |cvars: &Cvars, name| cvars.text(name).to_path_lossy().into_owned();
+    let fill = |cvars: &mut Cvars, name, folder: &Path| {
+        if cvars.text(name).is_empty() {
+            publish(cvars, name, folder.as_os_str().as_encoded_bytes());
+        }
+    };
+    fill(cvars, "fs_basepath", base);
+    if !cvars.text("fs_homepath").is_empty() {
+        return None;
     }
-    if let (true, Some(home)) = (cvars.text("fs_homepath").is_empty(), user_home) {
-        let folder = Some(cvars.text("com_homepath").to_path_lossy()).filter(|it| !it.as_os_str().is_empty());
-        let path = home.join(folder.as_deref().unwrap_or(".q3a".as_ref()));
-        publish(cvars, "fs_homepath", path.as_os_str().as_encoded_bytes());
-    }
+    let named_data = path(cvars, "fs_homedatapath");
+    fill(cvars, "fs_homepath", &named_data);
+    let name = path(cvars, "com_homepath");
+    let home = Home::find(user_home?, xdg, (!name.as_os_str().is_empty()).then_some(name.as_path()));
+    let (written, split) = match &home {
+        Home::Classic(classic) => (classic, None),
+        Home::Xdg { split, .. } => (&split.data, Some(split)),
+        Home::Both { split, classic } => (classic, Some(split)),
+    };
+    fill(cvars, "fs_homepath", written);
+    let split = split?;
+    fill(cvars, "fs_homeconfigpath", &split.config);
+    fill(cvars, "fs_homedatapath", &split.data);
+    fill(cvars, "fs_homestatepath", &split.state);
+    home.note()
 }
 
 /// The value that a cvar will have on the next map.
@@ -72,5 +91,7 @@ pub fn roots(cvars: &Cvars) -> Result<Roots, String> {
         games.extend((!folder.is_empty()).then(|| folder.to_string()));
     }
     let path = |name| cvars.text(name).to_path_lossy().into_owned();
-    Ok(Roots { home: path("fs_homepath"), base: path("fs_basepath"), games })
+    let split =
+        SplitHome { config: path("fs_homeconfigpath"), data: path("fs_homedatapath"), state: path("fs_homestatepath") };
+    Ok(Roots { home: path("fs_homepath"), split, base: path("fs_basepath"), games })
 }

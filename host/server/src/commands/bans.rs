@@ -4,7 +4,7 @@ use ipnet::IpNet;
 
 use super::Invocation;
 use crate::Server;
-use crate::net::bans::{Kind, MAX_RULES, Rule, parse_range, range};
+use crate::net::bans::{Kind, MAX_RULES, Rule, owned_range, parse_range, range};
 
 impl Kind {
     fn noun(self) -> &'static str {
@@ -14,11 +14,6 @@ impl Kind {
     fn title(self) -> &'static str {
         if self == Self::Ban { "Ban" } else { "Exception" }
     }
-}
-
-/// Whether `wide` leaves `narrow` with nothing to do.
-fn supersedes(wide: &Rule, narrow: &Rule) -> bool {
-    wide.range.contains(&narrow.range) && (wide.kind == Kind::Exception || narrow.kind == Kind::Ban)
 }
 
 fn names_address(word: &str) -> bool {
@@ -35,24 +30,29 @@ impl Server {
         let client =
             self.client_by_number(word.as_bytes()).ok_or_else(|| format!("Playernum {word} does not exist."))?;
         let connection = self.net.connection(client).ok_or("Can ban players connected via the internet only.")?;
-        range(connection.address.ip().to_canonical(), prefix.as_deref()).ok_or_else(|| "Invalid subnet".to_owned())
+        let address = connection.address.ip().to_canonical();
+        match prefix {
+            Some(prefix) => range(address, Some(&prefix)).ok_or_else(|| "Invalid subnet".to_owned()),
+            None => Ok(owned_range(address)),
+        }
     }
 
     fn add_rule(&mut self, new: Rule) -> Result<(), String> {
         self.refresh_bans();
         let rules = &mut self.bans.rules;
-        if let Some(old) = rules.iter().find(|old| supersedes(old, &new)) {
+        // An exception leaves any rule inside it with nothing to do, and a ban only another ban.
+        if let Some(old) = rules.around(Kind::Exception, new.range).or_else(|| rules.around(new.kind, new.range)) {
             return Err(format!("{} {} supersedes {} {}", old.kind.title(), old.range, new.kind.noun(), new.range));
-        } else if let Some(old) = rules.iter().find(|old| old.kind != new.kind && supersedes(&new, old)) {
+        } else if let (Kind::Exception, Some(old)) = (new.kind, rules.within(Kind::Ban, new.range)) {
             return Err(format!("Exception {} supersedes already existing ban {}", new.range, old.range));
         }
-        rules.retain(|old| !supersedes(&new, old));
+        rules.remove(new.kind, new.range, |_| true);
         if rules.len() >= MAX_RULES {
             return Err(format!("Maximum number of bans/exceptions exceeded ({MAX_RULES})."));
         }
         rules.push(new);
         self.say(format_args!("Added {}: {}", if new.kind == Kind::Ban { "ban" } else { "ban exception" }, new.range));
-        self.write_bans();
+        self.bans.note_change();
         Ok(())
     }
 
@@ -80,12 +80,11 @@ impl Server {
             None => return self.say("Error: Invalid ban number given"),
         };
         self.refresh_bans();
-        let is_meant =
-            |rule: &mut Rule| rule.kind == kind && numbered.map_or(range.contains(&rule.range), |it| it == rule.range);
-        for rule in self.bans.rules.extract_if(.., is_meant) {
+        let is_meant = |rule: &Rule| numbered.is_none() || rule.range == range.trunc();
+        for rule in self.bans.rules.remove(kind, range, is_meant) {
             self.game.outside.output.line(format_args!("Deleting {} {}", kind.noun(), rule.range));
         }
-        self.write_bans();
+        self.bans.note_change();
     }
 
     pub(super) fn list_bans(&mut self, _: &Invocation) {
@@ -101,6 +100,6 @@ impl Server {
         self.follow_ban_file();
         self.bans.clear();
         self.say("All bans and exceptions have been deleted.");
-        self.write_bans();
+        self.bans.note_change();
     }
 }

@@ -14,12 +14,8 @@ impl Server {
     pub(super) fn show_search_path(&mut self, _: &Invocation) {
         let content = self.game.outside.disk.content.clone();
         let roots = content.roots();
-        self.say(format_args!(
-            "Folders {} under {} and {}",
-            roots.games.join(", "),
-            roots.home.display(),
-            roots.base.display()
-        ));
+        let folders: Vec<_> = roots.folders().iter().map(|folder| folder.display().to_string()).collect();
+        self.say(format_args!("Folders {} under {}", roots.games.join(", "), folders.join(" and ")));
         content.paks().for_each(|pak| self.say(format_args!("{} ({} files)", pak.path().display(), pak.file_count())));
     }
 

@@ -138,7 +138,7 @@ impl Server {
                     Author::Module => is_failing || budget.is_some_and(|budget| busy || spent > budget.as_millis()),
                 }
             };
-            let Some(Command { line, from }) = self.buffer.pop(held) else { return };
+            let Some(Command { line, from }) = self.buffer.pop(held) else { break };
             self.pass.commands[from.starter as usize] += 1;
             let faults = self.fault_count();
             match from.starter {
@@ -149,6 +149,7 @@ impl Server {
                 self.ladder.note_own_fault(self.now);
             }
         }
+        self.write_bans();
     }
 
     /// Runs a command that a module has set going, and pays for what is logged.
@@ -184,6 +185,11 @@ impl Server {
                 Err(refusal) => self.refuse(&refusal),
             }
             return;
+        }
+        if self.module().is_some_and(|module| module.program.info().is_qvm)
+            && let Some(command) = crate::net::game_filter::engine_command_for(words.word(0), words.word(1))
+        {
+            return self.execute(&Words::new(command), from, asker);
         }
         let words: Vec<BString> = words.iter().map(BString::from).collect();
         let (cvars, output) = (&mut self.game.state.cvars, &mut self.game.outside.output);

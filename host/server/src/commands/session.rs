@@ -8,6 +8,7 @@ use crate::Server;
 use crate::game::configstrings::WARMUP;
 use crate::game::step::Input;
 use crate::level::Load;
+use crate::maps::first_installed;
 
 const DEFAULT_RESTART_DELAY_SECONDS: i32 = 5;
 
@@ -26,11 +27,13 @@ impl Server {
         match it.words.get(1) {
             Some(name) if self.take_map_turn(it) => {
                 let nextmap = self.cvar("nextmap").to_owned();
-                let has_loaded = self.change_map(name, how);
+                let content = &self.game.outside.disk.content;
+                let installed = first_installed(content, &self.game.state.cvars, it.words.iter().skip(1).collect());
+                let has_loaded = self.change_map(installed.unwrap_or(name), how);
                 self.rotation.note_map(it.from, nextmap, has_loaded);
             }
             Some(_) => {}
-            None => self.say("usage: map NAME"),
+            None => self.say("usage: map NAME [OTHER...]"),
         }
     }
 

@@ -8,30 +8,20 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
+use fragbox_assets::GamePath;
 use fragbox_sandbox::setup::{cfg_text, replace_file};
 use ipnet::IpNet;
 
+use super::ban_rules::Rules;
+pub use super::ban_rules::{Kind, Rule};
 use crate::Server;
 
 pub const MAX_RULES: usize = 16_384;
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Ban,
-    /// It lets its addresses in, whatever bans them.
-    Exception,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rule {
-    pub kind: Kind,
-    pub range: IpNet,
-}
-
 #[derive(Default)]
 pub struct Bans {
-    pub rules: Vec<Rule>,
+    pub rules: Rules,
     /// What the operator has written after a rule, which stays with it.
     remarks: HashMap<IpNet, String>,
     /// The lines that gave no rule, which are written back as they were.
@@ -41,6 +31,8 @@ pub struct Bans {
     is_unread: bool,
     /// The rules have changes that the file lacks.
     is_unsaved: bool,
+    /// Some of those are new since the last attempt to write it.
+    wants_writing: bool,
 }
 
 /// `ADDRESS` or `ADDRESS/PREFIX`. A port is ignored.
@@ -55,6 +47,14 @@ pub fn range(address: IpAddr, prefix: Option<&str>) -> Option<IpNet> {
     match prefix {
         Some(prefix) => IpNet::new(address, prefix.parse().ok().filter(|&length| length > 0)?).ok(),
         None => Some(address.to_canonical().into()),
+    }
+}
+
+/// The addresses that belong to whoever has this one.
+pub fn owned_range(address: IpAddr) -> IpNet {
+    match super::limiter::owner(address) {
+        network @ IpAddr::V6(_) => IpNet::new_assert(network, 64),
+        single => single.into(),
     }
 }
 
@@ -82,8 +82,13 @@ fn read(file: &Path) -> io::Result<Vec<u8>> {
 impl Bans {
     pub fn keeps_out(&self, address: IpAddr) -> bool {
         let address = address.to_canonical();
-        let has = |kind| self.rules.iter().any(|rule| rule.kind == kind && rule.range.contains(&address));
-        has(Kind::Ban) && !has(Kind::Exception)
+        self.rules.covers(Kind::Ban, address) && !self.rules.covers(Kind::Exception, address)
+    }
+
+    /// The file is written once the commands that are waiting have run, so that a cfg of many bans writes it once.
+    pub fn note_change(&mut self) {
+        self.is_unsaved = true;
+        self.wants_writing = true;
     }
 
     /// Forgets the lines that gave no rule too.
@@ -110,9 +115,19 @@ impl Server {
         }
     }
 
+    /// As on `ioq3ded`, a list under `fs_basepath` holds until a change has written one in the home.
+    fn ban_file_in_base(&self) -> Option<PathBuf> {
+        let roots = self.game.outside.disk.content.roots();
+        let name = GamePath::new(self.cvar("sv_banFile")).ok()?;
+        let file = roots.base.join(roots.games.first()?).join(name.as_str());
+        (!roots.base.as_os_str().is_empty() && file.is_file()).then_some(file)
+    }
+
     pub(crate) fn read_bans(&mut self, reports_lines: bool) {
+        self.write_bans();
         self.bans = Bans { file: self.home_file(self.cvar("sv_banFile")).ok(), ..Bans::default() };
         let Some(file) = self.bans.file.clone() else { return };
+        let file = if file.exists() { file } else { self.ban_file_in_base().unwrap_or(file) };
         let text = match read(&file) {
             Ok(text) => text,
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => return,
@@ -155,7 +170,7 @@ impl Server {
 
     pub(crate) fn write_bans(&mut self) {
         let bans = &mut self.bans;
-        let Some(file) = &bans.file else { return };
+        let (true, Some(file)) = (std::mem::take(&mut bans.wants_writing), &bans.file) else { return };
         let line = |Rule { kind, range }: &Rule| {
             let remark = bans.remarks.get(range).map_or("", String::as_str);
             format!("{} {} {}{remark}\n", *kind as u8, range.addr(), range.prefix_len())

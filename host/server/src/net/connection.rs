@@ -6,14 +6,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::BString;
+use fragbox_assets::Pak;
 use fragbox_protocol::entity::Baselines;
 use fragbox_protocol::{Channel, Framing, Info, MESSAGE_WINDOW};
 
+use super::allowance::{Allowances, Work};
 use super::download::Download;
+use super::gamestate::Gamestate;
 use super::outbox::Outbox;
+use super::patience::Patience;
 use super::reliable::Reliable;
 use super::snapshot::SentSnapshot;
 use super::statics::Delivery;
+use crate::game::configstrings::Configstrings;
 use crate::settings::Settings;
 
 pub const MAX_PING: i32 = 999;
@@ -45,12 +50,18 @@ pub struct Connection {
     pub stage: Stage,
     pub reliable: Reliable,
     pub connected_at: Duration,
-    pub last_heard: Duration,
+    pub patience: Patience,
+    /// When it became a zombie.
+    pub dropped_at: Duration,
+    pub allowances: Allowances,
+    /// Its latest userinfo, if the game has yet to be given it.
+    pub held_userinfo: Option<Info>,
     /// The last of its commands that was run: the number, and the text, which scrambling needs.
     pub last_command: (i32, BString),
     pub last_command_at: Option<Duration>,
-    /// The message that carried the latest gamestate.
-    pub gamestate_message: Option<i32>,
+    pub gamestate: Gamestate,
+    /// The pk3s that its latest gamestate named. It may fetch them all, even if the map changes meanwhile.
+    pub offered: Arc<[Pak]>,
     pub baselines: Arc<Baselines>,
     pub is_pure: bool,
     pub download: Option<Download>,
@@ -90,10 +101,14 @@ impl Connection {
             stage: Stage::Connected,
             reliable: Reliable::default(),
             connected_at: now,
-            last_heard: now,
+            patience: Patience::new(now),
+            dropped_at: now,
+            allowances: Allowances::default(),
+            held_userinfo: None,
             last_command: Default::default(),
             last_command_at: None,
-            gamestate_message: None,
+            gamestate: Gamestate::Owed,
+            offered: Arc::default(),
             baselines: Arc::default(),
             is_pure: false,
             download: None,
@@ -117,11 +132,43 @@ impl Connection {
             Duration::from_millis(1000 / userinfo.number("snaps").map_or(20, |snaps| snaps.max(1)) as u64);
     }
 
-    pub fn leave_level(&mut self) {
-        (self.stage, self.gamestate_message, self.download, self.faulted_usercmd) =
-            (Stage::Connected, None, None, None);
+    /// A download goes on: a stock client that is sent a gamestate in the middle of one waits for the rest for ever.
+    pub fn leave_level(&mut self, now: Duration) {
+        self.stage = Stage::Connected;
+        self.gamestate = Gamestate::Owed;
+        self.faulted_usercmd = None;
+        self.patience.note_progress(now);
+        self.allowances.renew(Work::Gamestate);
         self.reliable.leave_level();
         self.forget_snapshots();
+    }
+
+    /// Makes it a zombie, whose last `commands` follow what it was about to be sent anyway.
+    pub fn dismiss(
+        &mut self,
+        commands: &[&[u8]],
+        reason: &[u8],
+        configstrings: &Configstrings,
+        outbox: &mut Outbox,
+        now: Duration,
+    ) {
+        if self.stage == Stage::Active {
+            self.reliable.promote(configstrings, now);
+        } else if self.channel.last_received() > 0 {
+            // A stock client runs no command until it has loaded a map, but shows this on its connection screen.
+            outbox.print(self.address, &[reason, b"\n"].concat());
+        }
+        self.reliable.say_goodbye(commands);
+        self.stage = Stage::Zombie;
+        self.dropped_at = now;
+        self.download = None;
+        self.held_userinfo = None;
+    }
+
+    /// Whether it is fetching pk3s. It then keeps the id of the map on which it began, and is not to be disturbed by a
+    /// gamestate. Between two files, and before its `donedl`, only its last command tells.
+    pub fn is_downloading(&self) -> bool {
+        self.download.is_some() || self.last_command.1.starts_with(b"nextdl")
     }
 
     pub fn forget_snapshots(&mut self) {
@@ -139,6 +186,7 @@ impl Connection {
         {
             let micros = now.saturating_sub(sent.at).as_micros().clamp(1, u32::MAX.into());
             self.round_trips[place] = NonZeroU32::new(micros as u32);
+            self.reliable.note_snapshot_seen(now);
         }
     }
 

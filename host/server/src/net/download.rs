@@ -1,12 +1,11 @@
 //! Sending a client a pk3 that it lacks.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::time::Duration;
 
 use bstr::{BString, ByteSlice};
 use fragbox_abi::ClientNum;
-use fragbox_assets::Pak;
+use fragbox_assets::{Pak, PakBytes};
 use fragbox_protocol::{DOWNLOAD_BLOCK, ServerWriter};
 
 use super::connection::Stage;
@@ -20,6 +19,7 @@ const RESEND_AFTER: Duration = Duration::from_secs(1);
 const ALLOWED: i32 = 1;
 const NO_HTTP: i32 = 2;
 const NO_UDP: i32 = 4;
+const STAY_CONNECTED: i32 = 8;
 
 pub enum Download {
     Sending(Transfer),
@@ -28,7 +28,7 @@ pub enum Download {
 }
 
 pub struct Transfer {
-    file: File,
+    file: PakBytes,
     size: i32,
     acknowledged: u32,
     next: u32,
@@ -48,11 +48,10 @@ impl Transfer {
         (self.size as u32).div_ceil(DOWNLOAD_BLOCK as u32) + 1
     }
 
-    fn read(&mut self, block: u32) -> io::Result<Vec<u8>> {
+    fn read(&self, block: u32) -> io::Result<Vec<u8>> {
         let start = (block as usize * DOWNLOAD_BLOCK).min(self.size as usize);
         let mut data = vec![0; DOWNLOAD_BLOCK.min(self.size as usize - start)];
-        self.file.seek(SeekFrom::Start(start as u64))?;
-        self.file.read_exact(&mut data).map(|()| data)
+        self.file.fill(&mut data, start as u64).map(|()| data)
     }
 }
 
@@ -70,28 +69,33 @@ impl Server {
     /// The pk3s that anyone may be given over HTTP.
     pub fn offered_over_http(&self) -> Vec<Pak> {
         let is_allowed = self.game.state.cvars.integer("sv_allowDownload") & (ALLOWED | NO_HTTP) == ALLOWED;
-        let referenced = self.round.iter().flat_map(|round| &round.paks.referenced);
+        let referenced = self.round.iter().flat_map(|round| round.paks.referenced.iter());
         referenced.filter(|pak| is_allowed && !is_retail(pak)).cloned().collect()
     }
 
-    fn open_download(&self, name: &[u8]) -> Result<Transfer, &'static str> {
+    /// Whether a client may be fetching a pk3 over HTTP while it keeps its slot.
+    pub(super) fn allows_unseen_downloads(&self) -> bool {
+        self.game.state.cvars.integer("sv_allowDownload") & (NO_HTTP | STAY_CONNECTED) == STAY_CONNECTED
+    }
+
+    fn open_download(&self, offered: &[Pak], name: &[u8]) -> Result<Transfer, &'static str> {
         let mode = self.game.state.cvars.integer("sv_allowDownload");
-        let mut referenced = self.round.iter().flat_map(|round| &round.paks.referenced);
-        let pak = referenced.find(|pak| name.eq_ignore_ascii_case(format!("{}.pk3", public_name(pak)).as_bytes()));
+        let pak = offered.iter().find(|pak| name.eq_ignore_ascii_case(format!("{}.pk3", public_name(pak)).as_bytes()));
         let pak = pak.ok_or("it is not one of the pk3s that this map needs")?;
         if is_retail(pak) {
             return Err("it is part of the retail game");
         } else if mode & ALLOWED == 0 || mode & NO_UDP != 0 {
             return Err("this server does not allow downloads");
         }
-        let file = File::open(pak.path()).map_err(|_| "the server cannot read it")?;
+        let file = pak.bytes().map_err(|_| "the server cannot read it")?;
         let size = pak.size().try_into().map_err(|_| "it is too large")?;
         Ok(Transfer { file, size, acknowledged: 0, next: 0, last_progress: self.now })
     }
 
     pub(super) fn start_download(&mut self, client: ClientNum, name: &[u8]) {
         let name = crate::text::quotable(name, 128);
-        let download = match self.open_download(&name) {
+        let Some(connection) = self.net.connection(client) else { return };
+        let download = match self.open_download(&connection.offered, &name) {
             Ok(transfer) => Download::Sending(transfer),
             Err(why) => Download::Refused(format!("Could not download {}: {why}.", name.as_bstr()).into()),
         };
@@ -108,6 +112,7 @@ impl Server {
         }
         (transfer.acknowledged, transfer.last_progress) = (transfer.acknowledged + 1, self.now);
         transfer.next = transfer.next.max(transfer.acknowledged);
+        connection.patience.note_progress(self.now);
         if transfer.acknowledged == transfer.block_count() {
             connection.download = None;
         }

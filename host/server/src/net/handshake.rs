@@ -1,6 +1,7 @@
 //! From a challenge to a slot.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
+use std::ops::Range;
 use std::time::Duration;
 
 use bstr::BString;
@@ -8,21 +9,15 @@ use fragbox_abi::ClientNum;
 use fragbox_console::Author;
 use fragbox_protocol::{Framing, Info, Words};
 
-use super::Peer;
+use super::bans::Kind;
+use super::challenges::Challenges;
 use super::connection::{Connection, Stage};
+use super::limiter::{Request, owner};
+use super::{Peer, game_filter};
 use crate::Server;
 use crate::game::step::{Input, Reply};
 
-/// A challenge holds for the period in which it was given, and the next.
-const CHALLENGE_PERIOD_SECONDS: u64 = 30;
-
 impl Server {
-    /// A keyed hash of address and time, so that a flood of requests fills no table.
-    fn challenge(&self, address: SocketAddr, periods_ago: u64) -> i32 {
-        let period = (self.now.as_secs() / CHALLENGE_PERIOD_SECONDS).wrapping_sub(periods_ago);
-        self.random.sign(format!("challenge {address} {period}").as_bytes())
-    }
-
     pub(super) fn send_challenge(&mut self, to: SocketAddr, request: &Words) {
         let cvars = &self.game.state.cvars;
         let game = cvars.text("com_gamename");
@@ -31,7 +26,7 @@ impl Server {
         }
         let reply = format!(
             "challengeResponse {} {} {}",
-            self.challenge(to, 0),
+            Challenges::issue(&self.random, to, self.now),
             request.number(1),
             cvars.integer("com_protocol")
         );
@@ -51,10 +46,12 @@ impl Server {
 
     /// False if the request is to be ignored.
     fn connect(&mut self, from: SocketAddr, mut userinfo: Info, challenge: i32) -> Result<bool, BString> {
-        self.follow_ban_file();
-        if self.bans.keeps_out(from.ip()) {
-            return Err("You are banned from this server.".into());
+        // First, so that the challenge is kept through every kind of refusal.
+        let is_proven = self.net.challenges.present(&self.random, from, challenge, self.now);
+        if self.round.is_none() {
+            return Ok(false);
         }
+        self.check_bans(from.ip().to_canonical())?;
         let cvars = &self.game.state.cvars;
         let framing = match userinfo.number("protocol").unwrap_or(0) {
             given if given > 0 && given == cvars.integer("com_legacyprotocol") => Framing::Old,
@@ -65,7 +62,7 @@ impl Server {
                 );
             }
         };
-        if ![0, 1].iter().any(|&age| self.challenge(from, age) == challenge) {
+        if !is_proven {
             return Err("No or bad challenge for your address.".into());
         }
         let qport = userinfo.number("qport").unwrap_or(0) as u16;
@@ -77,6 +74,8 @@ impl Server {
             let is_repeat = (old.challenge, old.qport, old.stage) == (challenge, qport, Stage::Connected);
             if is_repeat && old.channel.last_received() == 0 {
                 // The first answer was lost, or the request was duplicated.
+                let now = self.now;
+                self.net.update(client, |it| it.patience.note_repeated_handshake(now));
                 return Ok(true);
             } else if self.now < old.connected_at + patience {
                 return Ok(false);
@@ -87,12 +86,66 @@ impl Server {
         userinfo
             .set_display("ip", from.ip().to_canonical())
             .map_err(|_| "Userinfo string length exceeded.  Try removing setu cvars from your config.")?;
+        self.make_room(from.ip(), &userinfo)?;
+        if !self.net.limits.admit(Request::Admission, from.ip(), self.now) {
+            return Err("Too many have connected just now. Waiting...".into());
+        }
         let mut connection = Connection::new(from, qport, framing, challenge, self.now);
         connection.read_userinfo(&userinfo);
         let client = self.admit(userinfo, Peer::Remote(Box::new(connection)))?;
         self.net.routes.insert((from.ip(), qport), client);
         self.offer_demo(client);
         Ok(true)
+    }
+
+    fn check_bans(&mut self, address: IpAddr) -> Result<(), &'static str> {
+        self.follow_ban_file();
+        if self.bans.keeps_out(address) {
+            return Err("You are banned from this server.");
+        }
+        let is_excepted = self.bans.rules.covers(Kind::Exception, address);
+        if address.is_ipv6() && !is_excepted && game_filter::needs_ipv4(&self.game.state.cvars) {
+            let note = "IPv6 is closed while g_banIPs lists IPv4 addresses, or the banned could join over it; \
+                        exceptaddr lets a range in";
+            self.note_once(note.to_owned());
+            return Err("IPv6 is banned from this server. Use IPv4: connect -4 ADDRESS");
+        }
+        Ok(())
+    }
+
+    /// Sees that a newcomer can have a slot, if need be that of a client who took one and fell silent.
+    fn make_room(&mut self, address: IpAddr, userinfo: &Info) -> Result<(), &'static str> {
+        let slots = self.slots_for(userinfo);
+        let most = self.game.state.cvars.integer("sv_maxclientsPerIP");
+        let is_neighbour = |it: &Connection| it.stage != Stage::Zombie && owner(it.address.ip()) == owner(address);
+        let neighbours: Vec<ClientNum> =
+            ClientNum::all().filter(|&client| self.net.connection(client).is_some_and(is_neighbour)).collect();
+        if most > 0 && neighbours.len() >= most as usize && !self.evict_one_of(neighbours) {
+            return Err("Too many connections.");
+        }
+        let is_full = self.game.state.slots.first_free(slots.clone()).is_none();
+        if is_full && !self.evict_one_of(ClientNum::all().filter(|client| slots.contains(&client.index()))) {
+            return Err("Server is full.");
+        }
+        Ok(())
+    }
+
+    /// False if none of them has been silent for long enough.
+    fn evict_one_of(&mut self, clients: impl IntoIterator<Item = ClientNum>) -> bool {
+        let silent_since = |client| Some((self.net.connection(client)?.patience.yields_since(self.now)?, client));
+        let longest = clients.into_iter().filter_map(silent_since).min_by_key(|&(since, _)| since);
+        let Some((_, client)) = longest else { return false };
+        self.drop_client(client, b"timed out");
+        self.release(client);
+        true
+    }
+
+    /// The slots that a person may take.
+    fn slots_for(&self, userinfo: &Info) -> Range<usize> {
+        let state = &self.game.state;
+        let is_private = userinfo.get("password").is_some_and(|given| given == state.cvars.text("sv_privatePassword"));
+        let first = if is_private { 0 } else { self.private_slots() };
+        first..state.max_clients
     }
 
     pub(super) fn private_slots(&self) -> usize {
@@ -104,10 +157,7 @@ impl Server {
         if !self.is_playing() {
             return Err("The game is not running.".into());
         }
-        let state = &self.game.state;
-        let is_private = userinfo.get("password").is_some_and(|given| given == state.cvars.text("sv_privatePassword"));
-        let first = if is_private { 0 } else { self.private_slots() };
-        let client = state.slots.first_free(first..state.max_clients).ok_or("Server is full.")?;
+        let client = self.game.state.slots.first_free(self.slots_for(&userinfo)).ok_or("Server is full.")?;
         self.hide_passwords(&mut userinfo);
         self.ladder.forget_client(client);
         self.net.peers[client.index()] = Some(peer);

@@ -1,6 +1,7 @@
 //! What a connected client sends.
 
 use std::net::SocketAddr;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use bstr::{BString, ByteSlice};
@@ -8,7 +9,9 @@ use fragbox_abi::{ClientNum, UserCmd};
 use fragbox_protocol::usercmd::Key;
 use fragbox_protocol::{ClientHeader, ClientOp, ClientReader, Info, Words, info};
 
+use super::allowance::Work;
 use super::connection::Stage;
+use super::gamestate::Gamestate;
 use crate::Server;
 use crate::game::step::Input;
 
@@ -18,6 +21,14 @@ const MAX_ARGUMENT_BYTES: usize = 255;
 /// An argument that a game can put in a console command without its becoming two.
 fn defused(word: &[u8]) -> BString {
     word.iter().take(MAX_ARGUMENT_BYTES).map(|&byte| if b";\r\n".contains(&byte) { b' ' } else { byte }).collect()
+}
+
+/// How much of a message is acted on.
+#[derive(Clone, Copy)]
+enum Reading {
+    Whole,
+    /// It was written for an earlier map or before a restart. The client will repeat its commands.
+    Outdated,
 }
 
 impl Server {
@@ -38,13 +49,22 @@ impl Server {
 
     fn read_message(&mut self, client: ClientNum, mut reader: ClientReader) {
         let header = reader.header();
-        let Some(key) = self.accept_header(client, header) else { return };
+        let Some((reading, key)) = self.accept_header(client, header) else { return };
         while let Ok(Some(operation)) = reader.next_op(key) {
-            match operation {
-                ClientOp::Command(number, text) => self.receive_command(client, number, text),
-                ClientOp::Move { delta, usercmds } => {
+            match (operation, reading) {
+                (ClientOp::Command(number, text), Reading::Whole) => {
+                    if self.receive_command(client, number, text).is_break() {
+                        return;
+                    }
+                }
+                (ClientOp::Move { delta, usercmds }, Reading::Whole) => {
                     self.receive_move(client, delta.then_some(header.message_ack), usercmds)
                 }
+                // A client says this once and is gone, so it cannot wait until the client has caught up.
+                (ClientOp::Command(_, text), Reading::Outdated) if text == "disconnect" => {
+                    self.drop_client(client, b"disconnected")
+                }
+                (_, Reading::Outdated) => {}
             }
             if !self.game.state.slots[client].is_taken() {
                 return;
@@ -52,40 +72,51 @@ impl Server {
         }
     }
 
-    /// Gives the key for the message's usercmds, if the rest of it is to be read.
-    fn accept_header(&mut self, client: ClientNum, header: ClientHeader) -> Option<Key> {
+    /// Gives how much of the message counts and the key for its usercmds, or `None` if it is to be ignored.
+    fn accept_header(&mut self, client: ClientNum, header: ClientHeader) -> Option<(Reading, Key)> {
         let (round, connection) = (self.round.as_ref()?, self.net.connection_mut(client)?);
         let is_honest = (0..connection.channel.next_sequence()).contains(&header.message_ack)
             && connection.reliable.acknowledge(header.command_ack, self.now);
         if !is_honest || connection.stage == Stage::Zombie {
             return None;
         }
-        connection.last_heard = self.now;
+        connection.patience.note_message(self.now);
         connection.note_acknowledged(header.message_ack, self.now);
+        connection.gamestate.note_acknowledged(header.message_ack, connection.channel.has_waiting(), self.now);
         let key = Key::new(round.paks.feed, header.message_ack, connection.reliable.text(header.command_ack));
         let has_this_map = (round.load_id..=round.server_id).contains(&header.server_id);
-        match connection.stage {
-            // It learns of a restart from a command, which it cannot run before it has entered.
-            Stage::Primed if has_this_map => Some(key),
-            Stage::Active => (header.server_id == round.server_id).then_some(key),
-            _ if connection.download.is_some() || connection.last_command.1.starts_with(b"nextdl") => Some(key),
-            _ => {
-                if connection.gamestate_message.is_none_or(|sent| header.message_ack > sent) {
-                    self.send_gamestate(client);
-                }
-                None
+        let reading = match connection.stage {
+            Stage::Active if header.server_id == round.server_id => Reading::Whole,
+            // Its input is from before a restart, of which a command is about to tell it.
+            Stage::Active => Reading::Outdated,
+            _ if connection.is_downloading() => Reading::Whole,
+            _ if connection.gamestate.is_due(header.message_ack, has_this_map) => {
+                self.send_gamestate(client);
+                Reading::Outdated
             }
-        }
+            // An id from before a restart will do: it cannot run the command with the new one before it has entered.
+            Stage::Primed if has_this_map => Reading::Whole,
+            _ => Reading::Outdated,
+        };
+        Some((reading, key))
     }
 
-    fn receive_command(&mut self, client: ClientNum, number: i32, text: BString) {
-        let Some(connection) = self.net.connection_mut(client) else { return };
+    /// Breaks if the rest of the message has to wait. The client repeats whatever is not acknowledged.
+    fn receive_command(&mut self, client: ClientNum, number: i32, text: BString) -> ControlFlow<()> {
+        let Some(connection) = self.net.connection_mut(client) else { return ControlFlow::Break(()) };
         if number <= connection.last_command.0 {
-            return;
+            return ControlFlow::Continue(());
         } else if number - 1 > connection.last_command.0 {
-            return self.drop_client(client, b"Lost reliable commands");
+            self.drop_client(client, b"Lost reliable commands");
+            return ControlFlow::Break(());
         }
         let words = Words::new(&text);
+        if matches!(words.word(0).as_bytes(), b"download" | b"cp")
+            && !connection.allowances.take(Work::Request, self.now)
+        {
+            return ControlFlow::Break(());
+        }
+        // As on ioq3ded, a command of any kind starts the wait again, even one that is discarded.
         let is_flood =
             connection.last_command_at.replace(self.now).is_some_and(|last| self.now < last + FLOOD_INTERVAL);
         let may_reach_game = match connection.stage {
@@ -94,6 +125,7 @@ impl Server {
         };
         connection.last_command = (number, text);
         self.run_client_command(client, &words, may_reach_game);
+        ControlFlow::Continue(())
     }
 
     pub(crate) fn run_client_command(&mut self, client: ClientNum, words: &Words, may_reach_game: bool) {
@@ -105,16 +137,33 @@ impl Server {
             b"download" => self.start_download(client, words.word(1)),
             b"nextdl" => self.acknowledge_block(client, words.number(1)),
             b"stopdl" => self.net.update(client, |it| it.download = None),
-            b"donedl" if self.net.is_loading(client) => self.send_gamestate(client),
+            b"donedl" if self.net.is_loading(client) => self.finish_downloads(client),
             b"donedl" | b"voip" | b"" => {}
-            _ if may_reach_game && self.takes_input() => {
+            _ if may_reach_game && self.takes_input() && self.allows_command(client) => {
                 _ = self.step(Input::Command(client, words.iter().map(|word| defused(word)).collect()))
             }
             _ => {}
         }
     }
 
-    fn takes_input(&self) -> bool {
+    fn finish_downloads(&mut self, client: ClientNum) {
+        self.net.update(client, |it| {
+            it.download = None;
+            it.gamestate = Gamestate::OwedAgain;
+        });
+        self.send_gamestate(client);
+    }
+
+    /// Spends from a client's allowance. A local player has no limits.
+    fn allows(&mut self, client: ClientNum, work: Work) -> bool {
+        self.net.connection_mut(client).is_none_or(|it| it.allowances.take(work, self.now))
+    }
+
+    fn allows_command(&mut self, client: ClientNum) -> bool {
+        self.allows(client, if self.net.is_loading(client) { Work::EarlyCommand } else { Work::Command })
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
         self.is_playing() && !self.is_failing()
     }
 
@@ -129,14 +178,31 @@ impl Server {
             return self.drop_client(client, b"userinfo string length exceeded");
         }
         self.hide_passwords(&mut userinfo);
-        self.net.update(client, |it| it.read_userinfo(&userinfo));
-        if self.takes_input() {
+        if let Some(connection) = self.net.connection_mut(client) {
+            connection.read_userinfo(&userinfo);
+            connection.held_userinfo = Some(userinfo);
+            self.pass_userinfo_on(client);
+        } else if self.takes_input() {
+            self.step(Input::Userinfo(client, userinfo.into()));
+        }
+    }
+
+    /// Gives the game a client's latest userinfo, once it may have it. Each replaces the last, so none need be queued.
+    pub(super) fn pass_userinfo_on(&mut self, client: ClientNum) {
+        let is_held = self.net.connection(client).is_some_and(|it| it.held_userinfo.is_some());
+        if is_held
+            && self.takes_input()
+            && self.allows(client, Work::Userinfo)
+            && let Some(userinfo) = self.net.connection_mut(client).and_then(|it| it.held_userinfo.take())
+        {
             self.step(Input::Userinfo(client, userinfo.into()));
         }
     }
 
     fn judge_purity(&mut self, client: ClientNum, claim: &Words) {
         let Some(round) = self.round.as_ref().filter(|round| claim.number(1) >= round.load_id) else { return };
+        // It has loaded this map. A `download` just before was for the last, and has been waiting to be read since.
+        self.net.update(client, |it| it.download = None);
         match round.paks.check(claim) {
             Ok(()) => self.net.update(client, |it| it.is_pure = true),
             Err(why) => self.drop_client(client, format!("Unpure client detected: {why}").as_bytes()),
@@ -153,7 +219,9 @@ impl Server {
             Stage::Active if round.paks.is_pure() && !connection.is_pure => return self.send_gamestate(client),
             Stage::Primed if takes_input && (connection.is_pure || !round.paks.is_pure()) => {
                 connection.stage = Stage::Active;
-                connection.reliable.enter_world(self.now);
+                connection.download = None;
+                connection.patience.note_playing(self.now);
+                connection.reliable.enter_world();
                 if self.step(Input::Begin(client, *first)).is_none() {
                     return self.net.retry_entry(client);
                 }
@@ -171,7 +239,8 @@ impl Server {
         let slot = &self.game.state.slots[client];
         let faulted = self.net.connection(client).and_then(|it| it.faulted_usercmd).unwrap_or(i32::MIN);
         let is_new = slot.is_taken() && usercmd.server_time > slot.usercmd.server_time.max(faulted);
-        if is_new && self.takes_input() && self.step(Input::Think(client, usercmd)).is_none() {
+        let may_run = is_new && self.takes_input() && self.allows(client, Work::Usercmd);
+        if may_run && self.step(Input::Think(client, usercmd)).is_none() {
             self.net.update(client, |it| it.faulted_usercmd = Some(usercmd.server_time));
         }
     }

@@ -8,7 +8,7 @@ const MAX_ADDRESSES: usize = 16384;
 
 /// A leaky bucket's size, and the time in which it drains by one.
 #[derive(Clone, Copy)]
-struct Rate(u32, Duration);
+pub(super) struct Rate(pub u32, pub Duration);
 
 impl Rate {
     /// A bucket is held as the time at which it will be empty.
@@ -16,7 +16,7 @@ impl Rate {
         empty_at.max(now) + self.1 <= now + self.1 * self.0
     }
 
-    fn take(self, empty_at: &mut Duration, now: Duration) -> bool {
+    pub(super) fn take(self, empty_at: &mut Duration, now: Duration) -> bool {
         let has_room = self.has_room(*empty_at, now);
         if has_room {
             *empty_at = (*empty_at).max(now) + self.1;
@@ -31,6 +31,8 @@ pub enum Request {
     Query,
     /// `getchallenge` and `connect`. A whole LAN party may share one address.
     Handshake,
+    /// A `connect` that is put to the game, which logs it and tells every player.
+    Admission,
     WrongPassword,
 }
 
@@ -41,6 +43,7 @@ impl Request {
         match self {
             Self::Query => (Rate(10, ms(1000)), Rate(100, ms(20))),
             Self::Handshake => (Rate(160, ms(100)), Rate(1000, ms(1))),
+            Self::Admission => (Rate(128, ms(1000)), Rate(512, ms(50))),
             Self::WrongPassword => (Rate(10, ms(1000)), Rate(10, ms(100))),
         }
     }
@@ -49,7 +52,7 @@ impl Request {
 #[derive(Default)]
 pub struct Limits {
     by_address: HashMap<(Request, IpAddr), Duration>,
-    overall: [Duration; 3],
+    overall: [Duration; 4],
     pruned_at: Option<Duration>,
 }
 

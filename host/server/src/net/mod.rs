@@ -1,8 +1,13 @@
 //! The network's side of a match.
 
+mod allowance;
+mod ban_rules;
 pub mod bans;
+mod challenges;
 mod connection;
 mod download;
+pub mod game_filter;
+mod gamestate;
 mod handshake;
 mod inbound;
 pub mod limiter;
@@ -10,6 +15,7 @@ pub mod masters;
 mod outbound;
 mod outbox;
 pub mod paks;
+mod patience;
 pub mod pings;
 mod query;
 mod reliable;
@@ -43,6 +49,7 @@ pub struct Network {
     /// A router may change a client's port, so the client names itself with a `qport`.
     routes: HashMap<(IpAddr, u16), ClientNum>,
     limits: limiter::Limits,
+    challenges: challenges::Challenges,
     deltas: snapshot::SharedDeltas,
     download_pace: download::Pace,
     /// When the next fragment that its client's rate held back may go.
@@ -58,6 +65,7 @@ impl Default for Network {
             outbox: Default::default(),
             routes: HashMap::new(),
             limits: Default::default(),
+            challenges: Default::default(),
             deltas: Default::default(),
             download_pace: Default::default(),
             fragment_due: None,
@@ -104,9 +112,9 @@ impl Network {
     }
 
     /// Makes every client wait for a new gamestate.
-    pub fn leave_level(&mut self) {
+    pub fn leave_level(&mut self, now: Duration) {
         for connection in self.peers.iter_mut().filter_map(remote).filter(|it| it.stage != Stage::Zombie) {
-            connection.leave_level();
+            connection.leave_level(now);
         }
     }
 

@@ -6,8 +6,10 @@ use std::time::Duration;
 use fragbox_abi::{ClientNum, MAX_CLIENTS, SvFlags};
 use fragbox_protocol::ServerWriter;
 
+use super::allowance::Work;
 use super::connection::Stage;
 use super::download::Download;
+use super::patience::Overdue;
 use super::reliable::MAX_BACKLOG;
 use super::{Network, Peer, remote};
 use crate::Server;
@@ -75,9 +77,11 @@ impl Server {
             return;
         };
         // One is still on its way. Another behind it would only let a client fill the server's memory.
-        if connection.channel.has_waiting() {
+        // Either way it stays due, and the client's next message asks again.
+        if connection.channel.has_waiting() || !connection.allowances.take(Work::Gamestate, self.now) {
             return;
         }
+        connection.offered = round.paks.referenced.clone();
         (connection.stage, connection.is_pure, connection.download) = (Stage::Primed, false, None);
         (connection.last_server_time, connection.statics) = Default::default();
         connection.forget_snapshots();
@@ -88,7 +92,8 @@ impl Server {
             let configstrings = self.game.state.configstrings.all();
             message.gamestate(connection.reliable.newest(), configstrings, &baselines, client, round.paks.feed);
             if let Ok(payload) = message.finish() {
-                connection.gamestate_message = Some(connection.send(payload, None, self.now));
+                let sequence = connection.send(payload, None, self.now);
+                connection.gamestate.note_sent(sequence, self.now);
                 connection.baselines = baselines;
                 return self.net.flush(client, Some(&self.game.settings), self.now);
             }
@@ -104,9 +109,10 @@ impl Server {
         let first = (tic.as_millis() / self.game.settings.frame_ms as u128) as usize % MAX_CLIENTS;
         for client in ClientNum::all().skip(first).chain(ClientNum::all().take(first)) {
             let Some(connection) = self.net.connection_mut(client) else { continue };
+            let awaits_answer = connection.stage == Stage::Primed && connection.gamestate.is_unconfirmed();
             if matches!(connection.download, Some(Download::Sending(_))) {
                 self.net.send_blocks(client, self.game.settings.download_rate, self.now);
-            } else if tic < connection.last_snapshot_tic + connection.snapshot_interval {
+            } else if awaits_answer || tic < connection.last_snapshot_tic + connection.snapshot_interval {
                 continue;
             } else if connection.channel.has_waiting() || connection.clear_at > self.now {
                 connection.was_rate_delayed = true;
@@ -134,8 +140,7 @@ impl Server {
         let command = [b"disconnect \"", reason, b"\""].concat();
         match &mut self.net.peers[client.index()] {
             Some(Peer::Remote(connection)) => {
-                connection.reliable.say_goodbye(&[&command]);
-                (connection.stage, connection.download, connection.last_heard) = (Stage::Zombie, None, self.now);
+                connection.dismiss(&[&command], reason, &self.game.state.configstrings, &mut self.net.outbox, self.now)
             }
             Some(Peer::Local(commands)) => commands.push(command.into()),
             None => {}
@@ -150,24 +155,42 @@ impl Server {
         }
     }
 
-    pub(crate) fn expire_connections(&mut self) {
+    /// What is due at each tic for each client: a userinfo that was held back, and the end of its time.
+    pub(crate) fn tend_connections(&mut self) {
         for client in ClientNum::all() {
-            let settings = &self.game.settings;
             match &self.net.peers[client.index()] {
-                Some(Peer::Remote(it))
-                    if it.stage == Stage::Zombie && self.now > it.last_heard + settings.zombie_time =>
-                {
-                    self.release(client)
+                Some(Peer::Remote(it)) if it.stage == Stage::Zombie => {
+                    if self.now > it.dropped_at + self.game.settings.zombie_time {
+                        self.release(client);
+                    }
                 }
-                Some(Peer::Remote(it)) if it.stage != Stage::Zombie && self.now > it.last_heard + settings.timeout => {
-                    self.drop_client(client, b"timed out");
-                    self.release(client);
+                Some(Peer::Remote(_)) => {
+                    self.pass_userinfo_on(client);
+                    self.drop_if_overdue(client);
                 }
                 Some(Peer::Local(commands)) if commands.is_empty() && !self.game.state.slots[client].is_taken() => {
                     self.release(client)
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn drop_if_overdue(&mut self, client: ClientNum) {
+        let may_download_unseen = self.net.is_loading(client) && self.allows_unseen_downloads();
+        let can_enter = self.takes_input();
+        let Some(connection) = self.net.connection_mut(client).filter(|it| it.stage != Stage::Zombie) else { return };
+        if connection.stage == Stage::Active || !can_enter {
+            connection.patience.note_progress(self.now);
+        }
+        match connection.patience.overdue(self.now, self.game.settings.timeout, may_download_unseen) {
+            // There is nobody to tell.
+            Some(Overdue::Silent) => {
+                self.drop_client(client, b"timed out");
+                self.release(client);
+            }
+            Some(Overdue::Loitering) => self.drop_client(client, b"took too long to enter the game"),
+            None => {}
         }
     }
 
@@ -179,9 +202,10 @@ impl Server {
         self.net.deltas.clear();
         let scene = Arc::new(self.game.scene());
         for client in ClientNum::all() {
-            if let Some(connection) = self.net.connection_mut(client).filter(|it| it.stage != Stage::Zombie) {
-                connection.reliable.say_goodbye(&[&print, &disconnect]);
-                (connection.stage, connection.download) = (Stage::Zombie, None);
+            if let Some(connection) = remote(&mut self.net.peers[client.index()]).filter(|it| it.stage != Stage::Zombie)
+            {
+                let configstrings = &self.game.state.configstrings;
+                connection.dismiss(&[&print, &disconnect], &reason, configstrings, &mut self.net.outbox, self.now);
             }
             for _ in 0..2 {
                 self.send_message(client, &scene);

@@ -39,8 +39,13 @@ impl Server {
 
     pub(super) fn check_ping(&mut self, address: SocketAddr) -> Result<(), &'static str> {
         let [least, most] = self.ping_limits(address);
-        let timed = self.challenge_times.0.iter_mut().find(|timed| timed.address == address);
-        let ping = timed.map_or(Duration::MAX, |it| *it.ping.get_or_insert(self.now.saturating_sub(it.sent_at)));
+        let times = &mut self.challenge_times.0;
+        let mut ping = Duration::MAX;
+        if let Some(mut timed) = times.iter().position(|it| it.address == address).and_then(|at| times.remove(at)) {
+            ping = *timed.ping.get_or_insert(self.now.saturating_sub(timed.sent_at));
+            // Back to the front, so that a client who waits for a slot is not forgotten.
+            times.push_front(timed);
+        }
         if least.is_some_and(|least| ping < least) {
             Err("Server is for high pings only")
         } else if most.is_some_and(|most| ping > most) {

@@ -34,7 +34,7 @@ impl Server {
         match words.word(0).to_ascii_lowercase().as_slice() {
             b"rcon" => self.rcon(from, &words),
             b"getstatics" => self.send_statics(from, &words),
-            b"connect" if is_connect && self.round.is_some() => self.accept_connect(from, &words),
+            b"connect" if is_connect => self.accept_connect(from, &words),
             b"getchallenge" if (is_public || from.ip().is_loopback()) && admit(Request::Handshake) => {
                 self.send_challenge(from, &words)
             }

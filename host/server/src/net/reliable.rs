@@ -29,12 +29,22 @@ enum Waiting {
     Configstring(u16),
 }
 
+impl Waiting {
+    fn outlives_level(&self) -> bool {
+        const OF_ONE_LEVEL: [&str; 6] = ["cs", "bcs0", "bcs1", "bcs2", "map_restart", "statics"];
+        let Self::Command(text) = self else { return false };
+        let words = Words::new(text);
+        !OF_ONE_LEVEL.iter().any(|verb| words.word(0) == *verb)
+    }
+}
+
 #[derive(Default)]
 pub struct Reliable {
     ring: CommandRing,
     acknowledged: i32,
     run: i32,
     acknowledgements: VecDeque<(i32, Duration)>,
+    awaits_snapshot: bool,
     backlog: VecDeque<Waiting>,
     waiting_configstrings: BTreeSet<u16>,
 }
@@ -93,27 +103,37 @@ impl Reliable {
         self.waiting_configstrings.clear();
     }
 
-    /// Forgets what was meant for the old map. An update that the client has not run will be run on top of
-    /// the new gamestate, so its configstring is sent again after it.
+    /// Forgets what only made sense on the old map. Other commands follow the new gamestate.
     pub fn leave_level(&mut self) {
-        self.clear_backlog();
+        let backlog = std::mem::take(&mut self.backlog);
+        self.waiting_configstrings.clear();
+        // An update that the client has not run will be run on top of the new gamestate, so it is put right first.
         let updates = self.ring.after(self.run).map(|(_, text)| Words::new(text));
         let stale: Vec<_> = updates.filter(|words| words.word(0) == "cs" || words.word(0) == "bcs2").collect();
         stale
             .iter()
             .filter_map(|words| Configstrings::index(words.number(1)))
             .for_each(|index| self.push_configstring(index));
+        self.backlog.extend(backlog.into_iter().filter(Waiting::outlives_level));
     }
 
-    /// A client runs nothing while it loads, so its clock for that starts again as it enters.
-    pub fn enter_world(&mut self, now: Duration) {
-        self.acknowledgements.iter_mut().for_each(|(_, when)| *when = now + RUN_DELAY);
+    /// A client runs nothing while it loads, nor until a snapshot reaches it. The first are large, and often lost.
+    pub fn enter_world(&mut self) {
+        self.awaits_snapshot = true;
+    }
+
+    /// Notes that the client has acknowledged a snapshot. At the first, its clock for running commands starts again.
+    pub fn note_snapshot_seen(&mut self, now: Duration) {
+        if std::mem::take(&mut self.awaits_snapshot) {
+            self.acknowledgements.iter_mut().for_each(|(_, when)| *when = now);
+        }
     }
 
     /// Moves commands from the backlog into the next message, as far as the client can take them.
     /// Only for a client in the world, since no other runs what it acknowledges.
     pub fn promote(&mut self, configstrings: &Configstrings, now: Duration) {
-        while let Some((number, _)) = self.acknowledgements.pop_front_if(|(_, when)| *when + RUN_DELAY <= now) {
+        let has_run = |(_, when): &mut (i32, Duration)| !self.awaits_snapshot && *when + RUN_DELAY <= now;
+        while let Some((number, _)) = self.acknowledgements.pop_front_if(has_run) {
             self.run = number;
         }
         if self.backlog.is_empty() {
