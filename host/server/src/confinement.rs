@@ -53,7 +53,7 @@ impl Server {
     /// The folders whose files modules can read.
     pub fn game_folders(&self) -> Vec<PathBuf> {
         let roots = self.game.outside.disk.content.roots();
-        roots.games.iter().flat_map(|game| [roots.home.join(game), roots.base.join(game)]).collect()
+        roots.games.iter().flat_map(|game| roots.folders().into_iter().map(move |root| root.join(game))).collect()
     }
 
     /// Whether the console may not swap to this. A file on disk could be another match's.
