@@ -159,14 +159,12 @@ impl Server {
     pub(crate) fn tend_connections(&mut self) {
         for client in ClientNum::all() {
             match &self.net.peers[client.index()] {
-                Some(Peer::Remote(it)) if it.stage == Stage::Zombie => {
-                    if self.now > it.dropped_at + self.game.settings.zombie_time {
-                        self.release(client);
-                    }
-                }
-                Some(Peer::Remote(_)) => {
+                Some(Peer::Remote(it)) if it.stage != Stage::Zombie => {
                     self.pass_userinfo_on(client);
                     self.drop_if_overdue(client);
+                }
+                Some(Peer::Remote(zombie)) if self.now > zombie.dropped_at + self.game.settings.zombie_time => {
+                    self.release(client)
                 }
                 Some(Peer::Local(commands)) if commands.is_empty() && !self.game.state.slots[client].is_taken() => {
                     self.release(client)
