@@ -64,6 +64,7 @@ fn a_full_or_read_only_home_costs_warnings_and_not_the_match() {
         remote.run_until("change the map", |player| player.gamestates() == 2 && player.is_active());
         server.type_line("quit");
         let (status, output) = server.finish();
+        // There are two maps, and a cause is told once in each.
         for subject in ["qconsole.log", "serverbans.dat", "q3config_server.cfg", "copy.cfg", "games.log"] {
             let count = output.lines().filter(|line| line.contains(subject) && line.contains(cause)).count();
             assert!((1..=2).contains(&count), "{count} lines on {subject}:\n{output}");

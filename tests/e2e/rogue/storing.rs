@@ -145,6 +145,23 @@ fn a_log_follows_logrotate_and_a_map_that_fails() {
 }
 
 #[test]
+fn a_file_is_not_added_to_until_the_ledger_lists_it() {
+    let puppet = Puppet::default().when_armed(&open("late.cfg", 2)).on_go(&fill(5));
+    let mut sim = host(&puppet.build());
+    let folder = sim.home.path().join(".fragbox");
+    _ = fs::remove_dir_all(&folder);
+    File::create(&folder).unwrap();
+    assert_logged(&sim.console(&format!("{}; hello; set armed 0", arming(On::Console))), "may not write late.cfg");
+    go(&mut sim);
+    assert_eq!(text(&sim, "late.cfg"), "(none)", "it would pass for the operator's");
+
+    fs::remove_file(&folder).unwrap();
+    go(&mut sim);
+    assert_eq!(text(&sim, "late.cfg").len(), 5);
+    assert_logged(&fs::read_to_string(folder.join("module-files.txt")).unwrap(), "log baseq3/late.cfg");
+}
+
+#[test]
 fn the_consoles_log_follows_logrotate() {
     let home = tempfile::tempdir().unwrap();
     let mut server = started_server(home.path(), private_address(), "+set logfile 2");

@@ -336,6 +336,8 @@ impl Disk {
 
     fn store(&mut self, writing: &mut Writing, account: &mut Account) -> io::Result<()> {
         let is_due = writing.is_due();
+        // After a failure, the ledger may still lack the file.
+        let is_listed = !writing.is_new && !writing.has_failed;
         let Writing { claim, body, counted, is_new, .. } = writing;
         match body {
             Body::Rewrite(draft) if draft.is_in_place() => {
@@ -363,7 +365,7 @@ impl Disk {
                     }
                     logs::append(&file, &added)
                 };
-                if is_log && !*is_new {
+                if is_log && is_listed {
                     return append(self);
                 }
                 *counted = self.change_file(claim, account.output, append)?;

@@ -177,13 +177,18 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // The crate's own errors name the random file, so that one cause would be logged as many.
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |aside| options.write(true).create_new(true).open(aside))?;
     match path.metadata() {
         Ok(old) if old.is_file() => file.as_file().set_permissions(old.permissions())?,
         Ok(_) => return Err(io::Error::other("it is not a plain file")),
         Err(_) => {}
     }
-    file.write_all(contents)?;
+    file.as_file_mut().write_all(contents)?;
     Ok(file.persist(path).map(drop)?)
 }
 
