@@ -6,7 +6,7 @@ export PROPTEST_RNG_SEED := env("PROPTEST_RNG_SEED", "1")
 
 guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
 guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
-release_only := "fragbox fragbox-player fragbox-render fragbox-runtime fragbox-tests"
+release_only := "fragbox fragbox-desktop fragbox-render fragbox-wasmtime fragbox-tests"
 mods := `for folder in mods/*/; do printf -- '-p mod-%s ' "$(basename "$folder")"; done`
 
 # List the recipes
@@ -70,7 +70,7 @@ conformance *args: dist
     cargo test --release -p fragbox-tests --test conformance --no-run
     unshare -rn sh -c 'ip link set lo up && exec cargo test --offline --release -p fragbox-tests --test conformance -- "$@"' sh "$@"
     @# With the player selected too, the renderer's dependencies have the features that they were built with.
-    cargo test --release -p fragbox-render -p fragbox-player --lib --test offscreen --test conformance -- "$@"
+    cargo test --release -p fragbox-render -p fragbox-desktop --lib --test offscreen --test conformance -- "$@"
 
 # Measure the bots on Debian's maps, and beside the stock ones (about five CPU-minutes)
 bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "--nocapture")
@@ -89,7 +89,7 @@ server:
 # The server is selected too, which costs only its linking.
 [private]
 client:
-    cargo build --release -p fragbox-player -p fragbox
+    cargo build --release -p fragbox-desktop -p fragbox
 
 # In the folder where the built-in modules were compiled, so that the game is compiled once.
 [private]

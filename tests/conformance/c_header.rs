@@ -36,7 +36,7 @@ fn every_trap_has_the_type_that_the_host_wants() {
             "#include \"fragbox_game.h\"\nvoid (*all[])(void) = {{{uses}}}; {VM_MAIN} {{ return (int32_t)all[a]; }}\n"
         );
         for language in ["-std=c89 -pedantic", "-xc++"] {
-            let inspection = fragbox_runtime::inspect(&compile(side, &source, language));
+            let inspection = fragbox_wasmtime::inspect(&compile(side, &source, language));
             assert_eq!((inspection.refusal, inspection.info.imports.len()), (None, traps.len()));
         }
     }
@@ -57,7 +57,7 @@ fn a_native_librarys_system_calls_reach_the_traps() {
         }}"
     );
     let port = |side| compile(side, &source, "-DFB_PORT -xc fragbox_game.h");
-    assert_eq!(fragbox_runtime::inspect(&port(Side::Cgame)).refusal, None);
+    assert_eq!(fragbox_wasmtime::inspect(&port(Side::Cgame)).refusal, None);
     let mut sim = Sim::new("set question 6");
     sim.add_file("vm/qagame.wasm", &port(Side::Game));
     sim.load_arena();

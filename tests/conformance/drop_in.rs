@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use fragbox_assets::SearchPath;
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_tests::{Process, Remote, private_address, program_in, server_arguments, words};
 use tempfile::TempDir;
 

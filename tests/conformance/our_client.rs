@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use fragbox_abi::PlayerState;
-use fragbox_client::Event;
-use fragbox_client::demo::Playback;
+use fragbox_connection::Event;
+use fragbox_connection::demo::Playback;
 use fragbox_protocol::Snapshot;
 use fragbox_tests::{Process, Screen, fragbox_client, kept_folder, private_address, tail, words};
 use tempfile::TempDir;

@@ -1,7 +1,7 @@
 //! The operator's page, in a real browser.
 
 use fragbox_assets::SearchPath;
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_tests::{Remote, Site, TOKEN, kept_folder};
 
 use crate::browser::Browser;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_tests::{Process, Remote};
 
 use crate::debian::{self, Server};

@@ -1,6 +1,6 @@
 //! Our client against ioq3ded, so that it is a fair judge of our server.
 
-use fragbox_client::{Dialect, Event};
+use fragbox_connection::{Dialect, Event};
 use fragbox_tests::Remote;
 
 use crate::debian::{self, Server};

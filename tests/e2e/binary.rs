@@ -4,7 +4,7 @@ use std::fs;
 use std::net::{SocketAddr, UdpSocket};
 
 use fragbox_assets::SearchPath;
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_protocol::oob;
 use fragbox_tests::{PATIENCE, Process, Remote, private_address, private_socket, serve_command, started_server};
 use tempfile::TempDir;

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fragbox_abi::ClientNum;
-use fragbox_client::Event;
-use fragbox_client::demo::Playback;
+use fragbox_connection::Event;
+use fragbox_connection::demo::Playback;
 use fragbox_server::GameChoice;
 use fragbox_server::journal::{self, Replay, Summary};
 use fragbox_tests::{RUNTIME, Sim, Site, assert_logged};

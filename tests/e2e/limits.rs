@@ -7,7 +7,7 @@ use std::time::Duration;
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 use fragbox_assets::{Bsp, SearchPath};
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_tests::{ARENA, Process, Remote, assert_logged, private_address, serve_command};
 use tempfile::TempDir;
 

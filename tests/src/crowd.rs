@@ -4,7 +4,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use fragbox_assets::SearchPath;
-use fragbox_client::{Config, Dialect, Event};
+use fragbox_connection::{Config, Dialect, Event};
 use proptest::prelude::{Rng, RngExt};
 
 use crate::{PATIENCE, Pilot, Player, private_socket, seeded};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use fragbox_abi::{EntityState, MAX_CLIENTS, PlayerState, UserCmd};
 use fragbox_assets::{GamePath, SearchPath};
-use fragbox_client::{Client, Config, Event, Level, PakChecksums, Stage};
+use fragbox_connection::{Config, Connection, Event, Level, PakChecksums, Stage};
 use fragbox_protocol::{Snapshot, SnapshotHeader};
 
 const ATTACK: i32 = 1;
@@ -33,7 +33,7 @@ pub enum Pilot {
 /// A client under test.
 pub struct Player {
     /// Its connection.
-    pub client: Client,
+    pub client: Connection,
     /// Who makes its usercmds.
     pub pilot: Pilot,
     /// The pk3s that it claims to load from.
@@ -52,7 +52,7 @@ impl Player {
     /// Starts to connect.
     pub fn new(config: Config, content: SearchPath, now: Duration) -> Self {
         Self {
-            client: Client::new(config, now),
+            client: Connection::new(config, now),
             pilot: Pilot::default(),
             content,
             load_time: Duration::ZERO,

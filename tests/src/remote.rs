@@ -4,7 +4,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use fragbox_assets::SearchPath;
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 
 use crate::{PATIENCE, Player, private_socket};
 

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use fragbox_assets::{Roots, SearchPath};
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_protocol::oob;
-use fragbox_runtime::Runtime;
 use fragbox_server::{Config, Event, Server};
+use fragbox_wasmtime::Runtime;
 use tempfile::TempDir;
 
 use crate::link::Link;
@@ -172,7 +172,7 @@ impl Sim {
     }
 
     /// Adds a player, who starts to connect. Gives its index.
-    pub fn add(&mut self, config: fragbox_client::Config) -> usize {
+    pub fn add(&mut self, config: fragbox_connection::Config) -> usize {
         let index = self.players.len();
         self.players.push(Player::new(config, self.content(), self.now));
         self.routes.push(Route {
@@ -195,7 +195,7 @@ impl Sim {
     /// The same in any dialect.
     #[track_caller]
     pub fn join_as(&mut self, dialect: Dialect, name: &str) -> usize {
-        let player = self.add(fragbox_client::Config::new(dialect, name, 1).unwrap());
+        let player = self.add(fragbox_connection::Config::new(dialect, name, 1).unwrap());
         self.run_until(&format!("let {name} in"), |sim| sim.players[player].is_active());
         player
     }
@@ -263,7 +263,7 @@ impl Sim {
                     let player = &mut self.players[index];
                     player.client.handle_datagram(self.now, &datagram);
                     player.update(self.now);
-                    let is_sound = matches!(player.client.error(), None | Some(fragbox_client::Error::Dropped(_)));
+                    let is_sound = matches!(player.client.error(), None | Some(fragbox_connection::Error::Dropped(_)));
                     assert!(
                         is_sound || self.routes[index].may_fail,
                         "player {index}: {}\n{}",

@@ -1,6 +1,6 @@
 //! Compiles this workspace's modules to wasm, from a build script.
 
-#[path = "../../kit/src/toolchain.rs"]
+#[path = "../../tools/kit/src/toolchain.rs"]
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ fn try_provide(modules: &[Module], prebuilt: Option<PathBuf>) -> Result<()> {
         let built = folder.join(package.replace('-', "_")).with_extension("wasm");
         let wasm = fs::read(&built).map_err(|error| format!("{}: {error}", built.display()))?;
         let module = out.join(format!("{package}.wasm"));
-        let slim = fragbox_lines::slim(&wasm)?;
+        let slim = fragbox_debuginfo::slim(&wasm)?;
         fs::write(module.with_added_extension("hash"), blake3::hash(&slim).as_bytes())?;
         fs::write(&module, slim)?;
         println!("cargo::rustc-env={variable}={}", module.display());

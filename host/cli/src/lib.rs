@@ -30,9 +30,9 @@ pub use arguments::{PlusCommands, options_first};
 use fragbox_assets::{GamePath, SearchPath};
 use fragbox_mapgen::{ARENA_NAME, ARENA_PAK_NAME};
 use fragbox_module::ModuleHash;
-use fragbox_runtime::{Runtime, Side, Worker};
 use fragbox_sandbox::setup::{XdgFolders, read_module_on_disk};
 use fragbox_server::{BuiltIn, Config};
+use fragbox_wasmtime::{Runtime, Side, Worker};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use terminal::{printable, read_lines, show};
 pub use watch::watch_file;
@@ -132,14 +132,14 @@ fn inspect(file: &Path) -> Result<ExitCode> {
     let shipped = shipped_mods().and_then(|folder| fragbox_server::module_in(&folder, file));
     let file = shipped.as_deref().filter(|_| !file.is_file()).unwrap_or(file);
     let bytes = built_in.map_or_else(|| read_module_on_disk(file), |it| Ok(it.source.into())).map_err(Error::msg)?;
-    let inspection = fragbox_runtime::inspect(&bytes);
+    let inspection = fragbox_wasmtime::inspect(&bytes);
     terminal::show(format!("{}\n", inspection.to_string().trim_end()).as_bytes());
     Ok(if inspection.refusal.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn translate(input: &Path, output: &Path, cgame: bool) -> Result<ExitCode> {
     let source = read_module_on_disk(input).map_err(Error::msg)?;
-    let wasm = fragbox_runtime::translate(&source, cgame.then_some(Side::Cgame));
+    let wasm = fragbox_wasmtime::translate(&source, cgame.then_some(Side::Cgame));
     let wasm = wasm.map_err(Error::msg).with_context(|| input.display().to_string())?;
     std::fs::write(output, wasm).with_context(|| output.display().to_string())?;
     Ok(ExitCode::SUCCESS)

@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use bstr::{BStr, ByteSlice};
 use fragbox_protocol::Words;
-use fragbox_runtime::Runtime;
 use fragbox_server::journal::{self, Summary};
+use fragbox_wasmtime::Runtime;
 
 use crate::arguments::Replay;
 use crate::terminal::show;

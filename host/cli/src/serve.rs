@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use fragbox_mapgen::ARENA_NAME;
-use fragbox_runtime::Runtime;
 use fragbox_server::{Config, GameChoice};
+use fragbox_wasmtime::Runtime;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use crate::agones::{self, Agones};

@@ -1,6 +1,6 @@
 //! Mods of the real cgame.
 
-use fragbox_session::Key;
+use fragbox_client::Key;
 
 use super::baseq3::{HOOKED, seat};
 use super::*;

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::cgame::{IMPORT_MODULE, TRAPS};
-use fragbox_session::{CgameChoice, Clock, Config, Devices, Event, Session, Setup, Show};
+use fragbox_client::{CgameChoice, Client, Clock, Config, Devices, Event, Setup, Show};
 use fragbox_tests::{RUNTIME, Sim, address, tail};
 use recorder::Recorder;
 use tempfile::TempDir;
@@ -64,7 +64,7 @@ impl Clock for HastyClock {
 
 /// A player at a simulated server.
 struct Seat {
-    session: Session,
+    session: Client,
     sim: Sim,
     home: Rc<TempDir>,
     screen: Recorder,

@@ -1,7 +1,7 @@
 //! Joining, downloading, input, swapping, demos and static entities.
 
 use bstr::ByteSlice;
-use fragbox_session::Key;
+use fragbox_client::Key;
 
 use super::*;
 

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
 use fragbox_abi::cgame::{RefDef, RefEntity, ViewFlags};
-use fragbox_session::Screen;
+use fragbox_client::Screen;
 
 #[derive(Clone, Default)]
 pub struct Recorder(pub Rc<RefCell<Record>>);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::CallWords;
+use fragbox_client::Key;
 use fragbox_module::{Caller, Fault, Image, Instance, Memory, ModuleInfo, Program, Traps};
-use fragbox_session::Key;
 use proptest::prelude::Rng;
 
 use super::*;

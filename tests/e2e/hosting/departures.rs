@@ -37,7 +37,7 @@ fn assert_runs(sim: &mut Sim, name: &str) {
 
 #[track_caller]
 fn assert_nobody_is_kicked(sim: &mut Sim) {
-    let player = sim.add(fragbox_client::Config::new(fragbox_client::Dialect::Ioquake3, "Ann", 1).unwrap());
+    let player = sim.add(fragbox_connection::Config::new(fragbox_connection::Dialect::Ioquake3, "Ann", 1).unwrap());
     sim.run(A_WHILE);
     assert!(sim.players[player].is_active(), "{}\n{}", sim.players[player].failure(), tail(&sim.log));
 }
@@ -63,7 +63,7 @@ fn so_does_what_it_queues_as_it_shuts_down_and_its_pending_restart() {
     sim.console("go");
     sim.console("swap next.wasm restart");
     assert_nobody_is_kicked(&mut sim);
-    assert!(!sim.players[0].events.contains(&fragbox_client::Event::MapRestart));
+    assert!(!sim.players[0].events.contains(&fragbox_connection::Event::MapRestart));
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod strangers;
 mod uploads;
 
 use fragbox_assets::SearchPath;
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_tests::{Remote, Site};
 
 use crate::rogue::puppet::Puppet;

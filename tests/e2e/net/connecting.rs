@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fragbox_client::{Config, Dialect, Stage};
+use fragbox_connection::{Config, Dialect, Stage};
 use fragbox_protocol::oob;
 use fragbox_tests::{Conditions, Sim, address};
 

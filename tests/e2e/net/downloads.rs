@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fragbox_assets::write_pk3;
-use fragbox_client::{Config, Dialect, Event, Stage};
+use fragbox_connection::{Config, Dialect, Event, Stage};
 use fragbox_protocol::Download;
 use fragbox_tests::{Conditions, Player, Sim, seeded};
 use proptest::prelude::Rng;

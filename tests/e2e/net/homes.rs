@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fragbox_assets::write_pk3;
-use fragbox_session::{Config, Setup};
+use fragbox_client::{Config, Setup};
 use fragbox_tests::{ARENA, Process, Sim, assert_logged, fragbox, words};
 use tempfile::TempDir;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fragbox_abi::UserCmd;
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_protocol::usercmd::Key;
 use fragbox_protocol::{BitWriter, Channel, ClientHeader, ClientWriter, Framing, oob};
 use fragbox_tests::{Conditions, Pilot, Route, Sim, address, seeded};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 use fragbox_server::GameChoice;
 use fragbox_tests::Sim;
 use fragbox_tests::qvm::Assembly;

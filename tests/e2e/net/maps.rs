@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fragbox_client::{Config, Dialect, Event};
+use fragbox_connection::{Config, Dialect, Event};
 use fragbox_protocol::SnapshotFlags;
 use fragbox_tests::{Conditions, Pilot, Player, Sim};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use fragbox_assets::{Pak, write_pk3};
-use fragbox_client::{Config, Dialect, Event, Stage};
+use fragbox_connection::{Config, Dialect, Event, Stage};
 use fragbox_protocol::Download;
 use fragbox_tests::{ARENA, Process, RUNTIME, Sim, Site, assert_logged, server_arguments, words};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fragbox_client::Dialect;
+use fragbox_connection::Dialect;
 use fragbox_protocol::{FRAGMENT_SIZE, SnapshotFlags};
 use fragbox_tests::{Conditions, Pilot, Sim};
 

@@ -1,7 +1,7 @@
 //! `sv_pure`.
 
 use fragbox_assets::write_pk3;
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 use fragbox_tests::Sim;
 
 fn with_pk3s(pure: i32, files: &[(&str, &str)]) -> Sim {

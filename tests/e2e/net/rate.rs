@@ -18,7 +18,8 @@ struct Flow {
 /// What one client among seven busy others is sent, after it has changed a key of its userinfo.
 fn measure(settings: &str, key: &str, value: &str, from: &str) -> Flow {
     let mut sim = Sim::start(&format!("set fraglimit 0; {settings}"));
-    let player = sim.add(fragbox_client::Config::new(fragbox_client::Dialect::Ioquake3, "Measured", 1).unwrap());
+    let player =
+        sim.add(fragbox_connection::Config::new(fragbox_connection::Dialect::Ioquake3, "Measured", 1).unwrap());
     sim.routes[player].address = from.parse().unwrap();
     for index in 0..7 {
         let other = sim.join(&format!("Other{index}"));

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use fragbox_client::{Config, Dialect, Stage};
+use fragbox_connection::{Config, Dialect, Stage};
 use fragbox_protocol::oob;
 use fragbox_tests::{Conditions, Player, Sim, address};
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fragbox_abi::UserCmd;
 use fragbox_assets::write_pk3;
-use fragbox_client::{Config, Dialect, Stage};
+use fragbox_connection::{Config, Dialect, Stage};
 use fragbox_server::GameChoice;
 use fragbox_tests::{Pilot, Sim, address};
 

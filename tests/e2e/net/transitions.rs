@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fragbox_assets::write_pk3;
-use fragbox_client::{Config, Dialect, Event as Said, Stage};
+use fragbox_connection::{Config, Dialect, Event as Said, Stage};
 use fragbox_protocol::Download;
 use fragbox_tests::{ARENA, Conditions, Player, Sim, address, seeded, tail};
 use proptest::prelude::Rng;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 use fragbox_protocol::oob;
 use fragbox_tests::{Conditions, address};
 

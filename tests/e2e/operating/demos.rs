@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::fs;
 
-use fragbox_client::Event;
-use fragbox_client::demo::Playback;
+use fragbox_connection::Event;
+use fragbox_connection::demo::Playback;
 use fragbox_protocol::Snapshot;
 use fragbox_tests::Pilot;
 

@@ -39,7 +39,7 @@ fn hundreds_of_pk3s_are_all_listed_and_of_thousands_as_many_as_fit() {
             sim.add_file(&format!("{name}.pk3"), &write_pk3([(name.as_str(), name.as_bytes())]).unwrap());
         }
         sim.console("map first");
-        sim.add(fragbox_client::Config::new(fragbox_client::Dialect::Quake3, "Ann", 1).unwrap());
+        sim.add(fragbox_connection::Config::new(fragbox_connection::Dialect::Quake3, "Ann", 1).unwrap());
         // A client names only the pk3s that it has read from.
         let read: Vec<_> = sim.players[0].content.paks().take(3).map(|pak| pak.checksum()).collect();
         sim.players[0].content = sim.players[0].content.restricted_to(&read);

@@ -93,7 +93,7 @@ fn when_every_entry_fails_the_map_is_played_again_or_the_server_does_not_start()
     move_on(&mut sim);
     sim.run(SECOND);
     assert_once(&sim.log, "no entry starts a map, so this map is played again");
-    assert!(sim.players[player].events.contains(&fragbox_client::Event::MapRestart));
+    assert!(sim.players[player].events.contains(&fragbox_connection::Event::MapRestart));
     sim.add_map("third");
     move_on(&mut sim);
     assert_at(&sim, "third", "vstr d1");

@@ -47,8 +47,8 @@ fn each_kind_of_damage_is_named_and_placed() {
 #[test]
 fn a_file_that_would_grow_too_large_is_refused() {
     let of = |functions| Assembly::new(&"enter 8 push leave 8 ".repeat(functions)).file(1);
-    assert!(fragbox_runtime::translate(&of(20_000), None).is_ok());
-    assert!(fragbox_runtime::translate(&of(40_000), None).unwrap_err().contains("past 16777216 operations"));
+    assert!(fragbox_wasmtime::translate(&of(20_000), None).is_ok());
+    assert!(fragbox_wasmtime::translate(&of(40_000), None).unwrap_err().contains("past 16777216 operations"));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn menus_are_taken_for_neither_side() {
         -19(0) -20(0) -21(0) -22() -23(0)";
     let file = Assembly::new(&format!("enter 32 {} push leave 32", calls.replace(')', ") pop"))).file(2);
     assert!(refusal(&file).contains("neither a game nor a cgame"));
-    assert_eq!(fragbox_runtime::inspect(&file).refusal, Some(refusal(&file)));
+    assert_eq!(fragbox_wasmtime::inspect(&file).refusal, Some(refusal(&file)));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_mutated_file_is_refused_or_becomes_valid_wasm() {
                 let (at, choice) = (random.next_u32() as usize % file.len(), random.next_u32());
                 mutated[at] = [choice as u8, choice as u8 % 60, 0, 0xFF][choice as usize >> 30];
             }
-            match fragbox_runtime::inspect(&mutated).refusal {
+            match fragbox_wasmtime::inspect(&mutated).refusal {
                 None => taken += 1,
                 Some(refusal) => assert!(refusal.contains("QVM"), "{refusal}"),
             }
@@ -103,7 +103,7 @@ fn huge_functions_of_awkward_shapes_are_translated() {
     ];
     for shape in shapes {
         let file = Assembly::new(&format!("enter 8 {shape} end: push leave 8")).file(1);
-        let wasm = fragbox_runtime::translate(&file, None).unwrap();
+        let wasm = fragbox_wasmtime::translate(&file, None).unwrap();
         assert!(wasm.len() < 20 * file.len(), "{} bytes from {}", wasm.len(), file.len());
     }
 }

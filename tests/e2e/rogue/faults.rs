@@ -1,7 +1,7 @@
 //! Each kind of fault in each kind of call: the call is undone, and only the call.
 
 use fragbox_abi::EntityNum;
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 
 use super::*;
 use crate::modules::WAYWARD;

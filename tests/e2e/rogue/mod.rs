@@ -67,7 +67,7 @@ fn counter(sim: &mut Sim, which: Counter) -> i32 {
 }
 
 fn saw_restart(sim: &Sim) -> bool {
-    sim.players[0].events.contains(&fragbox_client::Event::MapRestart)
+    sim.players[0].events.contains(&fragbox_connection::Event::MapRestart)
 }
 
 /// The promise that holds after everything.

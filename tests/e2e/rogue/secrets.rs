@@ -1,6 +1,6 @@
 //! The operator's secrets stay out of a module's reach, by every route. [`assert_unharmed`] looks for them.
 
-use fragbox_client::{Config, Dialect};
+use fragbox_connection::{Config, Dialect};
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! What is refused, and what `inspect` says.
 
-use fragbox_runtime::{FileKind, inspect};
+use fragbox_wasmtime::{FileKind, inspect};
 use proptest::prelude::*;
 
 use super::*;

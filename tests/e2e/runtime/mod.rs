@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use fragbox_abi::CallWords;
 use fragbox_module::{Caller, Compiler, Fault, Instance, Program, Traps};
-use fragbox_runtime::Runtime;
+use fragbox_wasmtime::Runtime;
 
 use crate::modules::assemble;
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use fragbox_abi::game::TRAPS;
 use fragbox_abi::param::{Kind, TrapInfo};
-use fragbox_runtime::limits::*;
+use fragbox_wasmtime::limits::*;
 
 fn trap_row(trap: &TrapInfo) -> String {
     let params = trap.params.iter().map(|(name, kind)| match kind {

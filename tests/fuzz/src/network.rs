@@ -7,8 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use bstr::ByteSlice;
 use fragbox_abi::UserCmd;
-use fragbox_client::demo::{Playback, Recorder};
-use fragbox_client::{Client, Dialect, Event, PakChecksums};
+use fragbox_connection::demo::{Playback, Recorder};
+use fragbox_connection::{Connection, Dialect, Event, PakChecksums};
 use fragbox_protocol::usercmd::Key;
 use fragbox_protocol::{BitWriter, Channel, ClientHeader, ClientWriter, Framing, oob};
 
@@ -124,8 +124,8 @@ pub fn packets(input: &[u8]) -> bool {
 pub fn demo_seeds() -> Vec<Vec<u8>> {
     let mut stage = Stage::new(config(SETTINGS));
     let other = stage.server.connect_local(br"\name\Other").expect("there is room");
-    let settings = fragbox_client::Config::new(Dialect::Ioquake3, "Ann", 1).expect("the name is plain");
-    let (mut client, mut recorder, mut demo) = (Client::new(settings, stage.now), Recorder::default(), Vec::new());
+    let settings = fragbox_connection::Config::new(Dialect::Ioquake3, "Ann", 1).expect("the name is plain");
+    let (mut client, mut recorder, mut demo) = (Connection::new(settings, stage.now), Recorder::default(), Vec::new());
     for _ in 0..16 {
         let server_time = stage.server.level_time();
         let usercmd = UserCmd { server_time, forward: 127, buttons: 1, weapon: 2, ..UserCmd::default() };

@@ -27,7 +27,7 @@ use crate::board::{Board, Card};
 const LINGER: Duration = Duration::from_millis(100);
 const MOST_STREAMS: usize = 32;
 /// For the modules that are being received or compiled, or wait for their matches.
-const UPLOAD_BYTES: usize = 2 * fragbox_runtime::MAX_FILE_BYTES;
+const UPLOAD_BYTES: usize = 2 * fragbox_wasmtime::MAX_FILE_BYTES;
 const MOST_UPLOADS: usize = 16;
 /// For reading files, and for waiting on compilers.
 const MOST_BLOCKING_THREADS: usize = MOST_UPLOADS + 2;

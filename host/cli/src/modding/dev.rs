@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use bstr::{BString, ByteSlice};
 use clap::Args;
 use fragbox_kit::{Modules, Project, Speed};
-use fragbox_runtime::{Runtime, Worker};
 use fragbox_server::{Config, GameChoice};
+use fragbox_wasmtime::{Runtime, Worker};
 
 use super::builder::Builder;
 use crate::PlusCommands;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Subcommand, ValueEnum};
 use fragbox_kit::toolchain::Toolchain;
 use fragbox_kit::{Built, Modules, Project, SDK_FOLDER, Side};
-use fragbox_runtime::Worker;
+use fragbox_wasmtime::Worker;
 
 use crate::terminal::show;
 
@@ -81,7 +81,7 @@ fn new(folder: &Path, with_cgame: bool) -> Result<String> {
 /// Better that its author hears of a refusal than an operator.
 fn shippable(module: &Built) -> Result<Vec<u8>> {
     let wasm = module.slim()?;
-    match fragbox_runtime::inspect(&wasm).refusal {
+    match fragbox_wasmtime::inspect(&wasm).refusal {
         Some(refusal) => bail!("{} would not load: {refusal}", module.name),
         None => Ok(wasm),
     }

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use baseq3_cgame::prelude::{RefEntity, Vec3};
 use fragbox_assets::SearchPath;
+use fragbox_client::{CgameChoice, Client, Config, Devices, Event, Key, Mix, Screen, Setup, Show, Speakers, Voice};
 use fragbox_mapgen::MapBuilder;
 use fragbox_module::Program;
 use fragbox_server::{GameChoice, Server};
-use fragbox_session::{CgameChoice, Config, Devices, Event, Key, Mix, Screen, Session, Setup, Show, Speakers, Voice};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -115,7 +115,7 @@ impl Speakers for Ear {
 
 struct Seat {
     heard: Rc<RefCell<Vec<String>>>,
-    session: Session,
+    session: Client,
     picture: Rc<RefCell<Picture>>,
 }
 

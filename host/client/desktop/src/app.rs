@@ -1,0 +1,162 @@
+//! What a client needs with or without a window: its server, its compiler and its terminal.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use fragbox_client::{Client, CompileJob, Compiled, Devices, Event, Setup};
+use fragbox_wasmtime::Runtime;
+
+use crate::local::LocalMatch;
+use crate::remote::Remote;
+
+pub struct Machine {
+    pub runtime: Runtime,
+    /// The cgame to swap in whenever it changes.
+    pub watched: Option<PathBuf>,
+}
+
+/// What other threads have to say.
+enum Notice {
+    /// A line, or why one is left out.
+    Typed(Result<Vec<u8>, String>),
+    Compiled(Compiled),
+    CgameChanged(PathBuf),
+}
+
+enum Server {
+    None,
+    Remote(Remote),
+    Local(LocalMatch),
+}
+
+/// What the caller of [`App::step`] may have to act on.
+pub enum News {
+    Entered,
+    Failed(String),
+    Quit,
+}
+
+pub struct App {
+    pub client: Client,
+    runtime: Runtime,
+    server: Server,
+    notices: SyncSender<Notice>,
+    inbox: Receiver<Notice>,
+    /// One job runs at a time, or a server could start a compiler with each gamestate.
+    is_compiling: bool,
+    /// Only the newest waits, since the client ignores the results of those that it has overtaken.
+    next_job: Option<CompileJob>,
+    started: Instant,
+}
+
+impl App {
+    pub fn new(setup: Setup, devices: Devices, Machine { runtime, watched }: Machine) -> Result<Self> {
+        let (notices, inbox) = mpsc::sync_channel(64);
+        if let Some(file) = watched {
+            let (notices, path) = (notices.clone(), file.clone());
+            fragbox::watch_file(&file, move || notices.send(Notice::CgameChanged(path.clone())).is_ok())?;
+        }
+        let typed = notices.clone();
+        thread::spawn(move || {
+            fragbox::read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok())
+        });
+        let (client, started) = (setup.start(devices), Instant::now());
+        Ok(Self { client, runtime, server: Server::None, notices, inbox, is_compiling: false, next_job: None, started })
+    }
+
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn until_next_tic(&self) -> Duration {
+        self.client.next_tic().saturating_sub(self.now())
+    }
+
+    /// Takes in what has arrived, and runs the tics that are due. Gives whether there were any.
+    pub fn step(&mut self, news: &mut Vec<News>) -> bool {
+        self.step_at(Self::now, news)
+    }
+
+    /// Runs exactly one tic, whatever the time is.
+    pub fn tick_ahead(&mut self, news: &mut Vec<News>) {
+        self.step_at(|app| app.client.next_tic(), news);
+    }
+
+    /// The time is read after the notices, since one of them may load a level.
+    fn step_at(&mut self, time: fn(&Self) -> Duration, news: &mut Vec<News>) -> bool {
+        while let Ok(notice) = self.inbox.try_recv() {
+            match notice {
+                Notice::Typed(Ok(line)) => self.client.handle_console(&line),
+                Notice::Typed(Err(why)) => self.client.print(format!("{why}\n").as_bytes()),
+                Notice::Compiled(compiled) => {
+                    self.is_compiling = false;
+                    self.client.handle_compiled(compiled);
+                }
+                Notice::CgameChanged(path) => {
+                    self.client.swap_to(path).unwrap_or_else(|why| self.client.print(format!("{why}\n").as_bytes()));
+                }
+            }
+        }
+        let now = time(self);
+        match &mut self.server {
+            Server::None => {}
+            Server::Remote(remote) => remote.deliver(now, &mut self.client),
+            Server::Local(local) => local.deliver(now, &mut self.client),
+        }
+        let has_ticked = self.client.tick(now);
+        self.flush(news);
+        has_ticked
+    }
+
+    /// Does what the client has asked for.
+    pub fn flush(&mut self, news: &mut Vec<News>) {
+        while let Some(datagram) = self.client.poll_datagram() {
+            match &self.server {
+                Server::None => {}
+                Server::Remote(remote) => remote.send(&datagram),
+                Server::Local(local) => local.send(datagram),
+            }
+        }
+        while let Some(event) = self.client.poll_event() {
+            match (event, &self.server) {
+                (Event::Output(text), _) => fragbox::show(&text.replace("[skipnotify]", "")),
+                (Event::Dial(address), _) => self.dial(&address),
+                (Event::StartMatch(commands), _) => {
+                    self.server = Server::Local(LocalMatch::start(self.runtime.clone(), commands))
+                }
+                (Event::MatchCommand(line), Server::Local(local)) => local.type_line(line),
+                (Event::MatchCommand(_), _) => {}
+                (Event::HungUp, _) => self.server = Server::None,
+                (Event::Compile(job), _) => self.next_job = Some(job),
+                (Event::Entered, _) => news.push(News::Entered),
+                (Event::Failed(reason), _) => news.push(News::Failed(reason)),
+                (Event::Quit, _) => news.push(News::Quit),
+            }
+        }
+        if let Some(job) = self.next_job.take_if(|_| !self.is_compiling) {
+            self.is_compiling = true;
+            let notices = self.notices.clone();
+            thread::spawn(move || notices.send(Notice::Compiled(job.run())).ok());
+        }
+    }
+
+    fn dial(&mut self, address: &str) {
+        match Remote::open(address) {
+            Ok(remote) => {
+                self.server = Server::Remote(remote);
+                self.client.connect(self.now());
+            }
+            Err(error) => self.client.fail(format!("can't join {address}: {error}")),
+        }
+    }
+
+    /// Says goodbye to the server, and saves the configuration.
+    pub fn quit(&mut self) {
+        self.client.quit();
+        self.flush(&mut Vec::new());
+    }
+}
