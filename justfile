@@ -6,7 +6,7 @@ export PROPTEST_RNG_SEED := env("PROPTEST_RNG_SEED", "1")
 
 guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
 guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
-release_only := "fragbox fragbox-desktop fragbox-render fragbox-wasmtime fragbox-tests"
+release_only := "fragbox fragbox-desktop fragbox-native fragbox-render fragbox-wasmtime fragbox-tests"
 mods := `for folder in mods/*/; do printf -- '-p mod-%s ' "$(basename "$folder")"; done`
 
 # List the recipes

@@ -1,6 +1,6 @@
 //! Compiles the tests' own Rust modules.
 
-#[path = "../host/cli/build/guests.rs"]
+#[path = "../host/native/build/guests.rs"]
 mod guests;
 
 fn main() -> std::process::ExitCode {

@@ -9,7 +9,7 @@ mod debian;
 
 use std::time::Duration;
 
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_tests::{Pilot, Sim, open_files, resident_mib};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -32,7 +32,7 @@ fn main() {
     let module = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let mut sim = Sim::configured(SETTINGS, |config| {
         config.base_path = debian::base_path("openarena-server");
-        config.game = module.map_or(GameChoice::Search, |path| GameChoice::Named(path.into()));
+        config.game = module.map_or(Choice::Search, |path| Choice::Named(path.into()));
     });
     sim.now = Duration::from_millis(i32::MAX as u64) - HOUR;
     sim.console(&format!("{ROTATION}; vstr d1; addbot sarge 3; addbot grunt 3"));

@@ -5,9 +5,9 @@
 
 use std::time::Duration;
 
-use fragbox::BUILT_INS;
 use fragbox_abi::{ClientNum, UserCmd};
 use fragbox_module::Compiler;
+use fragbox_native::BUILT_INS;
 use fragbox_server::{Config, Module, Server};
 use fragbox_tests::{RUNTIME, resident_mib};
 use rustix::time::{ClockId, clock_gettime};
@@ -25,7 +25,7 @@ struct Match {
 impl Match {
     fn new(players: usize, undo: bool) -> Self {
         let commands = ["set sv_maxclients 64", "set fraglimit 0", "map arena"].map(Into::into).to_vec();
-        let machine = fragbox::config(RUNTIME.clone()).unwrap();
+        let machine = fragbox_native::config(RUNTIME.clone()).unwrap();
         let config =
             Config { commands, undo, seed: [1; 32], user_home: None, base_path: Default::default(), ..machine };
         let mut server = Server::new(config).unwrap();

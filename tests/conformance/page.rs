@@ -18,7 +18,7 @@ fn it_shows_html_as_text_and_lets_the_operator_swap_and_roll_back() {
         (func (export "vmMain") (param i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32) (result i32)
             (call $error (i32.const 8)) (i32.const 0)))"#;
     site.write("broken.wasm", wat::parse_str(broken).unwrap());
-    site.write("next.wasm", fragbox::BUILT_INS[0].source);
+    site.write("next.wasm", fragbox_native::BUILT_INS[0].source);
     let _host = site.host(&format!(
         "[match]
         duel = {{ port = 7001, cvars.bot_minplayers = 2 }}

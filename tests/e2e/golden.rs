@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use fragbox_abi::ClientNum;
 use fragbox_connection::Event;
 use fragbox_connection::demo::Playback;
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_server::journal::{self, Replay, Summary};
 use fragbox_tests::{RUNTIME, Sim, Site, assert_logged};
 
@@ -24,7 +24,7 @@ fn put(home: &Path, name: &str, bytes: &[u8]) {
 fn replay(name: &str) -> (Summary, String) {
     let mut printed = String::new();
     let mut output = |text: &bstr::BStr| printed += &text.to_string();
-    let how = Replay { compiler: &*RUNTIME, other: None, built_ins: &[], locations: Vec::new(), output: &mut output };
+    let how = Replay { compiler: &*RUNTIME, other: None, locations: Vec::new(), output: &mut output };
     (journal::replay(&golden(name)[..], how).unwrap(), printed)
 }
 
@@ -54,7 +54,7 @@ fn a_mods_saved_state_is_taken_over() {
     );
     let take_over = "(drop (call $trap_LoadState (i32.const 0) (i32.const 0)))";
     let courier = Puppet::default().unable_to_save().on(On::Save, &hand_over).on(On::Restore, take_over);
-    let mut sim = Sim::configured("", |config| config.game = GameChoice::Named("courier.wasm".into()));
+    let mut sim = Sim::configured("", |config| config.game = Choice::Named("courier.wasm".into()));
     sim.add_file("courier.wasm", &courier.build());
     sim.add_file("old.state", &state);
     sim.add_file("maps/room.bsp", &golden("room.bsp"));
@@ -68,7 +68,7 @@ fn a_mods_saved_state_is_taken_over() {
 fn a_home_folder_keeps_its_settings_bans_and_authors() {
     let deed = write("scores.txt", "Ann 4") + &write("notes.txt", "emptied");
     let mut sim = Sim::prepared("set rconPassword hunter2", |home, config| {
-        config.game = GameChoice::Named("game.wasm".into());
+        config.game = Choice::Named("game.wasm".into());
         put(home, ".fragbox/module-files.txt", &golden("module-files.txt"));
         for name in ["q3config_server.cfg", "serverbans.dat"] {
             put(home, &format!("baseq3/{name}"), &golden(name));

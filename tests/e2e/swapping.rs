@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::time::Duration;
 
-use fragbox::BUILT_INS;
+use fragbox_native::BUILT_INS;
 use fragbox_tests::{Pilot, Process, Sim, private_address, server_arguments};
 use tempfile::TempDir;
 

@@ -70,7 +70,8 @@ impl Crowd {
         // Sent at each of its turns, even one that comes early.
         config.packet_interval = TURN;
         let mut player = Player::new(config, SearchPath::default(), self.start.elapsed());
-        (player.pilot, player.input_interval) = (Pilot::Fighter, TURN);
+        player.pilot = Pilot::Fighter;
+        player.input_interval = TURN;
         self.members.push(Member { player, socket, server_time: None });
     }
 

@@ -5,15 +5,16 @@ use std::fs;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::Process;
 
 /// A socket on a loopback address that no other test uses, so that neither ports nor rate limits are shared.
 pub fn private_socket() -> UdpSocket {
-    static TAKEN: AtomicU8 = AtomicU8::new(0);
-    let [low, high, ..] = std::process::id().to_le_bytes();
-    let address = Ipv4Addr::new(127, high | 1, low, 1 + TAKEN.fetch_add(1, Ordering::Relaxed) % 254);
+    // Each process counts from a place of its own, through 127.1.0.0 and the 2^23 addresses after it.
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let number = (std::process::id() << 12).wrapping_add(TAKEN.fetch_add(1, Ordering::Relaxed)) % (1 << 23);
+    let address = Ipv4Addr::from_bits(Ipv4Addr::new(127, 1, 0, 0).to_bits() + number);
     UdpSocket::bind((address, 0)).expect("loopback is up")
 }
 

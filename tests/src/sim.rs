@@ -100,7 +100,7 @@ impl Sim {
         let commands = format!("set fs_homepath \"{}\";{commands}", home.path().display());
         let mut config = Config {
             commands: commands.split(';').map(|command| command.trim().into()).collect(),
-            built_ins: fragbox::BUILT_INS.to_vec(),
+            built_ins: fragbox_native::BUILT_INS.to_vec(),
             compiler: Some(Arc::new(RUNTIME.clone())),
             ..Config::default()
         };
@@ -279,7 +279,7 @@ impl Sim {
     fn drain(&mut self) {
         while let Some(event) = self.server.poll_event() {
             match event {
-                Event::Output(text) => self.log.push_str(&text.to_str_lossy()),
+                Event::Output(printed) => self.log.push_str(&printed.text.to_str_lossy()),
                 Event::Compile(job) => self.server.handle_compiled(self.now, job.run()),
                 Event::Retired(_) => {}
                 other => self.events.push(other),

@@ -8,9 +8,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use fragbox_native::log::{self, Level, Source};
 
 use crate::board::{Board, State};
-use crate::terminal::show;
 
 /// Agones sets it in a game server's container.
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
@@ -83,9 +83,16 @@ impl Sidecar {
     /// Whether it was accepted. Of a run of failures only the first is logged.
     fn post(&mut self, path: &str) -> bool {
         let outcome = self.agent.post(self.url(path)).content_type("application/json").send("{}");
-        if let (Err(error), false) = (&outcome, std::mem::replace(&mut self.is_failing, outcome.is_err())) {
-            show(format!("Agones: the sidecar did not take /{path} ({error}); trying again\n").as_bytes());
+        if let Err(error) = &outcome
+            && !self.is_failing
+        {
+            log::line(
+                Level::Warning,
+                Source::Host,
+                format_args!("Agones: the sidecar did not take /{path} ({error}); trying again"),
+            );
         }
+        self.is_failing = outcome.is_err();
         outcome.is_ok()
     }
 
@@ -131,35 +138,35 @@ fn report(settings: Settings, board: &Board, stopped: &mpsc::Receiver<()>, quit:
     let mut vacancy = Vacancy::default();
     let mut quit = Some(quit);
     while stopped.recv_timeout(if is_ready { HEALTH_PERIOD } else { RETRY_PERIOD }) == Err(RecvTimeoutError::Timeout) {
-        let cards = board.cards();
-        let is_starting = cards.iter().any(|card| card.state() == State::Starting);
-        let is_healthy = cards.iter().any(|card| card.is_healthy());
+        let statuses = board.statuses();
+        let is_starting = statuses.iter().any(|status| status.state() == State::Starting);
+        let is_healthy = statuses.iter().any(|status| status.is_healthy());
         // It is said only once, since saying it again would take an allocated server from its players.
         if !is_ready && is_healthy && !is_starting && sidecar.post("ready") {
             is_ready = true;
-            show(b"Agones: ready\n");
+            log::line(Level::Info, Source::Host, "Agones: ready");
         }
         if is_healthy || (is_starting && !is_ready) {
             sidecar.post("health");
         }
         if is_ready
             && let Some(empty_time) = settings.empty_time
-            && vacancy.is_over(cards.iter().any(|card| card.has_people()), &sidecar, empty_time)
+            && vacancy.is_over(statuses.iter().any(|status| status.has_people()), &sidecar, empty_time)
             && let Some(quit) = quit.take()
         {
-            show(b"Agones: this server is allocated and nobody is on it, so it ends\n");
+            log::line(Level::Info, Source::Host, "Agones: this server is allocated and nobody is on it, so it ends");
             quit();
         }
     }
     // A shutdown deletes the pod, and with it the log that says what went wrong.
-    if !is_ready && board.cards().iter().any(|card| card.state() == State::Failed) {
+    if !is_ready && board.statuses().iter().any(|status| status.state() == State::Failed) {
         return;
     }
     for _ in 0..SHUTDOWN_TRIES {
         if sidecar.post("shutdown") {
-            return show(b"Agones: shut down\n");
+            return log::line(Level::Info, Source::Host, "Agones: shut down");
         }
         thread::sleep(RETRY_PERIOD);
     }
-    show(b"Agones: the sidecar was not told of the shutdown\n");
+    log::line(Level::Warning, Source::Host, "Agones: the sidecar was not told of the shutdown");
 }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use bstr::BString;
 use clap::{Args, Parser};
+use fragbox_native::{PlusCommands, log, options_first};
 
 /// A Quake III server whose rules are WebAssembly.
 ///
@@ -66,6 +66,8 @@ pub struct Serve {
     #[arg(long, value_name = "FILE", requires = "http")]
     pub http_token_file: Option<PathBuf>,
     #[command(flatten)]
+    pub log: log::Options,
+    #[command(flatten)]
     pub plus: PlusCommands,
 }
 
@@ -77,6 +79,8 @@ pub struct Host {
     /// Only check the file, and show what it means
     #[arg(long)]
     pub check: bool,
+    #[command(flatten)]
+    pub log: log::Options,
 }
 
 #[derive(Args)]
@@ -93,48 +97,25 @@ pub struct Replay {
     pub plus: PlusCommands,
 }
 
-#[derive(Args)]
-pub struct PlusCommands {
-    /// Console commands, such as +set NAME VALUE, +exec FILE and +map NAME
-    #[arg(value_name = "+COMMAND", allow_negative_numbers = true)]
-    words: Vec<OsString>,
-}
-
-impl PlusCommands {
-    pub fn lines(&self) -> anyhow::Result<Vec<BString>> {
-        if let Some(stray) = self.words.first().filter(|word| !starts_with(word, b'+')) {
-            anyhow::bail!("{} is neither an option nor part of a +command", stray.display());
-        }
-        Ok(fragbox_server::plus_commands(self.words.iter().map(|word| word.as_encoded_bytes())))
-    }
-}
-
-fn starts_with(argument: &OsString, byte: u8) -> bool {
-    argument.as_encoded_bytes().first() == Some(&byte)
-}
-
 impl Command {
     pub fn from_environment() -> Self {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
-        if arguments.get(1).is_some_and(|first| starts_with(first, b'+')) {
+        if arguments.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"+")) {
             arguments.insert(1, "serve".into());
         }
-        Self::parse_from(options_first(arguments, &["--game", "--record", "--http", "--http-token-file"]))
+        Self::parse_from(options_first(
+            arguments,
+            &["--game", "--record", "--http", "--http-token-file", "--log-format"],
+        ))
     }
-}
 
-/// Moves the long options ahead of the `+` commands, whose words may look like short ones, as in `+say -hello`.
-pub fn options_first(mut arguments: Vec<OsString>, with_values: &[&str]) -> Vec<OsString> {
-    let Some(first) = arguments.iter().position(|argument| starts_with(argument, b'+')) else { return arguments };
-    let (mut words, mut tail) = (vec!["--".into()], arguments.split_off(first).into_iter());
-    while let Some(argument) = tail.next() {
-        let name = argument.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
-        if with_values.contains(&name) || ["--watch", "--verbose", "--play", "--release", "--help"].contains(&name) {
-            let value = (argument == name && with_values.contains(&name)).then(|| tail.next()).flatten();
-            arguments.extend([argument].into_iter().chain(value));
-        } else {
-            words.push(argument);
+    /// `None` for a command that runs no match, and so has no log.
+    pub fn log_options(&self) -> Option<&log::Options> {
+        match self {
+            Self::Serve(options) => Some(&options.log),
+            Self::Host(options) => Some(&options.log),
+            Self::Modding(crate::modding::Command::Dev(options)) => Some(&options.log),
+            _ => None,
         }
     }
-    [arguments, words].concat()
 }

@@ -20,13 +20,15 @@ pub fn completions(shell: Shell) -> Result<ExitCode> {
 pub fn page() -> Result<ExitCode> {
     let mut root = Command::command().disable_help_subcommand(true);
     root.build();
-    let (mut page, whole) = (Vec::new(), Man::new(root.clone()));
+    let mut page = Vec::new();
+    let whole = Man::new(root.clone());
     whole.render_title(&mut page)?;
     whole.render_name_section(&mut page)?;
     whole.render_synopsis_section(&mut page)?;
     whole.render_description_section(&mut page)?;
     for command in root.get_subcommands() {
-        let (mut section, part) = (Vec::new(), Man::new(command.clone()));
+        let mut section = Vec::new();
+        let part = Man::new(command.clone());
         part.render_synopsis_section(&mut section)?;
         part.render_description_section(&mut section)?;
         part.render_options_section(&mut section)?;

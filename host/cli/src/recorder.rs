@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use fragbox_native::log::{Level, Source};
 use fragbox_server::journal::{Record, Writer};
 
 use crate::runner::Control;
@@ -66,13 +67,21 @@ impl Recorder {
         let open = |path: &Path| -> Result<_> {
             let failure = format!("can't write the journal {}", path.display());
             if let Some(kept) = keep_earlier_journal(path).with_context(|| failure.clone())? {
-                control.say(format!("The journal of an earlier run is now {}", kept.display()));
+                control.report(
+                    Level::Info,
+                    Source::Files,
+                    format!("The journal of an earlier run is now {}", kept.display()),
+                );
             }
             let mut writer = File::create(path).and_then(Writer::new).with_context(|| failure.clone())?;
             let control = control.clone();
             Ok(Background::start(move |queue| {
                 if let Err(error) = queue.into_iter().try_for_each(|records| writer.write(records)) {
-                    control.say(format!("warning: {failure}: {error}; the match goes on without it"));
+                    control.report(
+                        Level::Warning,
+                        Source::Files,
+                        format!("warning: {failure}: {error}; the match goes on without it"),
+                    );
                 }
             }))
         };
@@ -93,17 +102,27 @@ impl Recorder {
                 #[cfg(target_os = "linux")]
                 let _ = rustix::process::nice(10);
                 for fault in queue {
-                    control.say(match save(fault) {
-                        Ok(path) => format!("fault: to reproduce it: fragbox replay {}", path.display()),
-                        Err(error) => format!("warning: can't keep the fault's file: {error}"),
-                    });
+                    match save(fault) {
+                        Ok(path) => {
+                            let line = format!("fault: to reproduce it: fragbox replay {}", path.display());
+                            control.report(Level::Info, Source::Fault, line);
+                        }
+                        Err(error) => {
+                            let line = format!("warning: can't keep the fault's file: {error}");
+                            control.report(Level::Warning, Source::Fault, line);
+                        }
+                    }
                 }
             })
         });
         if Arc::strong_count(&self.waiting) <= FAULT_BACKLOG {
             faults.give(FaultFile { journal, folder, quota, _waiting: self.waiting.clone() });
         } else {
-            self.control.say("fault: no file is kept for it, since others are still being written".to_owned());
+            self.control.report(
+                Level::Warning,
+                Source::Fault,
+                "fault: no file is kept for it, since others are still being written".to_owned(),
+            );
         }
     }
 }
@@ -116,7 +135,8 @@ fn keep_earlier_journal(path: &Path) -> io::Result<Option<PathBuf>> {
     }
     let mut names = (1_u32..).map(|number| file.with_added_extension(number.to_string()));
     let kept = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
-    fs::rename(&file, &kept).map(|()| Some(kept))
+    fs::rename(&file, &kept)?;
+    Ok(Some(kept))
 }
 
 /// A file that takes no more than so many bytes.
@@ -129,7 +149,8 @@ impl Write for Within<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let too_large = || io::Error::other("it is larger than sv_faultQuota");
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        self.file.write_all(bytes).map(|()| bytes.len())
+        self.file.write_all(bytes)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

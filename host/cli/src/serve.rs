@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use fragbox_mapgen::ARENA_NAME;
-use fragbox_server::{Config, GameChoice};
+use fragbox_native::log::{self, Level, Source};
+use fragbox_server::{Choice, Config};
 use fragbox_wasmtime::Runtime;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -16,17 +17,16 @@ use crate::board::{Board, Monitor};
 use crate::http::{self, Listener, TokenFile};
 use crate::paths::real;
 use crate::runner::{Attachment, Inbox, Match, WatchModule};
-use crate::terminal::{self, show};
 
 /// What the HTTP listener calls the one match.
 const NAME: &str = "main";
 
 pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
-    show(concat!("fragbox ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());
+    log::line(Level::Info, Source::Host, concat!("fragbox ", env!("CARGO_PKG_VERSION")));
     let config = Config {
         commands: options.plus.lines()?,
-        game: options.game.clone().map_or(GameChoice::Search, GameChoice::Named),
-        ..crate::config(runtime.clone())?
+        game: options.game.clone().map_or(Choice::Search, Choice::Named),
+        ..fragbox_native::config(runtime.clone())?
     };
     let mut running = Match::new(config, Inbox::new()?, options.record.as_deref())?;
     // Servers often share a home, and their addresses tell them apart.
@@ -44,16 +44,18 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
     }
     crate::allow_many_descriptors();
     let board = Arc::new(Board::default());
-    let card = board.post(NAME);
-    Monitor::attach(card.clone(), &mut running);
+    let status = board.post(NAME);
+    Monitor::attach(status.clone(), &mut running);
     let token = options.http_token_file.as_deref().map(|file| open_token_file(file, &running)).transpose()?;
     let listen = |listen| Listener::start(&http::Settings { listen, token }, board.clone(), Arc::new(runtime));
     let listener = options.http.map(listen).transpose()?;
-    listener.iter().for_each(|it| running.server.say(format_args!("HTTP on http://{}/", it.address)));
+    if let Some(listener) = &listener {
+        running.server.report(Level::Info, Source::Host, format_args!("HTTP on http://{}/", listener.address));
+    }
     let control = running.control();
     let _agones = sidecar.map(|settings| Agones::start(settings, board, move || control.quit())).transpose()?;
     let outcome = run_in_foreground(running);
-    card.finish(&outcome);
+    status.finish(&outcome);
     outcome
 }
 
@@ -68,13 +70,14 @@ fn open_token_file(file: &Path, running: &Match) -> Result<TokenFile> {
 /// Plays a match with this terminal as its console, until it quits or a signal ends it.
 pub fn run_in_foreground(mut running: Match) -> Result<ExitCode> {
     let control = running.control();
-    terminal::attach(&mut running);
+    let _prompt = crate::console::attach(&mut running);
     let mut endings = vec![SIGINT, SIGQUIT, SIGTERM];
     if !crate::signals::is_ignored(SIGHUP) {
         endings.push(SIGHUP);
     }
     crate::signals::on(&endings, move |_| control.quit())?;
-    running.run().map(|()| ExitCode::SUCCESS)
+    running.run()?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Tells a newcomer what to do with the built-in arena.

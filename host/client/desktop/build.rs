@@ -1,6 +1,6 @@
 //! Compiles the built-in cgame, for the binary to embed.
 
-#[path = "../../cli/build/guests.rs"]
+#[path = "../../native/build/guests.rs"]
 mod guests;
 
 fn main() -> std::process::ExitCode {

@@ -58,8 +58,8 @@ impl Host {
     fn settle(&mut self) {
         while let Some(event) = self.server.poll_event() {
             match event {
-                Event::Output(bytes) => {
-                    let text = text::readable(&text::decode(&bytes));
+                Event::Output(printed) => {
+                    let text = text::readable(&text::decode(&printed.text));
                     print!("{text}");
                     self.output.push_str(&text);
                 }

@@ -10,7 +10,7 @@ use fragbox_assets::{GamePath, SearchPath};
 use fragbox_guest::{GameModule, native, text};
 use fragbox_mapgen::{ARENA_NAME, MapBuilder, arena};
 use fragbox_module::Program;
-use fragbox_server::{Config, GameChoice, Server};
+use fragbox_server::{Choice, Config, Server};
 
 use crate::{Host, Match};
 
@@ -87,7 +87,7 @@ impl<G: GameModule> Setup<G> {
         });
         let mut config = Config {
             commands: commands.map(|command| text::encode(&command).into()).collect(),
-            game: GameChoice::Program(self.program.clone()),
+            game: Choice::Program(self.program.clone()),
             content,
             ..Config::default()
         };

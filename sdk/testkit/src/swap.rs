@@ -52,7 +52,7 @@ impl<G: GameModule> Match<G> {
         let origin = program.info().manifest.as_ref().map_or("", |manifest| &manifest.name).into();
         let outcome = self.host.server.swap(Module { program: program.clone(), origin }, false);
         self.host.settle();
-        outcome?;
+        outcome.map_err(|why| why.to_string())?;
         self.host.program = program;
         Ok(())
     }

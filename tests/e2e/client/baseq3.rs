@@ -15,7 +15,7 @@ pub fn seat(settings: &str, map: &MapBuilder) -> Seat {
     let files = [("maps/first.bsp", &*map.build()), ("maps/second.bsp", &room().build())];
     sim.add_file("first.pk3", &fragbox_assets::write_pk3(files).unwrap());
     sim.console("devmap first");
-    let mut seat = Seat::with_cgame(sim, Rc::new(TempDir::new().unwrap()), CgameChoice::Named(HOOKED.into()));
+    let mut seat = Seat::with_cgame(sim, Rc::new(TempDir::new().unwrap()), Choice::Named(HOOKED.into()));
     seat.console("sv_callBudget 1000; con_notifytime 0; set cg_showmiss 1");
     seat.join();
     seat.run(2 * SECOND);
@@ -39,7 +39,8 @@ fn a_mover_moves_in_every_frame_and_carries_the_view_with_it() {
     let mut seat = seat("", &map);
     seat.console("setviewpos 240 0 150 0");
     seat.run(2 * SECOND);
-    (seat.delay, seat.log) = (SECOND / 20, String::new());
+    seat.delay = SECOND / 20;
+    seat.log = String::new();
     let heights = [(); 150].map(|()| {
         seat.step();
         (seat.screen.entity("*1").unwrap().origin.z, eye(&seat).z)
@@ -125,7 +126,8 @@ fn a_powerup_and_a_flag_are_taken_before_the_server_knows() {
     let mut seat = seat("set g_gametype 4", &map);
     seat.console("team red");
     seat.run_until("show the quad", |seat| seat.screen.entity("icons/quad").is_some());
-    (seat.delay, seat.log) = (SECOND / 5, String::new());
+    seat.delay = SECOND / 5;
+    seat.log = String::new();
     seat.console("+forward");
     for (item, icon, name) in [("team_CTF_blueflag", "icons/iconf_blu1", "Blue Flag"), ("item_quad", "icons/quad", "")]
     {

@@ -12,7 +12,7 @@ fn qvm() -> Vec<u8> {
 }
 
 /// Joins a pure server whose mod and base folders each hold a pk3 of these files.
-fn join(of_mod: &[(&str, &[u8])], of_base: &[(&str, &[u8])], choice: CgameChoice) -> Seat {
+fn join(of_mod: &[(&str, &[u8])], of_base: &[(&str, &[u8])], choice: Choice) -> Seat {
     let home = Rc::new(TempDir::new().unwrap());
     let mut sim = Sim::new("set fs_game old; set sv_pure 1");
     let map = room().build();
@@ -37,11 +37,11 @@ fn a_mods_wasm_goes_before_its_qvm_and_that_before_the_base_games_wasm() {
     let (wasm, qvm) = (cgame(&[]), qvm());
     let [wasm, qvm, broken] = [("vm/cgame.wasm", &*wasm), ("vm/cgame.qvm", &*qvm), ("vm/cgame.qvm", &qvm[..40])];
     for (of_mod, choice, file, folder) in [
-        (&[wasm, qvm][..], CgameChoice::Search, wasm, "old"),
-        (&[qvm], CgameChoice::Search, qvm, "old"),
-        (&[broken], CgameChoice::Search, wasm, "baseq3"),
-        (&[], CgameChoice::Search, wasm, "baseq3"),
-        (&[], CgameChoice::Named(qvm.0.into()), qvm, "baseq3"),
+        (&[wasm, qvm][..], Choice::Search, wasm, "old"),
+        (&[qvm], Choice::Search, qvm, "old"),
+        (&[broken], Choice::Search, wasm, "baseq3"),
+        (&[], Choice::Search, wasm, "baseq3"),
+        (&[], Choice::Named(qvm.0.into()), qvm, "baseq3"),
     ] {
         let mut seat = join(of_mod, &[wasm, qvm], choice);
         let running = seat.console("mod");

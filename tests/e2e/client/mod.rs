@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::cgame::{IMPORT_MODULE, TRAPS};
-use fragbox_client::{CgameChoice, Client, Clock, Config, Devices, Event, Setup, Show};
+use fragbox_client::{Choice, Client, Clock, Config, Devices, Event, Setup, Show};
 use fragbox_tests::{RUNTIME, Sim, address, tail};
 use recorder::Recorder;
 use tempfile::TempDir;
@@ -110,10 +110,10 @@ impl Seat {
     }
 
     fn new(sim: Sim, home: Rc<TempDir>) -> Self {
-        Self::with_cgame(sim, home, CgameChoice::Search)
+        Self::with_cgame(sim, home, Choice::Search)
     }
 
-    fn with_cgame(sim: Sim, home: Rc<TempDir>, cgame: CgameChoice) -> Self {
+    fn with_cgame(sim: Sim, home: Rc<TempDir>, cgame: Choice) -> Self {
         let commands = [format!("set fs_homepath \"{}\"", home.path().display()), "set sv_callBudget 50".to_owned()];
         let compiler = Arc::new(RUNTIME.for_cgames());
         let config = Config {
@@ -202,7 +202,7 @@ impl Seat {
         }
         while let Some(event) = self.session.poll_event() {
             match event {
-                Event::Output(text) => self.log += &text.to_string(),
+                Event::Output(printed) => self.log += &printed.text.to_string(),
                 Event::Dial(_) => self.session.connect(now),
                 Event::Compile(job) => self.session.handle_compiled(job.run()),
                 Event::Failed(reason) => self.failure = Some(reason),

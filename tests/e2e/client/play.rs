@@ -117,7 +117,7 @@ fn a_swap_keeps_the_state_and_the_connection_and_a_bad_one_is_undone() {
         seat.shown()
     };
     assert_eq!(count_after(b"not wasm"), [1]);
-    assert_eq!(count_after(fragbox::BUILT_INS[0].source), [2]);
+    assert_eq!(count_after(fragbox_native::BUILT_INS[0].source), [2]);
     assert_eq!(count_after(&counting(10)), [12]);
     assert_eq!(count_after(&cgame(&[(FRAME, "unreachable")])), [10]);
     assert!(seat.log.contains("it imports from game_v1") && seat.log.contains("going back"), "{}", seat.log);

@@ -97,7 +97,8 @@ impl Screen for Recorder {
 
     fn set_post_effects(&mut self, flash: [f32; 4], wave: f32) {
         let picture = &mut self.0.borrow_mut().picture;
-        (picture.flash, picture.wave) = (flash, wave);
+        picture.flash = flash;
+        picture.wave = wave;
     }
 
     fn render_scene(&mut self, view: &RefDef) {

@@ -254,7 +254,7 @@ impl Instance for Scattershot {
 
 #[test]
 fn no_argument_to_a_trap_panics_the_client() {
-    let program = CgameChoice::Program(Arc::new(Scattershot(ModuleInfo::default(), Vec::new())));
+    let program = Choice::Program(Arc::new(Scattershot(ModuleInfo::default(), Vec::new())));
     let mut seat = Seat::with_cgame(server(&[], &room().build()), Rc::new(TempDir::new().unwrap()), program);
     seat.join();
     assert!(seat.console("scatter").contains("sandbox: refused"));

@@ -1,7 +1,6 @@
 //! Strangers' pk3s and servers get none of the player's rights.
 
 use fragbox_assets::write_pk3;
-use fragbox_server::GameChoice;
 
 use super::*;
 use crate::rogue::puppet::{On, Puppet};
@@ -79,7 +78,7 @@ fn no_server_plants_a_command() {
     let mut sim = Sim::configured(
         "set sv_grant \"cvar:nextmap cvar:activeAction cvar:zoom\"; set sv_allowDownload 1",
         |config| {
-            config.game = GameChoice::Named("game.wasm".into());
+            config.game = Choice::Named("game.wasm".into());
         },
     );
     sim.add_file("game.wasm", &game);

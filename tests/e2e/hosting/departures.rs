@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_tests::{Sim, assert_logged, tail};
 
 use crate::rogue::puppet::{On, Puppet, arming, run};
@@ -12,7 +12,7 @@ const KICKING: &str = "set loop \"kickall; wait 10; vstr loop\"; vstr loop";
 
 /// A match on `game.wasm`, with the maps `first` and `second`, and a harmless `next.wasm`.
 fn playing(module: &[u8]) -> Sim {
-    let mut sim = Sim::configured("", |config| config.game = GameChoice::Named("game.wasm".into()));
+    let mut sim = Sim::configured("", |config| config.game = Choice::Named("game.wasm".into()));
     sim.add_file("game.wasm", module);
     sim.add_file("next.wasm", &named("next").build());
     sim.add_map("second");
@@ -164,7 +164,7 @@ fn a_replaced_file_whose_state_does_not_fit_starts_with_the_next_map() {
 fn so_does_a_new_game_from_the_host_file() {
     let mut sim = playing(&named("old").build());
     sim.add_file("next.wasm", &unfit("next"));
-    sim.server.choose_module(GameChoice::Named("next.wasm".into()));
+    sim.server.choose_module(Choice::Named("next.wasm".into()));
     sim.run(A_WHILE);
     sim.console("map second");
     assert_runs(&mut sim, "next");

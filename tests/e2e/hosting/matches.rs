@@ -2,7 +2,7 @@
 
 use std::net::{TcpListener, UdpSocket};
 
-use fragbox_tests::Site;
+use fragbox_tests::{Process, Site};
 use serde_json::Value;
 
 use super::{join, site};
@@ -47,6 +47,19 @@ fn an_edit_adds_removes_and_changes_matches_and_leaves_the_rest_alone() {
     host.terminate();
     players[0].run_until("be told", |player| player.failure().contains("Server quit"));
     assert!(host.finish().0.success());
+}
+
+#[test]
+fn a_match_waits_a_moment_for_a_port_that_is_being_given_up() {
+    let site = site();
+    let taken = UdpSocket::bind(site.address(7001)).unwrap();
+    site.plan("game = 'plain.wasm'\n[match.a]\nport = 7001");
+    let mut host = Process::spawn(site.fragbox().args(["host", "host.toml"]));
+    // The match's folder is made just before its port is opened.
+    host.wait_until("launch it", |_| site.path("matches/a").exists().then_some(()));
+    drop(taken);
+    site.settle(&mut host);
+    assert_eq!(states(&site), "a playing");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod file;
 mod fleet;
 mod http;
 mod links;
+mod log;
 mod matches;
 mod shipped;
 mod signals;

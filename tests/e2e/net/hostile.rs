@@ -151,7 +151,8 @@ impl Impostor {
     fn join(sim: &mut Sim) -> Self {
         let player = sim.join("Impostor");
         let route = &mut sim.routes[player];
-        (route.conditions, route.may_fail) = (Conditions::CUT, true);
+        route.conditions = Conditions::CUT;
+        route.may_fail = true;
         let mut channel = Channel::client(Framing::New, challenge_of(route), 1);
         // Catches up with the numbers that the real client has used.
         (0..route.sent.len()).for_each(|_| _ = channel.send(b"", b""));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fragbox_connection::{Config, Dialect};
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_tests::Sim;
 use fragbox_tests::qvm::Assembly;
 
@@ -24,7 +24,7 @@ fn on_an_old_game() -> Sim {
         done: const 0 leave 32",
     );
     program.zeros = 1 << 20;
-    let mut sim = Sim::configured("", |config| config.game = GameChoice::Named("old.qvm".into()));
+    let mut sim = Sim::configured("", |config| config.game = Choice::Named("old.qvm".into()));
     sim.add_file("old.qvm", &program.file(1));
     sim.load_arena();
     sim

@@ -2,10 +2,10 @@
 
 mod connecting;
 mod downloads;
-mod dozing;
 mod flood;
 mod homes;
 mod hostile;
+mod idle;
 mod ipv6;
 mod maps;
 mod pk3s;

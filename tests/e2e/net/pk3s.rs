@@ -125,7 +125,7 @@ fn a_pure_server_says_that_stock_clients_cannot_load_a_loose_map() {
 
 /// A server with the binary's built-in files.
 fn as_shipped() -> Sim {
-    Sim::configured("", |config| config.content = fragbox::config(RUNTIME.clone()).unwrap().content)
+    Sim::configured("", |config| config.content = fragbox_native::config(RUNTIME.clone()).unwrap().content)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fragbox_abi::UserCmd;
 use fragbox_assets::write_pk3;
 use fragbox_connection::{Config, Dialect, Stage};
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_tests::{Pilot, Sim, address};
 
 use crate::rogue::puppet::{On, Puppet};
@@ -24,7 +24,7 @@ fn flood(sim: &mut Sim, command: impl Fn(usize) -> String) {
 }
 
 fn on_puppet(call: On, deed: &str) -> Sim {
-    let mut sim = Sim::configured("", |config| config.game = GameChoice::Named("game.wasm".into()));
+    let mut sim = Sim::configured("", |config| config.game = Choice::Named("game.wasm".into()));
     sim.add_file("game.wasm", &Puppet::default().on(call, deed).build());
     sim.load_arena();
     sim

@@ -316,7 +316,7 @@ fn what_is_said_just_before_a_map_change_or_a_goodbye_arrives() {
 fn what_the_game_says_as_it_shuts_down_arrives() {
     use crate::rogue::puppet::{On, Puppet};
     let game = Puppet::default().on(On::Shutdown, "(call $trap_SendServerCommand (i32.const -1) `print parting`)");
-    let mut sim = Sim::configured("", |config| config.game = fragbox_server::GameChoice::Named("game.wasm".into()));
+    let mut sim = Sim::configured("", |config| config.game = fragbox_server::Choice::Named("game.wasm".into()));
     sim.add_file("game.wasm", &game.build());
     sim.load_arena();
     sim.join("Ann");

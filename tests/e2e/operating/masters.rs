@@ -50,7 +50,7 @@ fn a_name_is_looked_up_by_the_host_and_again_after_a_failure() {
     let mut sim = Sim::start("set dedicated 2; set sv_master1 master.example");
     assert!(heartbeats(&mut sim, 10).is_empty());
     assert_eq!(looked_up(&mut sim), ["master.example"]);
-    sim.server.handle_look_up("master.example", Err("no such name".to_owned()));
+    sim.server.handle_look_up("master.example", Err(std::io::Error::other("no such name")));
     assert!(heartbeats(&mut sim, 10).is_empty() && looked_up(&mut sim).is_empty());
     assert_once(&sim.log, "can't look up the master master.example: no such name");
 

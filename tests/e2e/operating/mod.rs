@@ -12,7 +12,7 @@ mod uptime;
 
 use std::time::Duration;
 
-use fragbox_server::{Config, GameChoice};
+use fragbox_server::{Choice, Config};
 use fragbox_tests::{Sim, tail};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -38,7 +38,7 @@ fn starting_configured(files: &[(&str, &[u8])], commands: &str, adjust: impl FnO
             std::fs::write(folder.join(name), bytes).unwrap();
         }
         if folder.join("game.wasm").exists() {
-            config.game = GameChoice::Named("game.wasm".into());
+            config.game = Choice::Named("game.wasm".into());
         }
         adjust(config);
     })

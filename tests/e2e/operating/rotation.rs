@@ -99,7 +99,11 @@ fn when_every_entry_fails_the_map_is_played_again_or_the_server_does_not_start()
     assert_at(&sim, "third", "vstr d1");
 
     let sim = rotating(&ROTATION.replace("\"map ", "\"map no"));
-    assert!(matches!(&sim.events[..], [Event::Exit(Err(cause))] if cause.contains("Can't find map")), "{}", sim.log);
+    assert!(
+        matches!(&sim.events[..], [Event::Exit(Err(cause))] if cause.to_string().contains("Can't find map")),
+        "{}",
+        sim.log
+    );
 }
 
 #[test]

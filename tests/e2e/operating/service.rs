@@ -57,7 +57,7 @@ fn commands_come_through_the_pipe_but_not_from_a_module_and_the_log_has_it_all()
     assert!(server.finish().0.success() && !pipe.exists());
     let log = fs::read_to_string(log).unwrap();
     for text in
-        ["logfile opened on ", "Server: arena\n", "\none\n", "not a plain file", "\ntwo[2J\n", "Server Shutdown"]
+        ["logfile opened on ", "Server: arena\n", "\none\n", "the command pipe", "\ntwo[2J\n", "Server Shutdown"]
     {
         assert_once(&log, text);
     }
@@ -97,7 +97,7 @@ fn with_its_input_at_an_end_it_stops_reading_and_goes_on_answering() {
 
 #[test]
 fn an_empty_hour_leaves_it_answering() {
-    let mut sim = starting_configured(&[], "map first", |config| config.may_doze = true);
+    let mut sim = starting_configured(&[], "map first", |config| config.sleeps_when_idle = true);
     sim.pass_empty(SECOND * 3600);
     assert!(sim.ask(fragbox_tests::address(1), "getinfo").contains("\\mapname\\first"));
     assert!(sim.server.level_time() >= 3_600_000);

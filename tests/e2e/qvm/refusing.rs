@@ -7,7 +7,7 @@ use proptest::prelude::Rng;
 use super::*;
 
 fn refusal(file: &[u8]) -> String {
-    RUNTIME.compile(file.into()).err().expect("it is refused")
+    RUNTIME.compile(file.into()).err().expect("it is refused").to_string()
 }
 
 #[test]
@@ -48,7 +48,9 @@ fn each_kind_of_damage_is_named_and_placed() {
 fn a_file_that_would_grow_too_large_is_refused() {
     let of = |functions| Assembly::new(&"enter 8 push leave 8 ".repeat(functions)).file(1);
     assert!(fragbox_wasmtime::translate(&of(20_000), None).is_ok());
-    assert!(fragbox_wasmtime::translate(&of(40_000), None).unwrap_err().contains("past 16777216 operations"));
+    assert!(
+        fragbox_wasmtime::translate(&of(40_000), None).unwrap_err().to_string().contains("past 16777216 operations")
+    );
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn menus_are_taken_for_neither_side() {
         -19(0) -20(0) -21(0) -22() -23(0)";
     let file = Assembly::new(&format!("enter 32 {} push leave 32", calls.replace(')', ") pop"))).file(2);
     assert!(refusal(&file).contains("neither a game nor a cgame"));
-    assert_eq!(fragbox_wasmtime::inspect(&file).refusal, Some(refusal(&file)));
+    assert_eq!(fragbox_wasmtime::inspect(&file).refusal.unwrap().to_string(), refusal(&file));
 }
 
 #[test]
@@ -82,7 +84,7 @@ fn a_mutated_file_is_refused_or_becomes_valid_wasm() {
             }
             match fragbox_wasmtime::inspect(&mutated).refusal {
                 None => taken += 1,
-                Some(refusal) => assert!(refusal.contains("QVM"), "{refusal}"),
+                Some(refusal) => assert!(refusal.to_string().contains("QVM"), "{refusal}"),
             }
         }
     }

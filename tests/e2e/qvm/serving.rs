@@ -80,7 +80,7 @@ fn a_fault_is_named_from_the_map_file_undone_and_replayed() {
     }
     let mut printed = String::new();
     let mut output = |text: &bstr::BStr| printed += &text.to_string();
-    let how = Replay { compiler: &*RUNTIME, other: None, built_ins: &[], locations: Vec::new(), output: &mut output };
+    let how = Replay { compiler: &*RUNTIME, other: None, locations: Vec::new(), output: &mut output };
     let summary = journal::replay(&writer.into_inner()[..], how).unwrap();
     assert!(summary.divergence.is_none() && summary.faults == 1 && summary.checkpoints > 1, "{summary:?}");
     assert_logged(&printed, "0: Deed");

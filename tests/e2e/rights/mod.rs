@@ -9,7 +9,7 @@ mod texts;
 use std::fs;
 use std::time::Duration;
 
-use fragbox_server::GameChoice;
+use fragbox_server::Choice;
 use fragbox_tests::{ARENA, Sim, assert_logged, tail};
 
 use crate::rogue::puppet::*;
@@ -27,7 +27,7 @@ fn starting_with(files: &[(&str, &[u8])], commands: &str) -> Sim {
             fs::write(home.join(name), bytes).unwrap();
         }
         if home.join("baseq3/game.wasm").exists() {
-            config.game = GameChoice::Named("game.wasm".into());
+            config.game = Choice::Named("game.wasm".into());
         }
     })
 }

@@ -128,7 +128,7 @@ fn votes_may_set_rates_and_cheats_unless_the_match_is_one_of_many() {
         Puppet::doing(&(set("sv_maxRate", "`25000`") + &run("sv_minRate 8000; sv_allowDownload 1; devmap first")));
     for (is_confined, expected) in [(false, ["25000", "8000", "1", "1"]), (true, ["0"; 4])] {
         let mut sim = Sim::configured("", |config| {
-            config.game = GameChoice::Named("game.wasm".into());
+            config.game = Choice::Named("game.wasm".into());
             config.confined = is_confined;
         });
         sim.add_file("game.wasm", &game);

@@ -36,7 +36,7 @@ fn assert_quits(mut server: Process) {
 fn a_module_that_keeps_faulting_in_its_own_commands_climbs_the_ladder() {
     for (command, faulting) in [("go", On::Console), ("map_restart 0", On::Shutdown), ("map first", On::Init)] {
         let puppet = Puppet::default().on(On::Frame, &run(command)).when_armed("unreachable");
-        let mut sim = Sim::configured("", |config| config.game = GameChoice::Named("game.wasm".into()));
+        let mut sim = Sim::configured("", |config| config.game = Choice::Named("game.wasm".into()));
         sim.add_file("game.wasm", &puppet.build());
         sim.load_arena();
         sim.console(&arming(faulting));
@@ -89,8 +89,7 @@ fn an_undo_never_has_much_to_run_again() {
     let work = "(local.set $i (i32.const 0))
         (loop (i32.store (i32.const 32) (i32.rem_u (i32.load (i32.const 32)) (i32.or (local.get $i) (i32.const 1))))
             (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 40000000))))";
-    let mut sim =
-        Sim::configured("set sv_callBudget 5000", |config| config.game = GameChoice::Named("game.wasm".into()));
+    let mut sim = Sim::configured("set sv_callBudget 5000", |config| config.game = Choice::Named("game.wasm".into()));
     sim.add_file("game.wasm", &Puppet::default().when_armed(work).on_go("unreachable").build());
     sim.load_arena();
     sim.console(&arming(On::Frame));

@@ -2,6 +2,7 @@
 //! and give nothing away.
 
 mod commands;
+mod companions;
 mod faults;
 mod files;
 mod fuzz;
@@ -17,7 +18,7 @@ mod swaps;
 use std::time::Duration;
 
 use fragbox_abi::ClientNum;
-use fragbox_server::{Config, GameChoice};
+use fragbox_server::{Choice, Config};
 use fragbox_tests::{Sim, address, assert_logged, tail};
 use puppet::*;
 
@@ -37,7 +38,7 @@ fn host_with(commands: &str, module: &[u8]) -> Sim {
 fn host_configured(commands: &str, module: &[u8], adjust: impl FnOnce(&mut Config)) -> Sim {
     let secrets = format!("set rconPassword {RCON_PASSWORD}; set sv_privatePassword {PRIVATE_PASSWORD}");
     let mut sim = Sim::configured(&format!("{secrets}; set sv_floodProtect 0; {commands}"), |config| {
-        config.game = GameChoice::Named("game.wasm".into());
+        config.game = Choice::Named("game.wasm".into());
         adjust(config);
     });
     sim.add_file("game.wasm", module);

@@ -83,6 +83,15 @@ impl Puppet {
         Self { cannot_save: true, ..self }
     }
 
+    /// One to run beside the game. It has only the handlers that it was given.
+    pub fn build_companion(self) -> Vec<u8> {
+        assemble_with_helpers(&format!(
+            "{} (i32.eq (local.get $command) (i32.const {}))",
+            self.handlers,
+            On::Console as i32
+        ))
+    }
+
     pub fn build(self) -> Vec<u8> {
         let locate = format!(
             "(call $trap_LocateGameData (i32.const {ENTITIES}) (i32.const 100) (i32.const 516)
@@ -96,11 +105,15 @@ impl Puppet {
             base = base.on(On::Restore, &format!("{locate} (drop (call $trap_LoadState {state}))"));
         }
         let known = format!("(i32.eq (local.get $command) (i32.const {}))", On::Console as i32);
-        let mut data = Vec::new();
-        let body = place_texts(&format!("(local $i i32) {} {} {known}", base.handlers, self.handlers), &mut data);
-        let helpers = place_texts(&helpers(), &mut data);
-        assemble(&(helpers + &data.concat()), &body)
+        assemble_with_helpers(&format!("{} {} {known}", base.handlers, self.handlers))
     }
+}
+
+fn assemble_with_helpers(body: &str) -> Vec<u8> {
+    let mut data = Vec::new();
+    let body = place_texts(&format!("(local $i i32) {body}"), &mut data);
+    let helpers = place_texts(&helpers(), &mut data);
+    assemble(&(helpers + &data.concat()), &body)
 }
 
 /// The console line that makes [`Puppet::when_armed`] act in a call.

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use fragbox_abi::{EntityNum, Hitbox, Impact, Move, SharedEntity, Vec3};
 use fragbox_mapgen::{Heading, MapBuilder};
-use fragbox_server::Event;
+use fragbox_module::Compiler;
 use fragbox_server::journal::{self, JournalError, Record, Replay, Summary, Writer};
+use fragbox_server::{Event, Module};
 use fragbox_tests::{Conditions, Pilot, Process, RUNTIME, private_address, server_arguments, words};
 
 use super::*;
@@ -20,23 +21,27 @@ fn file_of(frames: impl IntoIterator<Item = Vec<Record>>) -> Vec<u8> {
     writer.into_inner()
 }
 
-fn journal_of(sim: &mut Sim) -> Vec<u8> {
+pub fn journal_of(sim: &mut Sim) -> Vec<u8> {
     sim.console("quit");
     file_of(
         sim.events.drain(..).filter_map(|event| if let Event::Journal(records) = event { Some(records) } else { None }),
     )
 }
 
-fn fault_files(sim: &mut Sim) -> Vec<Vec<u8>> {
+pub fn fault_files(sim: &mut Sim) -> Vec<Vec<u8>> {
     let file = |event| if let Event::Fault { journal, .. } = event { Some(file_of([journal])) } else { None };
     sim.events.drain(..).filter_map(file).collect()
 }
 
 /// The summary, and what was printed.
-fn replay(file: &[u8], other: Option<&Path>) -> Result<(Summary, String), JournalError> {
+pub fn replay(file: &[u8], other: Option<&Path>) -> Result<(Summary, String), JournalError> {
     let mut printed = String::new();
     let mut output = |text: &bstr::BStr| printed += &text.to_string();
-    let how = Replay { compiler: &*RUNTIME, other, built_ins: &[], locations: Vec::new(), output: &mut output };
+    let load = |file: &Path| Module {
+        program: RUNTIME.compile(std::fs::read(file).unwrap().into()).unwrap(),
+        origin: file.display().to_string().into(),
+    };
+    let how = Replay { compiler: &*RUNTIME, other: other.map(load), locations: Vec::new(), output: &mut output };
     Ok((journal::replay(file, how)?, printed))
 }
 

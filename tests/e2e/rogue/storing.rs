@@ -207,7 +207,7 @@ fn a_module_changes_only_its_own_files_and_those_that_it_brought_along() {
     let names = || others.into_iter().chain(["notes.txt", "stats/best.dat"]);
     let deed: String = names().map(|name| append(name, "+") + &write(name, "mine")).collect();
     let mut sim = Sim::prepared("", |home, config| {
-        config.game = GameChoice::Named("game.wasm".into());
+        config.game = Choice::Named("game.wasm".into());
         for name in others.into_iter().chain(["stats/best.dat"]) {
             let file = home.join("baseq3").join(name);
             fs::create_dir_all(file.parent().unwrap()).unwrap();

@@ -4,7 +4,7 @@ use fragbox_module::FaultKind;
 
 use super::*;
 
-fn compile_quickly(wasm: &[u8]) -> Result<Arc<dyn Program>, String> {
+fn compile_quickly(wasm: &[u8]) -> Result<Arc<dyn Program>, CompileError> {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::baseline().unwrap());
     RUNTIME.compile(wasm.into())
 }
@@ -29,7 +29,7 @@ fn budgets_and_checks_hold() {
         (r#"(data "a")"#, "(data.drop 0) (i32.const 0)", "data.drop"),
     ] {
         let refusal = compile_quickly(&assemble(declarations, body)).err().unwrap();
-        assert!(refusal.contains(reason), "{refusal}");
+        assert!(refusal.to_string().contains(reason), "{refusal}");
     }
 }
 

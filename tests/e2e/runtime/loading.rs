@@ -44,9 +44,9 @@ fn each_refusal_is_one_line_that_inspect_foresees() {
         (table("(elem.drop 0)"), "elem.drop"),
         (table("(data.drop 0)"), "data.drop"),
     ] {
-        let refusal = compile(&file).err().unwrap_or_else(|| panic!("loaded, in spite of {reason:?}"));
+        let refusal = compile(&file).err().unwrap_or_else(|| panic!("loaded, in spite of {reason:?}")).to_string();
         assert!(refusal.contains(reason) && !refusal.contains('\n'), "{refusal:?} lacks {reason:?}");
-        assert_eq!(inspect(&file).refusal, Some(refusal));
+        assert_eq!(inspect(&file).refusal.unwrap().to_string(), refusal);
     }
 }
 
@@ -78,7 +78,7 @@ proptest! {
         );
         edits.into_iter().for_each(|(place, byte)| *place.get_mut(&mut file) = byte);
         let compiled = compile(&file);
-        prop_assert_eq!(inspect(&file).refusal, compiled.as_ref().err().cloned());
+        prop_assert_eq!(inspect(&file).refusal.map(CompileError::from), compiled.as_ref().err().cloned());
         if let Some(mut instance) = compiled.ok().and_then(|program| program.instantiate(MEMORY_LIMIT).ok()) {
             _ = call(&mut *instance, 0);
         }

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use fragbox_abi::CallWords;
-use fragbox_module::{Caller, Compiler, Fault, Instance, Program, Traps};
+use fragbox_module::{Caller, CompileError, Compiler, Fault, Instance, Program, Traps};
 use fragbox_wasmtime::Runtime;
 
 use crate::modules::assemble;
@@ -19,7 +19,7 @@ use crate::modules::assemble;
 const MEMORY_LIMIT: usize = 16 << 20;
 const BUDGET: Option<Duration> = Some(Duration::from_millis(50));
 
-fn compile(wasm: &[u8]) -> Result<Arc<dyn Program>, String> {
+fn compile(wasm: &[u8]) -> Result<Arc<dyn Program>, CompileError> {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new(None, None).unwrap());
     RUNTIME.compile(wasm.into())
 }

@@ -1,7 +1,7 @@
 //! A mod's bytecode, and the scripts that it has the host read.
 
 use fragbox_qvm::{Opcode, Qvm, Side};
-use fragbox_sandbox::script::Script;
+use fragbox_script::Script;
 
 /// A loop that calls a function, a trap and a pointer, and leaves by a jump table.
 pub fn qvm_seeds() -> Vec<Vec<u8>> {

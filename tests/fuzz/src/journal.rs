@@ -9,9 +9,11 @@ use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use fragbox_abi::game::{GameCall, TRAPS};
 use fragbox_abi::{CallWords, PlayerState, SharedEntity, UserCmd};
-use fragbox_module::{Caller, Compiler, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Source, Traps};
+use fragbox_module::{
+    Caller, CompileError, Compiler, Fault, FaultKind, Image, Instance, Memory, ModuleInfo, Program, Source, Traps,
+};
 use fragbox_server::journal::{Replay, Writer, replay};
-use fragbox_server::{Config, GameChoice};
+use fragbox_server::{Choice, Config};
 
 use crate::stage::{Stage, config};
 
@@ -21,7 +23,7 @@ struct Curious(ModuleInfo);
 struct Running(Vec<u8>);
 
 impl Compiler for Curious {
-    fn compile(&self, _: Source) -> Result<Arc<dyn Program>, String> {
+    fn compile(&self, _: Source) -> Result<Arc<dyn Program>, CompileError> {
         Ok(Arc::new(Self::default()))
     }
 }
@@ -111,7 +113,7 @@ fn heading() -> Vec<u8> {
 
 /// A whole match, and the file of a fault in the middle of one.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let game = GameChoice::Program(Arc::new(Curious::default()));
+    let game = Choice::Program(Arc::new(Curious::default()));
     // A server with no home makes no fault file.
     let home = tempfile::tempdir().expect("a temporary folder can be made");
     let mut config =
@@ -144,6 +146,6 @@ pub fn run(input: &[u8]) -> bool {
     let file = [&heading()[..], &(body.len() as u32).to_le_bytes(), &sum.sum().to_le_bytes(), &body].concat();
     // No map is looked for in the folders that the journal names.
     let locations = ["fs_basepath", "fs_homepath"].map(|name| (name.into(), "".into())).into();
-    let how = Replay { compiler: &Curious::default(), other: None, built_ins: &[], locations, output: &mut |_| {} };
+    let how = Replay { compiler: &Curious::default(), other: None, locations, output: &mut |_| {} };
     replay(&file[..], how).is_ok_and(|summary| summary.frames > 0 && summary.divergence.is_none())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fragbox_assets::{GamePath, SearchPath};
 use fragbox_mapgen::{Heading, MapBuilder, Material};
 use fragbox_server::journal::Record;
-use fragbox_server::{Config, Event, GameChoice, Server};
+use fragbox_server::{Choice, Config, Event, Server};
 
 pub static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let row = |y| [[-128, y, 100], [0, y, 200], [128, y, 100]];
@@ -30,7 +30,7 @@ pub fn path(text: &str) -> GamePath {
 pub fn config(commands: &str) -> Config {
     Config {
         commands: commands.split(';').chain(["map test"]).map(Into::into).collect(),
-        game: GameChoice::Program(Arc::new(mod_baseq3::module())),
+        game: Choice::Program(Arc::new(mod_baseq3::module())),
         content: SearchPath::default().with_file(path("maps/test.bsp"), MAP.as_slice()),
         ..Config::default()
     }

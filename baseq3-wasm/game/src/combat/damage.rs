@@ -39,7 +39,7 @@ impl Game {
         }
     }
 
-    /// In baseoa, the enemy who knocked a player into harm is to blame for it.
+    /// In OpenArena, the enemy who knocked a player into harm is to blame for it.
     pub(crate) fn blame_push(&self, hit: Hit) -> Hit {
         use MeansOfDeath::{Falling, Lava, Slime, Suicide, TriggerHurt};
         let is_accident = hit.attacker.is_none() && matches!(hit.means, Falling | Lava | Slime | TriggerHurt | Suicide);
@@ -98,20 +98,23 @@ impl Game {
     ///
     /// This comes before protection, armor and the halving of damage to oneself. So a rocket jump pushes with the full
     /// damage, and even those whom a hit does not hurt are pushed.
+    ///
+    /// The hit's direction and damage come from `blast` in `splash.rs` for splash, and from the impact in
+    /// `weapons/missile.rs` for a direct hit.
     fn knock_back(&mut self, victim: ClientNum, hit: &Hit) {
-        let force = hit.damage.min(MAX_KNOCKBACK);
+        let points = hit.damage.min(MAX_KNOCKBACK);
         let Some(direction) = hit.direction else { return };
-        if force <= 0 || !self.is_alive(victim) {
+        if points <= 0 || !self.is_alive(victim) {
             return;
         }
-        let push = direction * (self.settings.knockback.get() * force as f32 / MASS);
+        let push = direction * (self.settings.knockback.get() * points as f32 / MASS);
         let player = &mut self.tables[victim];
         if (player.velocity + push).length_squared().is_finite() {
             player.velocity += push;
         }
         // While this timer runs there is no ground friction, which would cancel most of the push at once.
         if player.pm_time == 0 {
-            player.start_move_timer(MoveFlags::TIME_KNOCKBACK, (force * 2).clamp(50, 200));
+            player.start_move_timer(MoveFlags::TIME_KNOCKBACK, (points * 2).clamp(50, 200));
         }
         let enemy = hit.attacker.filter(|&attacker| attacker != victim && !self.same_team(attacker, victim));
         let to_blame = if self.openarena.award_pushing.get() { enemy } else { None };

@@ -137,7 +137,9 @@ impl Subscription {
             lines.push(Event::Alive.line(None));
         }
         let count = self.shared.lost.swap(0, Ordering::Relaxed);
-        lines.extend((count > 0).then(|| Event::Lost { count }.line(None)));
+        if count > 0 {
+            lines.push(Event::Lost { count }.line(None));
+        }
         lines.concat().into()
     }
 }

@@ -42,11 +42,14 @@ impl Default for Frames {
 impl Frames {
     /// Notes a turn that ran `count` frames, each of which stands for `tic` of level time.
     pub fn note(&mut self, now: Duration, turn: Turn, count: u32, tic: Duration) {
-        let (at, each) = (now.as_secs(), turn.took / count);
+        let at = now.as_secs();
+        let each = turn.took / count;
         let missed = (turn.late.div_duration_f64(tic) as u32).min(count);
         self.run += u64::from(count);
         self.missed += u64::from(missed);
-        (0..count).for_each(|_| self.durations.observe(each.as_secs_f64()));
+        for _ in 0..count {
+            self.durations.observe(each.as_secs_f64());
+        }
         while self.seconds.pop_front_if(|oldest| oldest.at + SECONDS_KEPT <= at).is_some() {}
         let mut second = self.seconds.pop_back_if(|last| last.at == at).unwrap_or(Second { at, ..Second::default() });
         second.frames += count;

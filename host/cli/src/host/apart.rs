@@ -59,10 +59,13 @@ impl Layout {
             cfg: spec.start.cfg.as_deref().map(real),
         };
         let matches: Vec<_> = specs.map(places).collect();
-        let (mut owners, mut readers) = (Index::default(), Index::default());
+        let mut owners = Index::default();
+        let mut readers = Index::default();
         for (number, places) in matches.iter().enumerate() {
             owners.add(&places.own, number);
-            places.readable().for_each(|folder| readers.add(folder, number));
+            for folder in places.readable() {
+                readers.add(folder, number);
+            }
         }
         Self { matches, owners, readers }
     }
@@ -81,7 +84,9 @@ impl Layout {
     }
 
     fn shared_port(&self) -> Option<Clash> {
-        let (mut by_address, mut by_port, mut on_every_address) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let mut by_address = HashMap::new();
+        let mut by_port = HashMap::new();
+        let mut on_every_address = HashMap::new();
         for (second, Places { address, .. }) in self.matches.iter().enumerate() {
             let is_any = address.ip().is_unspecified();
             let rivals = if is_any { &by_port } else { &on_every_address };
@@ -110,7 +115,7 @@ impl Layout {
         })
     }
 
-    /// One that matches share is no secret among them, but none may be able to write another's.
+    /// A match may read a cfg only if it runs that cfg too. No match may be able to write another's.
     fn exposed_cfg(&self) -> Option<Clash> {
         let mut checked = HashSet::new();
         self.matches.iter().enumerate().find_map(|(owner, places)| {

@@ -5,13 +5,14 @@ use std::path::Path;
 use std::sync::mpsc::{Sender, SyncSender};
 
 use bstr::ByteSlice;
+use fragbox_native::log::Level;
+use fragbox_native::terminal::read_lines;
 
 use super::file::Plan;
 use super::log::Log;
 use super::{Host, Notice};
-use crate::prompt::{Addressee, Completions, Prompt};
+use crate::prompt::{Addressee, Completions, Keyboard, Prompt};
 use crate::runner::Match;
-use crate::terminal::read_lines;
 
 const HELP: &str = "\
 @NAME COMMAND   runs a command in one match, and @* COMMAND in all
@@ -34,30 +35,37 @@ impl Addressee for SyncSender<Notice> {
 }
 
 /// Makes standard input and output the host's console. Call it before signals are caught, as for [`Prompt::open`].
-pub(super) fn open(host_file: &Path, notices: SyncSender<Notice>) -> std::io::Result<Log> {
+pub(super) fn open(host_file: &Path, notices: SyncSender<Notice>) -> std::io::Result<(Log, Option<Keyboard>)> {
     let prompt = Prompt::open(notices.clone(), Some(host_file.with_file_name(".fragbox").join("history")));
     if prompt.is_none() {
         crate::prompt::system::survive_reading_in_background();
         let read = move || read_lines(std::io::stdin().lock(), |line| notices.send(Notice::Typed(line)).is_ok());
         std::thread::Builder::new().name("console".to_owned()).spawn(read)?;
     }
-    Log::start(prompt)
+    let (diversion, keyboard) = prompt.map(|prompt| (prompt.diversion, prompt.keyboard)).unzip();
+    Ok((Log::start(diversion)?, keyboard))
 }
 
 /// What `--check` prints. It leaves out the values of passwords.
 pub fn describe(plan: &Plan) -> String {
     let mut text = String::new();
-    plan.http.iter().for_each(|(http, _)| _ = writeln!(text, "HTTP on {}", http.listen));
+    if let Some((http, _)) = &plan.http {
+        _ = writeln!(text, "HTTP on {}", http.listen);
+    }
     for (name, spec) in &plan.matches {
         _ = writeln!(text, "{name} on {}", spec.start.address);
         let paths = [("base", Some(&spec.start.base)), ("folder", Some(&spec.start.folder))];
         for (key, path) in paths.into_iter().chain([("game", spec.game.as_ref()), ("cfg", spec.start.cfg.as_ref())]) {
-            path.inspect(|path| _ = writeln!(text, "  {key}: {}", path.display()));
+            if let Some(path) = path {
+                _ = writeln!(text, "  {key}: {}", path.display());
+            }
         }
         for (key, (name, value)) in &spec.cvars {
             _ = writeln!(text, "  set {name} \"{}\"", if key.contains("password") { "..." } else { value });
         }
-        spec.map.iter().for_each(|map| _ = writeln!(text, "  map {map}"));
+        if let Some(map) = &spec.map {
+            _ = writeln!(text, "  map {map}");
+        }
         for command in &spec.start.commands {
             const SECRET: &str = "password";
             _ = match command.to_ascii_lowercase().find(SECRET) {
@@ -92,7 +100,8 @@ impl Host {
         };
         let is_meant = |name: &str| to.strip_prefix('@').is_some_and(|to| to == "*" || to == name);
         if let Some((_, live)) = self.live.iter().find(|(name, _)| is_meant(name)) {
-            let (skipped, command) = (to.len() + 1, command.to_owned());
+            let skipped = to.len() + 1;
+            let command = command.to_owned();
             _ = live.control.try_run(move |running| {
                 let (start, words) = running.server.completions(&command);
                 _ = reply.send((skipped + start, words));
@@ -102,25 +111,29 @@ impl Host {
 
     fn pass_on(&mut self, to: &str, command: &[u8]) {
         if to != "*" && !self.live.contains_key(to) {
-            return self.log.line(format_args!("No match called {to:?} is running."));
+            return self.log.report(Level::Warning, format_args!("No match called {to:?} is running."));
         }
         for (name, live) in self.live.iter().filter(|(name, _)| to == "*" || *name == to) {
             let command = command.to_vec();
             let task = move |running: &mut Match| running.server.handle_console(running.now(), &command);
             if live.control.try_run(task).is_err() {
-                self.log.line(format_args!("{name} is not taking commands."));
+                self.log.report(Level::Warning, format_args!("{name} is not taking commands."));
             }
         }
     }
 
     fn list(&mut self) {
         self.log.line("match                state    port  players  faults  missed  map");
-        for card in self.board.cards() {
-            let seen = card.seen();
-            let (state, it) = (format!("{:?}", seen.state).to_lowercase(), &seen.overview);
-            let port = self.wanted.get(&card.name).map_or(0, |spec| spec.start.address.port());
-            let (name, players, map) = (&card.name, it.players.len(), it.map.as_deref().unwrap_or("-"));
-            let (faults, missed) = (it.faults, seen.frames.missed);
+        for status in self.board.statuses() {
+            let seen = status.seen();
+            let state = format!("{:?}", seen.state).to_lowercase();
+            let it = &seen.overview;
+            let port = self.wanted.get(&status.name).map_or(0, |spec| spec.start.address.port());
+            let name = &status.name;
+            let players = it.players.len();
+            let map = it.map.as_deref().unwrap_or("-");
+            let faults = it.faults;
+            let missed = seen.frames.missed;
             self.log.line(format_args!("{name:20} {state:8} {port:5} {players:7} {faults:7} {missed:7}  {map}"));
         }
     }

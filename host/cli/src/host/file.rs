@@ -114,7 +114,7 @@ struct Source<'a> {
 /// An error starts with `FILE:LINE:`, unless the file cannot be read at all.
 pub fn read(path: &Path) -> Result<Plan> {
     let bytes = crate::bounded::read(path, MOST_BYTES)?;
-    let bytes = fragbox_server::text_file(&bytes).map_err(|why| anyhow!("{}:1: {why}", path.display()))?;
+    let bytes = fragbox_storage::text_file(&bytes).map_err(|why| anyhow!("{}:1: {why}", path.display()))?;
     let absolute = std::path::absolute(path)?;
     Source { path, folder: absolute.parent().unwrap_or(&absolute), bytes: &bytes }.plan()
 }
@@ -209,7 +209,9 @@ impl Source<'_> {
         self.quotable(&folder.to_string_lossy(), entry.folder.as_ref().unwrap_or(name))?;
         let cfg = optional(&entry.cfg, &defaults.cfg);
         // A module may write over an operator's file of any other kind.
-        cfg.map(|cfg| self.require(cfg.get_ref().ends_with(".cfg"), cfg, "a cfg's name ends in .cfg")).transpose()?;
+        if let Some(cfg) = cfg {
+            self.require(cfg.get_ref().ends_with(".cfg"), cfg, "a cfg's name ends in .cfg")?;
+        }
         let start = Start {
             address: SocketAddr::new(ip, port.get_ref().get()),
             base: path(entry.base.as_ref().or(defaults.base.as_ref()))?.unwrap_or_else(|| self.folder.to_owned()),
@@ -218,7 +220,9 @@ impl Source<'_> {
             commands: entry.commands.as_ref().or(defaults.commands.as_ref()).cloned().unwrap_or_default(),
         };
         let game = optional(&entry.game, &defaults.game).map(|game| match game.get_ref().as_str() {
-            text if text.starts_with("vm/") || crate::BUILT_INS.iter().any(|it| it.name == text) => Ok(text.into()),
+            text if text.starts_with("vm/") || fragbox_native::BUILT_INS.iter().any(|it| it.name == text) => {
+                Ok(text.into())
+            }
             _ => self.path(game),
         });
         let map = optional(&entry.map, &defaults.map).map(|map| self.quotable(map.get_ref(), map));
@@ -242,7 +246,8 @@ impl Source<'_> {
 
     /// An entry's cvars, with those that its other keys stand for.
     fn cvars(&self, entry: &Entry) -> Result<Vec<(String, String)>> {
-        let (mut cvars, mut names) = (Vec::new(), HashSet::new());
+        let mut cvars = Vec::new();
+        let mut names = HashSet::new();
         for (key, value) in &entry.cvars {
             let name = key.get_ref();
             let too_many = format_args!("a table has at most {MOST_CVARS} cvars; a cfg takes more");

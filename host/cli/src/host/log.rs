@@ -1,103 +1,147 @@
-//! Many matches' output on one terminal, which none of them ever waits for.
+//! Many matches' output on one terminal. A thread of its own writes it, so that no match ever waits for the terminal.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+use fragbox_native::log::{self, Diversion, LabelledLines, Level, Printed, Source};
 use fragbox_server::Server;
 
-use crate::prompt::Prompt;
-use crate::runner::{Attachment, Lines};
-use crate::terminal::show;
+use crate::runner::Attachment;
 
-/// How much of one source's text may wait for a slow terminal. What comes after that is only counted.
+/// How much of one match's text, or of the host's, may wait for a slow terminal. What comes after that is only counted.
 const BACKLOG_BYTES: usize = 256 << 10;
-/// The same for all the matches together, including those that have ended. The host's own lines are not counted.
+/// The same for all the matches together, including those that have ended.
 const MATCHES_BACKLOG_BYTES: usize = 16 << 20;
 const FLUSH_TIME: Duration = Duration::from_secs(2);
 
 enum Item {
-    /// With the counts that it is part of.
-    Text(String, [Arc<AtomicUsize>; 2]),
+    Lines(Batch),
     Close(Sender<()>),
 }
 
-/// One source of lines, with a backlog of its own.
+/// Whole lines of one match, or of the host.
+struct Batch {
+    pieces: Vec<Printed>,
+    /// As they are shown as text, with the match's name on each.
+    bytes: usize,
+    backlog: Arc<Backlog>,
+}
+
+impl Batch {
+    fn add(&mut self, level: Level, source: Source, line: &str) {
+        let line = [line.as_bytes(), b"\n"].concat();
+        self.bytes += line.len() + self.backlog.match_name.as_ref().map_or(0, |name| name.len() + "[] ".len());
+        match self.pieces.last_mut() {
+            Some(last) if last.level == level && last.source == source => last.text.extend(line),
+            _ => self.pieces.push(Printed { level, source, text: line.into() }),
+        }
+    }
+
+    fn write_out(&self) {
+        for Printed { level, source, text } in &self.pieces {
+            log::write(*level, *source, self.backlog.match_name.as_deref(), text);
+        }
+        self.backlog.bytes.fetch_sub(self.bytes, Ordering::Relaxed);
+        self.backlog.group_bytes.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+/// How much of one [`Log`]'s text is waiting.
+#[derive(Default)]
+struct Backlog {
+    /// `None` for the host.
+    match_name: Option<String>,
+    bytes: AtomicUsize,
+    /// The matches share one count. The host has its own, so that they cannot crowd its lines out.
+    group_bytes: Arc<AtomicUsize>,
+}
+
+impl Backlog {
+    fn has_room_after(&self, bytes: usize) -> bool {
+        self.bytes.load(Ordering::Relaxed) + bytes <= BACKLOG_BYTES
+            && self.group_bytes.load(Ordering::Relaxed) <= MATCHES_BACKLOG_BYTES
+    }
+}
+
+/// The host's way into the log, or one match's.
 pub struct Log {
     queue: Sender<Item>,
-    prefix: String,
-    waiting_bytes: Arc<AtomicUsize>,
-    /// Of all the sources of its kind: the matches, or the host.
-    kind_waiting_bytes: Arc<AtomicUsize>,
-    matches_waiting_bytes: Arc<AtomicUsize>,
+    backlog: Arc<Backlog>,
+    /// What [`Log::of_match`] gives each match as its group's count.
+    matches_bytes: Arc<AtomicUsize>,
     lost_lines: usize,
-    lines: Lines,
+    lines: LabelledLines,
 }
 
 impl Log {
-    /// The host's own.
-    pub fn start(mut prompt: Option<Prompt>) -> std::io::Result<Self> {
+    /// The host's own. The diversion lasts until [`Log::close`].
+    pub fn start(mut diversion: Option<Diversion>) -> std::io::Result<Self> {
         let (queue, items) = mpsc::channel();
         std::thread::Builder::new().name("log".to_owned()).spawn(move || {
             for item in items {
                 match item {
-                    Item::Text(text, counts) => {
-                        match &mut prompt {
-                            Some(prompt) => prompt.show(text.as_bytes()),
-                            None => show(text.as_bytes()),
-                        }
-                        counts.iter().for_each(|count| _ = count.fetch_sub(text.len(), Ordering::Relaxed));
+                    Item::Lines(batch) => batch.write_out(),
+                    Item::Close(done) => {
+                        drop(diversion.take());
+                        _ = done.send(());
                     }
-                    Item::Close(done) => drop((prompt.take(), done)),
                 }
             }
         })?;
-        Ok(Self::new(queue, String::new(), Arc::default()))
+        Ok(Self::new(queue, Backlog::default(), Arc::default()))
     }
 
-    fn new(queue: Sender<Item>, prefix: String, kind_waiting_bytes: Arc<AtomicUsize>) -> Self {
-        Self {
-            queue,
-            prefix,
-            waiting_bytes: Arc::default(),
-            kind_waiting_bytes,
-            matches_waiting_bytes: Arc::default(),
-            lost_lines: 0,
-            lines: Lines::default(),
-        }
+    fn new(queue: Sender<Item>, backlog: Backlog, matches_bytes: Arc<AtomicUsize>) -> Self {
+        Self { queue, backlog: Arc::new(backlog), matches_bytes, lost_lines: 0, lines: LabelledLines::default() }
     }
 
-    /// A match's. Each of its lines starts with its name, so it cannot speak for another or for the host.
     pub fn of_match(&self, name: &str) -> Self {
-        Self::new(self.queue.clone(), format!("[{name}] "), self.matches_waiting_bytes.clone())
+        let group_bytes = self.matches_bytes.clone();
+        let backlog = Backlog { match_name: Some(name.to_owned()), bytes: AtomicUsize::new(0), group_bytes };
+        Self::new(self.queue.clone(), backlog, self.matches_bytes.clone())
     }
 
     pub fn line(&mut self, line: impl Display) {
-        self.write(format!("{line}\n").as_bytes());
+        self.report(Level::Info, line);
     }
 
-    fn write(&mut self, output: &[u8]) {
-        let Self { prefix, lost_lines, .. } = self;
-        let (mut text, waiting) = (String::new(), self.waiting_bytes.load(Ordering::Relaxed));
-        let is_crowded = self.kind_waiting_bytes.load(Ordering::Relaxed) > MATCHES_BACKLOG_BYTES;
-        self.lines.split(output, |line| {
-            if is_crowded || waiting + text.len() > BACKLOG_BYTES {
-                return *lost_lines += 1;
-            } else if *lost_lines > 0 {
-                _ = writeln!(text, "{prefix}warning: {} lines came too fast to be shown", std::mem::take(lost_lines));
+    pub fn report(&mut self, level: Level, line: impl Display) {
+        self.write(&Printed { level, source: Source::Host, text: format!("{line}\n").into() });
+    }
+
+    fn write(&mut self, printed: &Printed) {
+        let mut batch = self.new_batch();
+        self.lines.split(printed, |level, source, line| {
+            if !self.backlog.has_room_after(batch.bytes) {
+                self.lost_lines += 1;
+                return;
             }
-            _ = writeln!(text, "{prefix}{line}");
+            if self.lost_lines > 0 {
+                let warning = format!("warning: {} lines came too fast to be shown", self.lost_lines);
+                batch.add(Level::Warning, Source::Host, &warning);
+                self.lost_lines = 0;
+            }
+            batch.add(level, source, line);
         });
-        if !text.is_empty() {
-            let counts = [self.waiting_bytes.clone(), self.kind_waiting_bytes.clone()];
-            counts.iter().for_each(|count| _ = count.fetch_add(text.len(), Ordering::Relaxed));
-            _ = self.queue.send(Item::Text(text, counts));
+        self.send(batch);
+    }
+
+    fn new_batch(&self) -> Batch {
+        Batch { pieces: Vec::new(), bytes: 0, backlog: self.backlog.clone() }
+    }
+
+    fn send(&self, batch: Batch) {
+        if !batch.pieces.is_empty() {
+            self.backlog.bytes.fetch_add(batch.bytes, Ordering::Relaxed);
+            self.backlog.group_bytes.fetch_add(batch.bytes, Ordering::Relaxed);
+            _ = self.queue.send(Item::Lines(batch));
         }
     }
 
-    /// Waits until all that has been written is out and the terminal is as it was, unless nobody is reading it.
+    /// Waits until all that has been written is out, unless nobody is reading it.
     pub fn close(&self) {
         let (done, flushed) = mpsc::channel();
         _ = self.queue.send(Item::Close(done));
@@ -106,7 +150,7 @@ impl Log {
 }
 
 impl Attachment for Log {
-    fn output(&mut self, _: &Server, text: &[u8]) {
-        self.write(text);
+    fn output(&mut self, _: &Server, printed: &Printed) {
+        self.write(printed);
     }
 }

@@ -20,6 +20,8 @@ use compiler::SharedCompiler;
 use file::Plan;
 use fragbox_assets::SearchPath;
 use fragbox_module::Compiler;
+use fragbox_native::log::Level;
+use fragbox_native::terminal::{BadLine, show};
 use fragbox_server::{Config, Maps};
 use fragbox_wasmtime::Runtime;
 use log::Log;
@@ -48,7 +50,7 @@ enum Notice {
     Reload,
     Quit,
     /// A line from standard input, or why one is not run.
-    Typed(Result<Vec<u8>, String>),
+    Typed(Result<Vec<u8>, BadLine>),
     /// The start of a line, to be completed.
     Begun(String, Sender<Completions>),
     Started(String),
@@ -90,14 +92,15 @@ struct Host {
 pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>) -> Result<ExitCode> {
     let plan = file::read(&options.file)?;
     if options.check {
-        crate::show(console::describe(&plan).as_bytes());
+        show(console::describe(&plan).as_bytes());
         return Ok(ExitCode::SUCCESS);
     }
     crate::allow_many_descriptors();
-    let (runtime, sidecar) = (runtime()?, agones::Settings::from_environment()?);
+    let runtime = runtime()?;
+    let sidecar = agones::Settings::from_environment()?;
     let (notices, inbox) = mpsc::sync_channel(64);
-    let content = crate::config(runtime.clone())?.content;
-    let log = console::open(&options.file, notices.clone())?;
+    let content = fragbox_native::config(runtime.clone())?.content;
+    let (log, keyboard) = console::open(&options.file, notices.clone())?;
     let mut host = Host {
         path: options.file,
         wanted: BTreeMap::new(),
@@ -116,7 +119,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         runtime,
     };
     host.log.line(concat!("fragbox ", env!("CARGO_PKG_VERSION")));
-    let outcome = host.open_ears().and_then(|()| {
+    let outcome = host.follow_signals_and_file().and_then(|()| {
         host.adopt(plan)?;
         let notices = host.notices.clone();
         let quit = move || _ = notices.send(Notice::Quit);
@@ -124,16 +127,18 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         Ok((host.run(&inbox, sidecar.is_some()), agones))
     });
     host.log.close();
+    drop(keyboard);
     outcome.map(|(code, _agones)| code)
 }
 
 impl Host {
-    fn open_ears(&self) -> Result<()> {
-        let [signalled, changed] = [(); 2].map(|()| self.notices.clone());
+    fn follow_signals_and_file(&self) -> Result<()> {
+        let signalled = self.notices.clone();
+        let changed = self.notices.clone();
         crate::signals::on(&[SIGINT, SIGQUIT, SIGTERM, SIGHUP], move |signal| {
             _ = signalled.send(if signal == SIGHUP { Notice::Reload } else { Notice::Quit })
         })?;
-        crate::watch_file(&self.path, move || changed.send(Notice::FileChanged).is_ok())?;
+        fragbox_native::watch_file(&self.path, move || changed.send(Notice::FileChanged).is_ok())?;
         Ok(())
     }
 
@@ -143,7 +148,9 @@ impl Host {
             let wake = match self.quitting_since {
                 Some(_) if self.live.is_empty() => return ExitCode::SUCCESS,
                 Some(since) if since.elapsed() >= QUIT_TIME => {
-                    self.live.keys().for_each(|name| self.log.line(format_args!("{name} would not end")));
+                    for name in self.live.keys() {
+                        self.log.report(Level::Error, format_args!("{name} would not end"));
+                    }
                     return ExitCode::FAILURE;
                 }
                 Some(since) => Some(since + QUIT_TIME),
@@ -165,10 +172,12 @@ impl Host {
             Notice::Reload => self.reload(|_| true),
             Notice::Quit => {
                 self.quitting_since.get_or_insert_with(Instant::now);
-                self.live.values_mut().for_each(Live::quit);
+                for live in self.live.values_mut() {
+                    live.quit();
+                }
             }
             Notice::Typed(Ok(line)) => self.obey(&line),
-            Notice::Typed(Err(refusal)) => self.log.line(refusal),
+            Notice::Typed(Err(refusal)) => self.log.report(Level::Warning, refusal),
             Notice::Begun(head, reply) => self.complete(&head, reply),
             Notice::Started(name) => {
                 self.starting.take_if(|starting| *starting == name);
@@ -179,7 +188,9 @@ impl Host {
                 match &outcome {
                     Ok(()) => self.log.line(format_args!("{name} has ended")),
                     // The cause may quote a module, which must not start a line of its own.
-                    Err(error) => self.log.line(format!("{name} has failed: {error:#}").replace('\n', " ")),
+                    Err(error) => {
+                        self.log.report(Level::Error, format!("{name} has failed: {error:#}").replace('\n', " "))
+                    }
                 }
                 if self.live.remove(&name).is_none_or(|live| !live.is_quitting) {
                     self.down.insert(name, Down { since: Instant::now(), has_failed: outcome.is_err() });
@@ -195,7 +206,7 @@ impl Host {
         }
         match file::read(&self.path).and_then(|plan| self.adopt(plan)) {
             Ok(()) => self.down.retain(|_, down| !deserves_another_try(down)),
-            Err(error) => self.log.line(format_args!("{error:#}; nothing has changed")),
+            Err(error) => self.log.report(Level::Error, format_args!("{error:#}; nothing has changed")),
         }
     }
 
@@ -203,19 +214,29 @@ impl Host {
     fn adopt(&mut self, Plan { http, matches }: Plan) -> Result<()> {
         self.change_listener(http)?;
         let old = std::mem::replace(&mut self.wanted, matches);
-        let (mut added, mut changed) = (0, 0);
+        let mut added = 0;
+        let mut changed = 0;
         for (name, spec) in self.wanted.iter().filter(|&(name, spec)| old.get(name) != Some(spec)) {
-            *(if old.contains_key(name) { &mut changed } else { &mut added }) += 1;
+            if old.contains_key(name) {
+                changed += 1;
+            } else {
+                added += 1;
+            }
             self.down.remove(name);
             match self.live.get_mut(name) {
                 Some(live) => live.change(spec),
                 None => _ = self.board.post(name),
             }
         }
-        self.live.iter_mut().filter(|(name, _)| !self.wanted.contains_key(*name)).for_each(|(_, live)| live.quit());
+        for (name, live) in &mut self.live {
+            if !self.wanted.contains_key(name) {
+                live.quit();
+            }
+        }
         self.down.retain(|name, _| self.wanted.contains_key(name));
         self.tidy_board();
-        let (file, removed) = (self.path.display(), old.len() + added - self.wanted.len());
+        let file = self.path.display();
+        let removed = old.len() + added - self.wanted.len();
         self.log.line(format_args!("{file}: {added} added, {changed} changed, {removed} removed"));
         Ok(())
     }
@@ -228,8 +249,11 @@ impl Host {
         let old = self.listener.take().map(|(settings, _)| settings);
         let Some((settings, place)) = wanted else { return Ok(()) };
         let outcome = self.listen(settings).context(place);
-        if let Some(Err(error)) = old.filter(|_| outcome.is_err()).map(|old| self.listen(old)) {
-            self.log.line(format_args!("warning: {error:#}"));
+        if outcome.is_err()
+            && let Some(old) = old
+            && let Err(error) = self.listen(old)
+        {
+            self.log.report(Level::Warning, format_args!("warning: {error:#}"));
         }
         outcome
     }
@@ -268,10 +292,13 @@ impl Host {
         if due <= now {
             let name = name.clone();
             self.down.remove(&name);
-            (self.starting, self.launched_at) = (Some(name.clone()), Some(now));
+            self.starting = Some(name.clone());
+            self.launched_at = Some(now);
             if let Err(error) = self.launch(name.clone()) {
                 let outcome = Err(error);
-                self.board.card(&name).inspect(|card| card.finish(&outcome));
+                if let Some(status) = self.board.status(&name) {
+                    status.finish(&outcome);
+                }
                 self.handle(Notice::Ended(name, outcome));
             }
         }
@@ -279,25 +306,31 @@ impl Host {
     }
 
     fn launch(&mut self, name: String) -> Result<()> {
-        let (card, inbox, spec) = (self.board.post(&name), Inbox::new()?, self.wanted[&name].clone());
+        let status = self.board.post(&name);
+        let inbox = Inbox::new()?;
+        let spec = self.wanted[&name].clone();
         let live = Live { spec: spec.clone(), control: inbox.control(), is_quitting: false };
-        let (log, notices, runtime) = (self.log.of_match(&name), self.notices.clone(), self.runtime.clone());
-        let (compiler, content, maps) = (Some(self.compiler.clone()), self.content.clone(), self.maps.clone());
+        let log = self.log.of_match(&name);
+        let notices = self.notices.clone();
+        let runtime = self.runtime.clone();
+        let compiler = Some(self.compiler.clone());
+        let content = self.content.clone();
+        let maps = self.maps.clone();
         std::thread::Builder::new().name(name.clone()).spawn(move || {
             let play = || {
-                let config = spec.config(Config { compiler, content, maps, ..crate::config(runtime)? })?;
+                let config = spec.config(Config { compiler, content, maps, ..fragbox_native::config(runtime)? })?;
                 let mut running = Match::new(config, inbox, None)?;
                 if let Some(folder) = running.server.host_folder() {
                     running.server.keep_uploads_in(folder.join("upload"));
                 }
                 running.attach(log);
-                Monitor::attach(card.clone(), &mut running);
-                running.attach(Herald(card.name.clone(), notices.clone()));
+                Monitor::attach(status.clone(), &mut running);
+                running.attach(ReportStart { name: status.name.clone(), notices: notices.clone() });
                 running.run()
             };
             let outcome = catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|_| Err(anyhow!("its thread panicked")));
-            card.finish(&outcome);
-            _ = notices.send(Notice::Ended(card.name.clone(), outcome));
+            status.finish(&outcome);
+            _ = notices.send(Notice::Ended(status.name.clone(), outcome));
         })?;
         self.live.insert(name, live);
         Ok(())
@@ -310,21 +343,28 @@ impl Live {
         self.control.quit();
     }
 
-    /// If it cannot be changed as it plays, it quits, and then starts as the new kind.
+    /// If it cannot be changed as it plays, it quits, and is then started anew.
     fn change(&mut self, spec: &Spec) {
-        match self.spec.adjustment(spec).filter(|_| !self.is_quitting).map(|task| self.control.try_run(task)) {
-            Some(Ok(())) => self.spec = spec.clone(),
-            _ => self.quit(),
+        if !self.is_quitting
+            && let Some(task) = self.spec.adjustment(spec)
+            && self.control.try_run(task).is_ok()
+        {
+            self.spec = spec.clone();
+        } else {
+            self.quit();
         }
     }
 }
 
 /// Tells the host that a match has started.
-struct Herald(String, SyncSender<Notice>);
+struct ReportStart {
+    name: String,
+    notices: SyncSender<Notice>,
+}
 
-impl Attachment for Herald {
+impl Attachment for ReportStart {
     fn started(&mut self, _: &mut Match) -> Result<()> {
-        _ = self.1.send(Notice::Started(self.0.clone()));
+        _ = self.notices.send(Notice::Started(self.name.clone()));
         Ok(())
     }
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use bstr::BString;
-use fragbox_server::{Config, GameChoice, MAX_CFG_BYTES, cfg_text, open_comment_warning};
+use fragbox_hosting::commands::MAX_CFG_BYTES;
+use fragbox_server::{Choice, Config};
+use fragbox_storage::{cfg_text, open_comment_warning};
 
 use crate::runner::Match;
 
@@ -49,8 +51,8 @@ fn read_cfg(path: &Path) -> Result<BString> {
 }
 
 impl Spec {
-    fn choice(&self) -> GameChoice {
-        self.game.clone().map_or(GameChoice::Search, GameChoice::Named)
+    fn choice(&self) -> Choice {
+        self.game.clone().map_or(Choice::Search, Choice::Named)
     }
 
     /// The game folders that it shares with others.
@@ -70,7 +72,9 @@ impl Spec {
             set(if address.is_ipv4() { "net_ip" } else { "net_ip6" }, address.ip().to_string()),
             set("net_port", address.port().to_string()),
         ];
-        commands.extend(address.is_ipv6().then(|| set("net_enabled", "2")));
+        if address.is_ipv6() {
+            commands.push(set("net_enabled", "2"));
+        }
         commands.extend(self.cvars.values().map(|(name, value)| set(name, value)));
         // As a script, a `set` among the commands keeps its place.
         let lines = self.map.iter().map(|map| format!("map \"{map}\"")).chain(extra.iter().cloned());
@@ -80,7 +84,7 @@ impl Spec {
         Ok(Config { commands, scripts, game: self.choice(), base_path: base.clone(), ..machine })
     }
 
-    /// What turns a match of this kind into the `new` kind with its players still in it, if anything can.
+    /// A task that brings a running match into line with `new`, and keeps its players. `None` if it has to start anew.
     pub fn adjustment(&self, new: &Self) -> Option<impl FnOnce(&mut Match) + Send + use<>> {
         let changed = || new.cvars.iter().filter(|&(key, cvar)| self.cvars.get(key) != Some(cvar));
         // What a cvar would be without its line depends on all that has run since the start.
@@ -92,11 +96,15 @@ impl Spec {
         }
         let cvars: Vec<_> = changed().map(|(_, cvar)| cvar.clone()).collect();
         let game = (self.game != new.game).then(|| new.choice());
-        let map = new.map.clone().filter(|_| self.map != new.map);
+        let map = if self.map == new.map { None } else { new.map.clone() };
         Some(move |running: &mut Match| {
-            cvars.iter().for_each(|(name, value)| running.server.set_from_above(name, value));
+            for (name, value) in &cvars {
+                running.server.set_from_above(name, value);
+            }
             // Asked for ahead of the map, the swap does not need the old module's state to fit.
-            game.into_iter().for_each(|game| running.server.choose_module(game));
+            if let Some(game) = game {
+                running.server.choose_module(game);
+            }
             if let Some(map) = map {
                 running.server.run_for(running.now(), "The host file", format!("map \"{map}\"").as_bytes());
             }

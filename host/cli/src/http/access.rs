@@ -24,7 +24,7 @@ struct Token(blake3::Hash);
 
 impl Token {
     fn read(file: &Path) -> Result<Self> {
-        let text = fragbox_server::cfg_text(&crate::bounded::read(file, MOST_FILE_BYTES)?);
+        let text = fragbox_storage::cfg_text(&crate::bounded::read(file, MOST_FILE_BYTES)?);
         let text = text.map_err(|why| anyhow::anyhow!("can't read {}: {why}", file.display()))?;
         let token = text.trim_ascii();
         ensure!(
@@ -91,7 +91,9 @@ impl Gate {
     }
 
     fn check(&self, from: IpAddr, shown: &[u8]) -> Result<Operator, Refusal> {
-        let (token, now, mut guesses) = (self.token()?, self.started.elapsed(), lock(&self.guesses));
+        let token = self.token()?;
+        let now = self.started.elapsed();
+        let mut guesses = lock(&self.guesses);
         // Were the right token let through here, guessing would have no limit.
         if guesses.is_spent(Request::WrongPassword, from, now) {
             return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, "too many wrong tokens; wait a second".to_owned()));

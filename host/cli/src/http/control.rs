@@ -7,8 +7,9 @@ use axum::Json;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use fragbox_hosting::ModuleFile;
 use fragbox_module::Source;
-use fragbox_server::Module;
+use fragbox_native::log::{self, Level};
 use fragbox_wasmtime::MAX_FILE_BYTES;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -16,9 +17,9 @@ use tokio::time::timeout;
 
 use super::access::Operator;
 use super::{MOST_UPLOADS, Refusal, Site, UPLOAD_BYTES};
-use crate::board::Card;
+use crate::board::Status;
 use crate::runner::{Match, Unreachable};
-use crate::terminal::printable;
+use fragbox_native::terminal::printable;
 
 const LONGEST_COMMAND: usize = 4096;
 const LONGEST_NAME: usize = 64;
@@ -38,26 +39,26 @@ async fn read(body: Body, limit: usize) -> Result<Bytes, Refusal> {
     timeout(BODY_TIME, axum::body::to_bytes(body, limit)).await.map_err(too_slow)?.map_err(too_long)
 }
 
-/// Has the match do something between two frames. By the time of the answer, its card shows the result.
-async fn ask(card: Arc<Card>, task: impl FnOnce(&mut Match) -> Result<String, String> + Send + 'static) -> Answer {
+/// Has the match do something between two frames. By the time of the answer, its status shows the result.
+async fn ask(status: Arc<Status>, task: impl FnOnce(&mut Match) -> anyhow::Result<String> + Send + 'static) -> Answer {
     let refuse = |why| match why {
         Unreachable::Busy => Refusal(StatusCode::SERVICE_UNAVAILABLE, "the match is not keeping up".to_owned()),
         Unreachable::Ended => Refusal(StatusCode::CONFLICT, "the match is not running".to_owned()),
     };
     let (reply, answer) = oneshot::channel();
-    let control = card.control().ok_or_else(|| refuse(Unreachable::Ended))?;
+    let control = status.control().ok_or_else(|| refuse(Unreachable::Ended))?;
     let task = move |running: &mut Match| {
         // Whoever has been told of a failure must not see it happen later.
         if !reply.is_closed() {
             let outcome = task(running);
-            card.refresh(running);
+            status.refresh(running);
             _ = reply.send(outcome);
         }
     };
     control.try_run(task).map_err(refuse)?;
     let answer = timeout(ANSWER_TIME, answer).await.map_err(|_| refuse(Unreachable::Busy))?;
     let output = answer.map_err(|_| refuse(Unreachable::Ended))?;
-    output.map(|output| Json(Done { output })).map_err(|why| Refusal(StatusCode::UNPROCESSABLE_ENTITY, why))
+    output.map(|output| Json(Done { output })).map_err(|why| Refusal(StatusCode::UNPROCESSABLE_ENTITY, why.to_string()))
 }
 
 pub async fn console(
@@ -66,11 +67,12 @@ pub async fn console(
     name: Path<String>,
     body: Body,
 ) -> Answer {
-    let (card, line) = (site.card(&name)?, read(body, LONGEST_COMMAND).await?);
+    let status = site.status(&name)?;
+    let line = read(body, LONGEST_COMMAND).await?;
     if line.trim_ascii().contains(&b'\n') {
         return Err(Refusal(StatusCode::BAD_REQUEST, "send one command at a time".to_owned()));
     }
-    ask(card, move |running| {
+    ask(status, move |running| {
         let output = running.server.run_for(running.now(), &format!("HTTP from {from}"), line.trim_ascii());
         Ok(String::from_utf8_lossy(&printable(&output)).into_owned())
     })
@@ -93,36 +95,36 @@ pub async fn swap(
     Query(upload): Query<Upload>,
     body: Body,
 ) -> Answer {
-    let card = site.card(&name)?;
+    let status = site.status(&name)?;
     let busy = |_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "other uploads are being compiled; try again".to_owned());
     let stated = body.size_hint().upper().map_or(MAX_FILE_BYTES, |length| length.try_into().unwrap_or(usize::MAX));
     let share = stated.clamp(UPLOAD_BYTES / MOST_UPLOADS, MAX_FILE_BYTES);
-    let place = site.uploads.clone().try_acquire_many_owned(share as u32).map_err(busy)?;
+    let permit = site.uploads.clone().try_acquire_many_owned(share as u32).map_err(busy)?;
     let bytes = read(body, MAX_FILE_BYTES).await?;
-    // The place goes with the module, which outlives a sender who hangs up.
+    // The permit is held until the match has the module, even if the sender hangs up before that.
+    let label = upload.name.as_deref().unwrap_or("module").chars().filter(|it| !it.is_control() && *it != '/');
+    let origin: Arc<str> = format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>()).into();
+    let news = format!("HTTP from {from}: swap to the {origin}");
     let compile = move || {
         let source = Source::from(&bytes[..]);
         drop(bytes);
-        (site.compiler.compile(source.clone()), source, place)
+        let module = ModuleFile { source: source.clone(), origin }.compile(&*site.compiler);
+        (module, source, permit)
     };
     let failed = |error: tokio::task::JoinError| Refusal(StatusCode::UNPROCESSABLE_ENTITY, error.to_string());
-    let (program, source, place) = tokio::task::spawn_blocking(compile).await.map_err(failed)?;
-    let label = upload.name.as_deref().unwrap_or("module").chars().filter(|it| !it.is_control() && *it != '/');
-    let origin = format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>());
-    ask(card, move |running| {
-        running.server.say(format_args!("HTTP from {from}: swap to the {origin}"));
-        let module = program.map(|program| Module { program, origin: origin.as_str().into() });
-        let module = module.map_err(|why| format!("{origin}: {why}"));
-        drop(place);
-        running.server.swap_to_upload(running.now(), module, source, upload.restart)
+    let (module, source, permit) = tokio::task::spawn_blocking(compile).await.map_err(failed)?;
+    ask(status, move |running| {
+        running.server.report(Level::Info, log::Source::Swap, news);
+        drop(permit);
+        Ok(running.server.swap_to_upload(running.now(), module, source, upload.restart)?)
     })
     .await
 }
 
 pub async fn roll_back(State(site): State<Arc<Site>>, Operator { from, .. }: Operator, name: Path<String>) -> Answer {
-    ask(site.card(&name)?, move |running| {
-        running.server.say(format_args!("HTTP from {from}: rollback"));
-        running.server.swap_to_previous(running.now())
+    ask(site.status(&name)?, move |running| {
+        running.server.report(Level::Info, log::Source::Swap, format_args!("HTTP from {from}: rollback"));
+        Ok(running.server.swap_to_previous(running.now())?)
     })
     .await
 }

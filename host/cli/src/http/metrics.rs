@@ -94,8 +94,10 @@ impl Collector for Scrape {
 }
 
 pub async fn scrape(State(site): State<Arc<Site>>) -> Result<impl IntoResponse, Refusal> {
-    let matches = site.board.cards().iter().map(|card| (card.name.clone(), card.is_healthy(), card.seen())).collect();
-    let (mut registry, mut page) = (Registry::default(), String::new());
+    let matches =
+        site.board.statuses().iter().map(|status| (status.name.clone(), status.is_healthy(), status.seen())).collect();
+    let mut registry = Registry::default();
+    let mut page = String::new();
     registry.register_collector(Box::new(Scrape(matches)));
     text::encode(&mut page, &registry).map_err(|it| Refusal(StatusCode::INTERNAL_SERVER_ERROR, it.to_string()))?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], page))

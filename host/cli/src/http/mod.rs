@@ -21,7 +21,7 @@ use axum::{Json, Router};
 use fragbox_module::Compiler;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::board::{Board, Card};
+use crate::board::{Board, Status};
 
 /// How long the last replies and events get to leave.
 const LINGER: Duration = Duration::from_millis(100);
@@ -75,8 +75,8 @@ impl IntoResponse for Refusal {
 }
 
 impl Site {
-    fn card(&self, name: &str) -> Result<Arc<Card>, Refusal> {
-        self.board.card(name).ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("there is no match {name:?}")))
+    fn status(&self, name: &str) -> Result<Arc<Status>, Refusal> {
+        self.board.status(name).ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("there is no match {name:?}")))
     }
 }
 

@@ -17,7 +17,7 @@ use tokio_util::io::ReaderStream;
 
 use super::access::Visitor;
 use super::{Refusal, Site};
-use crate::board::{self, Card, Fault, Interest, Second, Seen, Subscription};
+use crate::board::{self, Fault, Interest, Second, Seen, Status, Subscription};
 
 /// How much of each match's history the list has.
 const SECONDS_IN_LIST: usize = 30;
@@ -29,15 +29,16 @@ fn verdict(is_healthy: bool) -> StatusCode {
 
 /// One match's trouble is no reason to restart the process under all the others.
 pub async fn health(State(site): State<Arc<Site>>) -> impl IntoResponse {
-    let cards = site.board.cards();
-    let unhealthy: Vec<&str> = cards.iter().filter(|card| !card.is_healthy()).map(|card| &*card.name).collect();
-    let healthy = cards.len() - unhealthy.len();
-    (verdict(healthy > 0 || cards.is_empty()), Json(json!({ "healthy": healthy, "unhealthy": unhealthy })))
+    let statuses = site.board.statuses();
+    let unhealthy: Vec<&str> =
+        statuses.iter().filter(|status| !status.is_healthy()).map(|status| &*status.name).collect();
+    let healthy = statuses.len() - unhealthy.len();
+    (verdict(healthy > 0 || statuses.is_empty()), Json(json!({ "healthy": healthy, "unhealthy": unhealthy })))
 }
 
 pub async fn health_of_one(State(site): State<Arc<Site>>, name: Path<String>) -> Result<impl IntoResponse, Refusal> {
-    let card = site.card(&name)?;
-    Ok((verdict(card.is_healthy()), Json(json!({ "state": card.state() }))))
+    let status = site.status(&name)?;
+    Ok((verdict(status.is_healthy()), Json(json!({ "state": status.state() }))))
 }
 
 #[derive(Serialize)]
@@ -55,12 +56,12 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn of(card: &Card, seen: &Seen, visitor: &Visitor, most_seconds: usize) -> Self {
+    fn of(status: &Status, seen: &Seen, visitor: &Visitor, most_seconds: usize) -> Self {
         let seconds = &seen.frames.seconds;
         Self {
-            name: card.name.clone(),
+            name: status.name.clone(),
             state: seen.state,
-            healthy: card.is_healthy(),
+            healthy: status.is_healthy(),
             addresses: seen.addresses.iter().map(ToString::to_string).collect(),
             overview: if visitor.0.is_some() { seen.overview.clone() } else { seen.overview.clone().for_strangers() },
             uptime_s: seen.uptime.as_secs(),
@@ -79,8 +80,8 @@ pub struct List {
 }
 
 pub async fn list(State(site): State<Arc<Site>>, visitor: Visitor) -> Json<List> {
-    let summary = |card: &Arc<Card>| Summary::of(card, &card.seen(), &visitor, SECONDS_IN_LIST);
-    let matches = site.board.cards().iter().map(summary).collect();
+    let summary = |status: &Arc<Status>| Summary::of(status, &status.seen(), &visitor, SECONDS_IN_LIST);
+    let matches = site.board.statuses().iter().map(summary).collect();
     Json(List { version: env!("CARGO_PKG_VERSION"), has_token: site.gate.has_token(), matches })
 }
 
@@ -97,15 +98,16 @@ pub struct Detail {
 
 /// The log, faults' messages and causes of failure may hold addresses, paths and passwords, so they need the token.
 pub async fn one(State(site): State<Arc<Site>>, visitor: Visitor, name: Path<String>) -> Result<Json<Detail>, Refusal> {
-    let (card, is_operator) = (site.card(&name)?, visitor.0.is_some());
-    let seen = card.seen();
+    let status = site.status(&name)?;
+    let is_operator = visitor.0.is_some();
+    let seen = status.seen();
     let shown = |fault: Fault| if is_operator { fault } else { fault.for_strangers() };
     Ok(Json(Detail {
-        summary: Summary::of(&card, &seen, &visitor, usize::MAX),
+        summary: Summary::of(&status, &seen, &visitor, usize::MAX),
         budgets: seen.budgets,
         recent_faults: seen.faults.into_iter().map(shown).collect(),
-        failure: seen.failure.filter(|_| is_operator),
-        log: is_operator.then(|| card.log()),
+        failure: if is_operator { seen.failure } else { None },
+        log: is_operator.then(|| status.log()),
     }))
 }
 
@@ -136,11 +138,13 @@ pub async fn events(
     visitor: Visitor,
     Query(Filter { only }): Query<Filter>,
 ) -> Result<impl IntoResponse, Refusal> {
-    only.as_ref().map(|name| site.card(name)).transpose()?;
+    if let Some(name) = &only {
+        site.status(name)?;
+    }
     // Strangers cannot take the operator's places.
     let is_operator = visitor.0.is_some();
     let has_room = is_operator || site.streams.available_permits() > super::MOST_STREAMS / 2;
-    let place = site.streams.clone().try_acquire_owned().ok().filter(|_| has_room);
+    let place = if has_room { site.streams.clone().try_acquire_owned().ok() } else { None };
     let place = place.ok_or_else(|| Refusal(StatusCode::SERVICE_UNAVAILABLE, "too many streams are open".into()))?;
     let subscription = site.board.subscribe(Interest { only, has_token: is_operator });
     let stream = Stream { site, visitor, subscription, _place: place };
@@ -156,7 +160,7 @@ pub async fn download(
     Path((name, game, file)): Path<(String, String, String)>,
 ) -> Result<impl IntoResponse, Refusal> {
     let missing = || Refusal(StatusCode::NOT_FOUND, "this match offers no such pk3".to_owned());
-    let mut offers = site.card(&name)?.downloads().into_iter();
+    let mut offers = site.status(&name)?.downloads().into_iter();
     let pak = offers
         .find(|pak| {
             pak.game().eq_ignore_ascii_case(&game) && file.eq_ignore_ascii_case(&format!("{}.pk3", pak.listed_name()))

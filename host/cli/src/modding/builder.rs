@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fragbox_kit::{Built, Modules, Project, Saves, Speed};
+use fragbox_native::log::{self, Level, Source};
 
 use crate::runner::Control;
-use crate::terminal::show;
 
 pub struct Builder {
     project: Project,
@@ -25,7 +25,8 @@ struct Module {
 
 impl Builder {
     pub fn new(project: Project, speed: Speed) -> Result<Self> {
-        let (saves, names) = (Saves::watch(&project)?, project.module_names()?);
+        let saves = Saves::watch(&project)?;
+        let names = project.module_names()?;
         let modules = names.into_iter().map(|name| Module { name, built: None, changed: BTreeSet::new() }).collect();
         Ok(Self { project, saves, speed, modules })
     }
@@ -36,7 +37,9 @@ impl Builder {
             let outcome = self.build_stale(|| {});
             match outcome.and_then(|()| Modules::of(self.modules.iter().filter_map(|it| it.built.clone()).collect())) {
                 Ok(modules) => return modules,
-                Err(error) => show(format!("dev: {error:#}. Waiting for a save.\n").as_bytes()),
+                Err(error) => {
+                    log::line(Level::Error, Source::Host, format_args!("dev: {error:#}. Waiting for a save."))
+                }
             }
             self.await_save();
         }
@@ -47,7 +50,11 @@ impl Builder {
         loop {
             self.await_save();
             if let Err(error) = self.build_stale(|| _ = control.run(|running| running.server.handle_module_change())) {
-                control.say(format!("dev: {error:#}. The match goes on with the last build."));
+                control.report(
+                    Level::Error,
+                    Source::Host,
+                    format!("dev: {error:#}. The match goes on with the last build."),
+                );
             }
         }
     }

@@ -10,11 +10,12 @@ use anyhow::{Context, Result};
 use bstr::{BString, ByteSlice};
 use clap::Args;
 use fragbox_kit::{Modules, Project, Speed};
-use fragbox_server::{Config, GameChoice};
+use fragbox_native::PlusCommands;
+use fragbox_native::log::{self, Level, Source};
+use fragbox_server::{Choice, Config};
 use fragbox_wasmtime::{Runtime, Worker};
 
 use super::builder::Builder;
-use crate::PlusCommands;
 use crate::runner::{Attachment, Inbox, Match};
 
 /// The user's own `+set`s come after these. The game's log would scroll a compile error away.
@@ -38,15 +39,18 @@ pub struct Options {
     #[arg(long)]
     release: bool,
     #[command(flatten)]
+    pub log: log::Options,
+    #[command(flatten)]
     plus: PlusCommands,
 }
 
 pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
-    let (commands, project) = (options.plus.lines()?, Project::find()?);
+    let commands = options.plus.lines()?;
+    let project = Project::find()?;
     let name = project.name()?.to_owned();
     let (speed, runtime) = match options.release {
-        true => (Speed::Module, crate::runtime(Some(worker))?),
-        false => (Speed::Build, Runtime::baseline().map_err(anyhow::Error::msg)?),
+        true => (Speed::Module, fragbox_native::runtime(Some(worker))?),
+        false => (Speed::Build, Runtime::baseline()?),
     };
     let home = home_for(&project, &name).context("can't make the match's folder")?;
     let mut builder = Builder::new(project, speed)?;
@@ -56,9 +60,9 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
     let settings = SETTINGS.map(BString::from).into_iter().chain([format!("set fs_game {name}").into()]);
     let config = Config {
         commands: settings.chain(fragbox_server::plus_commands(folders)).chain(commands).collect(),
-        game: game.map_or(GameChoice::Search, |game| GameChoice::Named(shortened(&game.file))),
+        game: game.map_or(Choice::Search, |game| Choice::Named(shortened(&game.file))),
         keeps_settings: false,
-        ..crate::config(runtime)?
+        ..fragbox_native::config(runtime)?
     };
     let mut running = Match::new(config, Inbox::new()?, None)?;
     let control = running.control();
@@ -74,7 +78,8 @@ fn home_for(project: &Project, name: &str) -> std::io::Result<PathBuf> {
     fs::create_dir_all(home.join(name))?;
     // The mod's folder may have moved.
     _ = fs::remove_file(&link);
-    std::os::unix::fs::symlink(project.assets(), link).map(|()| home)
+    std::os::unix::fs::symlink(project.assets(), link)?;
+    Ok(home)
 }
 
 fn shortened(path: &Path) -> PathBuf {
@@ -117,7 +122,11 @@ impl Attachment for Welcome {
             // It has a console of its own, and its obituaries would scroll a compile error away.
             match Command::new(&program).args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
                 Ok(client) => self.client = Some(client),
-                Err(error) => running.server.say(format_args!("dev: can't start {}: {error}", program.display())),
+                Err(error) => running.server.report(
+                    Level::Error,
+                    Source::Host,
+                    format_args!("dev: can't start {}: {error}", program.display()),
+                ),
             }
         }
         Ok(())
@@ -127,7 +136,8 @@ impl Attachment for Welcome {
 impl Drop for Welcome {
     fn drop(&mut self) {
         if let Some(client) = &mut self.client {
-            _ = client.kill().and_then(|()| client.wait());
+            _ = client.kill();
+            _ = client.wait();
         }
     }
 }

@@ -11,9 +11,8 @@ use anyhow::{Context, Result, bail};
 use clap::{Subcommand, ValueEnum};
 use fragbox_kit::toolchain::Toolchain;
 use fragbox_kit::{Built, Modules, Project, SDK_FOLDER, Side};
+use fragbox_native::terminal::show;
 use fragbox_wasmtime::Worker;
-
-use crate::terminal::show;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -78,7 +77,7 @@ fn new(folder: &Path, with_cgame: bool) -> Result<String> {
         + &lack.unwrap_or_default())
 }
 
-/// Better that its author hears of a refusal than an operator.
+/// Checks that a module would load, so that its author hears of a refusal before an operator does.
 fn shippable(module: &Built) -> Result<Vec<u8>> {
     let wasm = module.slim()?;
     match fragbox_wasmtime::inspect(&wasm).refusal {
@@ -97,7 +96,8 @@ fn pack() -> Result<String> {
     let paths = modules.iter().map(|(path, _)| *path).collect::<Vec<_>>().join(", ");
     let pack = fragbox_kit::pack(modules, &project.assets())?;
     replace(&project.folder().join(format!("{name}.pk3")), &pack.bytes)?;
-    let (size, assets) = (pack.bytes.len().div_ceil(1024), pack.assets);
+    let size = pack.bytes.len().div_ceil(1024);
+    let assets = pack.assets;
     Ok(format!(include_str!("packed.txt"), name = name, size = size, paths = paths, assets = assets))
 }
 
@@ -107,7 +107,8 @@ fn build(output: Option<PathBuf>, cargo: &[String]) -> Result<String> {
     let write = |module: &Built| {
         let file = folder.join(format!("{}.wasm", module.name));
         fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
-        replace(&file, &shippable(module)?).map(|()| format!("Wrote {}\n", file.display()))
+        replace(&file, &shippable(module)?)?;
+        Ok(format!("Wrote {}\n", file.display()))
     };
     project.build_all(cargo)?.iter().map(write).collect()
 }

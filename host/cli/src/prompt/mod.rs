@@ -3,18 +3,22 @@
 //! Output does not go through rustyline's `ExternalPrinter`. That makes the match wait while the editor asks a
 //! question, and leaves keys unread that arrive together, as those of `tmux send-keys` do.
 
+mod keyboard;
 pub mod system;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use fragbox_server::Server;
+use fragbox_native::log::{self, Diversion};
+use fragbox_native::terminal::write_out;
+use keyboard::Gate;
+pub use keyboard::Keyboard;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -23,8 +27,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, Helper};
 
-use crate::runner::{Attachment, Control};
-use crate::terminal::{printable, write_out};
+use crate::runner::Control;
 
 const PROMPT: &str = "] ";
 const HISTORY_LINES: usize = 1000;
@@ -70,7 +73,8 @@ impl Draft {
     /// What takes it off the screen, and what draws it again with the cursor where the editor believes it to be.
     fn erase_and_redraw(&self) -> (String, String) {
         let (head, tail) = self.line.split_at(self.cursor);
-        let (width, columns) = (PROMPT.len() + head.chars().count(), system::columns());
+        let width = PROMPT.len() + head.chars().count();
+        let columns = system::columns();
         let erase = format!("{}\r\x1b[J", "\x1b[A".repeat(width / columns));
         let wrap = if width.is_multiple_of(columns) { "\n" } else { "" };
         (erase, format!("{PROMPT}{head}{wrap}\x1b7{tail}\x1b8"))
@@ -86,9 +90,12 @@ impl SharedDraft {
     }
 }
 
+/// What the editor calls back.
+#[derive(Clone)]
 struct Assistant<A> {
     addressee: A,
     draft: SharedDraft,
+    gate: Arc<Gate>,
 }
 
 impl<A: Addressee> Completer for Assistant<A> {
@@ -106,9 +113,10 @@ impl<A: Addressee> Completer for Assistant<A> {
 }
 
 impl<A> Highlighter for Assistant<A> {
-    /// The editor asks this at every change of the line or the cursor.
+    /// The editor asks this as it first draws a line, and at every change of the line or the cursor.
     fn highlight_char(&self, line: &str, cursor: usize, _: CmdKind) -> bool {
         *self.draft.lock() = Draft { line: line.to_owned(), cursor };
+        self.gate.modes_are_set();
         false
     }
 }
@@ -120,11 +128,11 @@ impl<A> Hinter for Assistant<A> {
 impl<A> Validator for Assistant<A> {}
 impl<A: Addressee> Helper for Assistant<A> {}
 
-/// The output's side. Dropping it gives the terminal back as it was.
+/// Dropping it gives the terminal back as it was.
 pub struct Prompt {
-    draft: SharedDraft,
-    unfinished: Vec<u8>,
-    _modes: system::SavedModes,
+    pub keyboard: Keyboard,
+    /// While this lasts, the log is shown above the line that is being edited.
+    pub diversion: Diversion,
 }
 
 impl Prompt {
@@ -132,20 +140,32 @@ impl Prompt {
     ///
     /// Call it before signals are caught: the editor takes SIGINT from whoever had it.
     pub fn open(addressee: impl Addressee, history: Option<PathBuf>) -> Option<Self> {
-        let modes = std::io::stdout().is_terminal().then(system::SavedModes::of_foreground_terminal)??;
+        if !std::io::stdout().is_terminal() {
+            return None;
+        }
+        let modes = system::SavedModes::of_foreground_terminal()?;
         let config = Config::builder().completion_type(CompletionType::List).color_mode(ColorMode::Forced);
         let config = config.bracketed_paste(false).auto_add_history(true).max_history_size(HISTORY_LINES).ok()?;
         let mut editor = Editor::with_config(config.build()).ok()?;
-        let draft = SharedDraft::default();
-        editor.set_helper(Some(Assistant { addressee: addressee.clone(), draft: draft.clone() }));
-        let (shared, builder) = (draft.clone(), thread::Builder::new().name("console".to_owned()));
+        let assistant = Assistant { addressee, draft: SharedDraft::default(), gate: Arc::default() };
+        editor.set_helper(Some(assistant.clone()));
+        let keyboard = Keyboard::new(assistant.gate.clone(), modes);
+        let screen = AbovePrompt { draft: assistant.draft.clone(), unfinished: Vec::new() };
         // Dropping the editor would put back the handler that SIGINT had before it.
-        builder.spawn(move || edit(&mut ManuallyDrop::new(editor), history, &addressee, &shared)).ok()?;
-        Some(Self { draft, unfinished: Vec::new(), _modes: modes })
+        let work = move || edit(&mut ManuallyDrop::new(editor), history, &assistant);
+        thread::Builder::new().name("console".to_owned()).spawn(work).ok()?;
+        Some(Self { keyboard, diversion: log::divert(screen) })
     }
+}
 
-    pub fn show(&mut self, text: &[u8]) {
-        self.unfinished.extend(printable(text));
+struct AbovePrompt {
+    draft: SharedDraft,
+    unfinished: Vec<u8>,
+}
+
+impl log::Screen for AbovePrompt {
+    fn show(&mut self, text: &[u8]) {
+        self.unfinished.extend(text);
         if self.unfinished.len() > MAX_UNFINISHED_BYTES && !self.unfinished.ends_with(b"\n") {
             self.unfinished.push(b'\n');
         }
@@ -160,22 +180,30 @@ impl Prompt {
 fn edit<A: Addressee>(
     editor: &mut Editor<Assistant<A>, FileHistory>,
     history: Option<PathBuf>,
-    addressee: &A,
-    draft: &SharedDraft,
+    assistant: &Assistant<A>,
 ) {
-    history.as_ref().map(|file| editor.load_history(file));
-    loop {
+    let Assistant { addressee, draft, gate } = assistant;
+    if let Some(file) = &history {
+        _ = editor.load_history(file);
+    }
+    while gate.enter() {
         let typed = editor.readline(PROMPT);
+        // It may have failed before it drew anything.
+        gate.modes_are_set();
         *draft.lock() = Draft::default();
         match typed {
             Ok(line) => {
                 // Without a home to write in, the history lasts for this run.
-                history.as_deref().and_then(Path::parent).map(std::fs::create_dir_all);
-                history.as_ref().map(|file| editor.append_history(file));
+                if let Some(file) = &history
+                    && let Some(folder) = file.parent()
+                {
+                    _ = std::fs::create_dir_all(folder);
+                    _ = editor.append_history(file);
+                }
                 addressee.obey(line.into_bytes());
             }
             Err(ReadlineError::Interrupted) => return addressee.interrupt(),
-            // Ctrl-D, or a key that is no UTF-8. A terminal that has hung up is one no longer.
+            // Ctrl-D, or a key that is no UTF-8. A terminal that has hung up fails this test.
             Err(ReadlineError::Eof) if std::io::stdin().is_terminal() => {}
             Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {}
             Err(_) => return,
@@ -183,13 +211,7 @@ fn edit<A: Addressee>(
     }
 }
 
-impl Attachment for Prompt {
-    fn output(&mut self, _: &Server, text: &[u8]) {
-        self.show(text);
-    }
-}
-
-impl Drop for Prompt {
+impl Drop for AbovePrompt {
     fn drop(&mut self) {
         write_out(&[self.draft.lock().erase_and_redraw().0.as_bytes(), &self.unfinished].concat());
     }

@@ -5,6 +5,9 @@ use std::mem::MaybeUninit;
 
 use libc::{STDIN_FILENO, STDOUT_FILENO};
 
+/// The terminals on which rustyline edits nothing.
+const INCAPABLE: [&str; 3] = ["dumb", "cons25", "emacs"];
+
 /// The terminal's modes, which are put back on a drop. The editor cannot: it is still waiting for a key.
 pub struct SavedModes(libc::termios);
 
@@ -12,7 +15,8 @@ impl SavedModes {
     /// `None` in a background job, which changing them would stop, and on a terminal that cannot move its cursor.
     pub fn of_foreground_terminal() -> Option<Self> {
         let mut modes = MaybeUninit::uninit();
-        let is_capable = std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+        let is_capable =
+            std::env::var_os("TERM").is_some_and(|name| !INCAPABLE.iter().any(|it| name.eq_ignore_ascii_case(it)));
         // SAFETY: the only pointer is to room for a `termios`, which is read only once `tcgetattr` has filled it.
         unsafe {
             let is_ours = is_capable && libc::tcgetpgrp(STDIN_FILENO) == libc::getpgrp();

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 
+use fragbox_native::log::{self, Level, Source};
+
 use super::Match;
-use crate::terminal::show;
 
 /// How many tasks may wait for a match.
 const BACKLOG: usize = 64;
@@ -28,6 +29,7 @@ pub struct Control {
     bell: Arc<Bell>,
 }
 
+/// Wakes the match.
 struct Bell {
     /// A byte here ends the match's wait.
     pipe: PipeWriter,
@@ -45,15 +47,21 @@ pub struct Inbox {
 impl Control {
     /// Runs a task on the match's thread, between frames. It waits for room in the queue. False if the match has ended.
     pub fn run(&self, task: impl FnOnce(&mut Match) + Send + 'static) -> bool {
-        self.tasks.send(Box::new(task)).map(|()| self.ring()).is_ok()
+        let is_queued = self.tasks.send(Box::new(task)).is_ok();
+        if is_queued {
+            self.ring();
+        }
+        is_queued
     }
 
     /// The same, without waiting.
     pub fn try_run(&self, task: impl FnOnce(&mut Match) + Send + 'static) -> Result<(), Unreachable> {
-        self.tasks.try_send(Box::new(task)).map(|()| self.ring()).map_err(|error| match error {
+        self.tasks.try_send(Box::new(task)).map_err(|error| match error {
             TrySendError::Full(_) => Unreachable::Busy,
             TrySendError::Disconnected(_) => Unreachable::Ended,
-        })
+        })?;
+        self.ring();
+        Ok(())
     }
 
     /// Gives the console a line from the operator.
@@ -61,11 +69,11 @@ impl Control {
         self.run(move |running| running.server.handle_console(running.now(), &line))
     }
 
-    /// Adds a line to the match's output, or to the terminal's if the match cannot take it now.
-    pub fn say(&self, line: String) {
+    /// Adds a line to the match's output, or to the process's log if the match cannot take it now.
+    pub fn report(&self, level: Level, source: Source, line: String) {
         let copy = line.clone();
-        if self.try_run(move |running| running.server.say(copy)).is_err() {
-            show(format!("{line}\n").as_bytes());
+        if self.try_run(move |running| running.server.report(level, source, copy)).is_err() {
+            log::line(level, source, line);
         }
     }
 

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use fragbox_native::log::{Level, Printed, Source};
+use fragbox_native::terminal::printable;
 use fragbox_protocol::text::number;
 use fragbox_server::Server;
 
 use super::{Attachment, Control};
-use crate::terminal::printable;
 
 const NAME: &[u8] = b"qconsole.log";
 /// From this value of `logfile` on, an earlier run's text is kept.
@@ -25,7 +26,9 @@ pub struct LogFile {
 }
 
 fn open(path: &Path, keeps_text: bool) -> io::Result<File> {
-    path.parent().map(fs::create_dir_all).transpose()?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     // It may show passwords. If it is a named pipe, the match must not wait for a reader.
     let mut file = File::options().append(true).create(true).mode(0o640).custom_flags(libc::O_NONBLOCK).open(path)?;
     if !keeps_text && file.metadata()?.is_file() {
@@ -66,17 +69,23 @@ fn is_at(file: &File, path: &Path) -> bool {
 }
 
 impl Attachment for LogFile {
-    fn output(&mut self, server: &Server, text: &[u8]) {
+    fn output(&mut self, server: &Server, printed: &Printed) {
         let mode = number(server.cvar("logfile"));
-        let Some(Ok(path)) = (mode > 0).then(|| server.home_file(NAME)) else { return };
+        if mode <= 0 {
+            return;
+        }
+        let Ok(path) = server.home_file(NAME) else { return };
         let cap = match number(server.cvar("sv_logQuota")) {
             quota @ 1.. => MAX_BYTES.min(((quota as u64) << 20) / 2),
             _ => MAX_BYTES,
         };
-        let outcome = self.write(&path, mode >= APPENDING, cap, text);
-        if let (false, Err(error)) = (self.has_failed, &outcome) {
+        let outcome = self.write(&path, mode >= APPENDING, cap, &printed.text);
+        if let Err(error) = outcome
+            && !self.has_failed
+        {
             self.has_failed = true;
-            self.control.say(format!("warning: can't write {}: {error}; the match goes on without it", path.display()));
+            let warning = format!("warning: can't write {}: {error}; the match goes on without it", path.display());
+            self.control.report(Level::Warning, Source::Files, warning);
         }
     }
 }

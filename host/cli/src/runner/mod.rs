@@ -3,7 +3,6 @@
 //! It starts no thread until there is work for one.
 
 mod control;
-mod lines;
 mod log_file;
 mod network;
 mod pipe_file;
@@ -14,21 +13,21 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 pub use control::{Control, Inbox, Unreachable};
-use fragbox_server::{CompileJob, Config, Event, Server};
-pub use lines::Lines;
+use fragbox_server::{CompileJob, Config, Event, Printed, Server};
 
 use crate::recorder::Recorder;
 use crate::sockets::Sockets;
 
-/// Requests can do all of a dozing server's work for it. Its attachments still get a turn this often.
+/// Answering requests can keep an idle server up to date, so that it never asks for a turn. Its attachments still get
+/// one this often.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// Something that follows a match, on the match's own thread. So none of these may block.
 pub trait Attachment {
     /// Console text, which may hold any bytes and need not end a line.
-    fn output(&mut self, _server: &Server, _text: &[u8]) {}
+    fn output(&mut self, _server: &Server, _printed: &Printed) {}
 
     /// The command line has run, and the match is staying up. An error ends it.
     fn started(&mut self, _running: &mut Match) -> Result<()> {
@@ -65,7 +64,7 @@ pub struct Match {
 impl Match {
     /// Reads the settings and opens the sockets. No map is loaded until [`Match::run`].
     pub fn new(config: Config, inbox: Inbox, journal: Option<&Path>) -> Result<Self> {
-        let mut server = Server::new(Config { record: journal.is_some(), ..config }).map_err(|cause| anyhow!(cause))?;
+        let mut server = Server::new(Config { record: journal.is_some(), ..config })?;
         let sockets = Sockets::bind(&mut server)?;
         let log_file = log_file::LogFile::new(inbox.control());
         Ok(Self {
@@ -101,13 +100,14 @@ impl Match {
     /// Plays until the match ends. It is an error if it could not start.
     pub fn run(mut self) -> Result<()> {
         self.take_turn(self.now(), self.now())?;
-        let mut was_dozing = false;
+        let mut was_idle = false;
         while !self.has_ended {
             let mut due = self.server.poll_timeout();
-            // A game that ends a doze leaves the rest of its tics owing, and nobody has missed them.
-            if std::mem::replace(&mut was_dozing, self.server.is_dozing()) {
+            // A server that stops being idle still owes the tics that it had put off. They do not count as late.
+            if was_idle {
                 due = due.max(self.now());
             }
+            was_idle = self.server.is_idle();
             let rung = self.sockets.wait(self.inbox.bell(), self.began + due);
             let woken = self.now();
             // Input that has arrived belongs to the tic that is ending.
@@ -115,9 +115,10 @@ impl Match {
             if rung {
                 self.run_tasks();
             }
-            match self.server.poll_timeout().min(self.turned_at + LONGEST_GAP) <= self.now() {
-                true => self.take_turn(due, woken)?,
-                false => self.flush()?,
+            if self.server.poll_timeout().min(self.turned_at + LONGEST_GAP) <= self.now() {
+                self.take_turn(due, woken)?;
+            } else {
+                self.flush()?;
             }
         }
         Ok(())
@@ -137,7 +138,9 @@ impl Match {
 
     fn run_tasks(&mut self) {
         let (tasks, quit) = self.inbox.take();
-        tasks.into_iter().for_each(|task| task(self));
+        for task in tasks {
+            task(self);
+        }
         if quit {
             self.server.quit("Server quit");
         }
@@ -148,7 +151,11 @@ impl Match {
         self.sockets.send(&mut self.server);
         while let Some(event) = self.server.poll_event() {
             match event {
-                Event::Output(text) => self.attachments.iter_mut().for_each(|it| it.output(&self.server, &text)),
+                Event::Output(printed) => {
+                    for attachment in &mut self.attachments {
+                        attachment.output(&self.server, &printed);
+                    }
+                }
                 Event::Compile(job) => match &mut self.compiling {
                     Some(waiting) => waiting.push_back(job),
                     None => self.compile(job, VecDeque::new()),
@@ -161,7 +168,7 @@ impl Match {
                 Event::Started => self.tell_attachments(|attachment, running| attachment.started(running))?,
                 Event::Exit(outcome) => {
                     self.has_ended = true;
-                    outcome.map_err(|cause| anyhow!(cause))?;
+                    outcome?;
                 }
             }
         }
@@ -201,7 +208,7 @@ impl Attachment for WatchModule {
         let file = running.server.module_file();
         let file = file.context("--watch needs a module in a file of its own: name one with --game")?;
         let control = running.control();
-        crate::watch_file(&file, move || control.run(|running| running.server.handle_module_change()))?;
+        fragbox_native::watch_file(&file, move || control.run(|running| running.server.handle_module_change()))?;
         running.server.say(format_args!("Watching {}", file.display()));
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::net::ToSocketAddrs;
 use std::thread;
 
 use anyhow::Result;
+use fragbox_server::{Level, Source};
 
 use super::Match;
 use crate::sockets::Sockets;
@@ -13,7 +14,7 @@ impl Match {
     pub(super) fn look_up(&self, host: String) {
         let control = self.control();
         thread::spawn(move || {
-            let found = (host.as_str(), 0).to_socket_addrs().map_err(|error| error.to_string());
+            let found = (host.as_str(), 0).to_socket_addrs();
             let found = found.map(|all| all.map(|address| address.ip()).collect());
             control.run(move |running| running.server.handle_look_up(&host, found))
         });
@@ -23,8 +24,10 @@ impl Match {
     pub(super) fn rebind(&mut self, before: &[(String, String)]) -> Result<()> {
         self.sockets = Sockets::default();
         self.sockets = Sockets::bind(&mut self.server).or_else(|error| {
-            self.server.say(format_args!("net_restart: {error:#}; nothing changes"));
-            before.iter().for_each(|(name, value)| self.server.publish(name, value));
+            self.server.report(Level::Error, Source::Network, format_args!("net_restart: {error:#}; nothing changes"));
+            for (name, value) in before {
+                self.server.publish(name, value);
+            }
             Sockets::bind(&mut self.server)
         })?;
         Ok(())

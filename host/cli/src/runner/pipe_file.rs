@@ -8,10 +8,11 @@ use std::sync::Arc;
 use std::thread;
 
 use bstr::BString;
+use fragbox_server::{Level, Source};
 use rustix::fs::{CWD, FileType, Mode, mknodat};
 
 use super::{Attachment, Control, Match, Turn};
-use crate::terminal::type_lines;
+use crate::console::type_lines;
 
 /// Keeps the pipe where the cvars say.
 #[derive(Default)]
@@ -31,7 +32,9 @@ struct Pipe {
 
 impl Pipe {
     fn open(path: PathBuf, control: Control) -> io::Result<Self> {
-        path.parent().map(fs::create_dir_all).transpose()?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let is_ours = !path.exists();
         if is_ours {
             mknodat(CWD, &path, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
@@ -69,13 +72,15 @@ impl Attachment for PipeFile {
         if settings == self.settings {
             return;
         }
-        (self.settings, self.pipe) = (settings.map(BString::from), None);
+        self.settings = settings.map(BString::from);
+        self.pipe = None;
         if !name.is_empty() {
-            let open = |path| Pipe::open(path, running.control()).map_err(|error| error.to_string());
-            match running.server.home_file(name).and_then(open) {
+            let open = || anyhow::Ok(Pipe::open(running.server.home_file(name)?, running.control())?);
+            match open() {
                 Ok(pipe) => self.pipe = Some(pipe),
                 Err(cause) => {
-                    running.server.say(format_args!("warning: com_pipefile {} is not used: {cause}", self.settings[0]))
+                    let warning = format!("warning: com_pipefile {} is not used: {cause}", self.settings[0]);
+                    running.server.report(Level::Warning, Source::Files, warning);
                 }
             }
         }

@@ -5,11 +5,12 @@ mod system;
 
 use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::os::fd::BorrowedFd;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use anyhow::{Context, Result, bail};
 use fragbox_protocol::DEFAULT_PORT;
-use fragbox_server::Server;
+use fragbox_server::{Level, Server, Source};
 use port::{Port, ROOM_BYTES};
 use rustix::event::{PollFd, PollFlags, poll};
 
@@ -26,15 +27,34 @@ fn listen(address: SocketAddr) -> Result<Port> {
     Port::open(address).with_context(|| format!("can't listen on {address} (net_ip and net_port choose where)"))
 }
 
+/// A compiler's process holds copies of this process's sockets for a moment as it starts. So a port that one match has
+/// just given up may still be in use when the next one wants it.
+fn listen_once_free(address: SocketAddr) -> Result<Port> {
+    const PATIENCE: Duration = Duration::from_secs(3);
+    const RETRY_PERIOD: Duration = Duration::from_millis(20);
+    let is_in_use = |error: &anyhow::Error| error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::AddrInUse);
+    let start = Instant::now();
+    loop {
+        match listen(address) {
+            Err(error) if is_in_use(&error) && start.elapsed() < PATIENCE => thread::sleep(RETRY_PERIOD),
+            outcome => return outcome,
+        }
+    }
+}
+
 /// Servers that are all left on the usual port take the next nine, where a client's LAN search looks first.
 /// Any other port was chosen for a firewall or a monitor, and is kept to.
 fn listen_at_or_after(mut address: SocketAddr) -> Result<Port> {
     let first = listen(address);
-    let spare = (address.port() == DEFAULT_PORT).then_some(DEFAULT_PORT + 1..DEFAULT_PORT + 10).into_iter().flatten();
-    spare.fold(first, |found, port| {
-        address.set_port(port);
-        found.or_else(|error| listen(address).map_err(|_| error))
-    })
+    if first.is_err() && address.port() == DEFAULT_PORT {
+        for port in DEFAULT_PORT + 1..DEFAULT_PORT + 10 {
+            address.set_port(port);
+            if let Ok(spare) = listen(address) {
+                return Ok(spare);
+            }
+        }
+    }
+    first
 }
 
 fn resolve(server: &Server, host: &str, port: u16, v6: bool) -> Result<SocketAddr> {
@@ -55,7 +75,7 @@ impl Sockets {
     pub fn bind(server: &mut Server) -> Result<Self> {
         let enabled = fragbox_protocol::text::number(server.cvar("net_enabled"));
         // The next port may be meant for another match.
-        let open = if server.is_confined() { listen } else { listen_at_or_after };
+        let open = if server.is_confined() { listen_once_free } else { listen_at_or_after };
         let mut sockets = Self { room: vec![0; ROOM_BYTES], ..Self::default() };
         let mut beside = SocketAddr::from(([0; 4], port(server, "net_port", DEFAULT_PORT)?));
         if enabled & 1 != 0 {
@@ -71,10 +91,12 @@ impl Sockets {
             match listen((host, port6).into()) {
                 Ok(socket) => sockets.v6 = Some(socket),
                 Err(error) if sockets.v4.is_none() => bail!(error),
-                Err(error) => server.say(format_args!("No IPv6: {error:#}")),
+                Err(error) => server.report(Level::Warning, Source::Network, format_args!("No IPv6: {error:#}")),
             }
         }
-        sockets.addresses().for_each(|address| server.say(format_args!("Listening on {address}")));
+        for address in sockets.addresses() {
+            server.report(Level::Info, Source::Network, format_args!("Listening on {address}"));
+        }
         Ok(sockets)
     }
 

@@ -20,7 +20,7 @@ const BYTES_A_DATAGRAM: usize = 2304;
 /// A longer datagram is cut short, and then makes no sense to the server.
 const LONGEST_REQUEST: usize = 16384;
 const LONGEST_PLAYER_PACKET: usize = 2048;
-/// How many requests are read before the clock gets a look in.
+/// How many requests are read before a tic that is due gets to run.
 const MOST_REQUESTS: usize = 256;
 /// What [`Port::receive`] needs to work in.
 pub const ROOM_BYTES: usize = 4 * LONGEST_REQUEST;
@@ -65,7 +65,8 @@ impl Players {
     }
 
     fn receive(&mut self, room: &mut [u8], deliver: &mut impl FnMut(Instant, SocketAddr, &[u8])) {
-        let (now, wall_clock) = (Instant::now(), SystemTime::now());
+        let now = Instant::now();
+        let wall_clock = SystemTime::now();
         let mut count = 0;
         while system::read_batch(&self.socket, room, LONGEST_PLAYER_PACKET, |Datagram { from, bytes, arrived }| {
             // Pings are counted to a packet's arrival, and not to the tic at which it is read.

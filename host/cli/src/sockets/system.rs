@@ -73,9 +73,12 @@ pub fn read_batch(socket: &Socket, room: &mut [u8], longest: usize, mut each: im
     let parts = room.chunks_exact_mut(longest).zip(&mut places).zip(&mut senders).zip(&mut stamps);
     for (libc::mmsghdr { msg_hdr: header, .. }, (((bytes, place), sender), stamp)) in headers.iter_mut().zip(parts) {
         *place = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
-        (header.msg_iov, header.msg_iovlen) = (place, 1);
-        (header.msg_namelen, header.msg_name) = (sender.size_of(), ptr::from_mut(sender).cast());
-        (header.msg_controllen, header.msg_control) = (size_of::<Stamp>() as _, ptr::from_mut(stamp).cast());
+        header.msg_iov = place;
+        header.msg_iovlen = 1;
+        header.msg_namelen = sender.size_of();
+        header.msg_name = ptr::from_mut(sender).cast();
+        header.msg_controllen = size_of::<Stamp>() as _;
+        header.msg_control = ptr::from_mut(stamp).cast();
     }
     // SAFETY: each of the first `count` headers points at buffers of the lengths that it states, which outlive the call.
     let read = unsafe {

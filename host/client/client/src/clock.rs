@@ -13,7 +13,9 @@ pub(crate) struct ServerClock {
     offset: i32,
     /// The newest snapshot's time, once there is one.
     newest: Option<i32>,
+    /// Whether a snapshot has come since the offset was last adjusted.
     is_fresh: bool,
+    /// Whether the time has since caught up with the newest snapshot, so that the cgame has had to guess.
     ran_out: bool,
     shown: i32,
 }
@@ -25,15 +27,20 @@ fn milliseconds(time: Duration) -> i32 {
 impl ServerClock {
     pub fn note_snapshot(&mut self, now: Duration, time: i32) {
         if self.newest.replace(time).is_none() {
-            (self.offset, self.shown) = (time.wrapping_sub(milliseconds(now)), time);
+            self.offset = time.wrapping_sub(milliseconds(now));
+            self.shown = time;
         }
         self.is_fresh = true;
     }
 
     /// Creeps forward while snapshots come in time, and falls back twice as fast when they do not. Of snapshots that
     /// came together only the last says anything about the delay.
+    #[doc(alias = "CL_AdjustTimeDelta")]
     pub fn adjust(&mut self, now: Duration) {
-        let (Some(newest), true) = (self.newest, std::mem::take(&mut self.is_fresh)) else { return };
+        if !std::mem::take(&mut self.is_fresh) {
+            return;
+        }
+        let Some(newest) = self.newest else { return };
         let error = newest.wrapping_sub(milliseconds(now)).wrapping_sub(self.offset);
         let step = match error.saturating_abs() {
             JUMP.. => {
@@ -44,10 +51,12 @@ impl ServerClock {
             _ if self.ran_out => -2,
             _ => 1,
         };
-        (self.offset, self.ran_out) = (self.offset.wrapping_add(step), false);
+        self.offset = self.offset.wrapping_add(step);
+        self.ran_out = false;
     }
 
     /// The time at a tic. Short of a jump it never goes back. `nudge` delays it.
+    #[doc(alias = "CL_SetCGameTime")]
     pub fn advance(&mut self, tic: Duration, nudge: i32) -> i32 {
         let time = milliseconds(tic).wrapping_add(self.offset);
         self.ran_out |= self.newest.is_some_and(|newest| time.wrapping_sub(newest) >= -MARGIN);
@@ -65,7 +74,8 @@ mod tests {
 
     /// For each 8 ms tic of a minute, how far the clock is behind the newest snapshot.
     fn lags(server_time: impl Fn(u64) -> i32) -> Vec<i32> {
-        let (mut clock, mut newest) = (ServerClock::default(), 0);
+        let mut clock = ServerClock::default();
+        let mut newest = 0;
         let tic = |ms: u64| {
             let now = Duration::from_millis(ms);
             if server_time(ms) / 50 * 50 != newest {

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use bstr::{BStr, ByteSlice};
 use fragbox_assets::{GameFile, GamePath, Pak, Roots, SearchPath};
 use fragbox_connection::{Level, PakChecksums};
+use fragbox_hosting::disk::HOST_FOLDER;
 use fragbox_protocol::text;
-use fragbox_sandbox::disk::HOST_FOLDER;
 
 /// The most pk3s that a `cp` command has room for.
 const MAX_CLAIMED: usize = 64;
@@ -56,7 +56,7 @@ fn checksums(list: &BStr) -> Vec<i32> {
 }
 
 /// The files of one level.
-pub(crate) struct Stock {
+pub(crate) struct LevelContent {
     /// All that is installed, and the downloads that the server names.
     pub all: SearchPath,
     /// The part of it that the server allows.
@@ -64,17 +64,18 @@ pub(crate) struct Stock {
     pub missing: Vec<Reference>,
 }
 
-pub(crate) struct Library {
+/// Scans the game folders afresh for each level, since each server may name another mod and other pk3s.
+pub(crate) struct ContentScanner {
     /// The player's own choice of folders.
     roots: Roots,
     /// The last scan, whose indexes the next one reuses.
     scanned: SearchPath,
-    furnish: fn(SearchPath) -> SearchPath,
+    add_stand_ins: fn(SearchPath) -> SearchPath,
 }
 
-impl Library {
-    pub fn new(scanned: SearchPath, furnish: fn(SearchPath) -> SearchPath) -> Self {
-        Self { roots: scanned.roots().clone(), scanned, furnish }
+impl ContentScanner {
+    pub fn new(scanned: SearchPath, add_stand_ins: fn(SearchPath) -> SearchPath) -> Self {
+        Self { roots: scanned.roots().clone(), scanned, add_stand_ins }
     }
 
     pub fn home(&self) -> &Path {
@@ -82,15 +83,16 @@ impl Library {
     }
 
     /// The files with no server in mind.
-    pub fn installed(&self) -> Stock {
-        let all = (self.furnish)(self.scanned.rescan(self.roots.clone()));
-        Stock { allowed: all.clone(), all, missing: Vec::new() }
+    pub fn installed(&self) -> LevelContent {
+        let all = (self.add_stand_ins)(self.scanned.rescan(self.roots.clone()));
+        LevelContent { allowed: all.clone(), all, missing: Vec::new() }
     }
 
     /// `roots` has the server's game folder.
-    pub fn stock(&mut self, roots: Roots, level: &Level) -> Stock {
+    pub fn for_level(&mut self, roots: Roots, level: &Level) -> LevelContent {
         self.scanned = self.scanned.rescan(roots);
-        let (mut all, mut missing) = (self.scanned.clone(), Vec::new());
+        let mut all = self.scanned.clone();
+        let mut missing = Vec::new();
         let named =
             words(level.systeminfo("sv_referencedPakNames")).zip(checksums(level.systeminfo("sv_referencedPaks")));
         for reference in named.filter_map(|(path, checksum)| Reference::new(path, checksum)) {
@@ -103,8 +105,8 @@ impl Library {
             }
         }
         let pure = checksums(level.systeminfo("sv_paks"));
-        let allowed = (self.furnish)(if pure.is_empty() { all.clone() } else { all.restricted_to(&pure) });
-        Stock { all, allowed, missing }
+        let allowed = (self.add_stand_ins)(if pure.is_empty() { all.clone() } else { all.restricted_to(&pure) });
+        LevelContent { all, allowed, missing }
     }
 }
 
@@ -113,6 +115,7 @@ pub(crate) fn find<'a>(content: &'a SearchPath, path: impl AsRef<[u8]>) -> Optio
 }
 
 /// What a pure server wants to hear. It asks after the QVMs, whatever runs in their place.
+#[doc(alias = "CL_SendPureChecksums")]
 pub(crate) fn claim(content: &SearchPath, level: &Level) -> PakChecksums {
     let pure = |pak: &Pak| pak.pure_checksum(level.checksum_feed());
     let holder = |path: &str| GamePath::new(path).ok().and_then(|path| content.pak_with(&path)).map_or(0, pure);

@@ -6,6 +6,9 @@ use fragbox_abi::Vec3;
 use fragbox_abi::cgame::{FontInfo, MarkFragment, Orientation, PolyVert, RefDef, RefEntity};
 use fragbox_assets::SearchPath;
 
+/// Why a screen or a sound card has failed. The client only shows it.
+pub type DeviceError = Box<dyn std::error::Error + Send + Sync>;
+
 /// A light that lasts for one scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
@@ -32,7 +35,7 @@ pub trait Screen {
         Vec::new()
     }
 
-    fn load_world(&mut self, path: &[u8]) -> Result<(), String> {
+    fn load_world(&mut self, path: &[u8]) -> Result<(), DeviceError> {
         Ok(())
     }
     fn register_model(&mut self, path: &[u8]) -> i32 {
@@ -79,12 +82,12 @@ pub trait Screen {
     fn render_scene(&mut self, view: &RefDef) {}
     fn set_colour(&mut self, colour: Option<[f32; 4]>) {}
     fn draw_picture(&mut self, rect: [f32; 4], texture: [f32; 4], shader: i32) {}
-    fn present(&mut self) -> Result<(), String> {
+    fn present(&mut self) -> Result<(), DeviceError> {
         Ok(())
     }
     /// Writes the picture as a PNG.
-    fn save(&mut self, path: &Path) -> Result<(), String> {
-        Err("this screen has no picture".to_owned())
+    fn save(&mut self, path: &Path) -> Result<(), DeviceError> {
+        Err("this screen has no picture".into())
     }
 }
 
@@ -106,10 +109,10 @@ pub trait Voice {
 /// A sound card. Files are WAV or Ogg, and come from strangers.
 pub trait Speakers {
     /// Decodes a sound, and gives its number.
-    fn load(&mut self, file: Vec<u8>) -> Result<usize, String>;
+    fn load(&mut self, file: Vec<u8>) -> Result<usize, DeviceError>;
     /// Forgets them all.
     fn reset(&mut self);
     fn play(&mut self, clip: usize, repeat: bool, mix: Mix) -> Option<Box<dyn Voice>>;
     /// Plays a long file, decoding it on the way.
-    fn stream(&mut self, file: Vec<u8>, repeat: bool, mix: Mix) -> Result<Box<dyn Voice>, String>;
+    fn stream(&mut self, file: Vec<u8>, repeat: bool, mix: Mix) -> Result<Box<dyn Voice>, DeviceError>;
 }

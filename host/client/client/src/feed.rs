@@ -1,4 +1,4 @@
-//! The match as a cgame reads it: numbered snapshots, commands and usercmds, each kept until it has had its turn.
+//! The match as a cgame reads it: numbered snapshots, commands and usercmds, each kept until newer ones push it out.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -48,13 +48,13 @@ fn push_within<T>(queue: &mut VecDeque<T>, limit: usize, item: T) {
 }
 
 /// The item with a number, given that of the last. The error is for one that has yet to come.
-fn numbered<T>(queue: &VecDeque<T>, newest: i32, number: i32) -> Result<Option<&T>, Future> {
-    let age = usize::try_from(i64::from(newest) - i64::from(number)).map_err(|_| Future)?;
+fn numbered<T>(queue: &VecDeque<T>, newest: i32, number: i32) -> Result<Option<&T>, NotYet> {
+    let age = usize::try_from(i64::from(newest) - i64::from(number)).map_err(|_| NotYet)?;
     Ok(queue.iter().rev().nth(age))
 }
 
 /// A number beyond the newest.
-pub(crate) struct Future;
+pub(crate) struct NotYet;
 
 impl Feed {
     pub fn new(level: &Level) -> Self {
@@ -76,13 +76,19 @@ impl Feed {
     }
 
     /// Carries out the engine's part of a command.
-    pub fn fetch_command(&mut self, sequence: i32) -> Result<Option<Words>, Future> {
+    #[doc(alias = "CL_GetServerCommand")]
+    pub fn fetch_command(&mut self, sequence: i32) -> Result<Option<Words>, NotYet> {
         let Some(words) = numbered(&self.commands, self.newest_command, sequence)?.cloned() else { return Ok(None) };
         self.fetched_command = self.fetched_command.max(sequence);
-        if let (true, Some(text)) = (words.word(0) == "cs", self.configstrings.get_mut(words.number(1) as usize)) {
+        if words.word(0) == "cs"
+            && let Some(text) = self.configstrings.get_mut(words.number(1) as usize)
+        {
             *text = words.join(2);
         } else if words.word(0) == "map_restart" {
-            self.usercmds.iter_mut().for_each(|(usercmd, _)| *usercmd = UserCmd::default());
+            // Their times are the old level's, so prediction must not run them again.
+            for (usercmd, _) in &mut self.usercmds {
+                *usercmd = UserCmd::default();
+            }
         }
         Ok(Some(words))
     }
@@ -103,9 +109,10 @@ impl Feed {
         self.snapshots.back().map_or((0, 0), |held| (held.number, held.snapshot.header.server_time))
     }
 
-    pub fn snapshot(&self, number: i32) -> Result<Option<&NumberedSnapshot>, Future> {
+    #[doc(alias = "CL_GetSnapshot")]
+    pub fn snapshot(&self, number: i32) -> Result<Option<&NumberedSnapshot>, NotYet> {
         if number > self.newest_snapshot().0 {
-            return Err(Future);
+            return Err(NotYet);
         }
         Ok(self.snapshots.iter().rfind(|held| held.number == number))
     }
@@ -122,7 +129,8 @@ impl Feed {
     }
 
     /// Those from before the first are empty, since old cgames do not look at the trap's result.
-    pub fn usercmd(&self, number: i32) -> Result<Option<UserCmd>, Future> {
+    #[doc(alias = "CL_GetUserCmd")]
+    pub fn usercmd(&self, number: i32) -> Result<Option<UserCmd>, NotYet> {
         let is_recent = number > self.newest_usercmd - COMMAND_BACKUP;
         let held = numbered(&self.usercmds, self.newest_usercmd, number)?;
         Ok(held.map(|(usercmd, _)| *usercmd).or(is_recent.then(UserCmd::default)))

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
+use fragbox_console::{Level, Source};
 use fragbox_sandbox::Limits;
 
-use crate::{Client, settings};
+use crate::{Client, DeviceError, settings};
 
 /// The most tics that are run to catch up. Beyond it they are stretched, since a cgame predicts only so many.
 const MAX_TICS_AT_ONCE: u32 = 24;
@@ -23,7 +24,7 @@ pub enum Show<'a> {
 
 impl Client {
     pub(crate) fn tic_length(&self) -> Duration {
-        Duration::from_millis(1000 / self.host.cvars.integer("cl_ticRate").clamp(20, 500) as u64)
+        Duration::from_millis(1000 / settings::TIC_RATE.get(&self.host.cvars).clamp(20, 500) as u64)
     }
 
     /// When the last tic was due.
@@ -37,6 +38,7 @@ impl Client {
     }
 
     /// Runs the console and makes a usercmd for each tic that is due. False if none is.
+    #[doc(alias = "CL_Frame")]
     pub fn tick(&mut self, now: Duration) -> bool {
         if now < self.next_tic() {
             return false;
@@ -47,7 +49,7 @@ impl Client {
         let count = due.clamp(1, MAX_TICS_AT_ONCE);
         let length = self.tic_length() * due / count;
         self.adjust_clock();
-        self.cgame.pace.start_turn();
+        self.cgame.time_spent.start_turn();
         for _ in 0..count {
             self.last_tic += length;
             self.host.buffer.pass();
@@ -62,7 +64,7 @@ impl Client {
         }
         self.start_cgame_if_due();
         if new_second {
-            self.host.usage.start_second(&mut self.host.output);
+            self.host.account.usage.start_second(&mut self.host.output);
             self.write_archive();
         }
         true
@@ -75,13 +77,16 @@ impl Client {
         }
         self.host.secrets.mark(&mut self.host.cvars);
         settings::forbid_cheats(&mut self.host.cvars);
-        self.host.limits = Limits::read(&self.host.cvars);
-        self.host.cvars.take_changes().iter().for_each(|cvar| self.archive.note(cvar));
+        self.host.account.limits = Limits::read(&self.host.cvars);
+        for change in self.host.cvars.take_changes() {
+            self.archive.note(&change.after);
+        }
         self.update_userinfo();
     }
 
     /// Draws the state after the last tic. The error is the screen's.
-    pub fn draw(&mut self, show: Show) -> Result<(), String> {
+    #[doc(alias = "SCR_UpdateScreen")]
+    pub fn draw(&mut self, show: Show) -> Result<(), DeviceError> {
         self.host.begin_picture();
         let started = self.host.clock.milliseconds();
         let shows_cgame = self.cgame.is_running() && !self.is_cgame_resting();
@@ -90,16 +95,18 @@ impl Client {
             let spent = self.time_since(started);
             self.count_demo_frame(spent);
         }
-        let volumes = ["s_volume", "s_musicvolume"].map(|name| self.number(name));
+        let volumes = [settings::VOLUME, settings::MUSIC_VOLUME].map(|setting| setting.get(&self.host.cvars));
         self.host.mixer.update(volumes, &self.host.content, &mut self.host.output);
         for warning in self.host.screen.take_warnings() {
-            self.say(format_args!("[skipnotify]warning: {warning}"));
+            self.host.output.report(Level::Warning, Source::Files, format_args!("[skipnotify]warning: {warning}"));
         }
         self.flush_output();
         self.draw_console(!(shows_cgame && self.cgame.is_running()));
         if let Some(path) = self.screenshot.take() {
-            let outcome = self.host.screen.save(&path);
-            self.say(outcome.map_or_else(|error| error, |()| format!("Wrote {}", path.display())));
+            match self.host.screen.save(&path) {
+                Ok(()) => self.host.output.info(Source::Files, format_args!("Wrote {}", path.display())),
+                Err(error) => self.host.output.error(Source::Files, error),
+            }
         }
         let outcome = match show {
             Show::Present => self.host.screen.present(),
@@ -108,7 +115,7 @@ impl Client {
         };
         if shows_cgame {
             let time = self.time_since(started);
-            self.cgame.pace.note_picture(time);
+            self.cgame.time_spent.note_picture(time);
         }
         outcome
     }

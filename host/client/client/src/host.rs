@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use bstr::BString;
 use fragbox_abi::cgame::{Catcher, PolyVert, RefDef};
 use fragbox_assets::SearchPath;
-use fragbox_console::{CommandBuffer, Cvars, Provenance};
+use fragbox_console::{CommandBuffer, Cvars, Output, Provenance, Source};
+use fragbox_hosting::files::{OpenFiles, Reach};
+use fragbox_hosting::handover::Handover;
+use fragbox_hosting::tape::TapeCursor;
+use fragbox_hosting::{Account, Clock, Context, Scope};
 use fragbox_protocol::Words;
-use fragbox_sandbox::budgets::{LOG_LINES_A_SECOND, Resource, Usage};
-use fragbox_sandbox::disk::Disk;
-use fragbox_sandbox::files::OpenFiles;
 use fragbox_sandbox::secrets::Secrets;
-use fragbox_sandbox::{Clock, Limits, Output, Refusal};
 use fragbox_world::{Bounds, Map};
 
 use crate::Screen;
@@ -23,11 +23,11 @@ pub(crate) struct Host {
     pub cvars: Cvars,
     pub buffer: CommandBuffer,
     pub output: Output,
-    pub limits: Limits,
-    pub usage: Usage,
     pub secrets: Secrets,
-    /// Its content is all that is installed, whatever the server allows.
-    pub disk: Disk,
+    /// The cgame's. Its disk has all that is installed, whatever the server allows.
+    pub account: Account,
+    /// It keeps nothing, since a client never runs a call again.
+    pub tape: TapeCursor,
     /// What this level may load.
     pub content: SearchPath,
     pub clock: Box<dyn Clock>,
@@ -38,13 +38,13 @@ pub(crate) struct Host {
     pub feed: Feed,
     /// Reliable commands that have yet to be handed to the connection.
     pub for_server: Vec<BString>,
-    pub held: Held,
+    pub resources: Resources,
     pub call: Call,
 }
 
-/// What the host keeps for a cgame. It outlives a swap.
+/// What a cgame has opened, loaded or registered. It outlives a swap.
 #[derive(Default)]
-pub(crate) struct Held {
+pub(crate) struct Resources {
     pub is_qvm: bool,
     pub files: OpenFiles,
     pub map: Option<Map>,
@@ -73,8 +73,9 @@ pub(crate) enum KnownSize {
 /// What lasts for one outermost call, or is handed to it.
 #[derive(Default)]
 pub(crate) struct Call {
-    pub words: Words,
-    pub saved: Vec<u8>,
+    /// The command that `trap_Argv` reads.
+    pub words: Vec<BString>,
+    pub handover: Handover,
     /// How much the present picture holds.
     pub load: usize,
     /// How many milliseconds its scenes have taken the renderer.
@@ -83,27 +84,49 @@ pub(crate) struct Call {
     pub loading_screen: Option<i32>,
 }
 
+impl Call {
+    pub fn set_words(&mut self, words: &Words) {
+        self.words = words.iter().map(BString::from).collect();
+    }
+}
+
+impl fragbox_hosting::Host for Host {
+    fn scope(&mut self) -> Scope<'_> {
+        let reach = Reach::Client { allowed: &self.content };
+        Scope {
+            context: self.account.context(&mut self.cvars, &mut self.output, &self.secrets, reach),
+            files: &mut self.resources.files,
+            room_for_files: usize::MAX,
+            clock: &mut *self.clock,
+            clock_origin: 0,
+            tape: &mut self.tape,
+            words: &self.call.words,
+            handover: &mut self.call.handover,
+        }
+    }
+}
+
 impl Host {
-    /// Logs a refusal.
-    pub fn allowed<T>(&mut self, verdict: Result<T, Refusal>) -> Option<T> {
-        verdict.map_err(|refusal| self.usage.refuse(&refusal, &mut self.output)).ok()
+    /// The cgame's rights and budgets, with the console.
+    pub fn context(&mut self) -> Context<'_> {
+        self.context_and_buffer().0
     }
 
-    /// Whether a module may print so many bytes more in this second.
-    pub fn may_log(&mut self, bytes: usize) -> bool {
-        let limit = self.limits.call_budget.map(|_| LOG_LINES_A_SECOND);
-        self.usage.spend(Resource::LogLines, 1 + bytes as u64 / 128, limit, &mut self.output)
+    pub fn context_and_buffer(&mut self) -> (Context<'_>, &mut CommandBuffer) {
+        let reach = Reach::Client { allowed: &self.content };
+        (self.account.context(&mut self.cvars, &mut self.output, &self.secrets, reach), &mut self.buffer)
     }
 
     /// Queues a line with the player's rights.
     pub fn queue_line(&mut self, line: &[u8]) {
         if let Err(error) = self.buffer.append(&[line, b"\n"].concat(), Provenance::OPERATOR) {
-            self.output.line(error);
+            self.output.error(Source::Console, error);
         }
     }
 
     pub fn begin_picture(&mut self) {
-        (self.call.load, self.call.rendering) = (0, 0);
+        self.call.load = 0;
+        self.call.rendering = 0;
         self.screen.begin_frame(self.clock.milliseconds());
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use fragbox_sandbox::disk::HOST_FOLDER;
-use fragbox_sandbox::setup::replace_file;
+use fragbox_hosting::disk::HOST_FOLDER;
+use fragbox_storage::{Storage, is_absent};
 
 const HEADING: &[u8] = b"fragbox player key 1\n";
 
@@ -14,18 +14,25 @@ pub(crate) struct Identity {
     key: [u8; 32],
 }
 
+/// The key of an earlier run. If there is no file, `fresh` is stored for the next.
+fn stored_key(storage: &dyn Storage, home: &Path, fresh: &[u8; 32]) -> Option<[u8; 32]> {
+    if home.as_os_str().is_empty() {
+        return None;
+    }
+    let path = home.join(HOST_FOLDER).join("player.key");
+    let file = storage.read(&path, HEADING.len() + fresh.len());
+    if file.as_ref().is_err_and(is_absent) {
+        // Without the file the player is a stranger again next time, and nothing worse.
+        _ = storage.replace(&path, &[HEADING, fresh].concat());
+    }
+    file.ok()?.strip_prefix(HEADING)?.try_into().ok()
+}
+
 impl Identity {
-    pub fn new(seed: [u8; 32], home: &Path) -> Self {
+    pub fn new(seed: [u8; 32], storage: &dyn Storage, home: &Path) -> Self {
         let [a, b, c, d, e, f, ..] = blake3::derive_key("fragbox client handshake", &seed);
-        let (fresh, path) =
-            (blake3::derive_key("fragbox player key", &seed), home.join(HOST_FOLDER).join("player.key"));
-        let stored = (!home.as_os_str().is_empty()).then(|| std::fs::read(&path));
-        if stored.as_ref().is_some_and(|file| file.as_ref().is_err_and(|it| it.kind() == std::io::ErrorKind::NotFound))
-        {
-            // Without the file the player is a stranger again next time, and nothing worse.
-            _ = replace_file(&path, &[HEADING, &fresh].concat());
-        }
-        let key = stored.and_then(|file| file.ok()?.strip_prefix(HEADING)?.try_into().ok()).unwrap_or(fresh);
+        let fresh = blake3::derive_key("fragbox player key", &seed);
+        let key = stored_key(storage, home, &fresh).unwrap_or(fresh);
         Self { qport: u16::from_le_bytes([a, b]), nonce: i32::from_le_bytes([c, d, e, f & 0x7F]), key }
     }
 
@@ -41,8 +48,8 @@ mod tests {
 
     #[test]
     fn a_guid_lasts_from_run_to_run_and_differs_from_server_to_server() {
-        let home = tempfile::tempdir().unwrap();
-        let [first, second] = [1, 2].map(|seed| Identity::new([seed; 32], home.path()));
+        let storage = fragbox_storage::InMemory::default();
+        let [first, second] = [1, 2].map(|seed| Identity::new([seed; 32], &storage, Path::new("home")));
         assert_eq!(first.guid("a"), second.guid("a"));
         assert_ne!(first.guid("a"), first.guid("b"));
     }

@@ -12,6 +12,7 @@ mod commands;
 mod console;
 mod content;
 mod devices;
+mod error;
 mod feed;
 mod frame;
 mod host;
@@ -21,22 +22,28 @@ mod link;
 mod mixer;
 mod settings;
 mod startup;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::{BStr, BString};
 pub use cgame::{CompileJob, Compiled};
-pub use devices::{Light, Mix, Screen, Speakers, Voice};
-pub use fragbox_sandbox::{Clock, CountingClock};
+pub use devices::{DeviceError, Light, Mix, Screen, Speakers, Voice};
+pub use error::StartError;
+pub use fragbox_console::{Level, Printed, Source};
+pub use fragbox_hosting::{Choice, Clock, CountingClock, LoadError};
+use fragbox_storage::Storage;
 pub use frame::Show;
 pub use input::Key;
-pub use startup::{CgameChoice, Config, Devices, Setup};
+pub use startup::{Config, Devices, Setup};
 
 /// What a client asks of whoever runs it.
 pub enum Event {
     /// Console text. It may hold any bytes, since servers and modules write into it.
-    Output(BString),
+    Output(Printed),
     /// Open a way to this server, then call [`Client::connect`] or [`Client::fail`].
     Dial(String),
     /// Start a server with these console commands, then do the same.
@@ -59,7 +66,8 @@ pub enum Event {
 pub struct Client {
     host: host::Host,
     cgame: cgame::Cgame,
-    library: content::Library,
+    scanner: content::ContentScanner,
+    storage: Arc<dyn Storage>,
     link: Option<link::Link>,
     /// Whether the server is one that this client started.
     is_local: bool,
@@ -94,7 +102,16 @@ impl Client {
 
     /// Adds text from elsewhere to the console.
     pub fn print(&mut self, text: &[u8]) {
-        self.host.output.write(text);
+        self.host.output.write(Source::Console, text);
+    }
+
+    /// Adds a line from elsewhere, such as a local match, and keeps its level and source.
+    pub fn relay_line(&mut self, level: Level, source: Source, line: &[u8]) {
+        match level {
+            // A module's text, which may hold any bytes, has this level.
+            Level::Info => self.host.output.write(source, &[line, b"\n"].concat()),
+            _ => self.host.output.report(level, source, BStr::new(line)),
+        }
     }
 
     /// Empty if there is no such cvar.
@@ -110,7 +127,7 @@ impl Client {
     /// The window has a new size.
     pub fn resize(&mut self, size: [u32; 2]) {
         self.host.screen.resize(size);
-        self.cgame.resized = self.now;
+        self.cgame.resized_at = self.now;
     }
 
     fn say(&mut self, line: impl std::fmt::Display) {
@@ -118,10 +135,9 @@ impl Client {
     }
 
     fn flush_output(&mut self) {
-        let text = self.host.output.take();
-        if !text.is_empty() {
-            self.console.scrollback.write(&text, self.now);
-            self.events.push_back(Event::Output(text));
+        for printed in self.host.output.take() {
+            self.console.scrollback.write(&printed.text, self.now);
+            self.events.push_back(Event::Output(printed));
         }
     }
 

@@ -6,10 +6,10 @@ use bstr::{BString, ByteSlice};
 use fragbox_abi::cgame::Channel;
 use fragbox_abi::{EntityNum, MAX_ENTITIES, Vec3};
 use fragbox_assets::SearchPath;
-use fragbox_sandbox::Output;
+use fragbox_console::{Level, Output};
 
 use crate::content::find;
-use crate::{Mix, Speakers, Voice};
+use crate::{DeviceError, Mix, Speakers, Voice};
 
 const MAX_SOUNDS: usize = 4096;
 const MAX_SHOTS: usize = 64;
@@ -51,6 +51,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
+    #[doc(alias = "S_SpatializeOrigin")]
     fn mix(&self, source: Source) -> Mix {
         if source.entity == self.listener.entity {
             return Mix { gain: self.volume, pan: 0.0 };
@@ -78,11 +79,16 @@ pub(crate) struct Mixer {
 }
 
 /// Content names a WAV where it ships an Ogg, and the reverse.
-fn read(content: &SearchPath, name: &[u8]) -> Result<Vec<u8>, String> {
+fn read(content: &SearchPath, name: &[u8]) -> Result<Vec<u8>, DeviceError> {
     let stem = name.rsplit_once_str(".").map_or(name, |(stem, _)| stem);
     let names = [name.to_vec(), [stem, b".wav"].concat(), [stem, b".ogg"].concat()];
     let file = names.iter().find_map(|name| find(content, name)).ok_or("it is missing")?;
-    file.read(MAX_FILE_BYTES).map_err(|error| error.cause.to_string())
+    file.read(MAX_FILE_BYTES).map_err(|error| error.cause.into())
+}
+
+fn warn_of_silence(output: &mut Output, kind: &str, name: &BString, why: &DeviceError) {
+    let line = format_args!("[skipnotify]warning: the {kind} {name} stays silent: {why}");
+    output.report(Level::Warning, fragbox_console::Source::Files, line);
 }
 
 impl Mixer {
@@ -104,20 +110,28 @@ impl Mixer {
     /// Ends every sound, and forgets every handle.
     pub fn reset(&mut self) {
         *self = Self::new(self.speakers.take());
-        self.speakers.iter_mut().for_each(|speakers| speakers.reset());
+        if let Some(speakers) = &mut self.speakers {
+            speakers.reset();
+        }
     }
 
+    #[doc(alias = "S_RegisterSound")]
     pub fn register(&mut self, name: &[u8], content: &SearchPath, output: &mut Output) -> i32 {
         let key = BString::from(name[..name.len().min(256)].to_ascii_lowercase());
         if self.handles.contains_key(&key) || self.handles.len() == MAX_SOUNDS {
             return self.handles.get(&key).copied().unwrap_or(0);
         }
         let clip = read(content, &key).and_then(|file| self.speakers.as_mut().map_or(Ok(0), |it| it.load(file)));
-        if let Err(why) = &clip {
-            output.line(format_args!("[skipnotify]warning: the sound {key} stays silent: {why}"));
-        }
-        let handle = if clip.is_ok() { self.clips.len() as i32 + 1 } else { 0 };
-        self.clips.extend(clip);
+        let handle = match clip {
+            Ok(clip) => {
+                self.clips.push(clip);
+                self.clips.len() as i32
+            }
+            Err(why) => {
+                warn_of_silence(output, "sound", &key, &why);
+                0
+            }
+        };
         *self.handles.entry(key).or_insert(handle)
     }
 
@@ -125,6 +139,7 @@ impl Mixer {
         self.speakers.as_mut()?.play(*self.clips.get((sound as usize).wrapping_sub(1))?, repeat, mix)
     }
 
+    #[doc(alias = "S_StartSound")]
     pub fn start(&mut self, sound: i32, source: Source, channel: i32) {
         if channel != Channel::Auto as i32 {
             self.shots.retain(|shot| (shot.source.entity, shot.channel) != (source.entity, channel));
@@ -132,11 +147,13 @@ impl Mixer {
         if self.shots.len() == MAX_SHOTS {
             self.shots.remove(0);
         }
-        let voice = self.play(sound, false, self.stage.mix(source));
-        self.shots.extend(voice.map(|voice| Shot { voice, source, channel }));
+        if let Some(voice) = self.play(sound, false, self.stage.mix(source)) {
+            self.shots.push(Shot { voice, source, channel });
+        }
     }
 
-    /// No tracks end the music.
+    /// The first track plays once, and the second repeats. With two empty names the music stops.
+    #[doc(alias = "S_StartBackgroundTrack")]
     pub fn start_music(&mut self, tracks: [&[u8]; 2]) {
         self.music = None;
         self.playlist =
@@ -145,27 +162,33 @@ impl Mixer {
     }
 
     /// Once a picture.
+    #[doc(alias = "S_Update")]
     pub fn update(&mut self, [volume, music_volume]: [f32; 2], content: &SearchPath, output: &mut Output) {
         self.stage.volume = volume.clamp(0.0, 1.0);
         self.shots.retain_mut(|shot| shot.voice.adjust(self.stage.mix(shot.source)));
         self.update_loops();
         let mix = Mix { gain: music_volume.clamp(0.0, 1.0), pan: 0.0 };
         self.music.take_if(|music| !music.adjust(mix));
-        if let (None, Some(speakers), false) = (&self.music, &mut self.speakers, self.playlist.is_empty()) {
+        if self.music.is_none()
+            && !self.playlist.is_empty()
+            && let Some(speakers) = &mut self.speakers
+        {
             let name = self.playlist.remove(0);
             match read(content, &name).and_then(|file| speakers.stream(file, self.playlist.is_empty(), mix)) {
                 Ok(music) => self.music = Some(music),
-                Err(why) => output.line(format_args!("[skipnotify]warning: the music {name} stays silent: {why}")),
+                Err(why) => warn_of_silence(output, "music", &name, &why),
             }
         }
     }
 
+    #[doc(alias = "S_AddLoopSounds")]
     fn update_loops(&mut self) {
         let mut sums: BTreeMap<i32, Mix> = BTreeMap::new();
         for (&entity, repeated) in &self.loops {
             let Mix { gain, pan } = self.stage.mix(Source { entity, origin: None });
             let sum = sums.entry(repeated.sound).or_default();
-            (sum.gain, sum.pan) = (sum.gain + gain, sum.pan + pan * gain);
+            sum.gain += gain;
+            sum.pan += pan * gain;
         }
         sums.retain(|_, sum| sum.gain > 0.0);
         self.loop_voices.retain(|sound, _| sums.contains_key(sound));
@@ -189,7 +212,7 @@ mod tests {
 
     /// The mix of each voice that has been started.
     #[derive(Clone, Default)]
-    struct Card(Rc<RefCell<Vec<Weak<Cell<Mix>>>>>);
+    struct FakeSpeakers(Rc<RefCell<Vec<Weak<Cell<Mix>>>>>);
 
     impl Voice for Rc<Cell<Mix>> {
         fn adjust(&mut self, mix: Mix) -> bool {
@@ -198,8 +221,8 @@ mod tests {
         }
     }
 
-    impl Speakers for Card {
-        fn load(&mut self, _: Vec<u8>) -> Result<usize, String> {
+    impl Speakers for FakeSpeakers {
+        fn load(&mut self, _: Vec<u8>) -> Result<usize, DeviceError> {
             Ok(0)
         }
 
@@ -211,21 +234,23 @@ mod tests {
             Some(Box::new(voice))
         }
 
-        fn stream(&mut self, _: Vec<u8>, _: bool, _: Mix) -> Result<Box<dyn Voice>, String> {
-            Err("no music".to_owned())
+        fn stream(&mut self, _: Vec<u8>, _: bool, _: Mix) -> Result<Box<dyn Voice>, DeviceError> {
+            Err("no music".into())
         }
     }
 
     /// The gain and pan of what plays after `act`, which is given a sound.
     fn heard(act: impl FnOnce(&mut Mixer, i32)) -> Vec<(f32, f32)> {
-        let (card, mut output) = (Card::default(), Output::default());
+        let speakers = FakeSpeakers::default();
+        let mut output = Output::default();
         let content = SearchPath::default().with_file("a.ogg".parse().unwrap(), *b"ogg");
-        let mut mixer = Mixer::new(Some(Box::new(card.clone())));
+        let mut mixer = Mixer::new(Some(Box::new(speakers.clone())));
         let sound = mixer.register(b"a.wav", &content, &mut output);
         act(&mut mixer, sound);
         mixer.update([1.0; 2], &content, &mut output);
         let rounded = |value: f32| (value * 1000.0).round() / 1000.0;
-        card.0
+        speakers
+            .0
             .borrow()
             .iter()
             .filter_map(Weak::upgrade)
@@ -239,16 +264,22 @@ mod tests {
 
     #[test]
     fn a_sound_fades_with_distance_and_comes_from_its_side() {
-        let mixes =
-            heard(|mixer, sound| [64.0, -705.0, 2048.0].into_iter().for_each(|y| mixer.start(sound, at(1, y), 0)));
+        let mixes = heard(|mixer, sound| {
+            for y in [64.0, -705.0, 2048.0] {
+                mixer.start(sound, at(1, y), 0);
+            }
+        });
         assert_eq!(mixes, [(1.0, -1.0), (0.5, 1.0), (0.0, -1.0)]);
     }
 
     #[test]
     fn a_channel_holds_one_sound_for_each_entity() {
         let sources = [at(1, 64.0), at(1, -64.0), at(2, 64.0)];
-        let mixes =
-            heard(|mixer, sound| sources.into_iter().for_each(|it| mixer.start(sound, it, Channel::Weapon as i32)));
+        let mixes = heard(|mixer, sound| {
+            for source in sources {
+                mixer.start(sound, source, Channel::Weapon as i32);
+            }
+        });
         assert_eq!(mixes, [(1.0, 1.0), (1.0, -1.0)]);
     }
 

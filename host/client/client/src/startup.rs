@@ -8,39 +8,32 @@ use std::time::Duration;
 use bstr::BString;
 use fragbox_abi::cgame::Catcher;
 use fragbox_assets::SearchPath;
-use fragbox_console::Cvars;
-use fragbox_module::{Compiler, Program};
+use fragbox_console::{Cvars, ModuleName, Source};
+use fragbox_hosting::setup::{XdgFolders, default_paths, force_all, roots, split_sets};
+use fragbox_hosting::{Account, BuiltIn, Choice, Clock, CountingClock, Finder, ModuleKind};
+use fragbox_module::{Compiler, ModuleHash};
 use fragbox_protocol::Words;
-use fragbox_sandbox::disk::Disk;
-use fragbox_sandbox::setup::{XdgFolders, default_paths, engine_cvars, force_all, roots, split_sets};
-use fragbox_sandbox::{Clock, CountingClock, Limits};
+use fragbox_sandbox::{Limits, Rights};
+use fragbox_storage::{FileSystem, Storage};
 
 use crate::cgame::Cgame;
-use crate::content::Library;
+use crate::content::ContentScanner;
 use crate::host::Host;
 use crate::identity::Identity;
 use crate::mixer::Mixer;
-use crate::settings::ENGINE_CVARS;
-use crate::{Client, Screen, Speakers};
+use crate::{Client, Screen, Speakers, StartError, settings};
 
-/// Which cgame runs.
-#[derive(Clone)]
-pub enum CgameChoice {
-    /// The server's, or else the built-in one.
-    Search,
-    /// A path on disk or in the search path.
-    Named(PathBuf),
-    /// One that is ready to run.
-    Program(Arc<dyn Program>),
-}
+/// The name by which `swap` knows the cgame inside the program.
+const BUILT_IN_NAME: &str = "baseq3";
 
 /// All that a client starts from. The default has no cgame, no files and no folder to write in.
 pub struct Config {
     /// Console commands. Each `set` also runs ahead of the start-up files.
     pub commands: Vec<BString>,
-    pub cgame: CgameChoice,
+    pub cgame: Choice,
+    /// The cgame that runs when a server has none to offer.
     pub built_in: &'static [u8],
-    /// It must take cgames. Without one, only [`CgameChoice::Program`] can run.
+    /// It must take cgames. Without one, only [`Choice::Program`] can run.
     pub compiler: Option<Arc<dyn Compiler>>,
     /// Its files in memory stand behind all that is found on disk.
     pub content: SearchPath,
@@ -52,6 +45,8 @@ pub struct Config {
     pub user_home: Option<PathBuf>,
     /// Where current ioquake3 may have put the home instead.
     pub xdg: XdgFolders,
+    /// For the configuration, the player's key, demos, downloads and cgames on disk.
+    pub storage: Arc<dyn Storage>,
     pub clock: Box<dyn Clock>,
     /// It must be secret on a real network.
     pub seed: [u8; 32],
@@ -61,7 +56,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             commands: Vec::new(),
-            cgame: CgameChoice::Search,
+            cgame: Choice::Search,
             built_in: &[],
             compiler: None,
             content: SearchPath::default(),
@@ -69,6 +64,7 @@ impl Default for Config {
             base_path: PathBuf::new(),
             user_home: None,
             xdg: XdgFolders::default(),
+            storage: Arc::new(FileSystem),
             clock: Box::new(CountingClock::default()),
             seed: [0; 32],
         }
@@ -99,24 +95,25 @@ impl Screen for NoScreen {
 
 impl Setup {
     /// Runs the saved configuration and `autoexec.cfg`.
-    pub fn new(config: Config) -> Result<Self, String> {
+    pub fn new(config: Config) -> Result<Self, StartError> {
         let (sets, commands) = split_sets(&config.commands);
-        let mut cvars = engine_cvars(ENGINE_CVARS);
+        let mut cvars = settings::engine_cvars();
         force_all(&mut cvars, &sets)?;
-        let home_note = default_paths(&mut cvars, &config.base_path, config.user_home.as_deref(), &config.xdg);
-        let library = Library::new(config.content.rescan(roots(&cvars)?), config.furnish);
-        let mut client = Client::new(cvars, library, config);
-        for skipped in client.host.disk.content.skipped() {
-            client.host.output.line(skipped);
+        let home_note =
+            default_paths(&mut cvars, &*config.storage, &config.base_path, config.user_home.as_deref(), &config.xdg);
+        let scanner = ContentScanner::new(config.content.rescan(roots(&cvars)?), config.furnish);
+        let mut client = Client::new(cvars, scanner, config);
+        for skipped in client.host.account.disk.content.skipped() {
+            client.host.output.report(crate::Level::Warning, Source::Files, skipped);
         }
         if let Some(note) = home_note {
-            client.say(format_args!("note: {note}"));
+            client.host.output.note_once(Source::Files, note);
         }
-        match client.archive.open(&client.host.disk.content.roots().home) {
+        match client.archive.open(&*client.storage, &client.host.account.disk.content.roots().home) {
             Ok(text) => client.handle_console(&text),
-            Err(warning) => client.say(format_args!("warning: {warning}")),
+            Err(warning) => client.host.output.warn(Source::Files, warning),
         }
-        if client.host.disk.content.find(&"autoexec.cfg".parse().expect("it is a path")).is_some() {
+        if client.host.account.disk.content.find(&"autoexec.cfg".parse().expect("it is a path")).is_some() {
             client.handle_console(b"execq autoexec.cfg");
         }
         client.run_commands();
@@ -139,9 +136,12 @@ impl Setup {
         let at_once = self.commands.iter().position(is_destination).map_or(self.commands.len(), |at| at + 1);
         let client = &mut self.client;
         client.after_entering = self.commands.drain(at_once..).map(|words| words.line().into()).collect();
-        self.commands.iter().for_each(|words| client.handle_console(words.line()));
-        (client.host.screen, client.host.mixer) = (devices.screen, Mixer::new(devices.speakers));
-        client.use_content(client.library.installed());
+        for words in &self.commands {
+            client.handle_console(words.line());
+        }
+        client.host.screen = devices.screen;
+        client.host.mixer = Mixer::new(devices.speakers);
+        client.use_content(client.scanner.installed());
         self.client
     }
 }
@@ -151,16 +151,15 @@ fn is_destination(command: &Words) -> bool {
 }
 
 impl Client {
-    fn new(cvars: Cvars, library: Library, config: Config) -> Self {
-        let content = library.installed().all;
+    fn new(cvars: Cvars, scanner: ContentScanner, config: Config) -> Self {
+        let content = scanner.installed().all;
         let host = Host {
-            limits: Limits::read(&cvars),
+            account: Account::new(Rights::usual(ModuleName::CGAME), Limits::read(&cvars), Arc::new(content.clone())),
             cvars,
             buffer: Default::default(),
             output: Default::default(),
-            usage: Default::default(),
+            tape: Default::default(),
             secrets: Default::default(),
-            disk: Disk::new(Arc::new(content.clone())),
             content,
             clock: config.clock,
             screen: Box::new(NoScreen),
@@ -169,14 +168,23 @@ impl Client {
             catcher: Catcher::empty(),
             feed: Default::default(),
             for_server: Vec::new(),
-            held: Default::default(),
+            resources: Default::default(),
             call: Default::default(),
+        };
+        let built_in = BuiltIn { name: BUILT_IN_NAME, source: config.built_in, hash: ModuleHash::of(config.built_in) };
+        let finder = Finder {
+            kind: ModuleKind::Cgame,
+            built_ins: vec![built_in],
+            folder: None,
+            compiler: config.compiler,
+            storage: config.storage.clone(),
         };
         Self {
             host,
-            cgame: Cgame::new(config.cgame, config.built_in, config.compiler),
-            identity: Identity::new(config.seed, library.home()),
-            library,
+            cgame: Cgame::new(config.cgame, finder),
+            identity: Identity::new(config.seed, &*config.storage, scanner.home()),
+            storage: config.storage,
+            scanner,
             link: None,
             is_local: false,
             console: Default::default(),

@@ -52,7 +52,8 @@ impl Config {
         let mut userinfo =
             Info::parse(br"\rate\25000\snaps\20\model\sarge\headmodel\sarge\handicap\100\cg_predictItems\1");
         userinfo.set("name", name)?;
-        let (packet_interval, timeout) = (Duration::from_millis(33), Duration::from_secs(200));
+        let packet_interval = Duration::from_millis(33);
+        let timeout = Duration::from_secs(200);
         Ok(Self { dialect, userinfo, qport, nonce: 1, packet_interval, timeout })
     }
 }

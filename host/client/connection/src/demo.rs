@@ -79,6 +79,7 @@ impl Playback {
     }
 
     /// The next thing that the server said; `None` at the end. A file that stops short just ends.
+    #[doc(alias = "CL_ReadDemoMessage")]
     pub fn next_event(&mut self) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
             let Some((message, payload)) = record_at(&self.file, self.read)? else { break };

@@ -39,14 +39,14 @@ pub(crate) struct Established {
 }
 
 /// What the message with this number may be coded against.
-struct Known<'a> {
+struct DeltaBases<'a> {
     level: Option<&'a Level>,
     message: i32,
     no_baselines: Baselines,
     next_block: Option<u32>,
 }
 
-impl History for Known<'_> {
+impl History for DeltaBases<'_> {
     fn baselines(&self) -> &Baselines {
         self.level.map_or(&self.no_baselines, Level::baselines)
     }
@@ -112,6 +112,7 @@ impl Established {
         Ok(())
     }
 
+    #[doc(alias = "CL_ParseServerMessage")]
     fn read_message(
         &mut self,
         now: Duration,
@@ -121,9 +122,10 @@ impl Established {
     ) -> Result<(), Error> {
         let mut has_gamestate = false;
         loop {
-            let (level, next_block) = (self.level(), self.next_block);
-            let known = Known { level, message, no_baselines: Baselines::default(), next_block };
-            let Some(op) = reader.next_op(&known)? else { return Ok(()) };
+            let level = self.level();
+            let next_block = self.next_block;
+            let bases = DeltaBases { level, message, no_baselines: Baselines::default(), next_block };
+            let Some(op) = reader.next_op(&bases)? else { return Ok(()) };
             match op {
                 ServerOp::Command(number, text) => {
                     self.store_command(number, &text)?;
@@ -165,6 +167,7 @@ impl Established {
         Ok(())
     }
 
+    #[doc(alias = "CL_ParseCommandString")]
     fn store_command(&mut self, number: i32, text: &[u8]) -> Result<(), Error> {
         let expected = self.received.newest().wrapping_add(1);
         if number > expected {
@@ -185,6 +188,7 @@ impl Established {
         Ok(())
     }
 
+    #[doc(alias = "CL_ParseSnapshot")]
     fn handle_snapshot(
         &mut self,
         now: Duration,
@@ -221,6 +225,7 @@ impl Established {
         self.queue_command(&command)
     }
 
+    #[doc(alias = "CL_AddReliableCommand")]
     pub fn queue_command(&mut self, text: &[u8]) -> Result<(), Error> {
         // One place stays taken, by the acknowledged command that the server scrambles with.
         if self.sent.newest() - self.acknowledged >= COMMAND_WINDOW as i32 - 1 {
@@ -239,9 +244,12 @@ impl Established {
     /// Nothing waits for an answer, so it is said three times.
     pub fn say_goodbye(&mut self) {
         self.sent.push(b"disconnect");
-        (0..3).for_each(|_| self.send_message());
+        for _ in 0..3 {
+            self.send_message();
+        }
     }
 
+    #[doc(alias = "CL_WritePacket")]
     pub fn send_message(&mut self) {
         let header = ClientHeader {
             server_id: self.level().map_or(0, Level::server_id),

@@ -20,6 +20,7 @@ pub(crate) enum Step {
 
 impl Handshake {
     /// The datagram to repeat until it is answered.
+    #[doc(alias = "CL_CheckForResend")]
     pub fn request(&self, config: &Config) -> Result<Vec<u8>, InfoError> {
         let Some((challenge, dialect)) = self.offer else {
             return Ok(match config.dialect {
@@ -34,6 +35,7 @@ impl Handshake {
         Ok(oob::connect(userinfo))
     }
 
+    #[doc(alias = "CL_ConnectionlessPacket")]
     pub fn handle_reply(&mut self, config: &Config, reply: &Words) -> Step {
         let is = |verb: &str| reply.word(0).eq_ignore_ascii_case(verb.as_bytes());
         match self.offer {

@@ -108,6 +108,7 @@ impl Level {
         }
     }
 
+    #[doc(alias = "CL_ConfigstringModified")]
     pub(crate) fn set_configstring(&mut self, index: usize, text: BString) -> Result<(), Error> {
         self.gamestate.configstrings[index] = text;
         self.configstrings_changed()

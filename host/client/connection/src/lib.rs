@@ -122,7 +122,8 @@ impl Connection {
             (Some(words), Link::Handshake(handshake)) => {
                 let step = handshake.handle_reply(&self.config, &words);
                 if step != handshake::Step::Ignored {
-                    (self.last_heard, self.next_send) = (now, now);
+                    self.last_heard = now;
+                    self.next_send = now;
                 }
                 if let handshake::Step::Accepted(framing, challenge) = step {
                     self.link = Link::Open(Box::new(Established::new(framing, challenge, self.config.qport)));
@@ -153,10 +154,13 @@ impl Connection {
             self.next_send = now + self.send_interval();
         }
         match &mut self.link {
-            Link::Handshake(handshake) if due => {
-                let request = handshake.request(&self.config);
-                request.map_err(|error| self.close(Err(error.into()))).ok()
-            }
+            Link::Handshake(handshake) if due => match handshake.request(&self.config) {
+                Ok(request) => Some(request),
+                Err(error) => {
+                    self.close(Err(error.into()));
+                    None
+                }
+            },
             Link::Handshake(_) => None,
             Link::Open(connection) => {
                 if due {
@@ -227,7 +231,8 @@ impl Connection {
     }
 
     fn with_connection(&mut self, act: impl FnOnce(&mut Established) -> Result<(), Error>) {
-        if let (None, Link::Open(connection)) = (&self.outcome, &mut self.link)
+        if self.outcome.is_none()
+            && let Link::Open(connection) = &mut self.link
             && let Err(error) = act(connection)
         {
             self.close(Err(error));
@@ -235,7 +240,9 @@ impl Connection {
     }
 
     fn close(&mut self, outcome: Result<(), Error>) {
-        if let (None, Link::Open(connection)) = (&self.outcome, &mut self.link) {
+        if self.outcome.is_none()
+            && let Link::Open(connection) = &mut self.link
+        {
             connection.say_goodbye();
         }
         self.outcome.get_or_insert(outcome);

@@ -32,7 +32,8 @@ fn at(server_time: i32) -> SnapshotHeader {
 
 impl Script {
     fn primed() -> Self {
-        let (mut client, now) = (client(), Duration::ZERO);
+        let mut client = client();
+        let now = Duration::ZERO;
         client.handle_datagram(now, &oob::datagram(format!("challengeResponse {CHALLENGE} 1 71")));
         client.handle_datagram(now, &oob::datagram(format!("connectResponse {CHALLENGE}")));
         let mut script = Self { client, channel: Channel::server(Framing::New, CHALLENGE), now, commands: 0 };
@@ -168,7 +169,8 @@ fn what_would_drop_a_stock_client_is_an_error() {
 
 #[test]
 fn of_many_gamestates_in_a_message_only_the_last_is_to_be_loaded() {
-    let (mut script, slot) = (Script::active(), ClientNum::new(3).unwrap());
+    let mut script = Script::active();
+    let slot = ClientNum::new(3).unwrap();
     script.send(|message| (1..=200).for_each(|feed| message.gamestate(0, [""], &Baselines::default(), slot, feed)));
     assert_eq!(script.events(), [Event::Gamestate]);
     assert_eq!(script.client.level().unwrap().checksum_feed(), 200);

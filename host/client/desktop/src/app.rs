@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::ByteSlice;
 use fragbox_client::{Client, CompileJob, Compiled, Devices, Event, Setup};
+use fragbox_native::log::{ConsoleLog, Printed};
+use fragbox_native::terminal::{BadLine, read_lines};
 use fragbox_wasmtime::Runtime;
 
 use crate::local::LocalMatch;
@@ -22,7 +24,7 @@ pub struct Machine {
 /// What other threads have to say.
 enum Notice {
     /// A line, or why one is left out.
-    Typed(Result<Vec<u8>, String>),
+    Typed(Result<Vec<u8>, BadLine>),
     Compiled(Compiled),
     CgameChanged(PathBuf),
 }
@@ -42,6 +44,7 @@ pub enum News {
 
 pub struct App {
     pub client: Client,
+    log: ConsoleLog,
     runtime: Runtime,
     server: Server,
     notices: SyncSender<Notice>,
@@ -57,15 +60,25 @@ impl App {
     pub fn new(setup: Setup, devices: Devices, Machine { runtime, watched }: Machine) -> Result<Self> {
         let (notices, inbox) = mpsc::sync_channel(64);
         if let Some(file) = watched {
-            let (notices, path) = (notices.clone(), file.clone());
-            fragbox::watch_file(&file, move || notices.send(Notice::CgameChanged(path.clone())).is_ok())?;
+            let notices = notices.clone();
+            let path = file.clone();
+            fragbox_native::watch_file(&file, move || notices.send(Notice::CgameChanged(path.clone())).is_ok())?;
         }
         let typed = notices.clone();
-        thread::spawn(move || {
-            fragbox::read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok())
-        });
-        let (client, started) = (setup.start(devices), Instant::now());
-        Ok(Self { client, runtime, server: Server::None, notices, inbox, is_compiling: false, next_job: None, started })
+        thread::spawn(move || read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok()));
+        let client = setup.start(devices);
+        let started = Instant::now();
+        Ok(Self {
+            client,
+            log: ConsoleLog::default(),
+            runtime,
+            server: Server::None,
+            notices,
+            inbox,
+            is_compiling: false,
+            next_job: None,
+            started,
+        })
     }
 
     pub fn now(&self) -> Duration {
@@ -97,7 +110,9 @@ impl App {
                     self.client.handle_compiled(compiled);
                 }
                 Notice::CgameChanged(path) => {
-                    self.client.swap_to(path).unwrap_or_else(|why| self.client.print(format!("{why}\n").as_bytes()));
+                    if let Err(why) = self.client.swap_to(path) {
+                        self.client.print(format!("{why}\n").as_bytes());
+                    }
                 }
             }
         }
@@ -123,7 +138,9 @@ impl App {
         }
         while let Some(event) = self.client.poll_event() {
             match (event, &self.server) {
-                (Event::Output(text), _) => fragbox::show(&text.replace("[skipnotify]", "")),
+                (Event::Output(printed), _) => {
+                    self.log.write(&Printed { text: printed.text.replace("[skipnotify]", "").into(), ..printed });
+                }
                 (Event::Dial(address), _) => self.dial(&address),
                 (Event::StartMatch(commands), _) => {
                     self.server = Server::Local(LocalMatch::start(self.runtime.clone(), commands))
@@ -137,7 +154,9 @@ impl App {
                 (Event::Quit, _) => news.push(News::Quit),
             }
         }
-        if let Some(job) = self.next_job.take_if(|_| !self.is_compiling) {
+        if !self.is_compiling
+            && let Some(job) = self.next_job.take()
+        {
             self.is_compiling = true;
             let notices = self.notices.clone();
             thread::spawn(move || notices.send(Notice::Compiled(job.run())).ok());

@@ -14,10 +14,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::Parser;
-use fragbox::PlusCommands;
-use fragbox_client::{CgameChoice, Config, Setup};
+use fragbox_client::{Choice, Config, Setup};
+use fragbox_native::{PlusCommands, log, options_first};
 use fragbox_wasmtime::{Runtime, Worker};
 
 use crate::app::Machine;
@@ -43,6 +43,8 @@ struct Options {
     #[arg(long, requires = "cgame")]
     watch: bool,
     #[command(flatten)]
+    log: log::Options,
+    #[command(flatten)]
     plus: PlusCommands,
 }
 
@@ -53,22 +55,22 @@ fn seconds(text: &str) -> Result<Duration> {
 /// The whole program.
 pub fn run() -> ExitCode {
     let worker = Worker::enlist();
-    let options = Options::parse_from(fragbox::options_first(
-        std::env::args_os().collect(),
-        &["--screenshot", "--after", "--cgame"],
-    ));
-    let Err(error) = play(options, worker) else { return ExitCode::SUCCESS };
-    eprintln!("fragbox-client: {}", String::from_utf8_lossy(&fragbox::printable(format!("{error:#}").as_bytes())));
-    ExitCode::FAILURE
+    let with_values = ["--screenshot", "--after", "--cgame", "--log-format"];
+    let options = Options::parse_from(options_first(std::env::args_os().collect(), &with_values));
+    log::start(&options.log);
+    match play(options, worker) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => log::fail("fragbox-client", &error),
+    }
 }
 
 fn play(options: Options, worker: Worker) -> Result<()> {
-    let runtime = fragbox::runtime(Some(worker))?;
-    let machine = fragbox::config(runtime.clone())?;
-    let compiler = if options.watch { Runtime::baseline().map_err(Error::msg)? } else { runtime.clone() };
+    let runtime = fragbox_native::runtime(Some(worker))?;
+    let machine = fragbox_native::config(runtime.clone())?;
+    let compiler = if options.watch { Runtime::baseline()? } else { runtime.clone() };
     let config = Config {
         commands: options.plus.lines()?,
-        cgame: options.cgame.clone().map_or(CgameChoice::Search, CgameChoice::Named),
+        cgame: options.cgame.clone().map_or(Choice::Search, Choice::Named),
         built_in: BUILT_IN_CGAME,
         compiler: Some(Arc::new(compiler.for_cgames())),
         content: machine.content,
@@ -78,9 +80,10 @@ fn play(options: Options, worker: Worker) -> Result<()> {
         xdg: machine.xdg,
         clock: machine.clock,
         seed: machine.seed,
+        storage: machine.storage,
     };
-    let setup = Setup::new(config).map_err(Error::msg)?;
-    let machine = Machine { runtime, watched: options.cgame.filter(|_| options.watch) };
+    let setup = Setup::new(config)?;
+    let machine = Machine { runtime, watched: if options.watch { options.cgame } else { None } };
     match options.screenshot {
         Some(file) => offscreen::run(setup, machine, &file, options.after),
         None => window::run(setup, machine),

@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use bstr::{BString, ByteSlice};
 use fragbox_client::Client;
-use fragbox_server::{Compiled, Config, Event, Server};
+use fragbox_server::{Compiled, Config, Event, Printed, Server};
 use fragbox_wasmtime::Runtime;
 
 /// The player's own `+set`s come after these.
@@ -24,7 +24,7 @@ enum ToMatch {
 
 enum FromMatch {
     Datagram(Vec<u8>),
-    Output(BString),
+    Output(Printed),
     Started,
     Ended(String),
 }
@@ -38,7 +38,8 @@ pub struct LocalMatch {
 
 impl LocalMatch {
     pub fn start(runtime: Runtime, commands: Vec<BString>) -> Self {
-        let ((to, inbox), (outbox, from)) = (mpsc::channel(), mpsc::channel());
+        let (to, inbox) = mpsc::channel();
+        let (outbox, from) = mpsc::channel();
         let to_itself = to.clone();
         let thread = thread::spawn(move || {
             let outcome = serve(runtime, commands, &to_itself, &inbox, &outbox);
@@ -61,8 +62,10 @@ impl LocalMatch {
         for message in self.from.try_iter() {
             match message {
                 FromMatch::Datagram(datagram) => client.handle_datagram(now, &datagram),
-                FromMatch::Output(text) => {
-                    text.lines().for_each(|line| client.print(&[b"[skipnotify]", line, b"\n"].concat()))
+                FromMatch::Output(Printed { level, source, text }) => {
+                    for line in text.lines() {
+                        client.relay_line(level, source, &[b"[skipnotify]", line].concat());
+                    }
                 }
                 FromMatch::Started => client.connect(now),
                 FromMatch::Ended(why) => client.fail(format!("the local match: {why}")),
@@ -74,7 +77,9 @@ impl LocalMatch {
 impl Drop for LocalMatch {
     fn drop(&mut self) {
         _ = self.to.send(ToMatch::Quit);
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
@@ -86,8 +91,7 @@ fn serve(
     outbox: &Sender<FromMatch>,
 ) -> Result<()> {
     let commands = SETTINGS.map(BString::from).into_iter().chain(commands).collect();
-    let mut server =
-        Server::new(Config { commands, keeps_settings: false, ..fragbox::config(runtime)? }).map_err(Error::msg)?;
+    let mut server = Server::new(Config { commands, keeps_settings: false, ..fragbox_native::config(runtime)? })?;
     let started = Instant::now();
     loop {
         server.handle_timeout(started.elapsed());
@@ -96,13 +100,13 @@ fn serve(
         }
         while let Some(event) = server.poll_event() {
             match event {
-                Event::Output(text) => _ = outbox.send(FromMatch::Output(text)),
+                Event::Output(printed) => _ = outbox.send(FromMatch::Output(printed)),
                 Event::Compile(job) => {
                     let results = to_itself.clone();
                     thread::spawn(move || results.send(ToMatch::Compiled(job.run())).ok());
                 }
                 Event::Started => _ = outbox.send(FromMatch::Started),
-                Event::Exit(outcome) => return outcome.map_err(Error::msg),
+                Event::Exit(outcome) => return Ok(outcome?),
                 Event::Retired(_) | Event::Journal(_) | Event::Fault { .. } => {}
                 Event::LookUp(_) | Event::Rebind { .. } => {}
             }

@@ -23,7 +23,9 @@ pub fn run(setup: Setup, machine: Machine, file: &Path, after: Duration) -> Resu
 }
 
 fn play(app: &mut App, file: &Path, after: Duration) -> Result<()> {
-    let (mut news, mut entered, mut drawn) = (Vec::new(), None, Duration::ZERO);
+    let mut news = Vec::new();
+    let mut entered = None;
+    let mut drawn = Duration::ZERO;
     loop {
         // A demo waits for nobody, so its time can be exact however fast or slow the machine is.
         if entered.is_some() && app.client.is_playing_demo() && app.client.number("timedemo") == 0.0 {
@@ -44,10 +46,10 @@ fn play(app: &mut App, file: &Path, after: Duration) -> Result<()> {
         ensure!(app.client.is_in_game() || app.client.is_loading(), "the game ended before the picture was due");
         if app.client.is_in_game() && (now >= drawn + FRAME || now >= entered + after) {
             drawn = now;
-            app.client.draw(Show::Discard).map_err(Error::msg)?;
+            app.client.draw(Show::Discard).map_err(Error::from_boxed)?;
             // The first frame is what loads the players.
             if now >= entered + after && app.client.is_in_game() {
-                return app.client.draw(Show::Save(file)).map_err(Error::msg);
+                return app.client.draw(Show::Save(file)).map_err(Error::from_boxed);
             }
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fragbox_client::Client;
 use fragbox_protocol::DEFAULT_PORT;
 
-/// How many datagrams are read before the clock gets a look in.
+/// How many datagrams are read before a tic that is due gets to run.
 const BATCH: usize = 1024;
 /// And for how long, since each of them may begin a level.
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -35,7 +35,8 @@ impl Remote {
     }
 
     pub fn deliver(&self, now: Duration, client: &mut Client) {
-        let (mut buffer, started) = ([0; 16384], Instant::now());
+        let mut buffer = [0; 16384];
+        let started = Instant::now();
         for _ in (0..BATCH).take_while(|_| started.elapsed() < BATCH_TIME) {
             match self.0.recv(&mut buffer) {
                 Ok(length) => client.handle_datagram(now, &buffer[..length]),

@@ -5,7 +5,7 @@ use std::path::Path;
 use fragbox_abi::Vec3;
 use fragbox_abi::cgame::{FontInfo, MarkFragment, Orientation, PolyVert, RefDef, RefEntity};
 use fragbox_assets::SearchPath;
-use fragbox_client::{Light, Screen, Setup};
+use fragbox_client::{DeviceError, Light, Screen, Setup};
 use fragbox_render::{Renderer, Settings};
 
 pub fn size(setup: &Setup) -> [u32; 2] {
@@ -63,8 +63,8 @@ impl Screen for Display {
         self.0.name()
     }
 
-    fn load_world(&mut self, path: &[u8]) -> Result<(), String> {
-        self.0.load_world(path).map_err(|error| error.to_string())
+    fn load_world(&mut self, path: &[u8]) -> Result<(), DeviceError> {
+        Ok(self.0.load_world(path)?)
     }
 
     fn model_bounds(&self, model: i32) -> [Vec3; 2] {
@@ -96,12 +96,12 @@ impl Screen for Display {
         self.0.add_light(fragbox_render::Light { origin, radius, colour, is_additive });
     }
 
-    fn present(&mut self) -> Result<(), String> {
-        self.0.present().map_err(|error| error.to_string())
+    fn present(&mut self) -> Result<(), DeviceError> {
+        Ok(self.0.present()?)
     }
 
-    fn save(&mut self, path: &Path) -> Result<(), String> {
-        let picture = self.0.capture().map_err(|error| error.to_string())?;
-        picture.save(path).map_err(|error| format!("can't write {}: {error}", path.display()))
+    fn save(&mut self, path: &Path) -> Result<(), DeviceError> {
+        let picture = self.0.capture()?;
+        picture.save(path).map_err(|error| format!("can't write {}: {error}", path.display()).into())
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail};
 use fragbox_client::{Devices, Key, Setup, Show};
+use fragbox_native::log::{self, Level, Source};
 use fragbox_render::Renderer;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -54,8 +55,8 @@ impl Game {
             Window::default_attributes().with_title("fragbox").with_inner_size(PhysicalSize::new(width, height));
         let window = Arc::new(events.create_window(attributes).context("can't open a window")?);
         let renderer = Renderer::for_window(window.clone(), window.inner_size().into(), screen::settings(&setup))?;
-        fragbox::show(format!("Drawing with {}\n", renderer.name()).as_bytes());
-        let speakers = (setup.number("s_initsound") != 0.0).then(audio::open).flatten();
+        log::line(Level::Info, Source::Host, format_args!("Drawing with {}", renderer.name()));
+        let speakers = if setup.number("s_initsound") != 0.0 { audio::open() } else { None };
         let is_joining = setup.has_destination();
         let app = App::new(setup, Devices { screen: Box::new(Display(renderer)), speakers }, machine)?;
         Ok(Self {
@@ -74,7 +75,7 @@ impl Game {
     fn turn(&mut self) -> Result<bool> {
         let mut news = Vec::new();
         if self.app.step(&mut news) {
-            self.app.client.draw(Show::Present).map_err(Error::msg)?;
+            self.app.client.draw(Show::Present).map_err(Error::from_boxed)?;
         }
         for item in news {
             match item {
@@ -84,13 +85,14 @@ impl Game {
                 News::Quit => return Ok(false),
             }
         }
-        self.follow_session();
+        self.follow_client();
         Ok(true)
     }
 
-    fn follow_session(&mut self) {
+    fn follow_client(&mut self) {
         let wants_fullscreen = self.app.client.number("r_fullscreen") != 0.0;
-        if std::mem::replace(&mut self.is_fullscreen, wants_fullscreen) != wants_fullscreen {
+        if wants_fullscreen != self.is_fullscreen {
+            self.is_fullscreen = wants_fullscreen;
             self.window.set_fullscreen(wants_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         let wants_mouse = self.has_focus && self.app.client.wants_mouse();
@@ -154,7 +156,9 @@ impl Game {
 
 impl Handler {
     fn end(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        self.game.take().iter_mut().for_each(|game| game.app.quit());
+        if let Some(mut game) = self.game.take() {
+            game.app.quit();
+        }
         self.outcome = outcome;
         events.exit();
     }

@@ -5,6 +5,7 @@
 
 mod archive;
 pub mod bsp;
+mod cache;
 mod checksum;
 mod file;
 mod folder;
@@ -15,19 +16,18 @@ mod path;
 mod roots;
 pub mod script;
 mod search;
-mod shelf;
 mod skin;
 mod tokens;
 
 pub use archive::{Flaw, PakBytes};
 pub use bsp::quake::QuakeBsp;
 pub use bsp::{Bsp, BspError};
+pub use cache::Cache;
 pub use file::{GameFile, Origin, ReadError};
 pub use needs::paks_needed_by;
 pub use pak::{Pak, SkippedPak, write_pk3};
 pub use path::{BadPath, GamePath};
 pub use roots::{Roots, SplitHome};
 pub use search::{InstalledMod, SearchPath};
-pub use shelf::Shelf;
 pub use skin::{MAX_SKIN_SURFACES, parse_skin};
 pub use tokens::next_entity_token;

@@ -79,7 +79,9 @@ impl Name {
     /// Keeps the first 63 bytes.
     pub fn new(text: &str) -> Self {
         let mut name = [0; 64];
-        name[..63].iter_mut().zip(text.bytes()).for_each(|(to, byte)| *to = byte);
+        for (to, byte) in name[..63].iter_mut().zip(text.bytes()) {
+            *to = byte;
+        }
         Self(name)
     }
 

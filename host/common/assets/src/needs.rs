@@ -16,7 +16,9 @@ const MAX_NAMES: usize = 4096;
 /// Where several do, the first is taken.
 pub fn paks_needed_by<'a>(map: &Bsp, given: &[&Pak], others: &[&'a Pak]) -> Vec<&'a Pak> {
     let mut search = Search::new(map);
-    given.iter().for_each(|pak| _ = search.read_scripts(pak));
+    for pak in given {
+        _ = search.read_scripts(pak);
+    }
     search.undefined.retain(|name| !given.iter().any(|pak| holds(pak, name)));
     let mut needed: HashSet<&Path> = HashSet::new();
     for pak in others {

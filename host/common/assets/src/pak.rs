@@ -12,7 +12,7 @@ use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchiveEntryWayfinde
 
 use crate::archive::{Flaw, PakBytes, ends_as_zip64, has_zip64_field, is_untidy};
 use crate::checksum::folded_md4;
-use crate::{GamePath, Shelf};
+use crate::{Cache, GamePath};
 
 /// The most entries in one pk3, which is all that a stock client can read.
 const MAX_ENTRIES: usize = 65_535;
@@ -79,7 +79,7 @@ impl From<Metadata> for Stamp {
 
 /// The indexes that are in use, by path and game folder.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Indexes(Shelf<(PathBuf, String, Stamp), Index>);
+pub(crate) struct Indexes(Cache<(PathBuf, String, Stamp), Index>);
 
 impl Indexes {
     pub(crate) fn open(&self, path: &Path, game: &str) -> io::Result<Pak> {

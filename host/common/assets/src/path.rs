@@ -44,7 +44,9 @@ impl GamePath {
         if text.len() > MAX_LENGTH {
             return Err(BadPath::TooLong);
         }
-        if let Some(tidy) = str::from_utf8(text).ok().filter(|_| is_plainly_tidy(text)) {
+        if is_plainly_tidy(text)
+            && let Ok(tidy) = str::from_utf8(text)
+        {
             return Ok(Self::from_tidy(tidy.into()));
         }
         let text = String::from_utf8_lossy(text);

@@ -173,6 +173,11 @@ impl SearchPath {
         self.find_all(path).next()
     }
 
+    /// The same for text, which finds nothing if it is no [`GamePath`].
+    pub fn find_named(&self, path: impl AsRef<[u8]>) -> Option<GameFile<'_>> {
+        self.find(&GamePath::new(path).ok()?)
+    }
+
     /// Every file of that name, best first.
     pub fn find_all<'a>(&'a self, path: &GamePath) -> impl Iterator<Item = GameFile<'a>> {
         let sources = self.layers.iter().filter_map(move |layer| match layer {

@@ -8,9 +8,8 @@ use crate::Author;
 
 /// How deeply `exec` and `vstr` may nest without a `wait`.
 const MAX_DEPTH: u8 = 64;
-const MODULE_LANE: usize = Author::Module as usize;
-/// What earlier modules have left waits apart, so that it cannot hold their successor up.
-const INHERITED_LANE: usize = 2;
+const MAX_OPERATOR_BYTES: usize = 16 << 20;
+const MAX_MODULE_BYTES: usize = 256 << 10;
 
 /// Where some console text came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +26,6 @@ pub struct Provenance {
 
 impl Provenance {
     pub const OPERATOR: Self = Self::of(Author::Operator);
-    pub const MODULE: Self = Self::of(Author::Module);
 
     /// Text that `author` has both written and started.
     pub const fn of(author: Author) -> Self {
@@ -42,11 +40,12 @@ impl Provenance {
     /// The provenance of text by `author` that this text calls up.
     pub fn calling(self, author: Author) -> Self {
         let depth = self.depth.saturating_add(1);
-        Self { rights: self.rights.min(author), starter: self.starter.min(author), depth, ..self }
+        let starter = if self.starter.is_operator() { author } else { self.starter };
+        Self { rights: self.rights.lesser(author), starter, depth, ..self }
     }
 
-    fn lane(self) -> usize {
-        if self.is_inherited { INHERITED_LANE } else { self.starter as usize }
+    fn lane(self) -> LaneId {
+        LaneId { starter: self.starter, is_inherited: self.is_inherited }
     }
 }
 
@@ -74,17 +73,46 @@ struct Segment {
     from: Provenance,
 }
 
-#[derive(Default)]
+/// Each starter's text waits apart. So does what a module's earlier code has left, so that it cannot hold up the present.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct LaneId {
+    starter: Author,
+    is_inherited: bool,
+}
+
 struct Lane {
+    id: LaneId,
     passes_to_wait: u32,
     /// Of its segments, which are held whole until they are finished.
     bytes: usize,
 }
 
+/// The lanes that hold text, or are waiting.
+#[derive(Default)]
+struct Lanes(Vec<Lane>);
+
+impl Lanes {
+    fn get(&mut self, id: LaneId) -> &mut Lane {
+        let index = self.0.iter().position(|lane| lane.id == id).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push(Lane { id, passes_to_wait: 0, bytes: 0 });
+        }
+        &mut self.0[index]
+    }
+
+    fn is_waiting(&self, id: LaneId) -> bool {
+        self.0.iter().any(|lane| lane.id == id && lane.passes_to_wait > 0)
+    }
+
+    fn starters_with_text(&self) -> impl Iterator<Item = Author> {
+        self.0.iter().filter(|lane| lane.bytes > 0).map(|lane| lane.id.starter)
+    }
+}
+
 #[derive(Default)]
 pub struct CommandBuffer {
     segments: VecDeque<Segment>,
-    lanes: [Lane; 3],
+    lanes: Lanes,
     /// Whether the last command that was given out is inherited, and so which lane a `wait` in it holds.
     is_running_inherited: bool,
     /// The cvars and files that have been run with a module's rights, since modules last had nothing queued.
@@ -93,6 +121,7 @@ pub struct CommandBuffer {
 
 impl CommandBuffer {
     /// Queues text behind all the rest.
+    #[doc(alias = "Cbuf_AddText")]
     pub fn append(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
         self.admit(text, from)?;
         match self.segments.back_mut() {
@@ -104,6 +133,7 @@ impl CommandBuffer {
     }
 
     /// Queues whole commands ahead of all the rest.
+    #[doc(alias = "Cbuf_InsertText")]
     pub fn insert(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
         let text = [text, b"\n"].concat();
         self.admit(&text, from)?;
@@ -113,41 +143,40 @@ impl CommandBuffer {
 
     /// As [`CommandBuffer::insert`], for the text of the cvar or file of this name.
     pub fn call(&mut self, name: &[u8], text: &[u8], from: Provenance) -> Result<(), BufferError> {
-        let is_repeat = from.rights == Author::Module && !self.called.insert(name.to_ascii_lowercase());
+        let is_repeat = from.rights.is_module() && !self.called.insert(name.to_ascii_lowercase());
         if is_repeat && from.is_inherited {
             return Err(BufferError::InheritedLoop);
         }
         self.insert(text, from)
     }
 
-    /// For when a module has handed its match to another. What it has queued runs to its end, but cannot loop.
-    pub fn bequeath(&mut self) {
-        let left = std::mem::take(&mut self.lanes[MODULE_LANE]);
-        let inherited = &mut self.lanes[INHERITED_LANE];
+    /// For when a module has handed its state to other code. What it has queued runs to its end, but cannot loop.
+    pub fn bequeath(&mut self, module: Author) {
+        let own = self.lanes.get(LaneId { starter: module, is_inherited: false });
+        let bytes = std::mem::take(&mut own.bytes);
+        let passes_to_wait = std::mem::take(&mut own.passes_to_wait);
+        let inherited = self.lanes.get(LaneId { starter: module, is_inherited: true });
         if inherited.bytes == 0 {
             inherited.passes_to_wait = 0;
         }
-        if left.bytes > 0 {
-            inherited.bytes += left.bytes;
-            inherited.passes_to_wait = inherited.passes_to_wait.max(left.passes_to_wait);
+        if bytes > 0 {
+            inherited.bytes += bytes;
+            inherited.passes_to_wait = inherited.passes_to_wait.max(passes_to_wait);
         }
         for segment in &mut self.segments {
-            segment.from.is_inherited = segment.from.starter == Author::Module;
+            segment.from.is_inherited |= segment.from.starter == module;
         }
     }
 
     /// For when a module has gone, with its state. The operator's rotation stays, even if that module moved it on.
-    pub fn drop_module_text(&mut self) {
-        self.discard(|from| from.rights == Author::Module);
-        self.bequeath();
+    pub fn drop_text_of(&mut self, module: Author) {
+        self.discard(|from| from.rights == module || (from.starter == module && from.rights.is_module()));
+        self.bequeath(module);
     }
 
     fn admit(&mut self, text: &[u8], from: Provenance) -> Result<(), BufferError> {
-        let limit = match from.starter {
-            Author::Module => 256 << 10,
-            Author::Operator => 16 << 20,
-        };
-        let lane = &mut self.lanes[from.lane()];
+        let limit = if from.starter.is_operator() { MAX_OPERATOR_BYTES } else { MAX_MODULE_BYTES };
+        let lane = self.lanes.get(from.lane());
         if from.depth <= MAX_DEPTH && lane.bytes + text.len() <= limit {
             lane.bytes += text.len();
             return Ok(());
@@ -161,38 +190,44 @@ impl CommandBuffer {
 
     /// Drops the text whose provenance `unwanted` picks.
     pub fn discard(&mut self, unwanted: impl Fn(Provenance) -> bool) {
-        let lanes = &mut self.lanes;
         self.segments.retain(|segment| {
-            if unwanted(segment.from) {
-                lanes[segment.from.lane()].bytes -= segment.text.len();
+            let is_unwanted = unwanted(segment.from);
+            if is_unwanted {
+                self.lanes.get(segment.from.lane()).bytes -= segment.text.len();
             }
-            !unwanted(segment.from)
+            !is_unwanted
         });
     }
 
     /// Holds all that `starter` set going for some passes.
     pub fn wait(&mut self, starter: Author, passes: u32) {
-        let is_inherited = starter == Author::Module && self.is_running_inherited;
-        let lane = Provenance { is_inherited, ..Provenance::of(starter) }.lane();
-        self.lanes[lane].passes_to_wait = passes;
-        // A loop with a wait in it is how a cfg repeats something, and is no runaway.
-        self.segments.iter_mut().filter(|it| passes > 0 && it.from.lane() == lane).for_each(|it| it.from.depth = 0);
+        let lane = LaneId { starter, is_inherited: starter.is_module() && self.is_running_inherited };
+        self.lanes.get(lane).passes_to_wait = passes;
+        if passes > 0 {
+            // A loop with a wait in it is how a cfg repeats something, and is no runaway.
+            for segment in self.segments.iter_mut().filter(|segment| segment.from.lane() == lane) {
+                segment.from.depth = 0;
+            }
+        }
     }
 
     /// Counts one pass of the main loop.
     pub fn pass(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.passes_to_wait = lane.passes_to_wait.saturating_sub(1));
-        if !self.has_text_from(Author::Module) {
+        self.lanes.0.retain_mut(|lane| {
+            lane.passes_to_wait = lane.passes_to_wait.saturating_sub(1);
+            lane.passes_to_wait > 0 || lane.bytes > 0
+        });
+        if !self.lanes.starters_with_text().any(Author::is_module) {
             self.called.clear();
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lanes.iter().all(|lane| lane.bytes == 0)
+        self.lanes.starters_with_text().next().is_none()
     }
 
     pub fn has_text_from(&self, starter: Author) -> bool {
-        self.lanes[starter as usize].bytes > 0 || (starter == Author::Module && self.lanes[INHERITED_LANE].bytes > 0)
+        self.lanes.starters_with_text().any(|with_text| with_text == starter)
     }
 
     /// Whether the text that held a command has run to its end, with all that it called.
@@ -204,7 +239,7 @@ impl CommandBuffer {
     /// The next command whose starter is neither waiting nor `held`.
     pub fn pop(&mut self, held: impl Fn(Author) -> bool) -> Option<Command> {
         loop {
-            let ready = |from: Provenance| self.lanes[from.lane()].passes_to_wait == 0 && !held(from.starter);
+            let ready = |from: Provenance| !self.lanes.is_waiting(from.lane()) && !held(from.starter);
             let at = self.segments.iter().position(|segment| ready(segment.from))?;
             let segment = &mut self.segments[at];
             let rest = &segment.text[segment.read..];
@@ -213,7 +248,7 @@ impl CommandBuffer {
             // With the blank lines gone, text that ends by calling itself is finished before the call.
             segment.read = segment.text.len() - rest[rest.len().min(length + 1)..].trim_ascii_start().len();
             if segment.read == segment.text.len() {
-                self.lanes[command.from.lane()].bytes -= segment.text.len();
+                self.lanes.get(command.from.lane()).bytes -= segment.text.len();
                 self.segments.remove(at);
             }
             if !command.line.is_empty() {
@@ -246,6 +281,8 @@ fn command_length(text: &[u8]) -> usize {
 mod tests {
     use super::*;
 
+    const GAME: Provenance = Provenance::of(Author::GAME);
+
     fn drain(buffer: &mut CommandBuffer) -> Vec<String> {
         std::iter::from_fn(|| buffer.pop(|_| false)).map(|command| command.line.to_string()).collect()
     }
@@ -271,8 +308,8 @@ mod tests {
     #[test]
     fn a_modules_unfinished_line_joins_only_its_own() {
         let mut buffer = CommandBuffer::default();
-        buffer.append(b"set loot ", Provenance::MODULE).unwrap();
-        buffer.append(b"mine ", Provenance::MODULE).unwrap();
+        buffer.append(b"set loot ", GAME).unwrap();
+        buffer.append(b"mine ", GAME).unwrap();
         buffer.append(b"rconPassword new\n", Provenance::OPERATOR).unwrap();
         assert_eq!(drain(&mut buffer), ["set loot mine", "rconPassword new"]);
     }
@@ -280,9 +317,9 @@ mod tests {
     #[test]
     fn a_modules_wait_does_not_hold_the_operator() {
         let mut buffer = CommandBuffer::default();
-        buffer.append(b"later\n", Provenance::MODULE).unwrap();
+        buffer.append(b"later\n", GAME).unwrap();
         buffer.append(b"now\n", Provenance::OPERATOR).unwrap();
-        buffer.wait(Author::Module, 2);
+        buffer.wait(Author::GAME, 2);
         assert_eq!(drain(&mut buffer), ["now"]);
         buffer.pass();
         assert!(drain(&mut buffer).is_empty());
@@ -291,15 +328,27 @@ mod tests {
     }
 
     #[test]
+    fn one_modules_wait_and_departure_leave_anothers_text_alone() {
+        let other = Provenance::of(Author::Module("other".parse().unwrap()));
+        let mut buffer = CommandBuffer::default();
+        buffer.append(b"games\n", GAME).unwrap();
+        buffer.append(b"others\n", other).unwrap();
+        buffer.wait(Author::GAME, 5);
+        buffer.drop_text_of(Author::GAME);
+        assert_eq!(drain(&mut buffer), ["others"]);
+        assert!(buffer.is_empty());
+    }
+
+    #[test]
     fn inherited_text_runs_in_its_time_and_holds_up_no_successor() {
         let mut buffer = CommandBuffer::default();
-        buffer.append(b"old\n", Provenance::MODULE).unwrap();
-        buffer.wait(Author::Module, 1);
-        buffer.bequeath();
-        buffer.append(b"new\n", Provenance::MODULE).unwrap();
+        buffer.append(b"old\n", GAME).unwrap();
+        buffer.wait(Author::GAME, 1);
+        buffer.bequeath(Author::GAME);
+        buffer.append(b"new\n", GAME).unwrap();
         assert_eq!(drain(&mut buffer), ["new"]);
         buffer.pass();
-        let from = buffer.pop(|_| false).unwrap().from.calling(Author::Module);
+        let from = buffer.pop(|_| false).unwrap().from.calling(Author::GAME);
         assert_eq!(buffer.call(b"script", b"once", from), Ok(()));
         assert_eq!(buffer.call(b"SCRIPT", b"twice", from), Err(BufferError::InheritedLoop));
         assert_eq!(drain(&mut buffer), ["once"]);

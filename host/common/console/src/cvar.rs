@@ -2,12 +2,11 @@
 
 use bstr::{BStr, BString};
 use fragbox_abi::CvarFlags;
-use serde::{Deserialize, Serialize};
 
 use crate::{Author, leading_float, leading_integer};
 
 /// Text, and who wrote it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Authored {
     pub text: BString,
     pub author: Author,
@@ -20,7 +19,7 @@ impl Authored {
 }
 
 /// What a module may do with a cvar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guard {
     /// Not the engine's: anything.
     Game,
@@ -32,7 +31,8 @@ pub enum Guard {
     Secret,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "cvar_t")]
 pub struct Cvar {
     /// As it was first spelled.
     pub name: BString,
@@ -80,10 +80,9 @@ impl Cvar {
     /// Empties it if it is hidden. A module cannot tell the difference.
     pub fn redact(&mut self) {
         if self.is_hidden() {
-            [&mut self.value, &mut self.default]
-                .into_iter()
-                .chain(&mut self.latched)
-                .for_each(|held| held.text.clear());
+            for held in [&mut self.value, &mut self.default].into_iter().chain(&mut self.latched) {
+                held.text.clear();
+            }
         }
     }
 

@@ -1,16 +1,15 @@
 //! The table of cvars, and the rules that their flags impose.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use bstr::{BStr, BString, ByteSlice};
 use fragbox_abi::CvarFlags;
-use serde::{Deserialize, Serialize};
 
 use crate::{Authored, Cvar, Guard};
 
 /// A cvar's place in the table. Cvars are never removed, so it stays good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CvarHandle(usize);
 
 impl CvarHandle {
@@ -39,24 +38,25 @@ pub enum SetOutcome {
 }
 
 /// Every cvar of a match. A clone shares all that neither copy changes, which keeps checkpoints cheap.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<Arc<Cvar>>", into = "Vec<Arc<Cvar>>")]
+#[derive(Clone, Default)]
 pub struct Cvars {
     list: Vec<Arc<Cvar>>,
     by_folded_name: Arc<HashMap<Vec<u8>, CvarHandle>>,
-    changed: Vec<CvarHandle>,
+    /// Those that have changed since [`Cvars::take_changes`], each as it was then.
+    changed: BTreeMap<CvarHandle, Option<Arc<Cvar>>>,
+}
+
+/// What has become of one cvar.
+pub struct Change {
+    /// `None` for a new one.
+    pub before: Option<Arc<Cvar>>,
+    pub after: Arc<Cvar>,
 }
 
 impl From<Vec<Arc<Cvar>>> for Cvars {
     fn from(list: Vec<Arc<Cvar>>) -> Self {
         let names = list.iter().enumerate().map(|(at, cvar)| (cvar.name.to_ascii_lowercase(), CvarHandle(at)));
-        Self { by_folded_name: Arc::new(names.collect()), list, changed: Vec::new() }
-    }
-}
-
-impl From<Cvars> for Vec<Arc<Cvar>> {
-    fn from(cvars: Cvars) -> Self {
-        cvars.list
+        Self { by_folded_name: Arc::new(names.collect()), list, changed: BTreeMap::new() }
     }
 }
 
@@ -83,6 +83,7 @@ impl Cvars {
     }
 
     /// Names ignore case.
+    #[doc(alias = "Cvar_FindVar")]
     pub fn find(&self, name: impl AsRef<[u8]>) -> Option<CvarHandle> {
         self.by_folded_name.get(&name.as_ref().to_ascii_lowercase()).copied()
     }
@@ -103,6 +104,7 @@ impl Cvars {
 
     /// Declares a cvar with its default and flags. One that exists keeps its value, but for a latched
     /// one, which takes effect now, and a user's value for what turns out to be read only.
+    #[doc(alias = "Cvar_Get")]
     pub fn register(&mut self, name: &[u8], default: Authored, flags: CvarFlags) -> Result<CvarHandle, CvarError> {
         let Some(handle) = self.find(name) else { return self.create(name, default, flags) };
         self.edit(handle, |cvar| {
@@ -122,6 +124,7 @@ impl Cvars {
     }
 
     /// Sets a cvar whatever its flags say, creating it with `flags` if need be.
+    #[doc(alias = "Cvar_Set")]
     pub fn force(&mut self, name: &[u8], value: Authored, flags: CvarFlags) -> Result<CvarHandle, CvarError> {
         let Some(handle) = self.find(name) else { return self.create(name, value, flags) };
         self.edit(handle, |cvar| cvar.assign(value));
@@ -129,6 +132,7 @@ impl Cvars {
     }
 
     /// Sets a cvar as the console does, minding its flags.
+    #[doc(alias = "Cvar_Set2")]
     pub fn set(&mut self, name: &[u8], value: Authored) -> Result<SetOutcome, CvarError> {
         let Some(handle) = self.find(name) else {
             return self.create(name, value, CvarFlags::USER_CREATED).map(|_| SetOutcome::Done);
@@ -169,8 +173,7 @@ impl Cvars {
         let mut cvar = self[handle].clone();
         change(&mut cvar);
         if cvar != self[handle] {
-            self.list[handle.0] = Arc::new(cvar);
-            self.note_change(handle);
+            self.replace(handle, Arc::new(cvar));
         }
     }
 
@@ -180,10 +183,10 @@ impl Cvars {
         if handle.0 == self.list.len() {
             Arc::make_mut(&mut self.by_folded_name).insert(cvar.name.to_ascii_lowercase(), handle);
             self.list.push(cvar);
+            self.changed.insert(handle, None);
         } else {
-            self.list[handle.0] = cvar;
+            self.replace(handle, cvar);
         }
-        self.note_change(handle);
         handle
     }
 
@@ -191,20 +194,20 @@ impl Cvars {
         !self.changed.is_empty()
     }
 
-    /// What [`Cvars::take_changes`] would give.
-    pub fn changed(&self) -> &[CvarHandle] {
-        &self.changed
+    /// Those that [`Cvars::take_changes`] would give.
+    pub fn changed(&self) -> Vec<CvarHandle> {
+        self.changed.keys().copied().collect()
     }
 
-    /// The cvars that have changed since this was last asked, with new ones in the order of their creation.
-    pub fn take_changes(&mut self) -> Vec<Arc<Cvar>> {
-        self.changed.drain(..).map(|handle| self.list[handle.0].clone()).collect()
+    /// The cvars that have changed since this was last asked, in the order of their creation.
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        let changed = std::mem::take(&mut self.changed).into_iter();
+        changed.map(|(handle, before)| Change { before, after: self.list[handle.0].clone() }).collect()
     }
 
-    fn note_change(&mut self, handle: CvarHandle) {
-        if let Err(at) = self.changed.binary_search_by_key(&handle.0, |known| known.0) {
-            self.changed.insert(at, handle);
-        }
+    fn replace(&mut self, handle: CvarHandle, cvar: Arc<Cvar>) {
+        let before = std::mem::replace(&mut self.list[handle.0], cvar);
+        self.changed.entry(handle).or_insert(Some(before));
     }
 
     fn create(&mut self, name: &[u8], value: Authored, flags: CvarFlags) -> Result<CvarHandle, CvarError> {
@@ -255,10 +258,10 @@ mod tests {
     #[test]
     fn a_latched_value_waits_for_registration_and_keeps_its_author() {
         let mut cvars = with(CvarFlags::LATCH);
-        assert_eq!(cvars.set(b"speed", Authored::new("1", Author::Module)), Ok(SetOutcome::Latched));
+        assert_eq!(cvars.set(b"speed", Authored::new("1", Author::GAME)), Ok(SetOutcome::Latched));
         assert_eq!(cvars.text("speed"), "320");
         let handle = cvars.register(b"speed", operator("320"), CvarFlags::empty()).unwrap();
-        assert_eq!(cvars[handle].value, Authored::new("1", Author::Module));
+        assert_eq!(cvars[handle].value, Authored::new("1", Author::GAME));
     }
 
     #[test]
@@ -266,10 +269,10 @@ mod tests {
         for (flags, expected) in [(CvarFlags::empty(), "400"), (CvarFlags::ROM, "320")] {
             let mut cvars = Cvars::default();
             cvars.set(b"speed", operator("400")).unwrap();
-            let handle = cvars.register(b"speed", Authored::new("320", Author::Module), flags).unwrap();
+            let handle = cvars.register(b"speed", Authored::new("320", Author::GAME), flags).unwrap();
             assert_eq!(cvars[handle].text(), expected);
             cvars.reset(handle);
-            assert_eq!(cvars[handle].value, Authored::new("320", Author::Module));
+            assert_eq!(cvars[handle].value, Authored::new("320", Author::GAME));
         }
     }
 
@@ -280,7 +283,7 @@ mod tests {
         cvars.set(b"speed", operator("320")).unwrap();
         assert!(!cvars.has_changes());
         cvars.set(b"speed", operator("321")).unwrap();
-        assert_eq!(cvars.take_changes()[0].modification_count, 2);
+        assert_eq!(cvars.take_changes()[0].after.modification_count, 2);
     }
 
     #[test]

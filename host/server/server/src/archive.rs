@@ -4,35 +4,43 @@
 //! have set, as far as there is room.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
 use fragbox_abi::CvarFlags;
-use fragbox_assets::GamePath;
-use fragbox_console::{Author, Authored, Cvar, Cvars, Guard};
-use fragbox_sandbox::disk::HOST_FOLDER;
+use fragbox_console::{Author, Authored, Change, Cvar, Cvars, Guard, Source};
+use fragbox_hosting::Context;
+use fragbox_hosting::commands::{MAX_CFG_BYTES, archive_line, is_quotable};
+use fragbox_hosting::setup::home_file;
+use fragbox_sandbox::Refusal;
 use fragbox_sandbox::rights::MAX_MODULE_CVARS;
-use fragbox_sandbox::setup::{MAX_CFG_BYTES, archive_line, is_quotable, replace_file};
+use fragbox_storage::Storage;
 
-use crate::Server;
-use crate::sandbox::Refusal;
-
-pub(crate) const FILE_NAME: &str = "q3config_server.cfg";
+pub const FILE_NAME: &str = "q3config_server.cfg";
 const HEADING: &[u8] = b"// fragbox configuration 1. This file is rewritten: put your own settings in another.\n";
 
+/// The saved configuration.
+pub struct Archive {
+    storage: Arc<dyn Storage>,
+    pub choices: Choices,
+    /// `None` if the settings are not kept.
+    file: Option<SavedFile>,
+}
+
 #[derive(Default)]
-pub(crate) struct Archive {
+struct SavedFile {
+    /// Of the cvars, when it was last brought up to date.
     generation: u64,
     written: Vec<u8>,
     /// It is then tried again each time, without another warning.
     has_failed: bool,
     /// The file is there but could not be read, so writing it would lose what it holds.
-    pub is_unread: bool,
+    is_unread: bool,
 }
 
 /// What the operator last put in each cvar, whatever a module has put there since.
 #[derive(Default)]
-pub(crate) struct Choices(HashMap<Vec<u8>, Choice>);
+pub struct Choices(HashMap<Vec<u8>, Choice>);
 
 struct Choice {
     text: BString,
@@ -49,10 +57,11 @@ struct Lines {
 impl Choices {
     /// For a cvar that the operator has just set, reset or unset.
     pub fn note(&mut self, cvar: &Cvar) {
-        let (name, value) = (cvar.name.to_ascii_lowercase(), cvar.upcoming());
+        let name = cvar.name.to_ascii_lowercase();
+        let value = cvar.upcoming();
         match value.author {
             Author::Operator => self.0.insert(name, Choice { text: value.text.clone(), is_the_games: false }),
-            Author::Module => self.0.remove(&name),
+            Author::Module(_) => self.0.remove(&name),
         };
     }
 
@@ -65,8 +74,9 @@ impl Choices {
 
     /// For a command of the operator's that the game has obeyed, such as `removeip`. What it names, and the game has
     /// taken out of a list, stays out even if the list is now empty.
-    pub fn note_obeyed(&mut self, argument: &[u8], before: &Cvars, after: &Cvars) {
-        for (old, new) in before.iter().zip(after.iter()) {
+    pub fn note_obeyed(&mut self, argument: &[u8], changes: &[Change]) {
+        for Change { before, after: new } in changes {
+            let Some(old) = before else { continue };
             let is_taken_out = old.text().contains_str(argument) && !new.text().contains_str(argument);
             if is_taken_out && self.may_yield(old) && is_quotable(new.text()) {
                 self.note(new);
@@ -84,11 +94,21 @@ impl Choices {
             && (is_declared || self.0.get(&name).is_some_and(|choice| choice.is_the_games))
     }
 
+    fn configuration(&self, context: &mut Context) -> Vec<u8> {
+        let Lines { text, refusals } = self.lines(context.cvars);
+        for refusal in &refusals {
+            context.refuse(refusal);
+        }
+        text
+    }
+
     fn lines(&self, cvars: &Cvars) -> Lines {
-        let (mut text, mut modules, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
+        let mut text = Vec::new();
+        let mut modules = Vec::new();
+        let mut refusals = Vec::new();
         for cvar in cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::ARCHIVE)) {
             let value = cvar.upcoming();
-            if value.author == Author::Operator {
+            if value.author.is_operator() {
                 text.extend(archive_line(cvar, value).unwrap_or_default());
                 continue;
             }
@@ -121,65 +141,100 @@ impl Choices {
     }
 }
 
-impl Server {
-    /// Where the match writes a file of its own: in the game's folder in its home.
-    pub fn home_file(&self, name: &[u8]) -> Result<PathBuf, String> {
-        let path = GamePath::new(name).map_err(|why| format!("{:?} cannot name a file: {why}", name.as_bstr()))?;
-        let roots = self.game.outside.disk.content.roots();
-        let game = roots.games.first().filter(|_| !roots.home.as_os_str().is_empty());
-        Ok(roots.home_file(&Path::new(game.ok_or("there is no fs_homepath")?).join(path.as_str())))
+impl Archive {
+    pub fn new(storage: Arc<dyn Storage>, is_kept: bool) -> Self {
+        Self { storage, choices: Choices::default(), file: is_kept.then(SavedFile::default) }
     }
 
-    /// Where the host keeps what is no game's, out of every module's reach.
-    pub fn host_folder(&self) -> Option<PathBuf> {
-        let home = &self.game.outside.disk.content.roots().home;
-        (!home.as_os_str().is_empty()).then(|| home.join(HOST_FOLDER))
+    pub fn is_kept(&self) -> bool {
+        self.file.is_some()
     }
 
-    fn configuration(&mut self) -> Vec<u8> {
-        let Lines { text, refusals } = self.choices.lines(&self.game.state.cvars);
-        refusals.iter().for_each(|refusal| self.refuse(refusal));
-        text
+    /// For when the start-up files are about to run. One that could not be read is never written.
+    pub fn start_afresh(&mut self, is_unread: bool) {
+        if let Some(file) = &mut self.file {
+            *file = SavedFile { is_unread, ..SavedFile::default() };
+        }
     }
 
-    pub(crate) fn write_archive(&mut self) {
-        self.game.settle_cvars();
-        let generation = self.game.cvar_generation;
-        if !self.archive.as_ref().is_some_and(|archive| archive.generation != generation || archive.has_failed) {
+    /// `context` is the game's, whose values may be refused.
+    #[doc(alias = "Com_WriteConfiguration")]
+    pub fn write_if_changed(&mut self, generation: u64, context: &mut Context) {
+        let Some(file) = &mut self.file else { return };
+        if file.generation == generation && !file.has_failed {
             return;
         }
-        let Ok(file) = self.home_file(FILE_NAME.as_bytes()) else { return };
-        let lines = self.configuration();
-        let Some(archive) = &mut self.archive else { return };
-        archive.generation = generation;
-        if lines == archive.written || archive.is_unread {
-            archive.has_failed = false;
+        let Ok(path) = home_file(context.disk.content.roots(), FILE_NAME.as_bytes()) else { return };
+        let lines = self.choices.configuration(context);
+        let had_failed = std::mem::take(&mut file.has_failed);
+        file.generation = generation;
+        if lines == file.written || file.is_unread {
             return;
         }
-        match replace_file(&file, &[HEADING, &lines].concat()) {
-            Ok(()) => (archive.written, archive.has_failed) = (lines, false),
-            Err(_) if std::mem::replace(&mut archive.has_failed, true) => {}
-            Err(error) => self.say(format_args!("warning: can't write {}: {error}", file.display())),
+        match self.storage.replace(&path, &[HEADING, &lines].concat()) {
+            Ok(()) => file.written = lines,
+            Err(error) => {
+                file.has_failed = true;
+                if !had_failed {
+                    context.output.warn(Source::Files, format_args!("can't write {}: {error}", path.display()));
+                }
+            }
         }
     }
 
     /// The `writeconfig` command. The name may leave `.cfg` out.
-    pub(crate) fn write_configuration(&mut self, name: &[u8]) {
-        let name = [name, if name.contains(&b'.') { b"" } else { b".cfg" }].concat();
-        if name == b".cfg" || !name.to_ascii_lowercase().ends_with(b".cfg") {
-            return self.say("usage: writeconfig NAME[.cfg]");
+    #[doc(alias = "Com_WriteConfig_f")]
+    pub fn write_as(&self, name: &[u8], context: &mut Context) {
+        let name = BString::from([name, if name.contains(&b'.') { b"" } else { b".cfg" }].concat());
+        if name == ".cfg" || !name.to_ascii_lowercase().ends_with(b".cfg") {
+            return context.output.line("usage: writeconfig NAME[.cfg]");
         }
-        let disk = &self.game.outside.disk;
-        let existing = GamePath::new(&name).ok().and_then(|path| disk.content.find(&path));
-        if existing.is_some_and(|file| disk.author_of(&file) == Author::Module) {
-            return self
-                .say(format_args!("{} is a module's file, which it could read; choose another name", name.as_bstr()));
+        let disk = &*context.disk;
+        if disk.content.find_named(&name).is_some_and(|file| disk.author_of(&file).is_module()) {
+            return context
+                .output
+                .line(format_args!("{name} is a module's file, which it could read; choose another name"));
         }
-        self.say(format_args!("Writing {}.", name.as_bstr()));
-        let lines = self.configuration();
-        let write = |file: PathBuf| replace_file(&file, &lines).map_err(|error| error.to_string());
-        if let Err(cause) = self.home_file(&name).and_then(write) {
-            self.say(format_args!("warning: can't write {}: {cause}", name.as_bstr()));
+        context.output.line(format_args!("Writing {name}."));
+        let lines = self.choices.configuration(context);
+        let path = home_file(context.disk.content.roots(), &name).map_err(std::io::Error::other);
+        if let Err(cause) = path.and_then(|path| self.storage.replace(&path, &lines)) {
+            context.output.warn(Source::Files, format_args!("can't write {name}: {cause}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fragbox_storage::InMemory;
+
+    use super::*;
+    use crate::testing::{machine, set};
+
+    fn saved(storage: &InMemory) -> Option<String> {
+        let file = storage.read("/nowhere/home/baseq3/q3config_server.cfg".as_ref(), 1 << 20).ok()?;
+        Some(file[HEADING.len()..].as_bstr().to_string())
+    }
+
+    #[test]
+    fn the_operators_setting_outlasts_the_games() {
+        let (storage, mut machine) = (InMemory::default(), machine());
+        let mut archive = Archive::new(Arc::new(storage.clone()), true);
+        set(machine.cvars_mut(), "sv_hostname", "mine", Author::Operator);
+        archive.choices.note(machine.cvars().get("sv_hostname").unwrap());
+        set(machine.cvars_mut(), "sv_hostname", "the game's", Author::GAME);
+        set(machine.cvars_mut(), "sv_maxRate", "9000", Author::GAME);
+        archive.write_if_changed(1, &mut machine.context(Author::GAME));
+        assert_eq!(saved(&storage).unwrap(), "seta sv_hostname \"mine\"\nasmodule seta sv_maxRate \"9000\"\n");
+    }
+
+    #[test]
+    fn a_file_that_could_not_be_read_is_left_alone() {
+        let (storage, mut machine) = (InMemory::default(), machine());
+        let mut archive = Archive::new(Arc::new(storage.clone()), true);
+        archive.start_afresh(true);
+        set(machine.cvars_mut(), "sv_hostname", "mine", Author::Operator);
+        archive.write_if_changed(1, &mut machine.context(Author::GAME));
+        assert_eq!(saved(&storage), None);
     }
 }

@@ -1,25 +1,21 @@
-//! Ending what a module has left behind to run later.
+//! Taking back the rotation that a game has rewritten, when that game goes.
+//!
+//! A game's text in `nextmap` or in one of the rotation's entries would otherwise be run by the next game.
 
 use bstr::ByteSlice;
 use fragbox_console::{Author, Authored, Cvar, CvarHandle, Cvars};
 use fragbox_protocol::Words;
 
-use crate::Server;
-use crate::game::Module;
-use crate::game::step::Effect;
+use crate::settings::NEXT_MAP;
 
 /// Where games look for the start of a rotation, when `nextmap` holds none.
 const FIRST_ENTRY: &[u8] = b"d1";
 
-/// A change of module that is under way: any old one has shut down, and the new one is about to start.
-pub(crate) struct Handover {
-    /// How many of the waiting effects are the old one's. `None` if there was no old one.
-    last_effects: Option<usize>,
-    cvars: Cvars,
-}
+/// The rotation's cvars that hold a game's commands.
+#[derive(Default)]
+pub struct Planted(Vec<Entry>);
 
-/// A rotation's cvar that holds a module's commands, which the next game would run.
-pub(crate) struct Planted {
+struct Entry {
     handle: CvarHandle,
     planted: Authored,
     rightful: Authored,
@@ -30,46 +26,12 @@ fn is_entry(value: &Authored) -> bool {
     value.text.to_ascii_lowercase().contains_str("set nextmap")
 }
 
-impl Server {
-    /// Call it between a shutdown and a load, so that a load that fails takes its changes back.
-    /// `None` if the same module only starts again.
-    pub(crate) fn begin_handover(&mut self, successor: &Module) -> Option<Handover> {
-        let old = self.module().map(|old| old.program.info().hash);
-        if old == Some(successor.program.info().hash) && !self.modules.is_swapping {
-            return None;
-        }
-        if old.is_some() {
-            self.restore_rotation(self.planted_in_rotation());
-        }
-        Some(Handover { last_effects: old.map(|_| self.game.effects.len()), cvars: self.game.state.cvars.clone() })
-    }
-
-    /// The successor has started, and none of the effects has been delivered yet.
-    pub(crate) fn finish_handover(&mut self, Handover { last_effects, cvars }: Handover) {
-        self.modules.cvars_at_arrival = cvars;
-        if let Some(last_effects) = last_effects {
-            let is_command = |effect: &mut Effect| matches!(effect, Effect::Console { .. });
-            self.game.effects.extract_if(..last_effects, is_command).for_each(drop);
-            self.drop_module_commands();
-        }
-    }
-
-    /// For when the match has ended, and no module follows.
-    pub(crate) fn clear_up_after_module(&mut self) {
-        self.restore_rotation(self.planted_in_rotation());
-        self.drop_module_commands();
-    }
-
-    fn drop_module_commands(&mut self) {
-        self.buffer.drop_module_text();
-        self.rotation.settle();
-    }
-
-    pub(crate) fn planted_in_rotation(&self) -> Vec<Planted> {
-        let cvars = &self.game.state.cvars;
+impl Planted {
+    /// `at_arrival` is the cvars from before the game, and `operators_next` what `nextmap` would hold without it.
+    pub fn find(cvars: &Cvars, at_arrival: &Cvars, operators_next: &[u8]) -> Self {
         // A cfg in a pk3 has a module's rights too, but what it set before the module came is not the module's.
-        let at_arrival = |cvar: &Cvar| self.modules.cvars_at_arrival.get(&cvar.name).map(|old| &old.value);
-        let is_its_own = |cvar: &Cvar| cvar.value.author == Author::Module && at_arrival(cvar) != Some(&cvar.value);
+        let at_arrival = |cvar: &Cvar| at_arrival.get(&cvar.name).map(|old| &old.value);
+        let is_its_own = |cvar: &Cvar| cvar.value.author == Author::GAME && at_arrival(cvar) != Some(&cvar.value);
         let calls_anothers_entry = |text: &[u8]| {
             let words = Words::new(text);
             let is_call = words.len() == 2 && words.word(0).eq_ignore_ascii_case(b"vstr");
@@ -79,31 +41,52 @@ impl Server {
                 && called.is_some_and(|it| is_entry(&it.value) && !is_its_own(it))
         };
         let rightful_text = |cvar: &Cvar| {
-            if cvar.name == "nextmap" {
-                let operators = Authored::new(self.rotation.operators_next(), Author::Operator);
+            if cvar.name == NEXT_MAP.name() {
+                let operators = Authored::new(operators_next, Author::Operator);
                 return (!calls_anothers_entry(cvar.text())).then_some(operators);
             }
-            let operators_first = (cvar.default.author == Author::Operator).then_some(&cvar.default);
+            let operators_first = cvar.default.author.is_operator().then_some(&cvar.default);
             match at_arrival(cvar).into_iter().chain(operators_first).find(|earlier| is_entry(earlier)) {
                 Some(entry) => Some(entry.clone()),
                 None if cvar.name.eq_ignore_ascii_case(FIRST_ENTRY) => Some(Authored::new("", Author::Operator)),
                 None => None,
             }
         };
-        let planted = |handle: CvarHandle| {
-            Some(Planted { handle, planted: cvars[handle].value.clone(), rightful: rightful_text(&cvars[handle])? })
+        let entry = |handle: CvarHandle| {
+            Some(Entry { handle, planted: cvars[handle].value.clone(), rightful: rightful_text(&cvars[handle])? })
         };
-        cvars.handles().filter(|&handle| is_its_own(&cvars[handle])).filter_map(planted).collect()
+        Self(cvars.handles().filter(|&handle| is_its_own(&cvars[handle])).filter_map(entry).collect())
     }
 
     /// Puts the earlier text back, wherever the planted text still is.
-    pub(crate) fn restore_rotation(&mut self, all: Vec<Planted>) {
-        let cvars = &mut self.game.state.cvars;
-        for Planted { handle, planted, rightful } in all {
-            if cvars[handle].value == planted {
-                let (name, flags) = (cvars[handle].name.clone(), cvars[handle].flags);
+    pub fn take_back(self, cvars: &mut Cvars) {
+        for Entry { handle, planted, rightful } in self.0 {
+            let Cvar { name, value, flags, .. } = cvars[handle].clone();
+            if value == planted {
                 _ = cvars.force(&name, rightful, flags);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::engine_cvars;
+    use crate::testing::set;
+
+    #[test]
+    fn the_operators_entries_come_back_and_the_games_other_cvars_stay() {
+        let mut cvars = engine_cvars();
+        set(&mut cvars, "m1", "map a; set nextmap vstr m1", Author::Operator);
+        let at_arrival = cvars.clone();
+        for name in ["m1", "nextmap", "g_own"] {
+            set(&mut cvars, name, "kickall", Author::GAME);
+        }
+        Planted::find(&cvars, &at_arrival, b"vstr m1").take_back(&mut cvars);
+        assert_eq!(
+            ["m1", "nextmap", "g_own"].map(|it| cvars.text(it)),
+            ["map a; set nextmap vstr m1", "vstr m1", "kickall"]
+        );
     }
 }

@@ -4,11 +4,9 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
-use fragbox_console::{Author, Authored, Cvar, Cvars, Guard};
+use fragbox_console::{Cvar, Cvars, Declaration, Guard, Output, Source};
 
-use crate::Server;
 use crate::net::masters::MASTER_CVARS;
-use crate::startup::Phase;
 
 const MEMORY: &str = "memory is taken as it is needed, and sv_memoryLimit bounds the module's";
 const CLIENT: &str = "it is for a client";
@@ -55,15 +53,14 @@ fn cvars() -> impl Iterator<Item = (&'static str, &'static str, CvarFlags, &'sta
 }
 
 /// They exist, so that `com_hunkMegs 256` without `set` is understood.
-pub(crate) fn register(table: &mut Cvars) {
+pub fn register(table: &mut Cvars) {
     for (name, default, flags, _) in cvars() {
-        let handle = table.register(name.as_bytes(), Authored::new(default, Author::Operator), flags);
-        table.edit(handle.expect("the engine's names are valid"), |cvar| cvar.guard = Guard::Shared);
+        table.declare(&[Declaration { name, default, flags, guard: Guard::Shared }]);
     }
 }
 
 /// Its name, and why it means nothing.
-pub(crate) fn command(word: &[u8]) -> Option<(&'static str, &'static str)> {
+pub fn command(word: &[u8]) -> Option<(&'static str, &'static str)> {
     let mut all = COMMANDS.iter().flat_map(|&(why, names)| names.iter().map(move |&name| (name, why)));
     all.find(|(name, _)| word.eq_ignore_ascii_case(name.as_bytes()))
 }
@@ -71,53 +68,46 @@ pub(crate) fn command(word: &[u8]) -> Option<(&'static str, &'static str)> {
 fn is_spare_master(name: &[u8]) -> bool {
     let name = name.to_ascii_lowercase();
     name.strip_prefix(b"sv_master").is_some_and(|number| !number.is_empty() && number.iter().all(u8::is_ascii_digit))
-        && !MASTER_CVARS.iter().any(|used| name == used.as_bytes())
+        && !MASTER_CVARS.iter().any(|used| name == used.name().as_bytes())
 }
 
-impl Server {
-    /// Says a line, unless it has been said before. Each is about a setting of the operator's, so they are few.
-    pub(crate) fn note_once(&mut self, line: String) {
-        if self.notes.insert(line.clone()) {
-            self.game.outside.output.notice(format_args!("note: {line}"));
-        }
+/// Names the cvars that the operator has set, that look like the game's or the engine's, and that
+/// neither has declared. They are likely meant for another mod or engine, or mistyped.
+pub fn note_undeclared(cvars: &Cvars, output: &mut Output) {
+    const MAX_NAMED: usize = 40;
+    let family = |name: &[u8]| name.split_once_str("_").map(|(prefix, _)| prefix.to_ascii_lowercase());
+    let declared = cvars.iter().filter(|cvar| !cvar.flags.contains(CvarFlags::USER_CREATED));
+    let families: HashSet<_> = declared.filter_map(|cvar| family(&cvar.name)).collect();
+    let is_stray = |cvar: &&Cvar| {
+        cvar.flags - CvarFlags::ARCHIVE == CvarFlags::USER_CREATED
+            && family(&cvar.name).is_some_and(|family| families.contains(&family))
+            && !is_spare_master(&cvar.name)
+    };
+    let names: Vec<_> = cvars.iter().filter(is_stray).map(|cvar| cvar.name.to_string()).collect();
+    if !names.is_empty() {
+        let more = if names.len() > MAX_NAMED { " and more" } else { "" };
+        let names = names[..names.len().min(MAX_NAMED)].join(" ");
+        let note =
+            format_args!("neither the game nor the engine declares these, so they may have no effect: {names}{more}");
+        output.note_once(Source::Settings, note);
     }
+}
 
-    /// Names the cvars that the operator has set, that look like the game's or the engine's, and that
-    /// neither has declared. They are likely meant for another mod or engine, or mistyped.
-    pub(crate) fn note_undeclared(&mut self) {
-        const MAX_NAMED: usize = 40;
-        let cvars = &self.game.state.cvars;
-        let family = |name: &[u8]| name.split_once_str("_").map(|(prefix, _)| prefix.to_ascii_lowercase());
-        let declared = cvars.iter().filter(|cvar| !cvar.flags.contains(CvarFlags::USER_CREATED));
-        let families: HashSet<_> = declared.filter_map(|cvar| family(&cvar.name)).collect();
-        let is_stray = |cvar: &&Cvar| {
-            cvar.flags - CvarFlags::ARCHIVE == CvarFlags::USER_CREATED
-                && family(&cvar.name).is_some_and(|family| families.contains(&family))
-                && !is_spare_master(&cvar.name)
-        };
-        let names: Vec<_> = cvars.iter().filter(is_stray).map(|cvar| cvar.name.to_string()).collect();
-        if !names.is_empty() && self.round.is_some() {
-            let more = if names.len() > MAX_NAMED { " and more" } else { "" };
-            let names = names[..names.len().min(MAX_NAMED)].join(" ");
-            self.note_once(format!(
-                "neither the game nor the engine declares these, so they may have no effect: {names}{more}"
-            ));
-        }
-    }
-
-    /// For a cvar that the operator has just set.
-    pub(crate) fn note_if_inert(&mut self, name: &[u8]) {
-        let Some(cvar) = self.game.state.cvars.get(name) else { return };
+/// For a cvar that the operator has just set, maybe in a start-up file.
+pub fn note_if_inert(cvar: &Cvar, is_in_start_up_file: bool, output: &mut Output) {
+    let why = if cvar.guard == Guard::Shared {
         // A configuration that ioq3ded saved lists them all.
-        if self.phase == Phase::Files && cvar.guard == Guard::Shared && cvar.value.text == cvar.default.text {
+        if is_in_start_up_file && cvar.value.text == cvar.default.text {
             return;
         }
-        let known = || cvars().find(|(known, ..)| name.eq_ignore_ascii_case(known.as_bytes()));
-        let why = match (cvar.guard == Guard::Shared).then(known).flatten() {
-            Some((.., why)) => why,
-            None if is_spare_master(name) && !cvar.text().is_empty() => "only sv_master1 to sv_master5 are used",
-            None => return,
+        let Some((.., why)) = cvars().find(|(name, ..)| cvar.name.eq_ignore_ascii_case(name.as_bytes())) else {
+            return;
         };
-        self.note_once(format!("{} has no effect here: {why}", cvar.name.as_bstr()));
-    }
+        why
+    } else if is_spare_master(&cvar.name) && !cvar.text().is_empty() {
+        "only sv_master1 to sv_master5 are used"
+    } else {
+        return;
+    };
+    output.note_once(Source::Settings, format_args!("{} has no effect here: {why}", cvar.name));
 }

@@ -4,29 +4,30 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use fragbox_abi::{ClientNum, CvarFlags};
-use fragbox_protocol::configstring::MAX_TOTAL;
+use fragbox_assets::SearchPath;
+use fragbox_console::{Author, Cvars, Source};
+use fragbox_hosting::setup::{BASE_FOLDER, BadFolder, roots};
+use fragbox_hosting::{LoadError, Module};
+use fragbox_machine::configstrings::{SERVERINFO, SYSTEMINFO};
+use fragbox_machine::{Input, LevelMap, MapError, Reply, Start, Step, max_clients};
+use fragbox_module::Fault;
+use fragbox_protocol::SnapshotFlags;
 use fragbox_protocol::entity::Baselines;
-use fragbox_protocol::{MAX_BIG_STRING, MAX_STRING};
 
-use crate::Server;
-use crate::content::{self, roots};
-use crate::game::configstrings::{SERVERINFO, SYSTEMINFO};
-use crate::game::step::{Input, Reply, Start, Step};
-use crate::game::{LevelMap, Module};
+use crate::modules::note_wanted_rights;
 use crate::net::paks::PakList;
-use crate::published::{self, info_string};
 use crate::rotation::NO_ROTATION;
-use crate::sandbox::disk::Disk;
-use crate::settings::{self, publish};
-use crate::uptime::{Ageing, LATEST_MS};
+use crate::settings::{
+    BOTS_ENABLED, CHEATS, DIALECT, DO_WARMUP, GAME_TYPE, MAP_CHECKSUM, MAP_NAME, MAX_CLIENTS, NEXT_MAP, RUNNING,
+    SERVER_ID, SINGLE_PLAYER, START_TIME,
+};
+use crate::uptime::{Ageing, LATEST_MS, OLD_MS};
+use crate::{Event, Server, dialect, published};
 
 /// A game settles for some frames of this length before anyone plays it.
 const SETTLING_MS: i32 = 100;
 /// Baselines only save bytes later. More than this could crowd the configstrings out of a gamestate.
 const MAX_BASELINES: usize = 200;
-
-/// The game type that only `spmap` starts, and that strangers cannot join.
-pub(crate) const SINGLE_PLAYER: i32 = 2;
 
 /// The ways to load a map.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,35 +41,108 @@ pub(crate) enum Load {
     Again,
 }
 
+/// Why a map did not start. The running match is then as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum LevelError {
+    #[error(transparent)]
+    Folder(#[from] BadFolder),
+    #[error(transparent)]
+    Map(#[from] MapError),
+    #[error("Can't load the game: {0}")]
+    Game(#[from] LoadError),
+    #[error("Can't start {map} with {origin}: {}", fault.reason_for_declining().map_or(fault.to_string(), str::to_owned))]
+    Start { map: String, origin: Arc<str>, fault: Fault },
+    #[error("no map is running")]
+    NoMap,
+}
+
 /// What the clients know of the map being played.
-pub(crate) struct Round {
+pub(crate) struct LoadedLevel {
     /// The time of the last frame, whether or not it faulted.
     pub time: i32,
-    /// Rises at each load and each restart.
+    /// Rises at each load and each restart. Clients repeat it, which shows whether their input is for this level.
     pub server_id: i32,
     /// The id of the last full load.
     pub load_id: i32,
     pub paks: PakList,
     pub baselines: Arc<Baselines>,
     /// Flips at each load and restart, so that clients do not interpolate across one.
-    pub flipped: bool,
+    flipped: bool,
     pub bots_enabled: bool,
     pub restart_at: Option<i32>,
     /// The game has faulted too often, and is not being run.
-    pub stopped: bool,
+    pub is_stopped: bool,
     pub ageing: Ageing,
     /// The generation of the cvars from which the info strings were last built.
     info_generation: Option<u64>,
 }
 
+impl LoadedLevel {
+    pub fn new(time: i32, server_id: i32, paks: PakList) -> Self {
+        Self {
+            time,
+            server_id,
+            load_id: server_id,
+            paks,
+            baselines: Arc::default(),
+            flipped: false,
+            bots_enabled: false,
+            restart_at: None,
+            is_stopped: false,
+            ageing: Ageing::default(),
+            info_generation: None,
+        }
+    }
+
+    pub fn snapshot_flags(&self) -> SnapshotFlags {
+        if self.flipped { SnapshotFlags::SERVER_COUNT } else { SnapshotFlags::empty() }
+    }
+}
+
+/// Makes the waiting values count, and sets what a new map sets.
+fn prepare_cvars(cvars: &mut Cvars, map: &LevelMap, how: Load, slots_in_use: usize) {
+    let cheats = match how {
+        Load::Again => CHEATS.get(cvars),
+        _ => matches!(how, Load::WithCheats | Load::SinglePlayer { cheats: true }),
+    };
+    for handle in cvars.handles() {
+        if !cvars[handle].name.starts_with(b"net_") {
+            cvars.apply_latched(handle);
+        }
+        if !cheats && cvars[handle].flags.contains(CvarFlags::CHEAT) {
+            cvars.reset(handle);
+        }
+    }
+    if let Load::SinglePlayer { .. } = how {
+        GAME_TYPE.publish(cvars, SINGLE_PLAYER);
+        DO_WARMUP.publish(cvars, false);
+        MAX_CLIENTS.publish(cvars, 8);
+    } else if how != Load::Again && GAME_TYPE.get(cvars) == SINGLE_PLAYER {
+        GAME_TYPE.publish(cvars, 0);
+    }
+    if how != Load::Again {
+        NEXT_MAP.publish(cvars, NO_ROTATION);
+    }
+    MAX_CLIENTS.publish(cvars, max_clients(cvars).max(slots_in_use) as i32);
+    CHEATS.publish(cvars, cheats);
+    MAP_NAME.publish(cvars, &map.name);
+    MAP_CHECKSUM.publish(cvars, map.collision.checksum());
+    RUNNING.publish(cvars, true);
+}
+
 impl Server {
     /// False if it fails.
     pub(crate) fn change_map(&mut self, name: &[u8], how: Load) -> bool {
-        let outcome = match self.load_map(name, how) {
-            Err(cause) if self.pass_over_upload(&cause) => self.load_map(name, how),
-            outcome => outcome,
-        };
-        outcome.map_err(|cause| self.report_failed_map(cause)).is_ok()
+        let mut outcome = self.load_map(name, how);
+        if let Err(cause) = &outcome
+            && self.modules.pass_over_upload()
+        {
+            self.machine.output().warn(Source::Swap, format_args!("{cause}; trying without the upload"));
+            outcome = self.load_map(name, how);
+        }
+        let Err(cause) = outcome else { return true };
+        self.report_failed_map(cause);
+        false
     }
 
     /// Likewise.
@@ -76,48 +150,72 @@ impl Server {
         self.map_name().map(str::to_owned).is_some_and(|name| self.change_map(name.as_bytes(), Load::Again))
     }
 
-    /// If this fails, the running match is as it was.
-    fn load_map(&mut self, name: &[u8], how: Load) -> Result<(), String> {
-        let old_content = self.game.outside.disk.content.clone();
-        let content = Arc::new(old_content.rescan(roots(&self.game.state.cvars)?));
-        let known: HashSet<_> = old_content.skipped().iter().map(|old| &old.path).collect();
-        content.skipped().iter().filter(|new| !known.contains(&new.path)).for_each(|skipped| self.say(skipped));
-        let in_memory = self.game.level.as_ref().filter(|_| how == Load::Again).map(|level| level.map.clone());
-        let map = self.maps.load(&content, name).or_else(|cause| in_memory.ok_or(cause))?;
-        let starter = self.module_for_map(&content)?;
+    /// Looks at the game folders again, since the operator may have added pk3s or named another mod.
+    fn rescan(&mut self) -> Result<Arc<SearchPath>, BadFolder> {
+        let old = self.machine.content().clone();
+        let content = old.rescan(roots(self.machine.cvars())?);
+        let known: HashSet<_> = old.skipped().iter().map(|skipped| &skipped.path).collect();
+        for skipped in content.skipped().iter().filter(|skipped| !known.contains(&skipped.path)) {
+            self.report(crate::Level::Warning, Source::Files, skipped);
+        }
+        Ok(Arc::new(content))
+    }
 
-        self.say(format_args!("------ Server Initialization ------\nServer: {}", map.name));
-        let was_running = self.module().map(|old| old.program.info().hash);
-        self.end_demos_of_level(false);
+    #[doc(alias = "SV_SpawnServer")]
+    fn load_map(&mut self, name: &[u8], how: Load) -> Result<(), LevelError> {
+        let content = self.rescan()?;
+        let map = match (self.maps.load(&content, name), self.machine.map()) {
+            (Err(_), Some(in_memory)) if how == Load::Again => in_memory.clone(),
+            (loaded, _) => loaded?,
+        };
+        let was_running = self.module().map(Module::hash);
+        let starter = self.modules.starter(&content, was_running.is_some(), self.machine.output())?;
+        let module = starter.chosen.module.clone();
+        let map_path = LevelMap::path(name)?;
+
+        self.machine
+            .output()
+            .info(Source::Map, format_args!("------ Server Initialization ------\nServer: {}", map.name));
+        self.demos.end_level(&mut self.machine);
         self.shut_game_down(false);
-        let origin = self.next_clock_origin();
-        let old_origin = std::mem::replace(&mut self.game.outside.clock_origin, origin);
-        let time = self.round.as_ref().map_or(self.game.state.cvars.integer("sv_startTime").clamp(0, LATEST_MS), |_| 0);
-        let old_disk = std::mem::replace(&mut self.game.outside.disk, Disk::new(content.clone()));
+        let old_surroundings = self.machine.move_to(content.clone());
+        let time = if self.level.is_some() { 0 } else { START_TIME.get(self.machine.cvars()).clamp(0, LATEST_MS) };
         let server_id = self.next_server_id();
-        let feed = self.random.draw();
-        self.prepare_cvars(&map, how);
-        let paks = PakList::publish(&content, &content::map_path(name)?, feed, &mut self.game);
-        if let Err(cause) = self.start_game(map, starter.chosen.module.clone(), time, false) {
-            (self.game.outside.disk, self.game.outside.clock_origin) = (old_disk, old_origin);
+        let slots_in_use = self.clients().last().map_or(0, |client| client.index() + 1);
+        let cvars = self.machine.cvars_mut();
+        prepare_cvars(cvars, &map, how, slots_in_use);
+        if DIALECT.get(cvars).is_empty() {
+            DIALECT.publish(cvars, dialect::of(&content, &*self.storage, BASE_FOLDER.get(cvars)));
+        }
+        let paks = PakList::publish(&content, &map_path, self.random.draw(), cvars);
+        if let Err(cause) = self.start_game(map, module.clone(), time, false) {
+            self.machine.move_back(old_surroundings);
             return Err(cause);
         }
-        self.take_up(starter, was_running);
-        let said = self.round.as_mut().map(|old| std::mem::take(&mut old.paks.warnings)).unwrap_or_default();
-        paks.warnings.difference(&said).for_each(|warning| self.say(format_args!("warning: {warning}")));
-        self.round = Some(Round {
-            time,
-            server_id,
-            load_id: server_id,
-            paks,
-            baselines: Arc::default(),
-            flipped: self.round.as_ref().is_some_and(|old| !old.flipped),
-            bots_enabled: self.game.state.cvars.integer("bot_enable") != 0,
-            restart_at: None,
-            stopped: false,
-            ageing: Ageing::default(),
-            info_generation: None,
+
+        let (state, output) = self.machine.state_and_output();
+        if was_running != Some(module.hash()) {
+            output.info(Source::Swap, format_args!("Game module: {} ({})", module.origin, module.hash()));
+            note_wanted_rights(&module, &state.cvars, output);
+        }
+        self.events.extend(self.modules.take_up(starter, &content, self.now, output).map(Event::Retired));
+        let old = self.level.take();
+        for warning in &paks.warnings {
+            if !old.as_ref().is_some_and(|old| old.paks.warnings.contains(warning)) {
+                output.warn(Source::Files, warning);
+            }
+        }
+        self.level = Some(LoadedLevel {
+            flipped: old.is_some_and(|old| !old.flipped),
+            bots_enabled: BOTS_ENABLED.get(&state.cvars),
+            ..LoadedLevel::new(time, server_id, paks)
         });
+        self.begin_play(how);
+        Ok(())
+    }
+
+    /// Takes a game that has just loaded a map to where the clients can come in.
+    fn begin_play(&mut self, how: Load) {
         self.deliver_effects();
         self.settle(3, true);
         // Only now, so that what the old game said in parting and the new one in starting reaches the clients.
@@ -129,25 +227,24 @@ impl Server {
         self.readmit_clients(false);
         self.settle(1, true);
         self.refresh_info_strings();
-        self.say("-----------------------------------");
+        self.machine.output().info(Source::Map, "-----------------------------------");
         self.masters.note_news();
         self.look_for_newer_module();
-        Ok(())
     }
 
-    /// Starts the same map again, with everyone still in it. If this fails, the running match is as it was.
-    pub(crate) fn restart_map(&mut self, module: Module) -> Result<(), String> {
-        let (Some(level), Some(round)) = (&self.game.level, &self.round) else {
-            return Err("no map is running".to_owned());
-        };
-        let (map, time) = (level.map.clone(), round.time);
+    /// Starts the same map again, with everyone still in it. No client needs a gamestate for that, or loads anything.
+    #[doc(alias = "SV_MapRestart_f")]
+    pub(crate) fn restart_map(&mut self, module: Module) -> Result<(), LevelError> {
+        let map = self.machine.map().cloned().ok_or(LevelError::NoMap)?;
         self.shut_game_down(true);
         let server_id = self.next_server_id();
-        self.start_game(map, module, time, true)?;
-        if let Some(round) = &mut self.round {
-            (round.server_id, round.flipped, round.restart_at, round.stopped) =
-                (server_id, !round.flipped, None, false);
-            round.bots_enabled = self.game.state.cvars.integer("bot_enable") != 0;
+        self.start_game(map, module, self.level_time(), true)?;
+        if let Some(level) = &mut self.level {
+            level.server_id = server_id;
+            level.flipped = !level.flipped;
+            level.restart_at = None;
+            level.is_stopped = false;
+            level.bots_enabled = BOTS_ENABLED.get(self.machine.cvars());
         }
         // Until a client hears of the new id, its input is ignored.
         self.refresh_info_strings();
@@ -161,108 +258,102 @@ impl Server {
 
     /// The `map_restart` that players and operators ask for.
     pub(crate) fn restart_as_asked(&mut self) {
-        let cvars = &self.game.state.cvars;
-        let Some(level) = &self.game.level else { return };
-        let is_pending = |name| cvars.get(name).is_some_and(|cvar| cvar.latched.is_some());
-        if ["g_gametype", "sv_maxclients"].into_iter().any(is_pending) {
-            self.say("variable change -- restarting.");
+        let Some(module) = self.module().cloned() else { return };
+        let needing_a_load = [GAME_TYPE, MAX_CLIENTS].map(|setting| setting.cvar(self.machine.cvars()));
+        if needing_a_load.into_iter().flatten().any(|cvar| cvar.latched.is_some()) {
+            self.machine.output().info(Source::Map, "variable change -- restarting.");
             self.reload_map();
-        } else if self.is_level_old() {
+        } else if self.level_time() >= OLD_MS {
             self.reload_map();
-        } else if let Err(cause) = self.restart_map(level.module.clone()) {
-            self.say(cause);
+        } else if let Err(cause) = self.restart_map(module) {
+            self.machine.output().error(Source::Map, cause);
         }
     }
 
     /// What the shutdown asks for is held back, since a load that fails takes it back.
     fn shut_game_down(&mut self, restart: bool) {
-        if let Err(incident) = self.game.apply(Step::Input(Input::Shutdown { restart })) {
+        if let Err(incident) = self.apply(Step::Input(Input::Shutdown { restart })) {
             self.report_fault(*incident, "going on without it");
         }
     }
 
-    fn start_game(&mut self, map: Arc<LevelMap>, module: Module, time: i32, restart: bool) -> Result<(), String> {
+    fn fit_bots_to(&mut self, module: &Module) {
+        let context = self.machine.context(Author::Operator);
+        self.modules.fit_bots_to(module, context.cvars, context.output);
+    }
+
+    fn start_game(&mut self, map: Arc<LevelMap>, module: Module, time: i32, restart: bool) -> Result<(), LevelError> {
         let start = Start { time, seed: self.random.draw() & i32::MAX, restart };
-        let heading = format!("Can't start {} with {}", map.name, module.origin);
         self.ladder.forget_frames();
         self.fit_bots_to(&module);
-        let handover = self.begin_handover(&module);
-        let Err(incident) = self.game.apply(Step::Load(map, module, start)) else {
-            if let Some(handover) = handover {
-                self.finish_handover(handover);
+        let old = self.module().cloned();
+        let is_newcomer = self.modules.is_swapping || old.as_ref().is_none_or(|old| old.hash() != module.hash());
+        let replaces_old = is_newcomer && old.is_some();
+        // This comes between the shutdown and the load, so that a load that fails takes it back.
+        if replaces_old {
+            self.planted_in_rotation().take_back(self.machine.cvars_mut());
+        }
+        let old_effects = self.machine.effects().len();
+        let cvars_before = self.machine.cvars().clone();
+        let Err(incident) = self.apply(Step::Load(map.clone(), module.clone(), start)) else {
+            if is_newcomer {
+                self.modules.cvars_at_arrival = cvars_before;
+            }
+            if replaces_old {
+                self.machine.drop_games_commands_among_first(old_effects);
+                self.drop_games_commands();
             }
             return Ok(());
         };
-        self.module().cloned().inspect(|old| self.fit_bots_to(old));
-        let cause = match incident.fault.reason_for_declining() {
-            Some(reason) => format!("{heading}: {reason}"),
-            None => {
-                let cause = format!("{heading}: {}", incident.fault);
-                self.report_fault(*incident, "the map does not change");
-                cause
-            }
-        };
-        // A waiting value may be the cause, and would then fail every later map too.
-        let cvars = &mut self.game.state.cvars;
-        for handle in cvars.handles().filter(|_| self.round.is_some()) {
-            if cvars[handle].latched.is_some() {
-                cvars.edit(handle, |cvar| cvar.latched = None);
-                self.game.outside.output.line(format_args!("{} keeps its present value.", cvars[handle].name));
+        if let Some(old) = &old {
+            self.fit_bots_to(old);
+        }
+        let fault = incident.fault.clone();
+        if fault.reason_for_declining().is_none() {
+            self.report_fault(*incident, "the map does not change");
+        }
+        if self.level.is_some() {
+            self.drop_latched_values();
+        }
+        Err(LevelError::Start { map: map.name.clone(), origin: module.origin, fault })
+    }
+
+    /// For when the game has gone, with its state.
+    pub(crate) fn drop_games_commands(&mut self) {
+        self.buffer.drop_text_of(Author::GAME);
+        self.rotation.settle();
+    }
+
+    /// A waiting value may be why a map has failed, and would then fail every later map too.
+    fn drop_latched_values(&mut self) {
+        let context = self.machine.context(Author::Operator);
+        for handle in context.cvars.handles() {
+            if context.cvars[handle].latched.is_some() {
+                context.cvars.edit(handle, |cvar| cvar.latched = None);
+                context
+                    .output
+                    .info(Source::Settings, format_args!("{} keeps its present value.", context.cvars[handle].name));
             }
         }
-        Err(cause)
     }
 
     fn next_server_id(&mut self) -> i32 {
         // A client of an earlier run on this port must not find its old id current.
-        let id = match &self.round {
-            Some(round) => round.server_id + 1,
-            None => self.game.state.cvars.integer("sv_serverid").max(self.random.draw() & 0xFF_FFFF) + 1,
+        let id = match &self.level {
+            Some(level) => level.server_id + 1,
+            None => SERVER_ID.get(self.machine.cvars()).max(self.random.draw() & 0xFF_FFFF) + 1,
         };
-        publish(&mut self.game.state.cvars, "sv_serverid", id.to_string());
+        SERVER_ID.publish(self.machine.cvars_mut(), id);
         id
     }
 
-    fn prepare_cvars(&mut self, map: &LevelMap, how: Load) {
-        let slots_in_use = self.game.state.slots.taken().last().map_or(0, |(client, _)| client.index() + 1);
-        let cvars = &mut self.game.state.cvars;
-        let cheats = match how {
-            Load::Again => cvars.integer("sv_cheats") != 0,
-            _ => matches!(how, Load::WithCheats | Load::SinglePlayer { cheats: true }),
-        };
-        for handle in cvars.handles() {
-            if !cvars[handle].name.starts_with(b"net_") {
-                cvars.apply_latched(handle);
-            }
-            if !cheats && cvars[handle].flags.contains(CvarFlags::CHEAT) {
-                cvars.reset(handle);
-            }
-        }
-        if let Load::SinglePlayer { .. } = how {
-            for (name, value) in [("g_gametype", SINGLE_PLAYER), ("g_doWarmup", 0), ("sv_maxclients", 8)] {
-                publish(cvars, name, value.to_string());
-            }
-        } else if how != Load::Again && cvars.integer("g_gametype") == SINGLE_PLAYER {
-            publish(cvars, "g_gametype", "0");
-        }
-        if how != Load::Again {
-            publish(cvars, "nextmap", NO_ROTATION);
-        }
-        publish(cvars, "sv_maxclients", settings::max_clients(cvars).max(slots_in_use).to_string());
-        publish(cvars, "sv_cheats", if cheats { "1" } else { "0" });
-        publish(cvars, "mapname", &map.name);
-        publish(cvars, "sv_mapChecksum", map.collision.checksum().to_string());
-        publish(cvars, "sv_running", "1");
-        if cvars.text("g_dialect").is_empty() {
-            publish(cvars, "g_dialect", content::dialect(&self.game.outside.disk.content, cvars.text("com_basegame")));
-        }
-    }
-
+    /// Runs frames with nobody there, in which items fall to the floor and doors find their places.
     fn settle(&mut self, frames: usize, with_bots: bool) {
         for _ in 0..frames {
-            let Some(round) = &mut self.round else { return };
-            let (time, with_bots) = (round.time, with_bots && round.bots_enabled);
-            round.time = time.wrapping_add(SETTLING_MS);
+            let Some(level) = &mut self.level else { return };
+            let time = level.time;
+            let with_bots = with_bots && level.bots_enabled;
+            level.time = time.wrapping_add(SETTLING_MS);
             self.step(Input::Frame(time));
             if with_bots {
                 self.step(Input::BotFrame);
@@ -270,15 +361,19 @@ impl Server {
         }
     }
 
+    #[doc(alias = "SV_CreateBaseline")]
     fn take_baselines(&mut self) {
-        let scene = self.game.scene();
-        let states = scene.states().iter().filter(|state| state.number != 0).take(MAX_BASELINES);
-        self.round.iter_mut().for_each(|round| round.baselines = Arc::new(states.clone().copied().collect()));
+        let scene = self.machine.scene();
+        if let Some(level) = &mut self.level {
+            let states = scene.states().iter().filter(|state| state.number != 0).take(MAX_BASELINES);
+            level.baselines = Arc::new(states.copied().collect());
+        }
     }
 
     /// The new game has not heard of them yet.
     fn forget_bots(&mut self) {
-        let bots: Vec<_> = self.game.state.slots.taken().filter(|(_, slot)| slot.is_bot).map(|(bot, _)| bot).collect();
+        let bots: Vec<_> =
+            self.machine.state().slots.taken().filter(|(_, slot)| slot.is_bot).map(|(bot, _)| bot).collect();
         for client in bots {
             self.step(Input::Drop { client, reason: "was kicked".into(), tell_game: false });
         }
@@ -287,20 +382,20 @@ impl Server {
     /// Tells a fresh game of the clients that were kept.
     fn readmit_clients(&mut self, restart: bool) {
         for client in ClientNum::all() {
-            if !self.game.state.slots[client].is_taken() {
+            if !self.machine.state().slots[client].is_taken() {
                 continue;
             }
             if restart {
                 self.net.announce_restart(client);
             } else if self.net.connection(client).is_some() {
-                self.offer_demo(client);
+                self.demos.offer(client, self.machine.cvars());
             }
             match self.step(Input::Reconnect(client)) {
                 Some(Reply::Refused(reason)) => self.drop_client(client, &reason),
                 None => self.drop_client(client, b"could not be taken into the new game"),
                 Some(Reply::Done) if self.net.is_loading(client) => {}
                 Some(Reply::Done) => {
-                    if self.step(Input::Begin(client, self.game.state.slots[client].usercmd)).is_none() {
+                    if self.step(Input::Begin(client, self.machine.state().slots[client].usercmd)).is_none() {
                         self.net.retry_entry(client);
                     }
                 }
@@ -308,41 +403,34 @@ impl Server {
         }
     }
 
-    /// Brings configstrings 0 and 1 up to date with the cvars.
+    /// Brings configstrings 0 and 1 up to date, if a cvar has changed.
     pub(crate) fn refresh_info_strings(&mut self) {
-        self.game.settle_cvars();
-        let generation = Some(self.game.cvar_generation);
-        let Some(round) = self.round.as_mut().filter(|round| round.info_generation != generation) else { return };
-        round.info_generation = generation;
-        let is_pure = round.paks.is_pure();
-        self.prepare_info_strings();
-        for (index, flag, limit) in
-            [(SYSTEMINFO, CvarFlags::SYSTEMINFO, MAX_BIG_STRING), (SERVERINFO, CvarFlags::SERVERINFO, MAX_STRING)]
-        {
-            let state = &self.game.state;
-            let room = MAX_TOTAL.saturating_sub(state.configstrings.bytes_without(index) + 1);
-            let mut limit = limit.min(room);
-            let info = loop {
-                let mut info = info_string(&state.cvars, flag, limit);
-                if index == SYSTEMINFO {
-                    // A change of sv_pure waits for the next map, as the lists of pk3s do.
-                    _ = info.set_display("sv_pure", i32::from(is_pure));
-                }
-                let is_unchanged = state.configstrings.get(index) == info.as_bstr();
-                if is_unchanged
-                    || index != SYSTEMINFO
-                    || limit < MAX_STRING
-                    || state.configstrings.would_fit_a_message(index, info.as_ref())
-                {
-                    break info;
-                }
-                limit = limit.min(info.as_bstr().len()) * 15 / 16;
-            };
-            let left_out = published::left_out(&state.cvars, flag, &info);
-            if state.configstrings.get(index) != info.as_bstr() {
+        self.settle_cvars();
+        if self.level.as_ref().is_some_and(|level| level.info_generation != Some(self.machine.cvar_generation())) {
+            self.rebuild_info_strings();
+        }
+    }
+
+    pub(crate) fn rebuild_info_strings(&mut self) {
+        self.settle_cvars();
+        let Some(level) = &mut self.level else { return };
+        level.info_generation = Some(self.machine.cvar_generation());
+        let is_pure = level.paks.is_pure();
+        let preparation = published::prepare(self.machine.state());
+        for refusal in &preparation.refusals {
+            self.refuse_game(refusal);
+        }
+        for (index, text) in preparation.changes {
+            self.step(Input::Configstring(index, text));
+        }
+        for index in [SYSTEMINFO, SERVERINFO] {
+            let (info, notes) = published::build(self.machine.state(), index, is_pure);
+            if self.machine.state().configstrings.get(index) != info.as_bstr() {
                 self.step(Input::Configstring(index, info.into()));
             }
-            left_out.into_iter().for_each(|line| self.note_once(line));
+            for note in notes {
+                self.machine.output().note_once(Source::Settings, note);
+            }
         }
     }
 }

@@ -1,65 +1,72 @@
-//! One Quake III match: its clients, its console and its game module.
+//! One Quake III match: its clients, its console and its modules.
 //!
 //! A [`Server`] touches no socket and reads no clock. Packets and time go in through `handle_*`; packets,
 //! events and the next deadline come out through `poll_*`. So a long match with packet loss is a fast,
 //! repeatable test, and one process can hold many matches.
+//!
+//! The match itself is a [`Machine`]. The server turns packets and commands into its steps, and its state into snapshots.
+//! Each other subject, such as bans or the rotation, is a type that knows nothing of the server.
 
 mod archive;
-mod choice;
+mod bans;
 mod commands;
 mod confinement;
-mod content;
 mod demos;
 mod departure;
+mod dialect;
 mod dispatch;
 mod faults;
-mod game;
 mod inert;
-pub mod journal;
+mod inspect;
 mod level;
-mod local;
 mod maps;
 mod modules;
 mod net;
 mod overview;
-mod platform;
 mod profile;
 mod published;
+mod random;
 mod relay;
-mod remote;
 mod rotation;
 mod settings;
 mod startup;
 mod swap;
-mod text;
+#[cfg(test)]
+mod testing;
 mod tic;
 mod upload;
 mod uptime;
 
-use std::collections::{HashSet, VecDeque};
-use std::net::SocketAddr;
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use bstr::{BStr, BString};
-pub use choice::module_in;
-pub use content::{BuiltIn, GameChoice};
+use bstr::BStr;
 use fragbox_console::{CommandBuffer, Provenance};
-use fragbox_sandbox as sandbox;
+pub use fragbox_console::{Level, ModuleName, Printed, Source};
+pub use fragbox_hosting::setup::HomeError;
+use fragbox_hosting::setup::{home_file, host_folder};
+pub use fragbox_hosting::{BuiltIn, Choice, Clock, CountingClock, LoadError, Module};
+use fragbox_machine::Machine;
+pub use fragbox_machine::{Companion, journal};
+pub use fragbox_sandbox::Limits;
 pub use fragbox_sandbox::budgets::Budget;
-pub use fragbox_sandbox::setup::{MAX_CFG_BYTES, cfg_text, open_comment_warning, text_file};
-pub use fragbox_sandbox::{Clock, CountingClock};
-pub use game::Module;
+use fragbox_storage::Storage;
+pub use level::LevelError;
 pub use maps::Maps;
 pub use net::limiter;
 pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview};
-pub use startup::{Config, plus_commands};
-pub use swap::{CompileJob, Compiled};
+pub use startup::{Config, StartError, plus_commands};
+pub use swap::{AddError, CompileJob, Compiled, RefusedSwap, SwapError};
 
 /// What a server asks of whoever runs it.
 pub enum Event {
-    /// Console text. It may hold any bytes, since players and modules write into it.
-    Output(BString),
+    /// Console text.
+    Output(Printed),
     /// Run this off the match's thread, in order, and give the result to [`Server::handle_compiled`].
     Compile(CompileJob),
     /// The next records of the journal, if [`Config::record`] asked for one.
@@ -75,50 +82,60 @@ pub enum Event {
     /// The start-up commands have all run, and the server is staying up.
     Started,
     /// The server has shut down: on request, or because it could not start. Send the last packets.
-    Exit(Result<(), String>),
+    Exit(Result<(), LevelError>),
 }
 
 /// One match. Times are measured from any fixed moment, and never go back.
+#[doc(alias = "serverStatic_t")]
 pub struct Server {
-    game: game::Game,
+    machine: Machine,
+    settings: settings::Settings,
+    /// The generation of the cvars from which those were read.
+    settings_generation: u64,
     /// `None` until a map is loaded.
-    round: Option<level::Round>,
-    modules: modules::Modules,
-    maps: Maps,
+    level: Option<level::LoadedLevel>,
+    phase: startup::Phase,
     is_confined: bool,
+
+    modules: modules::Modules,
     ladder: faults::Ladder,
+    maps: Maps,
+    rotation: rotation::Rotation,
+
     buffer: CommandBuffer,
     pass: commands::Pass,
-    phase: startup::Phase,
+
     net: net::Network,
-    archive: Option<archive::Archive>,
-    choices: archive::Choices,
     relay: relay::Relay,
-    rotation: rotation::Rotation,
-    bans: net::bans::Bans,
     masters: net::masters::Masters,
-    challenge_times: net::pings::ChallengeTimes,
+
+    storage: Arc<dyn Storage>,
+    archive: archive::Archive,
+    bans: bans::Bans,
     demos: demos::Demos,
-    /// The lines that are said only once, and have been.
-    notes: HashSet<String>,
-    random: platform::Random,
+    profiling: Option<profile::Profiling>,
+
+    random: random::Random,
+    printed: VecDeque<Printed>,
     events: VecDeque<Event>,
     now: Duration,
     next_tic: Duration,
-    may_doze: bool,
+    sleeps_when_idle: bool,
     /// When it last had somebody there, or a command to run.
-    stirred_at: Duration,
+    last_active: Duration,
 }
 
 impl Server {
     /// Takes one datagram.
+    #[doc(alias = "SV_PacketEvent")]
     pub fn handle_packet(&mut self, now: Duration, from: SocketAddr, datagram: &[u8]) {
-        match net::is_query(datagram) {
+        if net::is_query(datagram) {
             // A browser times the answer, which an empty server can give without catching up.
-            true => self.now = self.now.max(now),
-            false => self.advance_to(now),
+            self.now = self.now.max(now);
+        } else {
+            self.advance_to(now);
         }
-        if self.phase != startup::Phase::Ended {
+        if !self.phase.has_ended() {
             self.receive(from, datagram);
         }
     }
@@ -127,9 +144,18 @@ impl Server {
     pub fn handle_console(&mut self, now: Duration, line: &[u8]) {
         self.advance_to(now);
         if let Err(error) = self.buffer.append(&[line, b"\n"].concat(), Provenance::OPERATOR) {
-            self.game.outside.output.line(error);
+            self.machine.output().error(Source::Console, error);
         }
         self.run_commands();
+    }
+
+    /// Takes the answer to an [`Event::LookUp`].
+    pub fn handle_look_up(&mut self, host: &str, found: io::Result<Vec<IpAddr>>) {
+        self.masters.take_addresses(host, &found, self.now, self.machine.output());
+        if self.is_listed() {
+            let (state, output) = self.machine.state_and_output();
+            self.masters.send_owed(&state.cvars, &mut self.net.outbox, output);
+        }
     }
 
     /// The next datagram to send.
@@ -138,42 +164,68 @@ impl Server {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        let output = self.game.outside.output.take();
-        if output.is_empty() { self.events.pop_front() } else { Some(Event::Output(output)) }
+        self.printed.extend(self.machine.output().take());
+        self.printed.pop_front().map(Event::Output).or_else(|| self.events.pop_front())
     }
 
     /// Empty if there is no such cvar.
     pub fn cvar(&self, name: &str) -> &BStr {
-        self.game.state.cvars.text(name)
+        self.machine.cvars().text(name)
     }
 
     /// Sets one of the engine's cvars to what the host has found to be so, whatever its flags.
     pub fn publish(&mut self, name: &str, value: &str) {
-        settings::publish(&mut self.game.state.cvars, name, value);
+        self.machine.cvars_mut().publish(name, value);
     }
 
     /// The map that is being played.
     pub fn map_name(&self) -> Option<&str> {
-        self.game.level.as_ref().map(|level| level.map.name.as_str())
+        self.machine.map().map(|map| map.name.as_str())
     }
 
-    /// The module that is running.
+    /// The code that is running as the game.
     pub fn module(&self) -> Option<&Module> {
-        self.game.level.as_ref().map(|level| &level.module)
+        self.machine.game_module()
     }
 
     /// Level time, in milliseconds.
     pub fn level_time(&self) -> i32 {
-        self.round.as_ref().map_or(0, |round| round.time)
+        self.level.as_ref().map_or(0, |level| level.time)
     }
 
     /// How many calls into a module have faulted.
     pub fn fault_count(&self) -> u64 {
-        self.ladder.faults
+        self.ladder.fault_count()
     }
 
     /// Adds a line to the console's output.
-    pub fn say(&mut self, line: impl std::fmt::Display) {
-        self.game.outside.output.line(line);
+    pub fn say(&mut self, line: impl Display) {
+        self.machine.output().line(line);
+    }
+
+    /// The same for a line that is not the answer to a command.
+    pub fn report(&mut self, level: Level, source: Source, line: impl Display) {
+        self.machine.output().report(level, source, line);
+    }
+
+    /// As [`Config::confined`] says.
+    pub fn is_confined(&self) -> bool {
+        self.is_confined
+    }
+
+    /// Where the match writes a file of its own: in the game's folder in its home.
+    pub fn home_file(&self, name: &[u8]) -> Result<PathBuf, HomeError> {
+        home_file(self.machine.content().roots(), name)
+    }
+
+    /// Where the host keeps what is no game's, out of every module's reach.
+    pub fn host_folder(&self) -> Option<PathBuf> {
+        host_folder(self.machine.content().roots()).ok()
+    }
+
+    /// The folders whose files modules can read.
+    pub fn game_folders(&self) -> Vec<PathBuf> {
+        let roots = self.machine.content().roots();
+        roots.games.iter().flat_map(|game| roots.folders().into_iter().map(move |root| root.join(game))).collect()
     }
 }

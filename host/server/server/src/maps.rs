@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bstr::{BStr, BString};
-use fragbox_assets::{Bsp, Origin, SearchPath, Shelf};
+use fragbox_assets::{Bsp, Cache, Origin, SearchPath};
 use fragbox_console::Cvars;
-
-use crate::content::{map_path, read_map, roots};
-use crate::game::LevelMap;
+use fragbox_hosting::setup::roots;
+use fragbox_machine::{LevelMap, MapError};
 
 /// The maps that are being played. A clone is the same set.
 #[derive(Clone, Default)]
-pub struct Maps(Shelf<(BString, Identity), LevelMap>);
+pub struct Maps(Cache<(BString, Identity), LevelMap>);
 
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
@@ -22,12 +21,12 @@ enum Identity {
 }
 
 impl Maps {
-    pub(crate) fn load(&self, content: &SearchPath, name: &[u8]) -> Result<Arc<LevelMap>, String> {
-        let identity = content.find(&map_path(name)?).and_then(|file| match file.origin() {
+    pub(crate) fn load(&self, content: &SearchPath, name: &[u8]) -> Result<Arc<LevelMap>, MapError> {
+        let identity = content.find(&LevelMap::path(name)?).and_then(|file| match file.origin() {
             Origin::Pak(pak) => Some(Identity::Packed(pak.path().to_owned(), pak.checksum())),
             _ => file.read(Bsp::MAX_FILE_SIZE).ok().map(|bytes| Identity::Contents(blake3::hash(&bytes))),
         });
-        let read = || read_map(content, name).map(Arc::new);
+        let read = || LevelMap::read(content, name).map(Arc::new);
         identity.map_or_else(read, |identity| self.0.get_or_make((name.into(), identity), read))
     }
 }
@@ -39,5 +38,8 @@ pub(crate) fn first_installed<'a>(content: &SearchPath, cvars: &Cvars, names: Ve
         return names.first().copied();
     }
     let content = content.rescan(roots(cvars).ok()?);
-    names.into_iter().take(MAX_CHOICES).find(|name| map_path(name).is_ok_and(|path| content.find(&path).is_some()))
+    names
+        .into_iter()
+        .take(MAX_CHOICES)
+        .find(|name| LevelMap::path(name).is_ok_and(|path| content.find(&path).is_some()))
 }

@@ -3,16 +3,19 @@
 //! What a module may not set on the server, it may not put before a client either. A module sees none of this: the
 //! info strings reach the game as inputs, so a journal replays the same whatever is left out of them.
 
-use bstr::{BStr, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use fragbox_abi::CvarFlags;
-use fragbox_console::{Author, Cvar, Cvars, Guard};
+use fragbox_console::{Author, Cvar, Cvars, Guard, ModuleName};
+use fragbox_machine::State;
+use fragbox_machine::configstrings::{SERVERINFO, SYSTEMINFO};
 use fragbox_protocol::configstring::MAX_TOTAL;
 use fragbox_protocol::{Info, MAX_BIG_STRING, MAX_STRING, info};
+use fragbox_sandbox::{Refusal, Rights, clients};
 
-use crate::Server;
-use crate::game::configstrings::{SERVERINFO, SYSTEMINFO};
-use crate::game::step::Input;
-use crate::sandbox::{Refusal, clients, rights};
+use crate::settings::PURE;
+
+/// Only the game writes configstrings, and only `sv_grant` lets a cvar through to clients.
+static GAME: Rights = Rights::usual(ModuleName::GAME);
 
 /// A module's value of up to this length in one of the engine's cvars, such as a game type, ranks as the engine's.
 const SHORT_VALUE_BYTES: usize = 32;
@@ -30,10 +33,10 @@ enum Rank {
 
 fn rank(cvar: &Cvar) -> Rank {
     match (cvar.guard, cvar.value.author) {
-        (Guard::Game, Author::Module) => Rank::Module,
-        (Guard::Game, Author::Operator) if cvar.default.author == Author::Module => Rank::OperatorsValue,
+        (Guard::Game, Author::Module(_)) => Rank::Module,
+        (Guard::Game, Author::Operator) if cvar.default.author.is_module() => Rank::OperatorsValue,
         (Guard::Game, Author::Operator) => Rank::Operator,
-        (_, Author::Module) if cvar.text().len() > SHORT_VALUE_BYTES => Rank::Module,
+        (_, Author::Module(_)) if cvar.text().len() > SHORT_VALUE_BYTES => Rank::Module,
         _ => Rank::Engine,
     }
 }
@@ -49,8 +52,9 @@ fn may_be_in_systeminfo(cvars: &Cvars, cvar: &Cvar) -> Result<(), Refusal> {
     } else {
         return Ok(());
     };
-    let (name, right) = (cvar.name.escape_bytes(), format!("cvar:{}", cvar.name.escape_bytes()));
-    if rights::is_granted(cvars, right.as_bytes()) {
+    let name = cvar.name.escape_bytes();
+    let right = format!("cvar:{name}");
+    if GAME.is_granted(cvars, right.as_bytes()) {
         return Ok(());
     }
     Err(Refusal(format!("put {name} in the systeminfo, {why}; adding {right} to sv_grant would allow it")))
@@ -82,20 +86,15 @@ fn ranked(cvars: &Cvars, flag: CvarFlags) -> Vec<&Cvar> {
 }
 
 /// The cvars with a flag, as an info string of at most `limit` bytes. What cannot be in it is left out.
-pub(crate) fn info_string(cvars: &Cvars, flag: CvarFlags, limit: usize) -> Info {
+#[doc(alias = "Cvar_InfoString")]
+pub fn info_string(cvars: &Cvars, flag: CvarFlags, limit: usize) -> Info {
     fill(ranked(cvars, flag).into_iter(), flag, limit)
 }
 
-/// The serverinfo as `trap_GetServerinfo` gives it. Journals count on its order, which is that of the cvars' creation.
-pub(crate) fn serverinfo_for_module(cvars: &Cvars) -> Info {
-    fill(flagged(cvars, CvarFlags::SERVERINFO), CvarFlags::SERVERINFO, MAX_STRING)
-}
-
 /// A line for each setting of the operator's that an info string should hold, and lacks.
-pub(crate) fn left_out(cvars: &Cvars, flag: CvarFlags, info: &Info) -> Vec<String> {
-    let is_lacking = |cvar: &&Cvar| {
-        cvar.value.author == Author::Operator && !cvar.text().is_empty() && info.get(&cvar.name).is_none()
-    };
+fn left_out(cvars: &Cvars, flag: CvarFlags, info: &Info) -> Vec<String> {
+    let is_lacking =
+        |cvar: &&Cvar| cvar.value.author.is_operator() && !cvar.text().is_empty() && info.get(&cvar.name).is_none();
     let which = if flag == CvarFlags::SYSTEMINFO { "systeminfo" } else { "serverinfo" };
     let explain = |cvar: &Cvar| {
         let why = if cvar.text().find_byteset(b"\\;\"").is_some() { "cannot hold \\, ; or \"" } else { "is full" };
@@ -106,9 +105,9 @@ pub(crate) fn left_out(cvars: &Cvars, flag: CvarFlags, info: &Info) -> Vec<Strin
 
 /// Checks a serverinfo that a module has written itself. It must agree with the engine's on all that is not the module's,
 /// such as where clients download from.
-pub(crate) fn vet_serverinfo(cvars: &Cvars, text: &[u8]) -> Result<(), Refusal> {
+pub fn vet_serverinfo(cvars: &Cvars, text: &[u8]) -> Result<(), Refusal> {
     let ours = info_string(cvars, CvarFlags::SERVERINFO, MAX_STRING);
-    let is_forged = |key: &BStr, value: Option<&BStr>| value != ours.get(key) && !rights::may_set(cvars, key);
+    let is_forged = |key: &BStr, value: Option<&BStr>| value != ours.get(key) && !GAME.may_set(cvars, key);
     let changed = info::pairs(text).find(|&(key, value)| is_forged(key, Some(value)));
     match changed.or_else(|| ours.iter().find(|&(key, _)| is_forged(key, info::get(text, key)))) {
         Some((key, _)) => {
@@ -119,50 +118,68 @@ pub(crate) fn vet_serverinfo(cvars: &Cvars, text: &[u8]) -> Result<(), Refusal> 
     }
 }
 
-impl Server {
-    /// Comes before the info strings are built. It logs what is kept out of them, and sees that the engine's and the
-    /// operator's part of them will fit the gamestate, which a module may have filled while they were smaller.
-    pub(crate) fn prepare_info_strings(&mut self) {
-        let cvars = &self.game.state.cvars;
-        let refusals: Vec<_> =
-            flagged(cvars, CvarFlags::SYSTEMINFO).filter_map(|cvar| may_be_in_systeminfo(cvars, cvar).err()).collect();
-        let needed = |flag, limit| {
-            fill(ranked(cvars, flag).into_iter().take_while(|cvar| rank(cvar) < Rank::OperatorsValue), flag, limit)
-        };
-        let systeminfo = needed(CvarFlags::SYSTEMINFO, MAX_BIG_STRING);
-        let serverinfo = needed(CvarFlags::SERVERINFO, MAX_STRING);
-        refusals.iter().for_each(|refusal| self.refuse(refusal));
+/// What has to happen before the info strings are built.
+#[derive(Default)]
+pub struct Preparation {
+    /// Configstrings to store, in this order.
+    pub changes: Vec<(u16, BString)>,
+    pub refusals: Vec<Refusal>,
+}
 
-        let mut strings = self.game.state.configstrings.clone();
-        // The systeminfo is built first, in the room that the old serverinfo leaves.
-        if strings.get(SERVERINFO).len() < serverinfo.as_bstr().len() {
-            strings.set(SERVERINFO, serverinfo.as_ref());
-        }
-        while strings.bytes_without(SYSTEMINFO) + systeminfo.as_bstr().len() >= MAX_TOTAL
-            || !strings.would_fit_a_message(SYSTEMINFO, systeminfo.as_ref())
-        {
-            let modules = (0..).zip(strings.all()).skip(2).filter(|(_, text)| !text.is_empty());
-            let Some((longest, _)) = modules.max_by_key(|(_, text)| text.len()) else { break };
-            strings.set(longest, b"");
-            self.step(Input::Configstring(longest, "".into()));
-            self.refuse(&Refusal(
-                "leave the gamestate no room for the server's settings, so its longest configstrings are emptied"
-                    .to_owned(),
-            ));
-        }
-        // This keeps the systeminfo's additions from taking the serverinfo's room.
-        if strings.get(SERVERINFO) != self.game.state.configstrings.get(SERVERINFO) {
-            self.step(Input::Configstring(SERVERINFO, serverinfo.into()));
-        }
+/// Sees that the engine's and the operator's part of the info strings will fit the gamestate, which a game may have filled
+/// while they were smaller, and says what is kept out of them.
+pub fn prepare(state: &State) -> Preparation {
+    let cvars = &state.cvars;
+    let kept_out = flagged(cvars, CvarFlags::SYSTEMINFO).filter_map(|cvar| may_be_in_systeminfo(cvars, cvar).err());
+    let mut preparation = Preparation { changes: Vec::new(), refusals: kept_out.collect() };
+    let needed = |flag, limit| {
+        fill(ranked(cvars, flag).into_iter().take_while(|cvar| rank(cvar) < Rank::OperatorsValue), flag, limit)
+    };
+    let systeminfo = needed(CvarFlags::SYSTEMINFO, MAX_BIG_STRING);
+    let serverinfo = needed(CvarFlags::SERVERINFO, MAX_STRING);
+
+    let mut strings = state.configstrings.clone();
+    // The systeminfo is built first, in the room that the old serverinfo leaves.
+    if strings.get(SERVERINFO).len() < serverinfo.as_bstr().len() {
+        strings.set(SERVERINFO, serverinfo.as_ref());
     }
+    while strings.bytes_without(SYSTEMINFO) + systeminfo.as_bstr().len() >= MAX_TOTAL
+        || !strings.would_fit_a_message(SYSTEMINFO, systeminfo.as_ref())
+    {
+        let modules = (0..).zip(strings.all()).skip(2).filter(|(_, text)| !text.is_empty());
+        let Some((longest, _)) = modules.max_by_key(|(_, text)| text.len()) else { break };
+        strings.set(longest, b"");
+        preparation.changes.push((longest, BString::default()));
+        let deed = "leave the gamestate no room for the server's settings, so its longest configstrings are emptied";
+        preparation.refusals.push(Refusal(deed.to_owned()));
+    }
+    // This keeps the systeminfo's additions from taking the serverinfo's room.
+    if strings.get(SERVERINFO) != state.configstrings.get(SERVERINFO) {
+        preparation.changes.push((SERVERINFO, serverinfo.into()));
+    }
+    preparation
+}
 
-    /// Puts the engine's serverinfo back, if the one that a module has just written may not stand.
-    pub(crate) fn check_modules_serverinfo(&mut self) {
-        let state = &self.game.state;
-        if let Err(refusal) = vet_serverinfo(&state.cvars, state.configstrings.get(SERVERINFO)) {
-            self.refuse(&refusal);
-            self.game.cvar_generation += 1;
-            self.refresh_info_strings();
+/// The text for [`SYSTEMINFO`] or [`SERVERINFO`] that fits the gamestate, and a note for each setting that it lacks.
+pub fn build(state: &State, index: u16, is_pure: bool) -> (Info, Vec<String>) {
+    let (flag, longest) =
+        if index == SYSTEMINFO { (CvarFlags::SYSTEMINFO, MAX_BIG_STRING) } else { (CvarFlags::SERVERINFO, MAX_STRING) };
+    let room = MAX_TOTAL.saturating_sub(state.configstrings.bytes_without(index) + 1);
+    let mut limit = longest.min(room);
+    loop {
+        let mut info = info_string(&state.cvars, flag, limit);
+        if index == SYSTEMINFO {
+            // A change of sv_pure waits for the next map, as the lists of pk3s do.
+            _ = info.set_display(PURE.name(), i32::from(is_pure));
         }
+        let fits = index != SYSTEMINFO
+            || state.configstrings.get(index) == info.as_bstr()
+            || limit < MAX_STRING
+            || state.configstrings.would_fit_a_message(index, info.as_ref());
+        if fits {
+            let notes = left_out(&state.cvars, flag, &info);
+            return (info, notes);
+        }
+        limit = limit.min(info.as_bstr().len()) * 15 / 16;
     }
 }

@@ -11,9 +11,9 @@ use fragbox_abi::ClientNum;
 use fragbox_console::Cvars;
 use fragbox_protocol::configstring::{self, Assembler, Update, update_commands};
 use fragbox_protocol::{Words, text};
+use fragbox_sandbox::Refusal;
 
 use crate::published::vet_serverinfo;
-use crate::sandbox::Refusal;
 
 /// What to send for one of a module's commands.
 #[derive(Debug, PartialEq, Eq)]

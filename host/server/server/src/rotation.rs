@@ -4,18 +4,17 @@
 //! So the host follows what that text does, and steps in when it ends without a map.
 
 use bstr::{BString, ByteSlice};
-use fragbox_console::{Author, Authored, Provenance};
+use fragbox_console::{Author, Authored, CommandBuffer, Cvars, Output, Provenance, Source};
 
-use crate::Server;
-use crate::settings::publish;
+use crate::settings::{MAP_NAME, NEXT_MAP};
 
 /// What loading a map leaves in `nextmap`.
-pub(crate) const NO_ROTATION: &str = "map_restart 0";
+pub const NO_ROTATION: &str = "map_restart 0";
 /// How many entries in a row may fail.
 const MAX_TRIED: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Rotation {
+pub struct Rotation {
     /// What the operator last put in `nextmap`. A vote saves that and puts it back, and it is still the operator's.
     operators_next: Option<BString>,
     /// The command with which the operator started it.
@@ -40,6 +39,16 @@ struct Attempt {
     failed: Option<Provenance>,
 }
 
+/// What to do about an entry that has started no map.
+pub struct WayOn {
+    /// To run ahead of all else, for the entry's starter.
+    pub command: &'static str,
+    pub starter: Author,
+    /// For the log.
+    pub line: String,
+    pub tries_another: bool,
+}
+
 impl Rotation {
     /// Notes a `vstr`, and gives the author that its text counts as having.
     pub fn note_vstr(&mut self, name: &[u8], value: &Authored, from: Provenance) -> Author {
@@ -50,14 +59,14 @@ impl Rotation {
             return if self.operators_next.as_ref() == Some(&value.text) { Author::Operator } else { value.author };
         }
         let is_entry = value.text.to_ascii_lowercase().contains_str("nextmap");
-        if is_entry && self.attempt.is_none() && from.rights.min(value.author) == Author::Operator {
+        if is_entry && self.attempt.is_none() && from.rights.lesser(value.author).is_operator() {
             self.maybe_first = Some([b"vstr ", name].concat().into());
         }
         value.author
     }
 
     pub fn note_operators_next(&mut self, value: &Authored) {
-        if value.author == Author::Operator {
+        if value.author.is_operator() {
             self.operators_next = Some(value.text.clone());
         }
     }
@@ -69,7 +78,10 @@ impl Rotation {
 
     /// Notes how a `map` command went. `nextmap` is as it was before.
     pub fn note_map(&mut self, from: Provenance, nextmap: BString, has_loaded: bool) {
-        if let Some(first) = self.maybe_first.take().filter(|_| from.is_called() && from.rights == Author::Operator) {
+        if let Some(first) = self.maybe_first.take()
+            && from.is_called()
+            && from.rights.is_operator()
+        {
             self.first = Some(first);
         }
         if has_loaded {
@@ -77,7 +89,9 @@ impl Rotation {
             if !was_followed && !nextmap.is_empty() && nextmap != NO_ROTATION {
                 self.displaced = Some(nextmap);
             }
-            self.operators_next.take_if(|_| from.rights == Author::Operator);
+            if from.rights.is_operator() {
+                self.operators_next = None;
+            }
             self.settle();
         } else if self.attempt.is_some() || from.is_called() {
             let attempt = Attempt { starter: from.starter, nextmap, is_next: false, failed: None };
@@ -90,62 +104,99 @@ impl Rotation {
         self.attempt = None;
         self.tried.clear();
     }
-}
 
-impl Server {
-    /// Looks at what the last command has done to the rotation.
-    pub(crate) fn follow_rotation(&mut self) {
-        let Some(attempt) = &self.rotation.attempt else { return self.report_displaced_rotation() };
-        let has_moved = self.cvar("nextmap") != attempt.nextmap;
-        let is_idle = ![attempt.starter, Author::Module].into_iter().any(|lane| self.buffer.has_text_from(lane));
+    /// Looks at what the last command has done to the rotation. `has_level` is whether there is a map to play again.
+    pub fn follow(
+        &mut self,
+        cvars: &mut Cvars,
+        output: &mut Output,
+        buffer: &CommandBuffer,
+        has_level: bool,
+    ) -> Option<WayOn> {
+        let Some(attempt) = &self.attempt else {
+            self.report_displacement(cvars, output, buffer);
+            return None;
+        };
+        let has_moved = NEXT_MAP.get(cvars) != attempt.nextmap;
+        let is_idle = !buffer.has_text_from(attempt.starter) && !buffer.has_text_from(Author::GAME);
         // The rest of a cfg may need the map, so it is not waited for once the entry has named the next.
-        let has_failed = has_moved && attempt.failed.is_some_and(|from| self.buffer.has_returned_from(from));
+        let has_failed = has_moved && attempt.failed.is_some_and(|from| buffer.has_returned_from(from));
         if !is_idle && !has_failed {
-            return;
+            return None;
         }
-        let Some(attempt) = self.rotation.attempt.take().filter(|attempt| attempt.is_next || has_moved) else { return };
-        let position = self.game.outside.output.position();
-        let command = self.skip_entry(attempt.nextmap, attempt.starter);
-        if attempt.starter == Author::Module {
-            self.charge_report("rotation", position);
-        }
-        self.insert(command.as_bytes(), Provenance::of(attempt.starter));
+        let attempt = self.attempt.take()?;
+        (attempt.is_next || has_moved).then(|| self.skip(attempt, cvars, has_level))
     }
 
-    /// Gives what to run in the place of an entry that started no map.
-    fn skip_entry(&mut self, entry: BString, starter: Author) -> &'static str {
-        let next = self.cvar("nextmap").to_owned();
-        let Rotation { tried, first, .. } = &mut self.rotation;
-        tried.push(entry);
-        let is_untried = |entry: &BString| tried.len() < MAX_TRIED && !entry.is_empty() && !tried.contains(entry);
+    fn skip(&mut self, Attempt { starter, nextmap: entry, .. }: Attempt, cvars: &mut Cvars, has_level: bool) -> WayOn {
+        self.tried.push(entry);
+        let is_untried =
+            |entry: &BString| self.tried.len() < MAX_TRIED && !entry.is_empty() && !self.tried.contains(entry);
+        let next = NEXT_MAP.get(cvars).to_owned();
         let way_on = if is_untried(&next) {
             format!("going on with: {next}")
-        } else if let Some(first) = first.clone().filter(is_untried) {
-            publish(&mut self.game.state.cvars, "nextmap", &first);
+        } else if let Some(first) = self.first.clone().filter(is_untried) {
+            NEXT_MAP.publish(cvars, &first);
             format!("it leads no further, so starting again with: {first}")
         } else {
-            self.rotation.settle();
+            self.settle();
             // A game that has asked for the next map may be waiting for it.
-            let restarts = starter == Author::Module && self.round.is_some();
-            let outcome = if restarts { "this map is played again" } else { "nothing changes" };
-            self.say(format_args!("rotation: no entry starts a map, so {outcome}"));
-            return if restarts { NO_ROTATION } else { "" };
+            let restarts = starter.is_module() && has_level;
+            let (command, outcome) =
+                if restarts { (NO_ROTATION, "this map is played again") } else { ("", "nothing changes") };
+            let line = format!("rotation: no entry starts a map, so {outcome}");
+            return WayOn { command, starter, line, tries_another: false };
         };
-        self.release_held_failure();
-        self.say(format_args!("rotation: an entry started no map; {way_on}"));
-        "vstr nextmap"
+        let line = format!("rotation: an entry started no map; {way_on}");
+        WayOn { command: "vstr nextmap", starter, line, tries_another: true }
     }
 
-    fn report_displaced_rotation(&mut self) {
-        // What is still queued may yet set `nextmap`.
-        let is_settled =
-            self.rotation.displaced.is_some() && (self.buffer.is_empty() || self.cvar("nextmap") != NO_ROTATION);
-        if let Some(old) =
-            self.rotation.displaced.take_if(|_| is_settled).filter(|_| self.cvar("nextmap") == NO_ROTATION)
-        {
-            self.rotation.first = None;
-            let map = self.cvar("mapname").to_owned();
-            self.say(format_args!("rotation: map {map} has replaced the rotation; to take it up again: {old}"));
+    fn report_displacement(&mut self, cvars: &Cvars, output: &mut Output, buffer: &CommandBuffer) {
+        let Some(old) = &self.displaced else { return };
+        if NEXT_MAP.get(cvars) == NO_ROTATION {
+            // What is still queued may yet set `nextmap`.
+            if !buffer.is_empty() {
+                return;
+            }
+            let map = MAP_NAME.get(cvars);
+            output.info(
+                Source::Map,
+                format_args!("rotation: map {map} has replaced the rotation; to take it up again: {old}"),
+            );
+            self.first = None;
         }
+        self.displaced = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::engine_cvars;
+
+    /// The game runs `vstr nextmap`, whose map is missing and which leaves `next` in `nextmap`.
+    fn fail(rotation: &mut Rotation, cvars: &mut Cvars, next: &str) -> &'static str {
+        let (from, entry) = (Provenance::of(Author::GAME), NEXT_MAP.cvar(cvars).unwrap().value.clone());
+        rotation.note_vstr(b"nextmap", &entry, from);
+        rotation.note_map(from.calling(Author::Operator), entry.text, false);
+        NEXT_MAP.publish(cvars, next);
+        rotation.follow(cvars, &mut Output::default(), &CommandBuffer::default(), true).unwrap().command
+    }
+
+    #[test]
+    fn bad_entries_are_skipped_until_they_come_round_again() {
+        let (mut rotation, mut cvars) = (Rotation::default(), engine_cvars());
+        NEXT_MAP.publish(&mut cvars, "vstr a");
+        let commands = ["vstr b", "vstr a"].map(|next| fail(&mut rotation, &mut cvars, next));
+        assert_eq!(commands, ["vstr nextmap", NO_ROTATION]);
+    }
+
+    #[test]
+    fn the_operators_entry_keeps_its_author_when_a_vote_puts_it_back() {
+        let mut rotation = Rotation::default();
+        rotation.note_operators_next(&Authored::new("vstr a", Author::Operator));
+        let mut author =
+            |text| rotation.note_vstr(b"nextmap", &Authored::new(text, Author::GAME), Provenance::of(Author::GAME));
+        assert_eq!([author("vstr a"), author("quit")], [Author::Operator, Author::GAME]);
     }
 }

@@ -1,122 +1,131 @@
-//! The engine's own cvars.
+//! The engine's own cvars, and a typed constant for each that the server reads.
 
 use std::time::Duration;
 
-use fragbox_abi::{CvarFlags, MAX_CLIENTS};
-use fragbox_console::{Cvars, Guard};
-use fragbox_sandbox::Limits;
-pub(crate) use fragbox_sandbox::setup::publish;
-use fragbox_sandbox::setup::{self, EngineCvar};
+use fragbox_console::{Cvars, Setting, Text, settings};
 
-const NONE: CvarFlags = CvarFlags::empty();
-const ARCHIVE: CvarFlags = CvarFlags::ARCHIVE;
-const SERVER: CvarFlags = CvarFlags::SERVERINFO;
-const SYSTEM: CvarFlags = CvarFlags::SYSTEMINFO;
-const INIT: CvarFlags = CvarFlags::INIT;
-const LATCH: CvarFlags = CvarFlags::LATCH;
-const ROM: CvarFlags = CvarFlags::ROM;
+settings! {
+    /// Info strings fill in this order, so what a client cannot do without comes first.
+    const ENGINE_CVARS = [
+        "sv_serverid", "0", [SYSTEMINFO, ROM], Locked => SERVER_ID: i32;
+        "sv_pure", "1", [SYSTEMINFO], Locked => PURE: bool;
+        "sv_cheats", "1", [SYSTEMINFO, ROM], Locked => CHEATS: bool;
+        "fs_game", "", [SYSTEMINFO, LATCH], Locked;
+        "timescale", "1", [SYSTEMINFO, ROM], Locked;
+        "sv_paks", "", [SYSTEMINFO, ROM], Locked => PAKS: Text;
+        "sv_pakNames", "", [SYSTEMINFO, ROM], Locked => PAK_NAMES: Text;
+        "sv_referencedPaks", "", [SYSTEMINFO, ROM], Locked => REFERENCED_PAKS: Text;
+        "sv_referencedPakNames", "", [SYSTEMINFO, ROM], Locked => REFERENCED_PAK_NAMES: Text;
+        "mapname", "nomap", [SERVERINFO, ROM], Locked => MAP_NAME: Text;
+        "g_gametype", "0", [SERVERINFO, LATCH], Shared => GAME_TYPE: i32;
+        "sv_maxclients", "8", [SERVERINFO, LATCH], Locked => MAX_CLIENTS: i32;
+        "sv_hostname", "noname", [SERVERINFO, ARCHIVE], Shared => HOSTNAME: Text;
+        "dmflags", "0", [SERVERINFO], Shared;
+        "fraglimit", "20", [SERVERINFO], Shared;
+        "timelimit", "0", [SERVERINFO], Shared;
+        "version", concat!("fragbox ", env!("CARGO_PKG_VERSION")), [SERVERINFO, ROM], Locked;
+        "com_gamename", "Quake3Arena", [SERVERINFO, INIT], Locked => GAME_NAME: Text;
+        "com_protocol", "71", [SERVERINFO, INIT], Locked => PROTOCOL: i32;
+        "com_legacyprotocol", "68", [INIT], Locked => LEGACY_PROTOCOL: i32;
+        "protocol", "", [ROM], Locked => ADVERTISED_PROTOCOL: i32;
+        "sv_keywords", "", [SERVERINFO], Shared;
+        "sv_privateClients", "0", [SERVERINFO], Locked => PRIVATE_CLIENTS: u64;
+        "sv_minRate", "0", [SERVERINFO, ARCHIVE], Shared => MIN_RATE: i32;
+        "sv_maxRate", "0", [SERVERINFO, ARCHIVE], Shared => MAX_RATE: i32;
+        "sv_minPing", "0", [SERVERINFO, ARCHIVE], Locked => MIN_PING: i32;
+        "sv_maxPing", "0", [SERVERINFO, ARCHIVE], Locked => MAX_PING: i32;
+        "sv_floodProtect", "1", [SERVERINFO, ARCHIVE], Shared => FLOOD_PROTECT: u64;
+        "sv_allowDownload", "0", [SERVERINFO], Shared => ALLOW_DOWNLOAD: i32;
+        "sv_dlURL", "", [SERVERINFO, ARCHIVE], Locked;
+        "sv_dlRate", "100", [SERVERINFO, ARCHIVE], Locked => DOWNLOAD_RATE_KIB: u64;
+        "nextmap", "", [], Shared => NEXT_MAP: Text;
+        "sv_fps", "20", [], Shared => FPS: i32;
+        "bot_enable", "1", [], Shared => BOTS_ENABLED: bool;
+        "com_blood", "1", [ARCHIVE], Shared;
+        "sv_timeout", "200", [], Locked => TIMEOUT_SECONDS: u64;
+        "sv_zombietime", "2", [], Locked => ZOMBIE_SECONDS: u64;
+        "sv_reconnectlimit", "3", [], Locked => RECONNECT_SECONDS: u64;
+        "sv_maxclientsPerIP", "64", [ARCHIVE], Locked => MAX_CLIENTS_PER_ADDRESS: u64;
+        "sv_lanForceRate", "1", [ARCHIVE], Locked => LAN_FORCE_RATE: u64;
+        "sv_banFile", "serverbans.dat", [ARCHIVE], Locked;
+        "sv_master1", "", [], Locked => MASTER_1: Text;
+        "sv_master2", "", [], Locked => MASTER_2: Text;
+        "sv_master3", "", [ARCHIVE], Locked => MASTER_3: Text;
+        "sv_master4", "", [ARCHIVE], Locked => MASTER_4: Text;
+        "sv_master5", "", [ARCHIVE], Locked => MASTER_5: Text;
+        "sv_autoDemo", "0", [], Locked => AUTO_DEMO: bool;
+        "sv_demoQuota", "1024", [], Locked => DEMO_QUOTA_MIB: u64;
+        "sv_startTime", "0", [INIT], Locked => START_TIME: i32;
+        "logfile", "0", [], Locked;
+        "com_pipefile", "", [ARCHIVE], Locked;
+        "ttycon", "1", [INIT], Locked;
+        "sv_running", "0", [ROM], Locked => RUNNING: bool;
+        "sv_mapChecksum", "", [ROM], Locked => MAP_CHECKSUM: i32;
+        "rconPassword", "", [], Secret => RCON_PASSWORD: Text;
+        "sv_privatePassword", "", [], Secret => PRIVATE_PASSWORD: Text;
+        "sv_callBudget", "250", [], Locked;
+        "sv_memoryLimit", "128", [], Locked;
+        "sv_diskQuota", "256", [], Locked;
+        "sv_logQuota", "0", [], Locked;
+        "sv_faultQuota", "64", [], Locked => FAULT_QUOTA_MIB: u64;
+        "sv_grant", "", [], Locked;
+        "dedicated", "1", [INIT], Locked => DEDICATED: i32;
+        "com_basegame", "baseq3", [INIT], Locked;
+        "com_homepath", "", [INIT], Locked;
+        "fs_basegame", "", [INIT], Locked;
+        "fs_basepath", "", [INIT], Locked;
+        "fs_homepath", "", [INIT], Locked;
+        "fs_homeconfigpath", "", [INIT], Locked;
+        "fs_homedatapath", "", [INIT], Locked;
+        "fs_homestatepath", "", [INIT], Locked;
+        "net_enabled", "3", [LATCH], Locked => NET_ENABLED: i32;
+        "net_ip", "0.0.0.0", [LATCH], Locked;
+        "net_port", "27960", [LATCH], Locked;
+        "net_ip6", "", [LATCH], Locked;
+        "net_port6", "", [LATCH], Locked;
+    ];
+}
 
-/// Info strings fill in this order, so what a client cannot do without comes first.
-const ENGINE_CVARS: &[EngineCvar] = &[
-    ("sv_serverid", "0", &[SYSTEM, ROM], Guard::Locked),
-    ("sv_pure", "1", &[SYSTEM], Guard::Locked),
-    ("sv_cheats", "1", &[SYSTEM, ROM], Guard::Locked),
-    ("fs_game", "", &[SYSTEM, LATCH], Guard::Locked),
-    ("timescale", "1", &[SYSTEM, ROM], Guard::Locked),
-    ("sv_paks", "", &[SYSTEM, ROM], Guard::Locked),
-    ("sv_pakNames", "", &[SYSTEM, ROM], Guard::Locked),
-    ("sv_referencedPaks", "", &[SYSTEM, ROM], Guard::Locked),
-    ("sv_referencedPakNames", "", &[SYSTEM, ROM], Guard::Locked),
-    ("mapname", "nomap", &[SERVER, ROM], Guard::Locked),
-    ("g_gametype", "0", &[SERVER, LATCH], Guard::Shared),
-    ("sv_maxclients", "8", &[SERVER, LATCH], Guard::Locked),
-    ("sv_hostname", "noname", &[SERVER, ARCHIVE], Guard::Shared),
-    ("dmflags", "0", &[SERVER], Guard::Shared),
-    ("fraglimit", "20", &[SERVER], Guard::Shared),
-    ("timelimit", "0", &[SERVER], Guard::Shared),
-    ("version", concat!("fragbox ", env!("CARGO_PKG_VERSION")), &[SERVER, ROM], Guard::Locked),
-    ("com_gamename", "Quake3Arena", &[SERVER, INIT], Guard::Locked),
-    ("com_protocol", "71", &[SERVER, INIT], Guard::Locked),
-    ("com_legacyprotocol", "68", &[INIT], Guard::Locked),
-    ("protocol", "", &[ROM], Guard::Locked),
-    ("sv_keywords", "", &[SERVER], Guard::Shared),
-    ("sv_privateClients", "0", &[SERVER], Guard::Locked),
-    ("sv_minRate", "0", &[SERVER, ARCHIVE], Guard::Shared),
-    ("sv_maxRate", "0", &[SERVER, ARCHIVE], Guard::Shared),
-    ("sv_minPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
-    ("sv_maxPing", "0", &[SERVER, ARCHIVE], Guard::Locked),
-    ("sv_floodProtect", "1", &[SERVER, ARCHIVE], Guard::Shared),
-    ("sv_allowDownload", "0", &[SERVER], Guard::Shared),
-    ("sv_dlURL", "", &[SERVER, ARCHIVE], Guard::Locked),
-    ("sv_dlRate", "100", &[SERVER, ARCHIVE], Guard::Locked),
-    ("nextmap", "", &[NONE], Guard::Shared),
-    ("sv_fps", "20", &[NONE], Guard::Shared),
-    ("bot_enable", "1", &[NONE], Guard::Shared),
-    ("com_blood", "1", &[ARCHIVE], Guard::Shared),
-    ("sv_timeout", "200", &[NONE], Guard::Locked),
-    ("sv_zombietime", "2", &[NONE], Guard::Locked),
-    ("sv_reconnectlimit", "3", &[NONE], Guard::Locked),
-    ("sv_maxclientsPerIP", "64", &[ARCHIVE], Guard::Locked),
-    ("sv_lanForceRate", "1", &[ARCHIVE], Guard::Locked),
-    ("sv_banFile", "serverbans.dat", &[ARCHIVE], Guard::Locked),
-    ("sv_master1", "", &[NONE], Guard::Locked),
-    ("sv_master2", "", &[NONE], Guard::Locked),
-    ("sv_master3", "", &[ARCHIVE], Guard::Locked),
-    ("sv_master4", "", &[ARCHIVE], Guard::Locked),
-    ("sv_master5", "", &[ARCHIVE], Guard::Locked),
-    ("sv_autoDemo", "0", &[NONE], Guard::Locked),
-    ("sv_demoQuota", "1024", &[NONE], Guard::Locked),
-    ("sv_startTime", "0", &[INIT], Guard::Locked),
-    ("logfile", "0", &[NONE], Guard::Locked),
-    ("com_pipefile", "", &[ARCHIVE], Guard::Locked),
-    ("ttycon", "1", &[INIT], Guard::Locked),
-    ("sv_running", "0", &[ROM], Guard::Locked),
-    ("sv_mapChecksum", "", &[ROM], Guard::Locked),
-    ("rconPassword", "", &[NONE], Guard::Secret),
-    ("sv_privatePassword", "", &[NONE], Guard::Secret),
-    ("sv_callBudget", "250", &[NONE], Guard::Locked),
-    ("sv_memoryLimit", "128", &[NONE], Guard::Locked),
-    ("sv_diskQuota", "256", &[NONE], Guard::Locked),
-    ("sv_logQuota", "0", &[NONE], Guard::Locked),
-    ("sv_faultQuota", "64", &[NONE], Guard::Locked),
-    ("sv_grant", "", &[NONE], Guard::Locked),
-    ("dedicated", "1", &[INIT], Guard::Locked),
-    ("com_basegame", "baseq3", &[INIT], Guard::Locked),
-    ("com_homepath", "", &[INIT], Guard::Locked),
-    ("fs_basegame", "", &[INIT], Guard::Locked),
-    ("fs_basepath", "", &[INIT], Guard::Locked),
-    ("fs_homepath", "", &[INIT], Guard::Locked),
-    ("fs_homeconfigpath", "", &[INIT], Guard::Locked),
-    ("fs_homedatapath", "", &[INIT], Guard::Locked),
-    ("fs_homestatepath", "", &[INIT], Guard::Locked),
-    ("net_enabled", "3", &[LATCH], Guard::Locked),
-    ("net_ip", "0.0.0.0", &[LATCH], Guard::Locked),
-    ("net_port", "27960", &[LATCH], Guard::Locked),
-    ("net_ip6", "", &[LATCH], Guard::Locked),
-    ("net_port6", "", &[LATCH], Guard::Locked),
-];
+settings! {
+    /// These are the game's to read. They exist before it does, since cfgs set them without `set`.
+    const GAME_CVARS = [
+        "g_dialect", "", [], Game => DIALECT: Text;
+        "bot_minplayers", "0", [], Game;
+        "bot_nochat", "0", [], Game;
+        "bot_fastchat", "0", [], Game;
+        "bot_challenge", "0", [], Game;
+        "bot_grapple", "0", [], Game;
+        "bot_rocketjump", "1", [], Game;
+        "bot_thinktime", "100", [CHEAT], Game;
+    ];
+}
 
-/// These are the game's to read. They exist before it does, since cfgs set them without `set`.
-const GAME_CVARS: &[EngineCvar] = &[
-    ("g_dialect", "", &[NONE], Guard::Game),
-    ("bot_minplayers", "0", &[NONE], Guard::Game),
-    ("bot_nochat", "0", &[NONE], Guard::Game),
-    ("bot_fastchat", "0", &[NONE], Guard::Game),
-    ("bot_challenge", "0", &[NONE], Guard::Game),
-    ("bot_grapple", "0", &[NONE], Guard::Game),
-    ("bot_rocketjump", "1", &[NONE], Guard::Game),
-    ("bot_thinktime", "100", &[CvarFlags::CHEAT], Guard::Game),
-];
+// Games declare these, and the engine looks at them.
+pub const DO_WARMUP: Setting<bool> = Setting::named("g_doWarmup");
+pub const NEEDS_PASSWORD: Setting<i32> = Setting::named("g_needpass");
+pub const GAME_PASSWORD: Setting<Text> = Setting::named("g_password");
+pub const GAME_BANS: Setting<Text> = Setting::named("g_banIPs");
+pub const GAME_BANS_KEEP_OUT: Setting<bool> = Setting::named("g_filterBan");
 
-pub(crate) fn engine_cvars() -> Cvars {
-    let mut cvars = setup::engine_cvars(&[ENGINE_CVARS, GAME_CVARS].concat());
+/// The game type that only `spmap` starts, and that strangers cannot join.
+pub const SINGLE_PLAYER: i32 = 2;
+
+pub fn engine_cvars() -> Cvars {
+    let mut cvars = Cvars::default();
+    cvars.declare(ENGINE_CVARS);
+    cvars.declare(GAME_CVARS);
     crate::inert::register(&mut cvars);
     cvars
 }
 
+/// Whether the server is meant for the internet, and not only for a LAN.
+pub fn is_public(cvars: &Cvars) -> bool {
+    DEDICATED.get(cvars) == 2
+}
+
 /// The cvars that are read too often to look up by name, within their limits.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub frame_ms: i32,
     pub timeout: Duration,
     pub zombie_time: Duration,
@@ -126,34 +135,23 @@ pub(crate) struct Settings {
     pub max_rate: i32,
     /// For all downloads together, in bytes a second. `None` for no limit.
     pub download_rate: Option<u64>,
-    /// `None` lifts the budgets for time and log lines.
-    pub call_budget: Option<Duration>,
-    pub limits: Limits,
 }
 
 impl Settings {
     pub fn read(cvars: &Cvars) -> Self {
-        let amount = |name| cvars.integer(name).max(0) as u64;
-        let limits = Limits::read(cvars);
         Self {
-            frame_ms: 1000 / cvars.integer("sv_fps").clamp(1, 1000),
-            timeout: Duration::from_secs(amount("sv_timeout").max(1)),
-            zombie_time: Duration::from_secs(amount("sv_zombietime")),
-            flood_protect: amount("sv_floodProtect") > 0,
-            lan_force_rate: amount("sv_lanForceRate") > 0,
-            min_rate: cvars.integer("sv_minRate"),
-            max_rate: cvars.integer("sv_maxRate"),
-            download_rate: Some(amount("sv_dlRate") << 10).filter(|&rate| rate > 0),
-            call_budget: limits.call_budget,
-            limits,
+            frame_ms: 1000 / FPS.get(cvars).clamp(1, 1000),
+            timeout: Duration::from_secs(TIMEOUT_SECONDS.get(cvars).max(1)),
+            zombie_time: Duration::from_secs(ZOMBIE_SECONDS.get(cvars)),
+            flood_protect: FLOOD_PROTECT.get(cvars) > 0,
+            lan_force_rate: LAN_FORCE_RATE.get(cvars) > 0,
+            min_rate: MIN_RATE.get(cvars),
+            max_rate: MAX_RATE.get(cvars),
+            download_rate: Some(DOWNLOAD_RATE_KIB.get(cvars) << 10).filter(|&rate| rate > 0),
         }
     }
 
     pub fn tic(&self) -> Duration {
         Duration::from_millis(self.frame_ms as u64)
     }
-}
-
-pub(crate) fn max_clients(cvars: &Cvars) -> usize {
-    cvars.integer("sv_maxclients").clamp(1, MAX_CLIENTS as i32) as usize
 }

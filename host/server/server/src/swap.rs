@@ -1,33 +1,69 @@
-//! Changing the module mid-match.
+//! Changing a match's modules while it runs.
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use fragbox_assets::SearchPath;
+use bstr::BString;
+use fragbox_console::{Author, ModuleName, Source};
+use fragbox_hosting::{Choice, LoadError, Module, Workshop};
+use fragbox_machine::{Companion, Input, Reply, Step};
+use fragbox_module::Fault;
 
-use crate::choice::{Chosen, Finder, Followed, Reason};
-use crate::content::GameChoice;
-use crate::game::Module;
-use crate::game::step::{Input, Reply, Step};
+use crate::departure::Planted;
+use crate::modules::{Chosen, Followed, Reason, note_wanted_rights};
 use crate::startup::Phase;
-use crate::{Event, Server};
+use crate::upload::UploadFile;
+use crate::{Event, LevelError, Server};
 
 const MAX_WAITING_SWAPS: usize = 32;
 /// An rcon tool gives up on a reply after a moment, so a slow compile is announced first.
 const RCON_PATIENCE: Duration = Duration::from_millis(1500);
 
 /// Reads and compiles a module, which may take seconds.
-pub struct CompileJob(Box<dyn FnOnce() -> Compiled + Send>);
+pub type CompileJob = fragbox_hosting::CompileJob<Compiled>;
 
 /// What a [`CompileJob`] gives.
-pub struct Compiled(Result<Option<Chosen>, String>);
+pub struct Compiled(Result<Option<Chosen>, LoadError>);
 
-impl CompileJob {
-    pub fn run(self) -> Compiled {
-        self.0()
-    }
+/// Why the old game plays on, untouched.
+#[derive(Debug, thiserror::Error)]
+pub enum SwapError {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Restart(#[from] LevelError),
+    #[error("there is no previous module")]
+    NoPrevious,
+    #[error("another was chosen while {0} was being compiled")]
+    Overtaken(Arc<str>),
+    #[error("a live swap would take over four times sv_memoryLimit; swap FILE restart needs less")]
+    NoRoom,
+    #[error("the running module faulted while saving its state; swap FILE restart does without it")]
+    FaultOnSaving,
+    #[error("{origin} cannot take the match over: {reason}")]
+    StateRefused { origin: Arc<str>, reason: BString },
+    #[error("{origin} faulted while taking the match over: {fault}")]
+    FaultOnTakingOver { origin: Arc<str>, fault: Fault },
+}
+
+/// A swap that did not happen. It displays as the line that is logged.
+#[derive(Debug, thiserror::Error)]
+#[error("swap refused: {why}{}", playing_on.as_ref().map_or(String::new(), |origin| format!("; {origin} plays on")))]
+pub struct RefusedSwap {
+    pub why: SwapError,
+    playing_on: Option<Arc<str>>,
+}
+
+/// Why a companion is not in the match.
+#[derive(Debug, thiserror::Error)]
+pub enum AddError {
+    #[error("{0}")]
+    Refused(BString),
+    #[error("it faulted as it started: {0}")]
+    Fault(Fault),
 }
 
 /// Who is told how a swap went, besides the log.
@@ -73,78 +109,67 @@ impl WaitingSwaps {
         self.0.iter().any(|swap| swap.asker == Asker::Console)
     }
 
-    pub fn overtake(&mut self) {
-        self.0.iter_mut().for_each(|swap| swap.is_overtaken = true);
+    /// The rcon tools that have waited long enough to be told that their swap is under way. Each is given once.
+    pub fn take_impatient(&mut self, now: Duration) -> impl Iterator<Item = SocketAddr> {
+        self.0.iter_mut().filter_map(move |swap| match (swap.asker, swap.reassure_at.take_if(|due| *due <= now)) {
+            (Asker::Rcon(address), Some(_)) => Some(address),
+            _ => None,
+        })
     }
-}
 
-/// What a job has to work with, off the match's thread.
-struct Workshop<'a> {
-    finder: &'a Finder,
-    content: &'a SearchPath,
-    loaded: &'a [Module],
+    pub fn overtake(&mut self) {
+        for swap in &mut self.0 {
+            swap.is_overtaken = true;
+        }
+    }
 }
 
 impl Server {
     /// After a change of map, takes up a module whose file has been replaced, as an operator would expect.
     pub(crate) fn look_for_newer_module(&mut self) {
-        // A map that has only just begun has no state that is worth a refusal.
         let waiting = &mut self.modules.waiting.0;
-        waiting.iter_mut().filter(|swap| swap.asker == Asker::Host).for_each(|it| it.manner = Manner::LiveOrRestart);
-        let is_file = !matches!(self.modules.configured.choice, GameChoice::Program(_));
-        if is_file && self.phase == Phase::Running && waiting.is_empty() {
-            self.look_at_files(Manner::LiveOrRestart);
+        // A map that has only just begun has no state that is worth a refusal.
+        for swap in waiting.iter_mut().filter(|swap| swap.asker == Asker::Host) {
+            swap.manner = Manner::LiveOrRestart;
         }
+        if waiting.is_empty() && self.modules.follows_a_file() && matches!(self.phase, Phase::Running) {
+            self.request_swap(Asker::Host, Manner::LiveOrRestart, self.modules.look_at_files(false));
+        }
+    }
+
+    /// The file on disk that [`Server::handle_module_change`] would read.
+    pub fn module_file(&self) -> Option<PathBuf> {
+        self.modules.configured_file(self.machine.content())
     }
 
     /// Swaps to the file that the match started with, if it has changed.
     pub fn handle_module_change(&mut self) {
-        self.look_at_files(Manner::Live);
+        self.request_swap(Asker::Host, Manner::Live, self.modules.look_at_files(true));
     }
 
     /// Changes [`crate::Config::game`], and swaps to it.
-    pub fn choose_module(&mut self, choice: GameChoice) {
-        self.modules.configured = Followed { choice, seen: None };
-        self.modules.given_up = None;
-        self.modules.waiting.overtake();
+    pub fn choose_module(&mut self, choice: Choice) {
+        self.modules.configure(choice);
         self.handle_module_change();
     }
 
-    /// Swaps if the configured file has changed, or else the one that `swap` named.
-    fn look_at_files(&mut self, manner: Manner) {
-        let reason = self.modules.current.as_ref().map_or(Reason::Configured, |current| current.reason.clone());
-        let (configured, given_up) = (self.modules.configured.clone(), self.modules.given_up);
-        self.request_swap(Asker::Host, manner, move |Workshop { finder, content, loaded }| {
-            let is_news = |file: &Followed, hash| ![file.seen, given_up].contains(&Some(hash));
-            match finder.find(content, &configured.choice) {
-                Ok(found) if is_news(&configured, found.hash()) => {
-                    return Ok(Some(Chosen { module: finder.load(found, loaded)?, reason: Reason::Configured }));
-                }
-                // While another module runs, it is no matter that this one's file has gone.
-                Err(cause) if manner == Manner::Live || matches!(reason, Reason::Configured) => return Err(cause),
-                _ => {}
-            }
-            let Reason::Swapped(file) = reason else { return Ok(None) };
-            match finder.find(content, &file.choice) {
-                Ok(found) if is_news(&file, found.hash()) => {
-                    let reason = Reason::Swapped(Followed { seen: Some(found.hash()), ..file });
-                    Ok(Some(Chosen { module: finder.load(found, loaded)?, reason }))
-                }
-                _ => Ok(None),
-            }
-        });
+    /// Makes an uploaded module outlast the match, in a file that is this match's alone. Call it before the first map.
+    pub fn keep_uploads_in(&mut self, file: PathBuf) {
+        self.modules.upload_file = Some(UploadFile(file));
     }
 
     pub(crate) fn swap_to_named(&mut self, name: &Path, asker: Asker, by_restart: bool) {
-        if self.is_out_of_reach(name) {
-            return self.say("swap refused: this match takes only its own module, or one from its search path");
+        // A file on disk could be another match's.
+        if self.is_confined && self.storage.is_file(name) && self.module_file().is_none_or(|own| own != name) {
+            let line = "swap refused: this match takes only its own module, or one from its search path";
+            return self.machine.output().error(Source::Swap, line);
         }
         self.start_fallback_map();
-        let choice = GameChoice::Named(name.to_owned());
-        self.request_swap(asker, Manner::asked(by_restart), move |Workshop { finder, content, loaded }| {
-            let found = finder.find(content, &choice)?;
+        let choice = Choice::Named(name.to_owned());
+        self.request_swap(asker, Manner::asked(by_restart), move |workshop| {
+            let found = workshop.find(&choice)?;
             let reason = Reason::Swapped(Followed { choice, seen: Some(found.hash()) });
-            Ok(Some(Chosen { module: finder.load(found, loaded)?, reason }))
+            Ok(Some(Chosen { module: workshop.load(found)?, reason }))
         });
     }
 
@@ -152,145 +177,135 @@ impl Server {
         &mut self,
         asker: Asker,
         manner: Manner,
-        work: impl FnOnce(Workshop) -> Result<Option<Chosen>, String> + Send + 'static,
+        work: impl FnOnce(&Workshop) -> Result<Option<Chosen>, LoadError> + Send + 'static,
     ) {
         if self.modules.waiting.0.len() >= MAX_WAITING_SWAPS {
-            return self.say(format_args!("swap refused: {MAX_WAITING_SWAPS} others are waiting to be compiled"));
+            let line = format_args!("swap refused: {MAX_WAITING_SWAPS} others are waiting to be compiled");
+            return self.machine.output().error(Source::Swap, line);
         }
-        let loaded: Vec<_> = self.module().into_iter().chain(self.modules.previous()).cloned().collect();
-        let (finder, content) = (self.modules.finder.clone(), self.game.outside.disk.content.clone());
-        let job = move || Compiled(work(Workshop { finder: &finder, content: &content, loaded: &loaded }));
+        let workshop = self.modules.workshop(self.machine.content().clone(), self.module());
         let reassure_at = Some(self.now + RCON_PATIENCE);
         self.modules.waiting.0.push_back(WaitingSwap { asker, manner, reassure_at, is_overtaken: false });
         self.pass.reply_later = matches!(asker, Asker::Rcon(_));
-        self.events.push_back(Event::Compile(CompileJob(Box::new(job))));
-    }
-
-    pub(crate) fn reassure_waiting_rcon(&mut self) {
-        for swap in &mut self.modules.waiting.0 {
-            if let (Asker::Rcon(address), Some(_)) = (swap.asker, swap.reassure_at.take_if(|due| *due <= self.now)) {
-                self.net.outbox.print(address, b"swap: compiling; the outcome will follow\n");
-            }
-        }
+        self.events.push_back(Event::Compile(CompileJob::new(workshop, |workshop| Compiled(work(workshop)))));
     }
 
     /// Takes the result of the oldest [`Event::Compile`], and makes the swap.
     pub fn handle_compiled(&mut self, now: Duration, compiled: Compiled) {
         self.now = self.now.max(now);
         let Some(WaitingSwap { asker, manner, is_overtaken, .. }) = self.modules.waiting.0.pop_front() else { return };
-        let Some(compiled) = compiled.0.transpose() else { return };
-        let will_be_retried = compiled.is_ok() && !is_overtaken && asker == Asker::Host && manner == Manner::Live;
-        let outcome = compiled.and_then(|chosen| match is_overtaken {
-            true => Err(format!("another was chosen while {} was being compiled", chosen.module.origin)),
-            false => self.obey_choice(chosen, manner),
-        });
-        let is_refused = outcome.is_err();
-        let line = self.swap_report(outcome);
-        self.say(&line);
-        if is_refused && will_be_retried {
-            self.say("The next map will try it again, and needs no state.");
+        let will_be_retried = compiled.0.is_ok() && !is_overtaken && asker == Asker::Host && manner == Manner::Live;
+        let outcome = match compiled.0 {
+            Ok(None) => return,
+            Ok(Some(chosen)) if is_overtaken => Err(SwapError::Overtaken(chosen.module.origin)),
+            Ok(Some(chosen)) => self.obey_choice(chosen, manner),
+            Err(cause) => Err(cause.into()),
+        };
+        let outcome = self.log_swap(outcome);
+        if outcome.is_err() && will_be_retried {
+            self.machine.output().info(Source::Swap, "The next map will try it again, and needs no state.");
         }
         if let Asker::Rcon(address) = asker {
+            let line = outcome.unwrap_or_else(|refused| refused.to_string());
             self.net.outbox.print(address, format!("{line}\n").as_bytes());
         }
     }
 
-    pub(crate) fn swap_report(&self, outcome: Result<String, String>) -> String {
-        match (outcome, self.module()) {
-            (Ok(news), _) => news,
-            (Err(cause), Some(old)) => format!("swap refused: {cause}; {} plays on", old.origin),
-            (Err(cause), None) => format!("swap refused: {cause}"),
+    fn log_swap(&mut self, outcome: Result<String, SwapError>) -> Result<String, RefusedSwap> {
+        let outcome =
+            outcome.map_err(|why| RefusedSwap { why, playing_on: self.module().map(|old| old.origin.clone()) });
+        match &outcome {
+            Ok(news) => self.machine.output().info(Source::Swap, news),
+            Err(refused) => self.machine.output().error(Source::Swap, refused),
         }
+        outcome
     }
 
-    /// Replaces the game's code between two frames, or `by_restart` with a restart of the map. Gives a line
-    /// of news, or the reason why the old module plays on untouched.
-    pub fn swap(&mut self, module: Module, by_restart: bool) -> Result<String, String> {
+    /// Replaces the game's code between two frames, or `by_restart` with a restart of the map. Gives a line of news.
+    pub fn swap(&mut self, module: Module, by_restart: bool) -> Result<String, SwapError> {
         self.swap_now(Chosen { module, reason: Reason::Given }, Manner::asked(by_restart))
     }
 
+    /// Swaps to a module that has no file on this machine, and may have been refused already. With
+    /// [`Server::keep_uploads_in`] it outlasts the match. Either outcome is the line that was logged.
+    pub fn swap_to_upload(
+        &mut self,
+        now: Duration,
+        module: Result<Module, LoadError>,
+        source: fragbox_module::Source,
+        by_restart: bool,
+    ) -> Result<String, RefusedSwap> {
+        self.advance_to(now);
+        let outcome = match module {
+            Ok(module) => self.swap_now(Chosen { module, reason: Reason::Uploaded(source) }, Manner::asked(by_restart)),
+            Err(cause) => Err(cause.into()),
+        };
+        self.log_swap(outcome)
+    }
+
+    /// Swaps to the previous module. Either outcome is the line that was logged.
+    pub fn swap_to_previous(&mut self, now: Duration) -> Result<String, RefusedSwap> {
+        self.advance_to(now);
+        self.roll_back()
+    }
+
+    /// The `rollback` command.
+    pub(crate) fn roll_back(&mut self) -> Result<String, RefusedSwap> {
+        let outcome = match self.modules.for_rollback(self.machine.content()) {
+            Some(previous) => self.swap_now(previous, Manner::Live),
+            None => Err(SwapError::NoPrevious),
+        };
+        self.log_swap(outcome)
+    }
+
     /// For a module that is ready, and so goes ahead of any that were asked for earlier.
-    pub(crate) fn swap_now(&mut self, chosen: Chosen, manner: Manner) -> Result<String, String> {
+    fn swap_now(&mut self, chosen: Chosen, manner: Manner) -> Result<String, SwapError> {
         let news = self.obey_choice(chosen, manner)?;
         self.modules.waiting.overtake();
         Ok(news)
     }
 
-    /// The `rollback` command.
-    pub(crate) fn roll_back(&mut self) -> Result<String, String> {
-        let mut previous = self.way_back().ok_or("there is no previous module")?;
-        if let Reason::Swapped(file) = &mut previous.reason {
-            self.modules.finder.catch_up(&self.game.outside.disk.content, file);
-        }
-        self.swap_now(previous, Manner::Live)
-    }
-
-    fn way_back(&self) -> Option<Chosen> {
-        let mut previous = self.modules.previous.clone()?;
-        // The configured file may have moved on from it.
-        if matches!(previous.reason, Reason::Configured) && self.modules.configured.seen != Some(previous.hash()) {
-            previous.reason = Reason::Given;
-        }
-        Some(previous)
-    }
-
     /// Gives the match back to the module that had it earlier on this map, since the present one keeps faulting.
     /// False if there is none, or it cannot take it.
     pub(crate) fn go_back_after_faults(&mut self) -> bool {
-        let (Some(previous), Some(_)) = (self.way_back(), self.modules.swapped_at) else { return false };
-        self.say(format_args!("fault: it keeps faulting; going back to {}", previous.module.origin));
-        let failing = self.modules.current.as_ref().map(Chosen::hash);
+        let Some(previous) = self.modules.for_ladder() else { return false };
+        let line = format!("fault: it keeps faulting; going back to {}", previous.module.origin);
+        self.machine.output().error(Source::Fault, line);
         let outcome = self.install(previous, Manner::LiveOrRestart);
-        // The module that failed is nothing to go back to.
-        self.modules.previous = None;
-        match outcome {
-            Ok(news) => {
-                self.modules.given_up = failing;
-                self.say(self.with_upload_stored(news));
-                true
-            }
-            Err(cause) => {
-                self.say(format_args!("fault: could not go back: {cause}"));
-                false
-            }
+        let has_worked = outcome.is_ok();
+        self.modules.note_going_back(has_worked);
+        match outcome.map(|news| self.with_upload_stored(news)) {
+            Ok(news) => self.machine.output().info(Source::Swap, news),
+            Err(cause) => self.machine.output().error(Source::Fault, format_args!("fault: could not go back: {cause}")),
         }
+        has_worked
     }
 
-    fn obey_choice(&mut self, chosen: Chosen, manner: Manner) -> Result<String, String> {
-        let (hash, is_configured) = (chosen.hash(), matches!(chosen.reason, Reason::Configured));
+    fn obey_choice(&mut self, chosen: Chosen, manner: Manner) -> Result<String, SwapError> {
         let news = self.install(chosen, manner)?;
         self.ladder.forgive();
-        let modules = &mut self.modules;
-        modules.swapped_at = Some(self.now);
-        modules.given_up = None;
-        if is_configured {
-            modules.configured.seen = Some(hash);
-        } else {
-            // A file that was replaced before this choice must not undo it at the next map.
-            modules.finder.catch_up(&self.game.outside.disk.content, &mut modules.configured);
-        }
+        self.modules.note_obeyed(self.machine.content(), self.now);
         Ok(self.with_upload_stored(news))
     }
 
     fn with_upload_stored(&self, news: String) -> String {
-        match self.store_upload() {
-            Some(warning) => format!("{news}; {warning}"),
+        match self.modules.store_upload(self.machine.content()) {
+            Some(warning) => format!("{news}; warning: {warning}"),
             None => news,
         }
     }
 
-    fn install(&mut self, chosen: Chosen, manner: Manner) -> Result<String, String> {
+    fn install(&mut self, chosen: Chosen, manner: Manner) -> Result<String, SwapError> {
         let module = chosen.module.clone();
-        let name = format!("{} ({})", module.origin, chosen.hash());
+        let name = format!("{} ({})", module.origin, module.hash());
         let Some(old) = self.module().cloned() else {
-            self.modules.current = Some(chosen);
-            self.modules.mod_folders = None;
+            self.modules.choose_for_next_map(chosen);
             return Ok(format!("swapped to {name}, which will start with the next map"));
         };
-        let why_restart = match [&old, &module].into_iter().find(|it| !it.program.info().swaps_live()) {
+        let why_restart = match [&old, &module].into_iter().find(|it| !it.swaps_live()) {
             _ if manner == Manner::Restart => Some("as asked".to_owned()),
-            _ if !self.is_playing() || self.game.is_lost() => Some("since the game had stopped".to_owned()),
-            Some(mute) => Some(format!("since {} cannot save and restore its state", mute.origin)),
+            _ if !self.is_playing() || self.machine.is_lost() => Some("since the game had stopped".to_owned()),
+            Some(unable) => Some(format!("since {} cannot save and restore its state", unable.origin)),
             None => match self.swap_live(&old, &module) {
                 Ok(()) => None,
                 Err(cause) if manner == Manner::LiveOrRestart => Some(format!("since {cause}")),
@@ -302,48 +317,74 @@ impl Server {
                 self.modules.is_swapping = true;
                 let outcome = self.restart_map(module.clone());
                 self.modules.is_swapping = false;
-                outcome.map(|()| format!("swapped to {name} by a map restart, {why}"))?
+                outcome?;
+                format!("swapped to {name} by a map restart, {why}")
             }
             None => format!("swapped to {name}, live"),
         };
-        let displaced = self.modules.current.replace(chosen);
-        let retired = std::mem::replace(&mut self.modules.previous, displaced);
-        self.events.extend(retired.map(|retired| Event::Retired(retired.module)));
-        self.note_wanted_rights(&module);
+        self.events.extend(self.modules.replace(chosen).map(Event::Retired));
+        let (state, output) = self.machine.state_and_output();
+        note_wanted_rights(&module, &state.cvars, output);
         Ok(news)
     }
 
-    fn swap_live(&mut self, old: &Module, module: &Module) -> Result<(), String> {
-        let no_room =
-            || "a live swap would take over four times sv_memoryLimit; swap FILE restart needs less".to_owned();
-        if !self.game.has_spare_share() {
-            return Err(no_room());
+    fn swap_live(&mut self, old: &Module, module: &Module) -> Result<(), SwapError> {
+        if !self.machine.has_spare_share() {
+            return Err(SwapError::NoRoom);
         }
-        if self.step(Input::Save).is_none() {
-            return Err(
-                "the running module faulted while saving its state; swap FILE restart does without it".to_owned()
-            );
-        }
-        if !self.game.has_spare_share() {
-            self.game.saved = Vec::new();
-            return Err(no_room());
+        self.step(Input::Save).ok_or(SwapError::FaultOnSaving)?;
+        if !self.machine.has_spare_share() {
+            self.machine.forget_saved_state();
+            return Err(SwapError::NoRoom);
         }
         // A new build of the same mod does not start afresh, so it needs the rotation that the old one set up.
         let [old_name, new_name] = [old, module].map(|it| it.program.info().manifest.as_ref().map(|it| &it.name));
-        let planted = if old_name == new_name { Vec::new() } else { self.planted_in_rotation() };
-        match self.game.apply(Step::Swap(module.clone())) {
+        let planted = if old_name == new_name { Planted::default() } else { self.planted_in_rotation() };
+        let origin = module.origin.clone();
+        match self.apply(Step::Swap(module.clone())) {
             Ok(Reply::Done) => {
-                self.restore_rotation(planted);
-                self.buffer.bequeath();
+                planted.take_back(self.machine.cvars_mut());
+                self.buffer.bequeath(Author::GAME);
                 self.deliver_effects();
                 Ok(())
             }
-            Ok(Reply::Refused(reason)) => Err(format!("{} cannot take the match over: {reason}", module.origin)),
+            Ok(Reply::Refused(reason)) => Err(SwapError::StateRefused { origin, reason }),
             Err(incident) => {
-                let cause = format!("{} faulted while taking the match over: {}", module.origin, incident.fault);
+                let fault = incident.fault.clone();
                 self.report_fault(*incident, "the swap does not happen");
-                Err(cause)
+                Err(SwapError::FaultOnTakingOver { origin, fault })
             }
         }
+    }
+
+    pub(crate) fn planted_in_rotation(&self) -> Planted {
+        Planted::find(self.machine.cvars(), &self.modules.cvars_at_arrival, self.rotation.operators_next())
+    }
+
+    /// Runs a module beside the game, after those that are there already.
+    pub fn add_companion(&mut self, companion: Companion) -> Result<(), AddError> {
+        let name = companion.name;
+        match self.apply(Step::Add(Box::new(companion))) {
+            Ok(Reply::Done) => {
+                self.ladder.forget_companion(name);
+                self.deliver_effects();
+                Ok(())
+            }
+            Ok(Reply::Refused(reason)) => Err(AddError::Refused(reason)),
+            Err(incident) => {
+                let fault = incident.fault.clone();
+                self.report_fault(*incident, &format!("the module {name} is not loaded"));
+                Err(AddError::Fault(fault))
+            }
+        }
+    }
+
+    /// Ends a companion, with the commands that it has queued. False if there is none of that name.
+    pub fn remove_companion(&mut self, name: ModuleName) -> bool {
+        let was_there = matches!(self.apply(Step::Remove(name)), Ok(Reply::Done));
+        if was_there {
+            self.buffer.drop_text_of(Author::Module(name));
+        }
+        was_there
     }
 }

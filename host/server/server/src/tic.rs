@@ -3,125 +3,187 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::Server;
-use crate::game::step::Input;
+use fragbox_console::{Author, Source};
+use fragbox_machine::Input;
+
+use crate::net::masters::Attendance;
+use crate::settings::is_public;
 use crate::startup::Phase;
+use crate::uptime::Due;
+use crate::{Event, Server};
 
 /// After a longer stall than this, the rest of the lost time is not made up.
 const MAX_DEBT: Duration = Duration::from_secs(5);
 /// Catching up pauses after this much real time, so that packets and the console get their turn.
 const MAX_CATCH_UP_MS: i32 = 200;
 
-/// How long an empty server lets its tics mount up. Waking for each would cost far more than running it.
-const DOZE: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(4);
+/// How long an idle server lets its tics mount up. Waking for each would cost far more than running it.
+const IDLE_SLEEP: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(4);
 
 impl Server {
     /// When [`Server::handle_timeout`] next has work to do.
     pub fn poll_timeout(&self) -> Duration {
-        let tic = if self.is_dozing() { self.next_tic + self.doze() } else { self.next_tic };
+        let tic = if self.is_idle() { self.next_tic + self.idle_sleep() } else { self.next_tic };
         self.net.next_fragment_due().map_or(tic, |due| due.min(tic))
     }
 
     /// Whether nobody is there and nothing waits, so that its tics are run seconds' worth at a time.
-    pub fn is_dozing(&self) -> bool {
-        self.may_doze
-            && self.phase == Phase::Running
+    pub fn is_idle(&self) -> bool {
+        self.sleeps_when_idle
+            && matches!(self.phase, Phase::Running)
             && self.buffer.is_empty()
             && self.net.peers.iter().all(Option::is_none)
-            && self.game.state.slots.taken().next().is_none()
+            && self.clients().next().is_none()
     }
 
-    /// It deepens with the quiet, since a game that has just started or been given an order may be about to add bots.
-    fn doze(&self) -> Duration {
-        (self.next_tic.saturating_sub(self.stirred_at) / 2).clamp(*DOZE.start(), *DOZE.end())
+    /// How long an empty server may sleep. Longer, the longer it has been idle: a game that has just started or been
+    /// given an order may be about to add bots.
+    fn idle_sleep(&self) -> Duration {
+        (self.next_tic.saturating_sub(self.last_active) / 2).clamp(*IDLE_SLEEP.start(), *IDLE_SLEEP.end())
     }
 
-    /// Takes the time of an input, which must not find the game behind it.
+    /// Takes the time of an input. An idle server first runs the tics that it owes, so that the input meets the present.
     pub(crate) fn advance_to(&mut self, now: Duration) {
         self.now = self.now.max(now);
-        if self.next_tic <= now && self.is_dozing() {
+        if self.next_tic <= now && self.is_idle() {
             self.handle_timeout(now);
         }
     }
 
     /// Runs what is due: queued commands, the tics that are owed, time-outs and snapshots.
+    #[doc(alias = "Com_Frame", alias = "SV_Frame")]
     pub fn handle_timeout(&mut self, now: Duration) {
         self.now = self.now.max(now);
-        if self.next_tic <= self.now && self.phase != Phase::Ended {
+        if self.next_tic <= self.now && !self.phase.has_ended() {
             self.run_pass();
         }
-        self.net.send_due_fragments(&self.game.settings, self.now);
+        self.net.send_due_fragments(&self.settings, self.now);
     }
 
     fn run_pass(&mut self) {
-        let had_round = self.round.is_some();
-        if !self.is_dozing() {
-            self.stirred_at = self.now;
+        let had_level = self.level.is_some();
+        if !self.is_idle() {
+            self.last_active = self.now;
         }
         self.start_pass();
         self.run_commands();
         if matches!(self.phase, Phase::Commands { .. }) {
             self.finish_start_up();
         }
-        self.game.settle_cvars();
+        self.settle_cvars();
         self.next_tic = self.next_tic.max(self.now.saturating_sub(MAX_DEBT));
         let second = self.next_tic.as_secs();
-        if had_round && self.round.is_some() {
+        if had_level && self.level.is_some() {
             self.run_tics();
         } else {
-            self.next_tic = self.now + self.game.settings.tic();
+            self.next_tic = self.now + self.settings.tic();
         }
         if self.next_tic.as_secs() != second {
-            self.game.outside.usage.start_second(&mut self.game.outside.output);
-            self.keep_house();
+            self.machine.start_second();
+            self.mind_level_time();
+            self.send_due_heartbeats();
+            self.write_archive();
         }
-        self.finish_profile_if_due();
-        self.reassure_waiting_rcon();
+        if self.profiling.as_ref().is_some_and(|profiling| profiling.until <= self.now) {
+            self.finish_profile();
+        }
+        for address in self.modules.waiting.take_impatient(self.now) {
+            self.net.outbox.print(address, b"swap: compiling; the outcome will follow\n");
+        }
         self.hand_over_journal();
-    }
-
-    /// What is due about once a second.
-    fn keep_house(&mut self) {
-        self.mind_level_time();
-        self.send_due_heartbeats();
-        self.write_archive();
     }
 
     fn run_tics(&mut self) {
         self.refresh_info_strings();
         self.update_pings();
-        let started = self.game.outside.clock.milliseconds();
+        let started = self.machine.clock().milliseconds();
         let mut tic_time = self.next_tic;
-        let was_dozing = self.is_dozing();
+        let was_idle = self.is_idle();
         while self.next_tic <= self.now {
             tic_time = self.next_tic;
-            self.next_tic += self.game.settings.tic();
+            self.next_tic += self.settings.tic();
             self.run_frame();
             // What the game has asked of the console must run before its next frame, as it would have.
-            let has_woken = was_dozing && !self.buffer.is_empty();
-            if has_woken || self.game.outside.clock.milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
+            let has_woken = was_idle && !self.buffer.is_empty();
+            if has_woken || self.machine.clock().milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
                 break;
             }
         }
         self.tend_connections();
         self.send_snapshots(tic_time);
-        self.record_demos();
+        if let Some(level) = &self.level {
+            self.demos.record(&mut self.machine, level, self.now);
+        }
     }
 
     fn run_frame(&mut self) {
-        let Some(round) = &mut self.round else { return };
-        round.time = round.time.wrapping_add(self.game.settings.frame_ms);
-        let (time, bots_enabled) = (round.time, round.bots_enabled);
-        if round.stopped {
+        let Some(level) = &mut self.level else { return };
+        level.time = level.time.wrapping_add(self.settings.frame_ms);
+        let time = level.time;
+        if level.is_stopped {
             return;
         }
-        if round.restart_at.take_if(|due| time >= *due).is_some() {
+        if level.restart_at.take_if(|due| time >= *due).is_some() {
             return self.restart_as_asked();
         }
-        if bots_enabled {
+        if level.bots_enabled {
             self.step(Input::BotFrame);
         }
         self.step(Input::Frame(time));
         self.climb_ladder();
+    }
+
+    fn mind_level_time(&mut self) {
+        let Some(level) = &mut self.level else { return };
+        let is_empty = self.machine.state().slots.people().next().is_none();
+        match level.ageing.check(level.time, is_empty, self.now) {
+            None => {}
+            Some(Due::Warning(seconds)) => {
+                let warning = format!("print \"This map has run for three weeks, and starts again in {seconds} s.\n\"");
+                self.send_command(None, warning.as_bytes());
+            }
+            Some(due) => {
+                self.machine
+                    .output()
+                    .info(Source::Map, "Level time is near its 32-bit limit, so the map is loaded again.");
+                // A load that fails drops the waiting values of cvars, which may have been the cause. So it is tried twice.
+                if !self.reload_map() && due == Due::Reload && !self.reload_map() {
+                    self.end_match("level time has run out, and the map does not load");
+                }
+            }
+        }
+    }
+
+    /// Whether master servers are to know of it.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.level.is_some() && is_public(self.machine.cvars())
+    }
+
+    pub(crate) fn send_due_heartbeats(&mut self) {
+        if self.is_listed() {
+            let (state, output) = self.machine.state_and_output();
+            let names = self.masters.plan(&state.cvars, Attendance::of(state), self.now, output);
+            self.events.extend(names.into_iter().map(Event::LookUp));
+            self.masters.send_owed(&state.cvars, &mut self.net.outbox, output);
+        }
+    }
+
+    pub(crate) fn write_archive(&mut self) {
+        self.settle_cvars();
+        self.archive.write_if_changed(self.machine.cvar_generation(), &mut self.machine.context(Author::GAME));
+    }
+
+    pub(crate) fn finish_profile(&mut self) {
+        if let Some(profiling) = self.profiling.take() {
+            self.machine.set_profile(None);
+            profiling.finish(&*self.storage, self.machine.output());
+        }
+    }
+
+    pub(crate) fn hand_over_journal(&mut self) {
+        let records = self.machine.take_journal();
+        if !records.is_empty() {
+            self.events.push_back(Event::Journal(records));
+        }
     }
 }

@@ -2,19 +2,18 @@
 //!
 //! The file is [`HEADING`], then a [`Stored`] in bincode, then the module's bytes.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
 use fragbox_assets::SearchPath;
+use fragbox_console::{self as console, Output};
+use fragbox_hosting::{Choice, Finder, Found, ModuleFile};
 use fragbox_module::{MAX_MODULE_BYTES, ModuleHash, Source};
-use fragbox_sandbox::setup::replace_file;
+use fragbox_storage::{Storage, is_absent};
 use serde::{Deserialize, Serialize};
 
-use crate::Server;
-use crate::choice::{Chosen, Found, Reason};
-use crate::content::{GameChoice, ModuleFile};
+use crate::modules::{Chosen, Followed, Reason};
 
 const HEADING: &[u8] = b"fragbox upload 1\n";
 /// Besides the module, the file holds only a few names.
@@ -49,18 +48,16 @@ enum ReadError {
     Damaged,
 }
 
-fn write(path: &Path, stored: &Stored, source: &[u8]) -> io::Result<()> {
+fn write(storage: &dyn Storage, path: &Path, stored: &Stored, source: &[u8]) -> io::Result<()> {
     let names = bincode::serde::encode_to_vec(stored, ENCODING).map_err(io::Error::other)?;
-    replace_file(path, &[HEADING, &names, source].concat())
+    storage.replace(path, &[HEADING, &names, source].concat())
 }
 
-fn read(path: &Path) -> Result<Option<(Stored, Source)>, ReadError> {
-    let file = match File::open(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+fn read(storage: &dyn Storage, path: &Path) -> Result<Option<(Stored, Source)>, ReadError> {
+    let bytes = match storage.read_start(path, MAX_FILE_BYTES) {
+        Err(error) if is_absent(&error) => return Ok(None),
         other => other?,
     };
-    let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
     let body = bytes.strip_prefix(HEADING).ok_or(ReadError::Format)?;
     let (stored, names_length): (Stored, _) =
         bincode::serde::decode_from_slice(body, ENCODING).map_err(|_| ReadError::Damaged)?;
@@ -72,12 +69,10 @@ fn read(path: &Path) -> Result<Option<(Stored, Source)>, ReadError> {
 }
 
 impl Displaced {
-    fn new(choice: &GameChoice, content: &SearchPath, hash: Option<ModuleHash>) -> Self {
+    fn new(choice: &Choice, content: &SearchPath, hash: Option<ModuleHash>) -> Self {
         let game = match choice {
-            GameChoice::Named(path) => {
-                Some(path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes().to_vec())
-            }
-            GameChoice::Search | GameChoice::Program(_) => None,
+            Choice::Named(path) => Some(path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes().to_vec()),
+            Choice::Search | Choice::Program(_) => None,
         };
         Self { game, mod_folders: content.roots().games.clone(), hash: hash.map(|hash| hash.0) }
     }
@@ -97,7 +92,7 @@ impl Displaced {
 }
 
 /// What has become of the upload from an earlier run.
-pub(crate) enum KeptUpload {
+pub enum KeptUpload {
     /// There is none that can run.
     Absent,
     /// The operator has chosen another module since.
@@ -105,53 +100,61 @@ pub(crate) enum KeptUpload {
     Ready(Chosen),
 }
 
-impl Server {
-    /// Makes an uploaded module outlast the match, in a file that is this match's alone. Call it before the first map.
-    pub fn keep_uploads_in(&mut self, file: PathBuf) {
-        self.modules.upload_file = Some(file);
-    }
+/// The file in which one match keeps its upload.
+pub struct UploadFile(pub PathBuf);
 
+impl UploadFile {
     /// Brings the file into line with the module that is chosen now. Gives a warning if it cannot.
-    pub(crate) fn store_upload(&self) -> Option<String> {
-        let (path, current) = (self.modules.upload_file.as_ref()?, self.modules.current.as_ref()?);
-        let warning = |error| format!("warning: a restart will undo this, since {}: {error}", path.display());
-        let Reason::Uploaded(source) = &current.reason else {
-            return if path.exists() { fs::remove_file(path).err().map(warning) } else { None };
+    pub fn store(
+        &self,
+        storage: &dyn Storage,
+        current: &Chosen,
+        configured: &Followed,
+        content: &SearchPath,
+    ) -> Option<String> {
+        let outcome = match &current.reason {
+            Reason::Uploaded(source) => {
+                let stored = Stored {
+                    origin: current.module.origin.to_string(),
+                    hash: source.hash().0,
+                    displaced: Displaced::new(&configured.choice, content, configured.seen),
+                };
+                write(storage, &self.0, &stored, source)
+            }
+            _ if storage.exists(&self.0) => storage.remove(&self.0),
+            _ => Ok(()),
         };
-        let configured = &self.modules.configured;
-        let stored = Stored {
-            origin: current.module.origin.to_string(),
-            hash: source.hash().0,
-            displaced: Displaced::new(&configured.choice, &self.game.outside.disk.content, configured.seen),
-        };
-        write(path, &stored, source).err().map(warning)
+        outcome.err().map(|error| format!("a restart will undo this, since {}: {error}", self.0.display()))
     }
 
-    /// `configured` is the hash of the module that runs otherwise. The log says why an upload is passed over.
-    pub(crate) fn kept_upload(&mut self, content: &SearchPath, configured: Option<ModuleHash>) -> KeptUpload {
-        let Some(path) = self.modules.upload_file.clone() else { return KeptUpload::Absent };
-        let (stored, source) = match read(&path) {
+    /// `configured` is what runs otherwise, with its file as it is now. The log says why an upload is passed over.
+    pub fn load(
+        &self,
+        finder: &Finder,
+        configured: &Followed,
+        content: &SearchPath,
+        output: &mut Output,
+    ) -> KeptUpload {
+        let does_not_run = |output: &mut Output, cause: &dyn std::error::Error| {
+            output
+                .warn(console::Source::Swap, format_args!("the upload in {} does not run: {cause}", self.0.display()));
+            KeptUpload::Absent
+        };
+        let (stored, source) = match read(&*finder.storage, &self.0) {
             Ok(Some(upload)) => upload,
             Ok(None) => return KeptUpload::Absent,
-            Err(error) => {
-                self.say(format_args!("warning: the upload in {} does not run: {error}", path.display()));
-                return KeptUpload::Absent;
-            }
+            Err(error) => return does_not_run(output, &error),
         };
         // A built-in module changes with fragbox itself, which is no choice of game.
-        let file_hash = configured.filter(|&hash| !self.modules.finder.is_built_in(hash));
-        let now = Displaced::new(&self.modules.configured.choice, content, file_hash);
-        if let Some(change) = stored.displaced.change_to(&now) {
-            self.say(format_args!("The {} no longer runs, since {change}.", stored.origin));
+        let file_hash = configured.seen.filter(|&hash| !finder.is_built_in(hash));
+        if let Some(change) = stored.displaced.change_to(&Displaced::new(&configured.choice, content, file_hash)) {
+            output.info(console::Source::Swap, format_args!("The {} no longer runs, since {change}.", stored.origin));
             return KeptUpload::Outdated;
         }
         let file = ModuleFile { source: source.clone(), origin: stored.origin.into() };
-        match self.modules.finder.load(Found::File(file), &[]) {
+        match finder.load(Found::File(file), &[]) {
             Ok(module) => KeptUpload::Ready(Chosen { module, reason: Reason::Uploaded(source) }),
-            Err(cause) => {
-                self.say(format_args!("warning: the upload in {} does not run: {cause}", path.display()));
-                KeptUpload::Absent
-            }
+            Err(error) => does_not_run(output, &error),
         }
     }
 }
@@ -169,24 +172,22 @@ mod tests {
     fn version_1_is_written_and_read_as_it_always_was() {
         let hash = ModuleHash::of(b"code").0;
         let parts: [&[u8]; 3] = [b"fragbox upload 1\n\x01o", &hash, b"\x01\x01g\x01\x01m\x00code"];
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("upload");
-        assert!(read(&path).unwrap().is_none());
-        write(&path, &example(), b"code").unwrap();
-        assert_eq!(fs::read(&path).unwrap(), parts.concat());
-        let (stored, source) = read(&path).unwrap().unwrap();
+        let (storage, path) = (fragbox_storage::InMemory::default(), PathBuf::from("upload"));
+        assert!(read(&storage, &path).unwrap().is_none());
+        write(&storage, &path, &example(), b"code").unwrap();
+        assert_eq!(storage.read(&path, 1000).unwrap(), parts.concat());
+        let (stored, source) = read(&storage, &path).unwrap().unwrap();
         assert_eq!((stored, &*source), (example(), &b"code"[..]));
     }
 
     #[test]
     fn a_file_that_is_cut_short_anywhere_is_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("upload");
-        write(&path, &example(), b"code").unwrap();
-        let whole = fs::read(&path).unwrap();
+        let (storage, path) = (fragbox_storage::InMemory::default(), PathBuf::from("upload"));
+        write(&storage, &path, &example(), b"code").unwrap();
+        let whole = storage.read(&path, 1000).unwrap();
         for length in 0..whole.len() {
-            fs::write(&path, &whole[..length]).unwrap();
-            assert!(read(&path).is_err(), "{length}");
+            storage.replace(&path, &whole[..length]).unwrap();
+            assert!(read(&storage, &path).is_err(), "{length}");
         }
     }
 }

@@ -5,54 +5,64 @@
 
 use std::time::Duration;
 
-use crate::Server;
-
 /// From this level time (12.4 days) on, a restart or an empty server is taken as the chance.
-const OLD_MS: i32 = 0x4000_0000;
+pub const OLD_MS: i32 = 0x4000_0000;
 /// At this one (21.7 days) it happens anyway. Games add to the time, so there has to be room above it.
-pub(crate) const LATEST_MS: i32 = 0x7000_0000;
+pub const LATEST_MS: i32 = 0x7000_0000;
 /// How many seconds ahead of that the players are warned.
 const WARNINGS: [i32; 3] = [60, 20, 5];
 const LONG_EMPTY: Duration = Duration::from_secs(60);
-/// A module's real-time clock starts again at the first map after this (37 hours), so no level outlasts it.
-const OLD_REAL_MS: u32 = 0x0800_0000;
 
 /// How a level is getting on towards the limit.
 #[derive(Default)]
-pub(crate) struct Ageing {
+pub struct Ageing {
     empty_since: Option<Duration>,
     warnings: usize,
 }
 
-impl Server {
-    pub(crate) fn is_level_old(&self) -> bool {
-        self.level_time() >= OLD_MS
-    }
+/// What a level's age calls for.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Due {
+    /// Tell the players in how many seconds the map starts again.
+    Warning(i32),
+    /// Load it again, since nobody would notice.
+    Chance,
+    Reload,
+}
 
-    /// What `trap_Milliseconds` counts from on a new level.
-    pub(crate) fn next_clock_origin(&mut self) -> i32 {
-        let (now, origin) = (self.game.outside.clock.milliseconds(), self.game.outside.clock_origin);
-        if now.wrapping_sub(origin) as u32 > OLD_REAL_MS { now } else { origin }
-    }
-
-    pub(crate) fn mind_level_time(&mut self) {
-        let Some(round) = self.round.as_mut().filter(|round| round.time >= OLD_MS) else { return };
-        let is_empty = self.game.state.slots.taken().all(|(_, slot)| slot.is_bot);
-        let (time, ageing) = (round.time, &mut round.ageing);
-        ageing.empty_since = is_empty.then(|| ageing.empty_since.unwrap_or(self.now));
-        let is_unseen = ageing.empty_since.take_if(|since| *since + LONG_EMPTY <= self.now).is_some();
+impl Ageing {
+    /// Call it about once a second, with the level time and whether no person is there.
+    pub fn check(&mut self, time: i32, is_empty: bool, now: Duration) -> Option<Due> {
+        if time < OLD_MS {
+            return None;
+        } else if time >= LATEST_MS {
+            return Some(Due::Reload);
+        }
+        if !is_empty {
+            self.empty_since = None;
+        } else if *self.empty_since.get_or_insert(now) + LONG_EMPTY <= now {
+            self.empty_since = None;
+            return Some(Due::Chance);
+        }
         let seconds = (LATEST_MS - time) / 1000;
         let warnings = WARNINGS.iter().filter(|&&ahead| seconds <= ahead).count();
-        if time >= LATEST_MS || is_unseen {
-            self.say("Level time is near its 32-bit limit, so the map is loaded again.");
-            // A load that fails drops the waiting values of cvars, which may have been the cause.
-            let has_loaded = self.reload_map() || (time >= LATEST_MS && self.reload_map());
-            if !has_loaded && time >= LATEST_MS {
-                self.end_match("level time has run out, and the map does not load");
-            }
-        } else if std::mem::replace(&mut ageing.warnings, warnings) < warnings {
-            let warning = format!("print \"This map has run for three weeks, and starts again in {seconds} s.\n\"");
-            self.send_command(None, warning.as_bytes());
-        }
+        let is_new = warnings > self.warnings;
+        self.warnings = warnings;
+        is_new.then_some(Due::Warning(seconds))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_old_level_waits_for_an_empty_minute_and_then_warns() {
+        let mut ageing = Ageing::default();
+        let mut check = |time, is_empty, now| ageing.check(time, is_empty, Duration::from_secs(now));
+        assert_eq!([0, 99].map(|now| check(OLD_MS - 1, true, now)), [None, None]);
+        assert_eq!([100, 159, 160].map(|now| check(OLD_MS, true, now)), [None, None, Some(Due::Chance)]);
+        let ahead = [61, 60, 59, 0].map(|seconds| check(LATEST_MS - 1000 * seconds, false, 200));
+        assert_eq!(ahead, [None, Some(Due::Warning(60)), None, Some(Due::Reload)]);
     }
 }

@@ -144,7 +144,7 @@ impl Project {
         // The outermost, so that the cgame's folder stands for the whole mod.
         let around = workspace.packages.iter().map(Package::folder).filter(|folder| here.starts_with(folder)).min();
         let folder = around.unwrap_or(&here).to_owned();
-        let toolchain = Toolchain::find(&folder).map_err(anyhow::Error::msg)?;
+        let toolchain = Toolchain::find(&folder)?;
         if toolchain::registries().is_empty() {
             // The compiler's flags name these folders, and must be the same for the first build as for the next.
             let fetched = toolchain::cargo().args(["fetch", "--target", TARGET]).status()?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fmt, fs, io};
 
 /// What modules are compiled for.
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -19,20 +19,41 @@ pub struct Toolchain {
     libraries: PathBuf,
 }
 
+/// Why there is no [`Toolchain`]. Its text says what to do.
+#[derive(Debug)]
+pub enum NoToolchain {
+    /// The compiler that `FRAGBOX_GUEST_RUSTC` names lacks the target.
+    ChosenIsUnfit(OsString),
+    /// So do all those that were tried.
+    NoneFound,
+}
+
+impl fmt::Display for NoToolchain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ChosenIsUnfit(rustc) => {
+                write!(f, "FRAGBOX_GUEST_RUSTC names {}, which cannot compile for {TARGET}", rustc.display())
+            }
+            Self::NoneFound => write!(
+                f,
+                "no Rust compiler here has the {TARGET} target. Run `rustup target add {TARGET}`, or set \
+                 FRAGBOX_GUEST_RUSTC to a rustc that has it"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for NoToolchain {}
+
 impl Toolchain {
     /// `FRAGBOX_GUEST_RUSTC`, or else the compiler that is active in `place`, or else the one that `./x` has installed.
-    /// The error says what to do.
-    pub fn find(place: &Path) -> Result<Self, String> {
+    pub fn find(place: &Path) -> Result<Self, NoToolchain> {
         if let Some(chosen) = env::var_os("FRAGBOX_GUEST_RUSTC") {
-            let refusal = format!("FRAGBOX_GUEST_RUSTC names {}, which cannot compile for {TARGET}", chosen.display());
-            return Self::of(chosen, place).ok_or(refusal);
+            return Self::of(chosen.clone(), place).ok_or(NoToolchain::ChosenIsUnfit(chosen));
         }
         let cached = folder("XDG_CACHE_HOME", ".cache").map(|cache| cache.join(CACHED_RUSTC).into());
         let mut candidates = [env::var_os("RUSTC").unwrap_or("rustc".into())].into_iter().chain(cached);
-        candidates.find_map(|rustc| Self::of(rustc, place)).ok_or(format!(
-            "no Rust compiler here has the {TARGET} target. Run `rustup target add {TARGET}`, or set \
-             FRAGBOX_GUEST_RUSTC to a rustc that has it"
-        ))
+        candidates.find_map(|rustc| Self::of(rustc, place)).ok_or(NoToolchain::NoneFound)
     }
 
     fn of(rustc: OsString, place: &Path) -> Option<Self> {

@@ -128,8 +128,12 @@ impl Compiled {
     ) {
         let first_surface = self.lumps.surfaces.len();
         let drawn = entity.brushes.iter().filter(|brush| brush.material.is_drawn());
-        faces.into_iter().chain(drawn.flat_map(Brush::faces)).for_each(|face| self.add_face(&face, lighting));
-        entity.patches.iter().for_each(|patch| self.add_patch(patch, lighting));
+        for face in faces.into_iter().chain(drawn.flat_map(Brush::faces)) {
+            self.add_face(&face, lighting);
+        }
+        for patch in &entity.patches {
+            self.add_patch(patch, lighting);
+        }
         let brushes: Vec<_> = brushes.iter().map(|brush| self.add_brush(brush)).collect();
         self.lumps.models.push(Model {
             mins: bounds.mins,

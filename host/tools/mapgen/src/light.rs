@@ -100,11 +100,13 @@ impl<'a> Lighting<'a> {
 
     fn allocate(&mut self, size: UVec2) -> UVec2 {
         if self.cursor.x + size.x > PAGE_SIZE {
-            (self.cursor, self.shelf_height) = (UVec2::new(0, self.cursor.y + self.shelf_height), 0);
+            self.cursor = UVec2::new(0, self.cursor.y + self.shelf_height);
+            self.shelf_height = 0;
         }
         if self.pages.is_empty() || self.cursor.y + size.y > PAGE_SIZE {
             self.pages.push(bytemuck::Zeroable::zeroed());
-            (self.cursor, self.shelf_height) = (UVec2::ZERO, 0);
+            self.cursor = UVec2::ZERO;
+            self.shelf_height = 0;
         }
         let corner = self.cursor;
         self.cursor.x += size.x;

@@ -71,7 +71,9 @@ impl Material {
 
     pub(crate) fn shader(self) -> Shader {
         let mut name = [0; 64];
-        name[..63].iter_mut().zip(self.texture_name().bytes()).for_each(|(to, byte)| *to = byte);
+        for (to, byte) in name[..63].iter_mut().zip(self.texture_name().bytes()) {
+            *to = byte;
+        }
         Shader { name, surface_flags: self.surface, contents: self.contents }
     }
 

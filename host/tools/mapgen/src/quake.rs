@@ -109,7 +109,8 @@ impl Compiled {
 
     fn add_axial_fork(&mut self, hull: usize, cell: Bounds, pieces: &[Piece], (axis, at): (usize, f32)) -> u16 {
         let (mut above, mut below) = (cell, cell);
-        (above.mins[axis], below.maxs[axis]) = (at, at);
+        above.mins[axis] = at;
+        below.maxs[axis] = at;
         self.add_fork(hull, Plane { normal: Vec3::AXES[axis], dist: at }, [(above, pieces), (below, pieces)])
     }
 

@@ -55,7 +55,8 @@ impl Space {
         let index = self.splits.len();
         self.splits.push(Split { bounds, axis, at, children: [Child::Leaf(0); 2] });
         let (mut above, mut below) = (bounds, bounds);
-        (above.mins[axis], below.maxs[axis]) = (at, at);
+        above.mins[axis] = at;
+        below.maxs[axis] = at;
         self.splits[index].children = [self.divide(above, &rooms), self.divide(below, &rooms)];
         Child::Node(index)
     }
@@ -138,7 +139,8 @@ pub(crate) fn cuts_into(shape: Bounds, bounds: Bounds) -> bool {
 /// The rectangle halfway through a thin box.
 fn middle_slice(mut slab: Bounds) -> Bounds {
     let (axis, middle) = (slab.size().min_position(), slab.centre());
-    (slab.mins[axis], slab.maxs[axis]) = (middle[axis], middle[axis]);
+    slab.mins[axis] = middle[axis];
+    slab.maxs[axis] = middle[axis];
     slab
 }
 

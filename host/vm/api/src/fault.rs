@@ -3,10 +3,8 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use serde::{Deserialize, Serialize};
-
 /// The ways in which a call into a module can fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     /// It called `trap_Error`, as a Rust panic does.
     Error,
@@ -23,12 +21,12 @@ pub enum FaultKind {
 }
 
 /// A failed call. It is boxed so that a trap's `Result` stays small.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {}", .0.kind, .0.message)]
 pub struct Fault(Box<FaultDetails>);
 
 /// What a [`Fault`] holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FaultDetails {
     pub kind: FaultKind,
     pub message: String,
@@ -37,7 +35,7 @@ pub struct FaultDetails {
 }
 
 /// One frame of a guest's stack.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StackFrame {
     pub function: String,
     /// File and line, if the module has line tables.

@@ -20,7 +20,6 @@ pub use info::{Manifest, ModuleHash, ModuleInfo};
 pub use memory::Memory;
 pub use names::{attach_names, is_qvm, split_names};
 pub use profile::{Profile, Summary as ProfileSummary, TrapCost};
-use serde::{Deserialize, Serialize};
 pub use source::Source;
 
 /// The size of a module's file, debugging information included.
@@ -47,8 +46,22 @@ pub trait Program: Send + Sync {
 
 /// Turns a module's file into a [`Program`], which may take seconds.
 pub trait Compiler: Send + Sync {
-    /// The error is one line that says why the module is refused.
-    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, String>;
+    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, CompileError>;
+}
+
+/// Why a file gave no [`Program`]. It is shown as one line, which may follow the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CompileError {
+    /// The file is at fault. The reason is text, since it may come from another process.
+    #[error("{0}")]
+    Refused(String),
+    #[error("compiling it takes more than {} s of CPU time", .0.as_secs())]
+    OutOfTime(Duration),
+    #[error("compiling it takes more than {} MiB of memory", .limit_bytes >> 20)]
+    OutOfMemory { limit_bytes: usize },
+    /// The compiler is at fault, or the system. Another try may work.
+    #[error("{0}")]
+    Failed(String),
 }
 
 /// One running copy of a [`Program`]. After a fault it is fit only to be dropped.
@@ -75,10 +88,9 @@ pub trait Instance {
 }
 
 /// The whole state of an [`Instance`] between calls.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Image {
     /// Its linear memory.
-    #[serde(with = "serde_bytes")]
     pub memory: Vec<u8>,
     /// The bits of its mutable globals, in their order.
     pub globals: Vec<u128>,

@@ -4,18 +4,17 @@ use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
-use fragbox_console::Cvars;
+use fragbox_console::{Cvars, ModuleName, Output, Setting, Source};
 use fragbox_module::Fault;
 use serde::Serialize;
 
-use super::Refusal;
-use crate::Output;
+use crate::Refusal;
 use crate::reports::Reports;
 
-pub const LOG_LINES_A_SECOND: u64 = 2000;
+const LOG_LINES_A_SECOND: u64 = 2000;
 /// What a module may add to its logs at one go, and how much of that it gets back each second. A full server writes
 /// about a tenth of this.
-pub const LOG_BURST_BYTES: u64 = 8 << 20;
+const LOG_BURST_BYTES: u64 = 8 << 20;
 const LOG_BYTES_A_SECOND: u64 = 64 << 10;
 pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
 pub const MAX_OPEN_FILES: usize = 63;
@@ -24,7 +23,12 @@ pub const MODULE_CONFIGSTRING_BYTES: usize = fragbox_protocol::configstring::MAX
 /// Past this many, the refusals that have been logged are forgotten, and so may be logged again.
 const MAX_REMEMBERED_REFUSALS: usize = 4096;
 
-/// The budgets that cvars set.
+const CALL_BUDGET_MS: Setting<u64> = Setting::named("sv_callBudget");
+const MEMORY_LIMIT_MIB: Setting<u64> = Setting::named("sv_memoryLimit");
+const DISK_QUOTA_MIB: Setting<u64> = Setting::named("sv_diskQuota");
+const LOG_QUOTA_MIB: Setting<u64> = Setting::named("sv_logQuota");
+
+/// The budgets of one module that are not fixed.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// `None` lifts the budgets for time and for logs.
@@ -36,14 +40,22 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Those of a game or a cgame, which cvars set.
     pub fn read(cvars: &Cvars) -> Self {
-        let amount = |name| cvars.integer(name).max(0) as u64;
         Self {
-            call_budget: Some(Duration::from_millis(amount("sv_callBudget"))).filter(|budget| !budget.is_zero()),
-            memory_limit: (amount("sv_memoryLimit").clamp(1, 4095) << 20) as usize,
-            disk_quota: amount("sv_diskQuota") << 20,
-            log_quota: Some(amount("sv_logQuota") << 20).filter(|&quota| quota > 0),
+            call_budget: Some(Duration::from_millis(CALL_BUDGET_MS.get(cvars))).filter(|budget| !budget.is_zero()),
+            memory_limit: (MEMORY_LIMIT_MIB.get(cvars).clamp(1, 4095) << 20) as usize,
+            disk_quota: DISK_QUOTA_MIB.get(cvars) << 20,
+            log_quota: Some(LOG_QUOTA_MIB.get(cvars) << 20).filter(|&quota| quota > 0),
         }
+    }
+
+    pub fn log_lines_a_second(&self) -> Option<u64> {
+        self.call_budget.and(Some(LOG_LINES_A_SECOND))
+    }
+
+    pub fn log_burst_bytes(&self) -> Option<u64> {
+        self.call_budget.and(Some(LOG_BURST_BYTES))
     }
 }
 
@@ -103,27 +115,51 @@ struct Gauge {
 /// The module's use of each resource since it started, and the refusals that have been logged.
 #[derive(Default)]
 pub struct Usage {
+    subject: Subject,
     gauges: [Gauge; Resource::ALL.len()],
     logged: HashSet<String>,
     refusals: u64,
     reports: Reports,
 }
 
+/// What the log calls a module. A game or a cgame is just "the module".
+#[derive(Clone, Copy, Default)]
+struct Subject(Option<ModuleName>);
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(name) => write!(f, "the module {name}"),
+            None => f.write_str("the module"),
+        }
+    }
+}
+
 impl Usage {
+    /// For a module that the log names.
+    pub fn of(module: ModuleName) -> Self {
+        Self { subject: Subject(Some(module)), ..Self::default() }
+    }
+
     /// Notes how much is in use, and warns the first time that it is 80 % of the limit.
     #[inline]
     pub fn note(&mut self, resource: Resource, used: u64, limit: Option<u64>, output: &mut Output) {
         let gauge = &mut self.gauges[resource as usize];
-        (gauge.peak, gauge.limit) = (gauge.peak.max(used), limit);
+        gauge.peak = gauge.peak.max(used);
+        gauge.limit = limit;
         if !gauge.warned
             && limit.is_some_and(|limit| used > 0 && used.saturating_mul(5) >= limit * 4)
             && self.reports.admit("warning")
         {
             gauge.warned = true;
-            output.notice(format_args!(
-                "sandbox: warning: the module has used 80 % of a budget: {}",
-                gauge.budget(resource)
-            ));
+            output.notice(
+                Source::Sandbox,
+                format_args!(
+                    "sandbox: warning: {} has used 80 % of a budget: {}",
+                    self.subject,
+                    gauge.budget(resource)
+                ),
+            );
         }
     }
 
@@ -179,21 +215,24 @@ impl Usage {
             self.logged.clear();
         }
         self.logged.insert(refusal.0.clone());
-        output.notice(format_args!("sandbox: refused: the module may not {refusal}"));
+        output.notice(Source::Sandbox, format_args!("sandbox: refused: {} may not {refusal}", self.subject));
     }
 
     /// Logs a bad argument that [a QVM is forgiven](crate::legacy), once for each trap.
     pub fn forgive(&mut self, trap: &str, fault: &Fault, output: &mut Output) {
         if !self.logged.contains(trap) && self.reports.admit("warning") {
             self.logged.insert(trap.to_owned());
-            output.notice(format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message));
+            output.notice(
+                Source::Sandbox,
+                format_args!("warning: {}; a QVM is let off, as in the original engine", fault.message),
+            );
         }
     }
 
     /// Starts afresh for another map or module. What was spent this second stays spent.
     pub fn reset(&mut self) {
         let gauges = self.gauges.map(|gauge| Gauge { this_second: gauge.this_second, ..Gauge::default() });
-        *self = Self { gauges, reports: std::mem::take(&mut self.reports), ..Self::default() };
+        *self = Self { subject: self.subject, gauges, reports: std::mem::take(&mut self.reports), ..Self::default() };
     }
 }
 

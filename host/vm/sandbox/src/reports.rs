@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::Output;
+use fragbox_console::{Output, Source};
 
 const REPORTS_A_SECOND: u32 = 50;
 
@@ -30,7 +30,7 @@ impl Reports {
     pub fn start_second(&mut self, output: &mut Output) {
         let Self { left_out, .. } = std::mem::take(self);
         if left_out > 0 {
-            output.notice(format_args!(
+            output.notice(Source::Sandbox, format_args!(
                 "sandbox: {left_out} more reports about the module are not shown, past {REPORTS_A_SECOND} of a kind in a second"
             ));
         }
@@ -49,6 +49,6 @@ mod tests {
         assert_eq!((0..60).filter(|_| reports.admit("set")).count(), 50);
         assert!(reports.admit("run"));
         reports.start_second(&mut output);
-        assert!(output.take().starts_with_str("sandbox: 10 more reports") && reports.admit("set"));
+        assert!(output.take_text().starts_with_str("sandbox: 10 more reports") && reports.admit("set"));
     }
 }

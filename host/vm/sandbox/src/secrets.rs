@@ -1,7 +1,7 @@
 //! Recognising the operator's secrets outside their own cvars.
 
 use bstr::{BString, ByteSlice};
-use fragbox_console::{Author, Cvar, CvarHandle, Cvars, Guard};
+use fragbox_console::{Cvar, CvarHandle, Cvars, Guard};
 
 /// Shorter passwords would be found in too much innocent text.
 const SHORTEST_TRACED: usize = 4;
@@ -31,7 +31,7 @@ impl Secrets {
     /// As [`Secrets::mark`], for an owner that calls this before it takes the operator's changes. Unless a secret is
     /// among them, only they are looked at.
     pub fn mark_changes(&mut self, cvars: &mut Cvars) -> Vec<BString> {
-        let changed = cvars.changed().to_vec();
+        let changed = cvars.changed();
         if self.names.is_empty() || changed.iter().any(|&handle| cvars[handle].guard == Guard::Secret) {
             return self.mark(cvars);
         }
@@ -44,7 +44,9 @@ impl Secrets {
             let quotes = self.is_quoted_in(&cvars[handle]);
             if quotes != cvars[handle].quotes_secret {
                 cvars.edit(handle, |cvar| cvar.quotes_secret = quotes);
-                newly_hidden.extend(quotes.then(|| cvars[handle].name.clone()));
+                if quotes {
+                    newly_hidden.push(cvars[handle].name.clone());
+                }
             }
         }
         newly_hidden
@@ -57,7 +59,7 @@ impl Secrets {
         if is(b"g_password") || !(cvar.guard == Guard::Game || is(b"nextmap")) {
             return false;
         }
-        cvar.texts().any(|held| held.author == Author::Operator && self.are_in(&held.text))
+        cvar.texts().any(|held| held.author.is_operator() && self.are_in(&held.text))
     }
 
     /// Whether text names a secret cvar or holds a secret as a whole word.

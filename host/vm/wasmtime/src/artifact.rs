@@ -5,10 +5,11 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
-use fragbox_module::Source;
+use fragbox_module::{CompileError, Source};
 use wasmtime::{Engine, Module};
 
 use crate::backtrace::{Digest, Lines};
+use crate::error::{Defect, failure};
 use crate::exits::Moves;
 use crate::{Tier, check, one_line, rewrite};
 
@@ -21,15 +22,15 @@ pub(crate) struct Artifact {
     pub lines: Lines,
 }
 
-pub(crate) fn build(engine: &Engine, source: &[u8]) -> Result<Vec<u8>, String> {
+pub(crate) fn build(engine: &Engine, source: &[u8]) -> Result<Vec<u8>, Defect> {
     check::module(source)?;
-    let rewritten = rewrite::for_tier(Tier::Optimising, source).map_err(one_line)?;
+    let rewritten = rewrite::for_tier(Tier::Optimising, source)?;
     let (code, lines) = std::thread::scope(|scope| {
         let lines = scope.spawn(|| fragbox_debuginfo::digest(source));
         // Bad debugging information costs a module only its line numbers.
         (engine.precompile_module(&rewritten.wasm), lines.join().ok().flatten().unwrap_or_default())
     });
-    let code = code.map_err(|error| format!("it cannot be compiled: {}", one_line(error)))?;
+    let code = code.map_err(|error| Defect::Uncompilable(one_line(error)))?;
     let moves = rewritten.moves.as_bytes();
     let footer = [rewritten.code_start, moves.len(), lines.len()].map(|number| number as u32);
     Ok([&code, moves, &lines, bytemuck::bytes_of(&footer)].concat())
@@ -58,11 +59,11 @@ impl Footer {
 
 impl Artifact {
     /// Compiles in this process, straight into memory.
-    pub fn build_in_place(engine: &Engine, source: &Source) -> Result<Self, String> {
+    pub fn build_in_place(engine: &Engine, source: &Source) -> Result<Self, Defect> {
         check::all_but_typing(source)?;
-        let rewritten = rewrite::for_tier(Tier::Baseline, source).map_err(one_line)?;
+        let rewritten = rewrite::for_tier(Tier::Baseline, source)?;
         let module = Module::from_binary(engine, &rewritten.wasm)
-            .map_err(|error| format!("the baseline compiler cannot compile it: {}", one_line(error)))?;
+            .map_err(|error| Defect::UncompilableByBaseline(one_line(error)))?;
         // The DWARF is not read until it is needed, and then on the match's thread. So it must be the user's own.
         let source = source.clone();
         let digest = move || Some(Digest { moves: rewritten.moves, line_table: fragbox_debuginfo::digest(&source)? });
@@ -73,11 +74,11 @@ impl Artifact {
     ///
     /// `bytes` will run as machine code, so they must be just what [`build`] gave.
     #[allow(unsafe_code)]
-    pub unsafe fn load(engine: &Engine, bytes: &[u8]) -> Result<Self, String> {
+    pub unsafe fn load(engine: &Engine, bytes: &[u8]) -> Result<Self, CompileError> {
         let footer = bytes.last_chunk().and_then(|footer| Footer::read(footer, bytes.len()));
-        let footer = footer.ok_or("the compiled code is cut short")?;
+        let footer = footer.ok_or_else(|| failure("the compiled code is cut short"))?;
         // SAFETY: the caller's promise.
-        let module = unsafe { Module::deserialize(engine, &bytes[..footer.tables.start]) }.map_err(one_line)?;
+        let module = unsafe { Module::deserialize(engine, &bytes[..footer.tables.start]) }.map_err(failure)?;
         let digest = footer.digest(&bytes[footer.tables.clone()]);
         Ok(Self { module, lines: Lines::new(footer.code_start, || Some(digest)) })
     }
@@ -97,7 +98,8 @@ impl Artifact {
         let module = unsafe { Module::deserialize_open_file(engine, file.try_clone().ok()?) }.ok()?;
         let read_tables = move || {
             let mut tables = vec![0; footer.tables.len()];
-            file.read_exact_at(&mut tables, footer.tables.start as u64).ok().map(|()| footer.digest(&tables))
+            file.read_exact_at(&mut tables, footer.tables.start as u64).ok()?;
+            Some(footer.digest(&tables))
         };
         Some(Self { module, lines: Lines::new(code_start, read_tables) })
     }

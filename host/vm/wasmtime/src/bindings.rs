@@ -71,7 +71,7 @@ mod cgame {
     fragbox_abi::cgame_traps!(bind);
 }
 
-/// It has both halves. [`check::side`](crate::check::side) keeps a module to the one that its host serves.
+/// It has the game's traps and the cgame's. [`check::side`](crate::check::side) keeps a module to the one that its host serves.
 pub(crate) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Context>> {
     let mut linker = Linker::new(engine);
     game::define(&mut linker)?;
@@ -99,7 +99,9 @@ pub(crate) fn link(linker: &Linker<Context>, module: &Module) -> wasmtime::Resul
         let ExternType::Func(signature) = import.ty() else { continue };
         let zeros: Vec<_> = signature.results().filter_map(|kind| Val::default_for_ty(&kind)).collect();
         let answer = move |_: Caller<Context>, _: &[Val], results: &mut [Val]| {
-            results.iter_mut().zip(&zeros).for_each(|(result, zero)| *result = *zero);
+            for (result, zero) in results.iter_mut().zip(&zeros) {
+                *result = *zero;
+            }
             Ok(())
         };
         linker.to_mut().allow_shadowing(true).func_new(import.module(), import.name(), signature, answer)?;

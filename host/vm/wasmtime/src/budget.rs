@@ -39,7 +39,9 @@ impl Ticks {
     /// False once the engine has gone.
     pub fn advance(&self) -> bool {
         self.count.fetch_add(1, Ordering::Relaxed);
-        self.engine.upgrade().map(|engine| engine.increment_epoch()).is_some()
+        let Some(engine) = self.engine.upgrade() else { return false };
+        engine.increment_epoch();
+        true
     }
 
     #[inline]
@@ -53,8 +55,8 @@ pub(crate) fn thread_time() -> Duration {
     Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
 }
 
-/// Where the system can, a tick is CPU time that the process has used. Then an idle server is never woken, and a call
-/// has nobody to wake.
+/// Where the system can, a tick is CPU time that the process has used. Then this thread sleeps while the server
+/// is idle, and a call does not have to wake it.
 fn sleep_for_a_tick() {
     #[cfg(target_os = "linux")]
     {
@@ -90,7 +92,9 @@ impl Budget {
         if self.has_ticked() {
             self.note_tick();
         }
-        (self.limit, self.started, self.used) = (limit, None, Duration::ZERO);
+        self.limit = limit;
+        self.started = None;
+        self.used = Duration::ZERO;
     }
 
     #[inline]
@@ -100,7 +104,8 @@ impl Budget {
 
     #[cold]
     fn note_tick(&mut self) {
-        (self.seen, self.seen_at) = (self.ticks.count(), thread_time());
+        self.seen = self.ticks.count();
+        self.seen_at = thread_time();
     }
 
     /// Leaves time that the host has spent for its own ends out of the call's.
@@ -117,7 +122,8 @@ impl Budget {
 
     #[cold]
     pub fn check(&mut self) -> Result<(), Fault> {
-        let (count_before, clock_before) = (self.seen, self.seen_at);
+        let count_before = self.seen;
+        let clock_before = self.seen_at;
         self.note_tick();
         let Some(limit) = self.limit else { return Ok(()) };
         // Ticks may have passed unseen. They could be other threads' work, and the clock's advance could be earlier

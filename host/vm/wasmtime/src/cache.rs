@@ -43,8 +43,10 @@ impl Cache {
             return None;
         }
         let length = metadata.len().checked_sub(blake3::OUT_LEN as u64)?;
-        let (mut hasher, mut checksum) = (blake3::Hasher::new_keyed(module), [0; blake3::OUT_LEN]);
-        hasher.update_reader((&file).take(length)).and_then(|_| file.read_exact(&mut checksum)).ok()?;
+        let mut hasher = blake3::Hasher::new_keyed(module);
+        let mut checksum = [0; blake3::OUT_LEN];
+        hasher.update_reader((&file).take(length)).ok()?;
+        file.read_exact(&mut checksum).ok()?;
         _ = file.set_modified(SystemTime::now());
         (hasher.finalize() == checksum).then_some((file, length as usize))
     }

@@ -1,48 +1,51 @@
-//! The reasons for which a module is refused, each as one line.
+//! The reasons for which a module is refused.
 
 use fragbox_abi::param::Kind;
 use fragbox_abi::{CallWords, MATH_MODULE, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
-use wasmparser::{BinaryReaderError, FunctionBody, Parser, Payload, ValType, ValidPayload, Validator};
+use wasmparser::{FunctionBody, Parser, Payload, ValType, ValidPayload, Validator};
 
 use crate::limits::*;
-use crate::{FEATURES, FileKind, bindings, one_line, operators, printable, rewrite};
+use crate::{Defect, FEATURES, FileKind, bindings, operators, printable, rewrite};
 
-type Verdict = Result<(), String>;
+type Verdict = Result<(), Defect>;
 
 /// The checks that cost nothing.
 pub(crate) fn file(source: &[u8]) -> Verdict {
     match FileKind::of(source) {
         FileKind::Wasm | FileKind::Qvm => at_most(source.len(), MAX_FILE_BYTES, "bytes"),
-        FileKind::Unknown if source.is_empty() => Err("the file is empty".to_owned()),
-        FileKind::Unknown => Err("it is not a wasm module or a QVM".to_owned()),
-        kind => Err(format!("it is {kind}, not a wasm module")),
+        FileKind::Unknown if source.is_empty() => Err(Defect::Empty),
+        FileKind::Unknown => Err(Defect::UnknownKind),
+        kind => Err(Defect::WrongKind(kind)),
     }
 }
 
 /// Whether a module that imports from `abi` suits a host that serves `wanted`.
-pub(crate) fn side(abi: Option<&str>, wanted: &str) -> Verdict {
+pub(crate) fn side(abi: Option<&str>, wanted: &'static str) -> Verdict {
     match abi {
         Some(abi @ (game::IMPORT_MODULE | cgame::IMPORT_MODULE)) if abi != wanted => {
-            Err(format!("it imports from {abi}, and here a module must import from {wanted}"))
+            Err(Defect::WrongSide { imported: abi.to_owned(), wanted })
         }
         _ => Ok(()),
     }
 }
 
-/// All that do not depend on the host.
+/// All the checks that do not depend on the host.
 pub(crate) fn module(source: &[u8]) -> Verdict {
     all_but_typing(source)?;
-    Validator::new_with_features(FEATURES).validate_all(source).map(drop).map_err(invalid)
+    Validator::new_with_features(FEATURES).validate_all(source)?;
+    Ok(())
 }
 
 /// The same without validating the functions' bodies, which is most of the work, and which a compiler does anyway.
 pub(crate) fn all_but_typing(source: &[u8]) -> Verdict {
     file(source)?;
-    Parser::new(0).parse_all(source).try_for_each(|payload| section(payload.map_err(invalid)?))?;
+    for payload in Parser::new(0).parse_all(source) {
+        section(payload?)?;
+    }
     let mut validator = Validator::new_with_features(FEATURES);
     for payload in Parser::new(0).parse_all(source) {
-        if let ValidPayload::End(types) = payload.and_then(|it| validator.payload(&it)).map_err(invalid)? {
+        if let ValidPayload::End(types) = validator.payload(&payload?)? {
             imports(types.as_ref())?;
             exports(types.as_ref())?;
             state(types.as_ref())?;
@@ -51,17 +54,13 @@ pub(crate) fn all_but_typing(source: &[u8]) -> Verdict {
     Ok(())
 }
 
-fn invalid(error: BinaryReaderError) -> String {
-    format!("it is damaged, or uses a wasm feature that fragbox leaves off: {}", one_line(error))
-}
-
-fn at_most(count: usize, limit: usize, what: &str) -> Verdict {
-    if count <= limit { Ok(()) } else { Err(format!("it has {count} {what}, and the limit is {limit}")) }
+fn at_most(count: usize, limit: usize, what: &'static str) -> Verdict {
+    if count <= limit { Ok(()) } else { Err(Defect::OverLimit { count, what, limit }) }
 }
 
 fn section(payload: Payload<'_>) -> Verdict {
     match payload {
-        Payload::StartSection { .. } => Err("it has a start function, but only vmMain may run".to_owned()),
+        Payload::StartSection { .. } => Err(Defect::StartFunction),
         Payload::ImportSection(imports) => at_most(imports.count() as usize, MAX_IMPORTS, "imports"),
         Payload::GlobalSection(globals) => at_most(globals.count() as usize, MAX_GLOBALS, "globals"),
         Payload::CodeSectionStart { count, size, .. } => {
@@ -75,11 +74,13 @@ fn section(payload: Payload<'_>) -> Verdict {
 
 fn function(body: &FunctionBody<'_>) -> Verdict {
     at_most(body.range().len(), MAX_FUNCTION_BYTES, "bytes in one function")?;
-    let locals = body.get_locals_reader().map_err(invalid)?.into_iter();
-    let locals = locals.map(|group| group.map(|(count, _)| count as usize)).sum::<Result<_, _>>().map_err(invalid)?;
+    let locals = body.get_locals_reader()?.into_iter();
+    let locals = locals.map(|group| group.map(|(count, _)| count as usize)).sum::<wasmparser::Result<usize>>()?;
     at_most(locals, MAX_LOCALS, "locals in one function")?;
-    let forbidden = operators::first_forbidden(body).map_err(invalid)?;
-    forbidden.map_or(Ok(()), |name| Err(format!("it uses {name}, whose effect a checkpoint cannot hold")))
+    match operators::first_forbidden(body)? {
+        Some(name) => Err(Defect::ForbiddenOperator(name)),
+        None => Ok(()),
+    }
 }
 
 /// Whether it is a function from `params` to `results`.
@@ -90,7 +91,6 @@ fn takes(types: TypesRef<'_>, entity: EntityType, params: &[ValType], results: &
 }
 
 fn imports(types: TypesRef<'_>) -> Verdict {
-    const SHOWN: usize = 5;
     let mut missing = Vec::new();
     let all = || types.core_imports().into_iter().flatten();
     let (abi, traps) = match all().find(|&(module, ..)| module != MATH_MODULE) {
@@ -117,32 +117,26 @@ fn imports(types: TypesRef<'_>) -> Verdict {
             let listed = || params.iter().map(ValType::to_string).collect::<Vec<_>>().join(", ");
             let params = if params.contains(&ValType::F32) { listed() } else { format!("{} i32", params.len()) };
             let result = if trap.returns { "an i32" } else { "nothing" };
-            return Err(format!("its import {name} must take {params} and return {result}"));
+            return Err(Defect::WrongImportType { name: trap.name, params, result });
         }
     }
-    let more = if missing.len() > SHOWN { format!(" and {} more", missing.len() - SHOWN) } else { String::new() };
-    missing.truncate(SHOWN);
-    if missing.is_empty() {
-        Ok(())
-    } else {
-        Err(format!("it imports what fragbox lacks: {}{more}", missing.join(", ")))
-    }
+    if missing.is_empty() { Ok(()) } else { Err(Defect::UnknownImports(missing)) }
 }
 
 fn exports(types: TypesRef<'_>) -> Verdict {
     let all = || types.core_exports().into_iter().flatten();
     let find = |wanted| all().find(|&(name, _)| name == wanted).map(|(_, entity)| entity);
     if all().any(|(name, _)| name.starts_with(rewrite::GLOBAL_PREFIX)) {
-        return Err(format!("it exports a name that starts with {}, which is the host's", rewrite::GLOBAL_PREFIX));
+        return Err(Defect::ReservedExport);
     }
     if !matches!(find("memory"), Some(EntityType::Memory(_))) {
-        return Err("it exports no memory under the name \"memory\"".to_owned());
+        return Err(Defect::NoMemory);
     }
     let words = CallWords::default().len();
     match find("vmMain") {
         Some(entity) if takes(types, entity, &vec![ValType::I32; words], &[ValType::I32]) => Ok(()),
-        Some(_) => Err(format!("its vmMain must take {words} i32 and return an i32")),
-        None => Err("it exports no vmMain".to_owned()),
+        Some(_) => Err(Defect::WrongVmMainType { words }),
+        None => Err(Defect::NoVmMain),
     }
 }
 
@@ -151,7 +145,7 @@ fn state(types: TypesRef<'_>) -> Verdict {
     at_most(entries, MAX_TABLE_ENTRIES, "table entries")?;
     let mut globals = (0..types.global_count()).map(|global| types.global_at(global));
     if globals.any(|global| global.mutable && global.content_type.is_reference_type()) {
-        return Err("it has a mutable global that holds a reference, which a checkpoint cannot hold".to_owned());
+        return Err(Defect::MutableReference);
     }
     Ok(())
 }

@@ -39,11 +39,14 @@ impl Moves {
 
 /// The new contents for the code section of `source`, which must be valid.
 pub(crate) fn add_checks(source: &[u8], section: CodeSectionReader<'_>) -> wasmparser::Result<(Vec<u8>, Moves)> {
-    let (mut code, mut moves, section_start) = (Vec::new(), Moves::default(), section.range().start);
+    let mut code = Vec::new();
+    let mut moves = Moves::default();
+    let section_start = section.range().start;
     section.count().encode(&mut code);
     for body in section {
         let body = body?;
-        let (whole, exits) = (body.range(), exits_to_check(&body)?);
+        let whole = body.range();
+        let exits = exits_to_check(&body)?;
         (whole.len() + exits.len() * CHECK.len()).encode(&mut code);
         let mut from = whole.start;
         for to in exits.into_iter().chain([whole.end]) {
@@ -63,7 +66,9 @@ fn exits_to_check(body: &FunctionBody<'_>) -> wasmparser::Result<Vec<usize>> {
     if body.range().len() <= SHORT_BYTES {
         return Ok(Vec::new());
     }
-    let (mut exits, mut open_blocks, mut calls) = (Vec::new(), 0_u32, false);
+    let mut exits = Vec::new();
+    let mut open_blocks = 0_u32;
+    let mut calls = false;
     for operator in body.get_operators_reader()?.into_iter_with_offsets() {
         let (operator, offset) = operator?;
         let may_leave = match &operator {
@@ -75,7 +80,9 @@ fn exits_to_check(body: &FunctionBody<'_>) -> wasmparser::Result<Vec<usize>> {
             }
             _ => false,
         };
-        exits.extend(may_leave.then_some(offset));
+        if may_leave {
+            exits.push(offset);
+        }
         match operator {
             Operator::Block { .. } | Operator::Loop { .. } | Operator::If { .. } => open_blocks += 1,
             Operator::End => open_blocks = open_blocks.saturating_sub(1),

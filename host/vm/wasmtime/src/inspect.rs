@@ -5,7 +5,7 @@ use std::fmt;
 use fragbox_module::{ModuleHash, ModuleInfo, split_names};
 
 use crate::outline::Outline;
-use crate::{check, qvm};
+use crate::{Defect, check, qvm};
 
 /// The kinds of file that get passed off as a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub struct Inspection {
     /// Whether its backtraces can name file and line.
     pub has_line_tables: bool,
     /// Why it would not load. One that passes may still exceed the limits on compiling, or a match's on memory.
-    pub refusal: Option<String>,
+    pub refusal: Option<Defect>,
     /// The report's rows on a QVM's bytecode.
     bytecode: Vec<(&'static str, String)>,
 }
@@ -77,7 +77,8 @@ pub fn inspect(file: &[u8]) -> Inspection {
         return inspect_qvm(file);
     }
     let Outline { info, abi, initial_memory, has_line_tables } = Outline::of(file, ModuleHash::of(file));
-    let (refusal, bytecode) = (check::module(file).err(), Vec::new());
+    let refusal = check::module(file).err();
+    let bytecode = Vec::new();
     Inspection { kind, size: file.len(), info, abi, initial_memory, has_line_tables, refusal, bytecode }
 }
 

@@ -113,7 +113,9 @@ impl Instance for WasmInstance {
         let result = enter(self.0.as_context_mut(), host, words);
         let context = self.0.data_mut();
         context.sampler = None;
-        result.and_then(|answer| context.budget.check_if_ticked().map(|()| answer))
+        let answer = result?;
+        context.budget.check_if_ticked()?;
+        Ok(answer)
     }
 
     fn time_used(&self) -> Duration {
@@ -149,10 +151,11 @@ impl Instance for WasmInstance {
         let grown = exports.memory.grow(&mut self.0, (growth / PAGE) as u64);
         grown.map_err(|error| error.downcast().unwrap_or_else(|_| misfit()))?;
         copy_changed_pages(&image.memory, exports.memory.data_mut(&mut self.0));
-        exports.globals.iter().zip(&image.globals).try_for_each(|(global, &bits)| {
+        for (global, &bits) in exports.globals.iter().zip(&image.globals) {
             let value = from_bits(global.ty(&self.0).content(), bits);
-            global.set(&mut self.0, value).map_err(|_| misfit())
-        })
+            global.set(&mut self.0, value).map_err(|_| misfit())?;
+        }
+        Ok(())
     }
 }
 
@@ -220,7 +223,8 @@ fn enter(mut store: StoreContextMut<'_, Context>, host: &mut dyn Traps, words: &
     let [command, a, b, c, d, e, f, g, h, i, j, k, l] = *words;
     let result = exports.vm_main.call(&mut store, (command, a, b, c, d, e, f, g, h, i, j, k, l));
     let context = store.data_mut();
-    (context.host, context.depth) = (outer, context.depth - 1);
+    context.host = outer;
+    context.depth -= 1;
     result.map_err(|error| explain(error, store))
 }
 
@@ -252,7 +256,9 @@ fn profiled_trap(
     name: &'static str,
     words: &[i32],
 ) -> wasmtime::Result<i32> {
-    caller.data().sampler.iter().for_each(|sampler| sampler.profile.count_call(name));
+    if let Some(sampler) = &caller.data().sampler {
+        sampler.profile.count_call(name);
+    }
     sample_if_due(caller.as_context_mut(), None);
     let result = host.trap(number, words, &mut InTrap(caller));
     sample_if_due(caller.as_context_mut(), Some(name));
@@ -264,7 +270,9 @@ fn sample_if_due(mut store: StoreContextMut<'_, Context>, trap: Option<&'static 
     if store.data_mut().sampler.as_mut().is_some_and(Sampler::pause_if_due) {
         let stack = WasmBacktrace::force_capture(&store);
         let Context { sampler, budget, lines, .. } = store.data_mut();
-        budget.excuse(sampler.as_mut().map_or(Duration::ZERO, |sampler| sampler.record(&stack, lines, trap)));
+        if let Some(sampler) = sampler {
+            budget.excuse(sampler.record(&stack, lines, trap));
+        }
     }
 }
 
@@ -290,7 +298,8 @@ fn explain(error: wasmtime::Error, mut store: StoreContextMut<'_, Context>) -> F
         && stack_pointer.is_some_and(|pointer| (-(64 << 20)..-1).contains(&pointer));
     let mut fault = to_fault(error, &store.data().lines);
     if overflowed {
-        (fault.kind, fault.message) = (FaultKind::StackOverflow, "the stack in its memory is exhausted".to_owned());
+        fault.kind = FaultKind::StackOverflow;
+        fault.message = "the stack in its memory is exhausted".to_owned();
     }
     fault
 }
@@ -308,7 +317,9 @@ fn to_fault(error: wasmtime::Error, lines: &Lines) -> Fault {
         _ => Fault::new(FaultKind::OutOfMemory, one_line(error.root_cause())),
     };
     // A fault from a nested call has the whole stack already.
-    if let Some(stack) = error.downcast_ref::<WasmBacktrace>().filter(|_| fault.backtrace.is_empty()) {
+    if fault.backtrace.is_empty()
+        && let Some(stack) = error.downcast_ref::<WasmBacktrace>()
+    {
         fault.backtrace = lines.describe(stack);
     }
     fault
@@ -326,7 +337,8 @@ impl ResourceLimiter for Limiter {
         if desired <= self.memory_limit {
             return Ok(true);
         }
-        let (desired, limit) = (desired.div_ceil(1 << 20), self.memory_limit >> 20);
+        let desired = desired.div_ceil(1 << 20);
+        let limit = self.memory_limit >> 20;
         Err(Fault::new(FaultKind::OutOfMemory, format!("it asks for {desired} MiB, and the limit is {limit}")).into())
     }
 

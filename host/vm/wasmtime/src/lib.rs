@@ -13,6 +13,7 @@ mod bindings;
 mod budget;
 mod cache;
 mod check;
+mod error;
 mod exits;
 mod inspect;
 mod instance;
@@ -28,7 +29,8 @@ mod worker;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fragbox_module::{Compiler, ModuleInfo, Program, Source};
+pub use error::{Defect, RuntimeError};
+use fragbox_module::{CompileError, Compiler, ModuleInfo, Program, Source};
 pub use fragbox_qvm::Side;
 pub use inspect::{FileKind, Inspection, inspect};
 pub use limits::MAX_FILE_BYTES;
@@ -39,6 +41,7 @@ pub use worker::Worker;
 use crate::artifact::Artifact;
 use crate::budget::Ticks;
 use crate::cache::Cache;
+use crate::error::failure;
 use crate::instance::{Context, WasmProgram};
 use crate::outline::Outline;
 
@@ -66,22 +69,22 @@ enum Tier {
 impl Runtime {
     /// Compiled code is kept in `cache_folder`, where no module may be able to write. Without a `worker`, modules are
     /// compiled in this process, with no bound on the time or memory that that takes.
-    pub fn new(cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, String> {
+    pub fn new(cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, RuntimeError> {
         Self::of_tier(Tier::Optimising, cache_folder, worker)
     }
 
     /// For a module that its author is editing. It compiles many times faster and makes slower code, under the same
     /// checks and budgets. Nothing is cached, compiling has no bounds, and a straight run of `memory.fill` or
     /// `memory.copy` is not interrupted, so it is not for a stranger's module.
-    pub fn baseline() -> Result<Self, String> {
+    pub fn baseline() -> Result<Self, RuntimeError> {
         Self::of_tier(Tier::Baseline, None, None)
     }
 
-    fn of_tier(tier: Tier, cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, String> {
-        let engine = engine(tier)?;
+    fn of_tier(tier: Tier, cache_folder: Option<PathBuf>, worker: Option<Worker>) -> Result<Self, RuntimeError> {
+        let engine = engine(tier).map_err(RuntimeError::Engine)?;
         Ok(Self {
-            linker: Arc::new(bindings::linker(&engine).map_err(one_line)?),
-            ticks: Ticks::start(&engine).map_err(|error| format!("cannot start a thread: {error}"))?,
+            linker: Arc::new(bindings::linker(&engine).map_err(RuntimeError::Engine)?),
+            ticks: Ticks::start(&engine).map_err(RuntimeError::Thread)?,
             cache: cache_folder.map(|folder| Cache::new(folder, &engine)),
             worker,
             abi: fragbox_abi::game::IMPORT_MODULE,
@@ -94,18 +97,18 @@ impl Runtime {
         Self { abi: fragbox_abi::cgame::IMPORT_MODULE, ..self.clone() }
     }
 
-    fn build(&self, source: &Source) -> Result<Vec<u8>, String> {
+    fn build(&self, source: &Source) -> Result<Vec<u8>, CompileError> {
         match &self.worker {
             Some(worker) => worker.build(source, self.abi),
-            None => artifact::build(self.linker.engine(), &qvm::as_wasm(source, self.abi)?),
+            None => Ok(artifact::build(self.linker.engine(), &qvm::as_wasm(source, self.abi)?)?),
         }
     }
 
     /// `source` is read only if the cache has nothing under `hash`.
     #[allow(unsafe_code)]
-    fn load(&self, hash: &[u8; 32], source: &Source) -> Result<Artifact, String> {
+    fn load(&self, hash: &[u8; 32], source: &Source) -> Result<Artifact, CompileError> {
         if self.tier == Tier::Baseline {
-            return Artifact::build_in_place(self.linker.engine(), &qvm::as_wasm(source, self.abi)?);
+            return Ok(Artifact::build_in_place(self.linker.engine(), &qvm::as_wasm(source, self.abi)?)?);
         }
         let cached = || {
             let (file, length) = self.cache.as_ref()?.open(hash)?;
@@ -117,19 +120,25 @@ impl Runtime {
         }
         let built = self.build(source)?;
         // Without the entry the next start compiles again, and nothing worse.
-        let stored = self.cache.as_ref().and_then(|cache| cache.write(hash, &built).ok()).and_then(|()| cached());
+        if let Some(cache) = &self.cache
+            && cache.write(hash, &built).is_ok()
+            && let Some(artifact) = cached()
+        {
+            return Ok(artifact);
+        }
         // SAFETY: `artifact::build` has just made it.
-        stored.map_or_else(|| unsafe { Artifact::load(self.linker.engine(), &built) }, Ok)
+        unsafe { Artifact::load(self.linker.engine(), &built) }
     }
 
-    fn load_wasm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), String> {
+    fn load_wasm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), CompileError> {
         let Outline { info, abi, .. } = Outline::of(source, source.hash());
         check::side(abi.as_deref(), self.abi)?;
         self.load(&info.hash.0, source).map(|artifact| (info, artifact))
     }
 
-    fn load_qvm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), String> {
-        let (hash, side) = (source.hash(), qvm::side_of(self.abi));
+    fn load_qvm(&self, source: &Source) -> Result<(ModuleInfo, Artifact), CompileError> {
+        let hash = source.hash();
+        let side = qvm::side_of(self.abi);
         let artifact = self.load(&qvm::cache_key(hash, side), source)?;
         let imports = artifact.module.imports().map(|import| import.name().to_owned()).collect();
         Ok((ModuleInfo { hash, manifest: None, imports, is_qvm: true }, artifact))
@@ -138,11 +147,11 @@ impl Runtime {
 
 impl Compiler for Runtime {
     /// Blocks for as long as it takes, so call it off the match's thread.
-    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, String> {
+    fn compile(&self, source: Source) -> Result<Arc<dyn Program>, CompileError> {
         check::file(&source)?;
         let load = if FileKind::of(&source) == FileKind::Qvm { Self::load_qvm } else { Self::load_wasm };
         let (info, Artifact { module, lines }) = load(self, &source)?;
-        let prepared = bindings::link(&self.linker, &module).map_err(one_line)?;
+        let prepared = bindings::link(&self.linker, &module).map_err(failure)?;
         Ok(Arc::new(WasmProgram { info, source, prepared, lines: Arc::new(lines), ticks: self.ticks.clone() }))
     }
 }
@@ -156,7 +165,7 @@ const FEATURES: WasmFeatures = WasmFeatures::WASM2
     .union(WasmFeatures::TAIL_CALL)
     .union(WasmFeatures::EXTENDED_CONST);
 
-fn engine(tier: Tier) -> Result<Engine, String> {
+fn engine(tier: Tier) -> wasmtime::Result<Engine> {
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
@@ -175,7 +184,7 @@ fn engine(tier: Tier) -> Result<Engine, String> {
         // Filling a table at the start spares each call through it a test, and a QVM's artifact a word an instruction.
         config.table_lazy_init(false);
     }
-    Engine::new(&config).map_err(one_line)
+    Engine::new(&config)
 }
 
 /// An error with its causes, fit for a log.

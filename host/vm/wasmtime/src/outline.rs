@@ -22,7 +22,8 @@ pub(crate) struct Outline {
 impl Outline {
     /// Of a damaged file, as much as comes before the damage.
     pub fn of(mut rest: &[u8], hash: ModuleHash) -> Self {
-        let (mut outline, mut parser) = (Self::default(), Parser::new(0));
+        let mut outline = Self::default();
+        let mut parser = Parser::new(0);
         outline.info.hash = hash;
         while let Ok(Chunk::Parsed { consumed, payload }) = parser.parse(rest, true) {
             rest = &rest[consumed..];

@@ -32,7 +32,7 @@ pub(crate) struct Queue {
 struct State {
     tickets_given: u64,
     running: BTreeMap<u64, Running>,
-    /// The first attempts that wait. The newest goes first, so that a crowd of slow ones is no longer a wait than one.
+    /// The first attempts that wait. The newest goes first, so that it waits no longer behind many slow ones than behind one.
     untried: Vec<u64>,
 }
 

@@ -23,7 +23,8 @@ pub(crate) struct Rewritten {
 pub(crate) fn for_tier(tier: Tier, source: &[u8]) -> wasmparser::Result<Rewritten> {
     let mut module = Module::new();
     let mut mutable = Vec::new();
-    let (mut code_start, mut moves) = (0, Moves::default());
+    let mut code_start = 0;
+    let mut moves = Moves::default();
     for payload in Parser::new(0).parse_all(source) {
         let payload = payload?;
         let Some((id, range)) = payload.as_section() else { continue };

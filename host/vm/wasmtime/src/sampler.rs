@@ -28,7 +28,8 @@ impl Sampler {
     #[cold]
     pub fn start(profile: &Arc<Profile>, ticks: &Ticks) -> Self {
         if profile.begin() {
-            let (profile, ticks) = (Arc::downgrade(profile), ticks.clone());
+            let profile = Arc::downgrade(profile);
+            let ticks = ticks.clone();
             // Without the thread the ordinary ticks remain, and the profile is only coarser.
             _ = std::thread::Builder::new().name("profile".to_owned()).spawn(move || {
                 while profile.strong_count() > 0 && ticks.advance() {

@@ -1,7 +1,7 @@
 //! Compiling in a child process.
 //!
 //! Cranelift cannot be interrupted, and a small file can cost it minutes and gigabytes. A process can be given limits.
-//! It also takes its garbage with it, and its crashes are its own.
+//! Its memory is also freed when it ends, and a crash in it leaves the matches running.
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
@@ -11,9 +11,10 @@ use std::process::{self, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use fragbox_module::{ModuleHash, Source};
+use fragbox_module::{CompileError, ModuleHash, Source};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
+use crate::error::failure;
 use crate::limits::{COMPILE_MEMORY_BYTES, COMPILE_TIME};
 use crate::queue::{Attempt, Place, Queue, lock};
 use crate::{artifact, one_line, qvm};
@@ -28,7 +29,7 @@ const REFUSALS_KEPT: usize = 1024;
 pub struct Worker {
     program: PathBuf,
     queue: Arc<Queue>,
-    /// Finding one out can take all the time that is allowed, and it would be the same again.
+    /// Refusals are remembered, since reaching one can take all the time that compiling is allowed.
     refusals: Arc<Mutex<VecDeque<Refusal>>>,
 }
 
@@ -36,7 +37,7 @@ pub struct Worker {
 struct Refusal {
     module: ModuleHash,
     abi: &'static str,
-    reason: String,
+    reason: CompileError,
 }
 
 impl Worker {
@@ -54,25 +55,24 @@ impl Worker {
     }
 
     /// `abi` is what a QVM is translated for.
-    pub(crate) fn build(&self, source: &Source, abi: &'static str) -> Result<Vec<u8>, String> {
+    pub(crate) fn build(&self, source: &Source, abi: &'static str) -> Result<Vec<u8>, CompileError> {
         let module = source.hash();
         if let Some(known) = lock(&self.refusals).iter().find(|known| known.module == module && known.abi == abi) {
             return Err(known.reason.clone());
         }
-        let output =
-            self.run_in_turn(source, abi).map_err(|error| format!("cannot run the compiler's process: {error}"))?;
+        let output = self
+            .run_in_turn(source, abi)
+            .map_err(|error| failure(format!("cannot run the compiler's process: {error}")))?;
         let complaint = one_line(String::from_utf8_lossy(&output.stderr).trim());
         let reason = match output.status.code() {
             Some(0) => return Ok(output.stdout),
-            Some(REFUSED) => complaint,
-            _ if output.status.signal() == Some(Signal::XCPU.as_raw()) => {
-                format!("compiling it takes more than {} s of CPU time", COMPILE_TIME.as_secs())
-            }
+            Some(REFUSED) => CompileError::Refused(complaint),
+            _ if output.status.signal() == Some(Signal::XCPU.as_raw()) => CompileError::OutOfTime(COMPILE_TIME),
             _ if complaint.starts_with("memory allocation") => {
-                format!("compiling it takes more than {} MiB of memory", COMPILE_MEMORY_BYTES >> 20)
+                CompileError::OutOfMemory { limit_bytes: COMPILE_MEMORY_BYTES }
             }
             // Something else may have ended it, so this says nothing of the module.
-            _ => return Err(format!("the compiler failed ({}) {complaint}", output.status)),
+            _ => return Err(CompileError::Failed(format!("the compiler failed ({}) {complaint}", output.status))),
         };
         let mut refusals = lock(&self.refusals);
         refusals.truncate(REFUSALS_KEPT - 1);
@@ -96,11 +96,15 @@ impl Worker {
         let mut command = Command::new(&self.program);
         command.args([ARGUMENT, abi]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
-        let (input, output, errors) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let input = child.stdin.take();
+        let output = child.stdout.take();
+        let errors = child.stderr.take();
         let child = Arc::new(Mutex::new(child));
         place.fill(child.clone());
         // The worker reads everything before it writes. If it dies first, its status says more than this error.
-        _ = input.map(|mut input| input.write_all(source));
+        if let Some(mut input) = input {
+            _ = input.write_all(source);
+        }
         let (stdout, stderr) = thread::scope(|scope| {
             let stderr = scope.spawn(|| read_all(errors));
             (read_all(output), stderr.join().unwrap_or_else(|_| Ok(Vec::new())))
@@ -119,14 +123,14 @@ fn read_all(stream: Option<impl Read>) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn work() -> Result<(), String> {
-    confine().map_err(|error| format!("cannot limit the compiler's process: {error}"))?;
+fn work() -> Result<(), CompileError> {
+    confine().map_err(|error| failure(format!("cannot limit the compiler's process: {error}")))?;
     let mut source = Vec::new();
-    io::stdin().read_to_end(&mut source).map_err(one_line)?;
+    io::stdin().read_to_end(&mut source).map_err(failure)?;
     let wasm = qvm::as_wasm(&source.into(), &std::env::args().nth(2).unwrap_or_default())?;
-    let built = artifact::build(&crate::engine(crate::Tier::Optimising)?, &wasm)?;
+    let built = artifact::build(&crate::engine(crate::Tier::Optimising).map_err(failure)?, &wasm)?;
     let mut output = io::stdout().lock();
-    output.write_all(&built).and_then(|()| output.flush()).map_err(one_line)
+    output.write_all(&built).and_then(|()| output.flush()).map_err(failure)
 }
 
 fn confine() -> io::Result<()> {

@@ -9,10 +9,12 @@ use std::time::Duration;
 
 use baseq3_cgame::prelude::{RefEntity, Vec3};
 use fragbox_assets::SearchPath;
-use fragbox_client::{CgameChoice, Client, Config, Devices, Event, Key, Mix, Screen, Setup, Show, Speakers, Voice};
+use fragbox_client::{
+    Choice, Client, Config, DeviceError, Devices, Event, Key, Mix, Screen, Setup, Show, Speakers, Voice,
+};
 use fragbox_mapgen::MapBuilder;
 use fragbox_module::Program;
-use fragbox_server::{GameChoice, Server};
+use fragbox_server::Server;
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -94,7 +96,7 @@ struct Ear {
 }
 
 impl Speakers for Ear {
-    fn load(&mut self, file: Vec<u8>) -> Result<usize, String> {
+    fn load(&mut self, file: Vec<u8>) -> Result<usize, DeviceError> {
         self.files.push(String::from_utf8_lossy(&file).into());
         Ok(self.files.len() - 1)
     }
@@ -108,7 +110,7 @@ impl Speakers for Ear {
         None
     }
 
-    fn stream(&mut self, _: Vec<u8>, _: bool, _: Mix) -> Result<Box<dyn Voice>, String> {
+    fn stream(&mut self, _: Vec<u8>, _: bool, _: Mix) -> Result<Box<dyn Voice>, DeviceError> {
         Err("it plays no music".into())
     }
 }
@@ -135,7 +137,7 @@ impl Lan {
         let commands = ["set sv_pure 0", "set sv_floodProtect 0", "set sv_callBudget 0", "devmap test"];
         let config = fragbox_server::Config {
             commands: commands.map(Into::into).to_vec(),
-            game: GameChoice::Program(game),
+            game: Choice::Program(game),
             content: content.clone(),
             ..Default::default()
         };
@@ -146,7 +148,7 @@ impl Lan {
     pub fn join(&mut self, line: &str) {
         let config = Config {
             commands: ["con_notifytime 0", line, "connect server"].map(Into::into).to_vec(),
-            cgame: CgameChoice::Program(self.cgame.clone()),
+            cgame: Choice::Program(self.cgame.clone()),
             content: self.content.clone(),
             seed: [self.seats.len() as u8; 32],
             ..Config::default()
@@ -200,7 +202,7 @@ impl Lan {
         }
         while let Some(event) = self.server.poll_event() {
             match event {
-                fragbox_server::Event::Output(text) => print!("{text}"),
+                fragbox_server::Event::Output(printed) => print!("{}", printed.text),
                 fragbox_server::Event::Compile(job) => self.server.handle_compiled(self.now, job.run()),
                 _ => {}
             }
@@ -216,9 +218,9 @@ impl Lan {
         }
         while let Some(event) = session.poll_event() {
             match event {
-                Event::Output(text) => {
-                    print!("{text}");
-                    assert!(!text.to_string().contains("has faulted"));
+                Event::Output(printed) => {
+                    print!("{}", printed.text);
+                    assert!(!printed.text.to_string().contains("has faulted"));
                 }
                 Event::Dial(_) => session.connect(self.now),
                 Event::Failed(reason) => panic!("{reason}"),

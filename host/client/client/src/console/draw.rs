@@ -6,7 +6,7 @@ use fragbox_abi::cgame::Catcher;
 
 use super::field::Field;
 use super::scrollback::{Glyph, WHITE, glyphs};
-use crate::{Client, Screen};
+use crate::{Client, Screen, settings};
 
 const PALETTE: [[f32; 3]; 8] = [
     [0.35, 0.35, 0.35],
@@ -43,7 +43,9 @@ impl Pen<'_> {
     }
 
     fn glyph(&mut self, column: usize, top: f32, (char, colour): Glyph) {
-        let ([red, green, blue], [s, t]) = (PALETTE[usize::from(colour)], [char % 16, char / 16].map(f32::from));
+        let [red, green, blue] = PALETTE[usize::from(colour)];
+        // The font is one picture of 16 by 16 characters.
+        let [s, t] = [char % 16, char / 16].map(f32::from);
         let rect = [(column + 1) as f32 * self.cell, top, self.cell, self.row_height()];
         self.screen.set_colour(Some([red, green, blue, 1.0]));
         self.screen.draw_picture(rect, [s, t, s + 1.0, t + 1.0].map(|edge| edge / 16.0), self.art[0]);
@@ -51,7 +53,9 @@ impl Pen<'_> {
 
     fn row(&mut self, top: f32, glyphs: &[Glyph]) {
         let visible = glyphs.iter().enumerate().take(self.columns).filter(|(_, (char, _))| *char != b' ');
-        visible.for_each(|(column, &glyph)| self.glyph(column, top, glyph));
+        for (column, &glyph) in visible {
+            self.glyph(column, top, glyph);
+        }
     }
 
     /// It scrolls sideways to keep the cursor in view.
@@ -67,10 +71,12 @@ impl Pen<'_> {
 
 impl Client {
     /// With no picture of the cgame's behind it, it fills the screen.
+    #[doc(alias = "Con_DrawConsole")]
     pub(crate) fn draw_console(&mut self, is_alone: bool) {
         let resting = "The cgame is slow, so it rests while you type. To leave, type  disconnect.";
         let status = self.status().or_else(|| self.is_cgame_resting().then(|| resting.to_owned()));
-        let (host, console) = (&mut self.host, &mut self.console);
+        let host = &mut self.host;
+        let console = &mut self.console;
         let (opened, then) = console.opened;
         let step = self.now.saturating_sub(then).as_secs_f32() / SECONDS_TO_OPEN;
         let opened = (opened + if host.catcher.contains(Catcher::CONSOLE) { step } else { -step }).clamp(0.0, 1.0);
@@ -87,17 +93,21 @@ impl Client {
             pen.fill(0.0, bottom, [red, green, blue, if is_alone { 1.0 } else { 0.92 }]);
             pen.fill(bottom - 2.0, 2.0, EDGE);
             pen.field(bottom - 1.5 * line, "]", &console.line);
-            let status = status.filter(|_| is_alone).map(|status| glyphs(status.as_bytes(), YELLOW));
+            let status = if is_alone { status.map(|status| glyphs(status.as_bytes(), YELLOW)) } else { None };
             let scrollback = &mut console.scrollback;
             scrollback.scrolled = scrollback.rows(columns, None).skip(1).take(scrollback.scrolled).count();
             let rows = status.as_deref().into_iter().chain(scrollback.rows(columns, None).skip(scrollback.scrolled));
             let tops = (0..).map(|row| bottom - (row as f32 + 2.5) * line).take_while(|&top| top > -line);
-            rows.zip(tops).for_each(|(row, top)| pen.row(top, row));
+            for (row, top) in rows.zip(tops) {
+                pen.row(top, row);
+            }
         } else {
-            let shown = Duration::from_secs(host.cvars.integer("con_notifytime").clamp(0, 60) as u64);
+            let shown = Duration::from_secs(settings::NOTIFY_SECONDS.get(&host.cvars).min(60));
             let rows: Vec<_> =
                 console.scrollback.rows(columns, Some(self.now.saturating_sub(shown))).take(MESSAGE_ROWS).collect();
-            rows.iter().rev().enumerate().for_each(|(index, row)| pen.row(index as f32 * line, row));
+            for (index, row) in rows.iter().rev().enumerate() {
+                pen.row(index as f32 * line, row);
+            }
             if host.catcher.contains(Catcher::CHAT) {
                 pen.field(MESSAGE_ROWS as f32 * line, &format!("{}: ", console.chat_command), &console.chat);
             }

@@ -14,7 +14,8 @@ pub(crate) struct Field {
 
 impl Field {
     pub fn replace(&mut self, text: Vec<u8>) {
-        (self.cursor, self.text) = (text.len(), text);
+        self.cursor = text.len();
+        self.text = text;
     }
 
     /// Acts on a key by its name, or else types its text. Gives the line once it is entered.

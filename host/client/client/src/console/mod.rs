@@ -32,7 +32,7 @@ pub(crate) struct Console {
 impl Client {
     /// A cgame must not be able to shut the console, and have what is typed there sent as chat.
     pub(crate) fn start_chat(&mut self, command: String, rights: Author) {
-        if rights == Author::Module && self.host.catcher.contains(Catcher::CONSOLE) {
+        if rights.is_module() && self.host.catcher.contains(Catcher::CONSOLE) {
             return;
         }
         self.console.chat.replace(Vec::new());
@@ -42,7 +42,8 @@ impl Client {
     }
 
     pub(crate) fn edit_line(&mut self, key: Option<Key>, text: &str) {
-        let (key, console) = (key.map_or("", Key::name), &mut self.console);
+        let key = key.map_or("", Key::name);
+        let console = &mut self.console;
         if self.host.catcher.contains(Catcher::CHAT) {
             let Some(line) = console.chat.edit(key, text) else { return };
             self.host.catcher.remove(Catcher::CHAT);
@@ -71,7 +72,8 @@ impl Client {
     fn complete(&mut self) {
         let typed = self.console.line.text.trim_start_with(|char| char == '/' || char == '\\').to_ascii_lowercase();
         let cvars = self.host.cvars.iter().map(|cvar| cvar.name.clone());
-        let all = commands::names().map(BString::from).chain(cvars).chain(self.host.held.command_names.iter().cloned());
+        let all =
+            commands::names().map(BString::from).chain(cvars).chain(self.host.resources.command_names.iter().cloned());
         let mut matches: Vec<_> = all.filter(|name| name.to_ascii_lowercase().starts_with(&typed)).collect();
         matches.sort_by_key(|name| name.to_ascii_lowercase());
         matches.dedup();

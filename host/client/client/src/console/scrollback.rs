@@ -52,6 +52,7 @@ pub(crate) struct Scrollback {
 }
 
 impl Scrollback {
+    #[doc(alias = "CL_ConsolePrint")]
     pub fn write(&mut self, text: &[u8], now: Duration) {
         for piece in text.lines_with_terminator() {
             self.unfinished.extend(piece.iter().take(MAX_LINE_BYTES.saturating_sub(self.unfinished.len())));
@@ -67,8 +68,11 @@ impl Scrollback {
     }
 
     /// Keeps what has been written so far from appearing over the game.
-    pub fn hush(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.written = None);
+    #[doc(alias = "Con_ClearNotify")]
+    pub fn hide_from_game(&mut self) {
+        for line in &mut self.lines {
+            line.written = None;
+        }
     }
 
     /// The rows, last first, of all lines or of those written after some time.

@@ -29,6 +29,7 @@ fn names() -> impl Iterator<Item = (u8, &'static str)> {
 
 impl Key {
     /// By a name such as `SPACE` or `MOUSE1`, or by the character that it has on a US keyboard.
+    #[doc(alias = "Key_StringToKeynum")]
     pub fn named(name: impl AsRef<[u8]>) -> Option<Self> {
         match name.as_ref() {
             [char @ b'!'..=b'~'] if *char != b'"' => Some(Self(char.to_ascii_lowercase())),
@@ -66,6 +67,7 @@ impl Bindings {
     }
 
     /// What turns the defaults into these. So a later version's new defaults still reach an old configuration.
+    #[doc(alias = "Key_WriteBindings")]
     pub fn as_commands(&self) -> Vec<u8> {
         let defaults = Self::default();
         let changed = (0..=u8::MAX).map(Key).filter(|&key| self.get(key) != defaults.get(key));

@@ -12,6 +12,8 @@ use fragbox_console::Cvars;
 pub(crate) use keys::Bindings;
 pub use keys::Key;
 
+use crate::settings;
+
 /// What `+NAME` holds down. Those from `button0` on are the bits of a usercmd's buttons.
 pub(crate) const BUTTONS: [&str; 28] = [
     "button0",
@@ -89,7 +91,9 @@ impl Input {
 
     /// For a new level.
     pub fn reset_view(&mut self) {
-        (self.angles, self.weapon, self.zoom_factor) = ([0.0; 2], 0, None);
+        self.angles = [0.0; 2];
+        self.weapon = 0;
+        self.zoom_factor = None;
     }
 
     pub fn release_buttons(&mut self) {
@@ -97,24 +101,27 @@ impl Input {
     }
 
     /// The input of one tic.
+    #[doc(alias = "CL_CreateCmd")]
     pub fn usercmd(&mut self, server_time: i32, length: Duration, is_typing: bool, cvars: &Cvars) -> UserCmd {
         let down = self.buttons.each_mut().map(|it| std::mem::take(&mut it.was_pressed) || !it.holders.is_empty());
         let is = |name: &str| BUTTONS.iter().position(|known| *known == name).is_some_and(|index| down[index]);
         let axis = |plus, minus| i32::from(is(plus)) - i32::from(is(minus));
-        let setting = |name| cvars.get(name).map_or(0.0, |cvar| cvar.float());
 
         let (turn, strafe) = if is("strafe") { (0, axis("right", "left")) } else { (axis("left", "right"), 0) };
-        let scale = setting("sensitivity") * self.zoom_factor.unwrap_or(1.0);
+        let scale = settings::SENSITIVITY.get(cvars) * self.zoom_factor.unwrap_or(1.0);
         let [dx, dy] = std::mem::take(&mut self.mouse).map(|counts| counts * scale);
         let seconds = length.as_secs_f32();
-        let pitch = axis("lookdown", "lookup") as f32 * setting("cl_pitchspeed") * seconds + dy * setting("m_pitch");
-        let yaw = turn as f32 * setting("cl_yawspeed") * seconds - dx * setting("m_yaw");
+        let pitch = axis("lookdown", "lookup") as f32 * settings::PITCH_SPEED.get(cvars) * seconds
+            + dy * settings::MOUSE_PITCH.get(cvars);
+        let yaw = turn as f32 * settings::YAW_SPEED.get(cvars) * seconds - dx * settings::MOUSE_YAW.get(cvars);
         // A larger step would wrap round before the game could stop it at straight up.
         for (angle, change) in self.angles.iter_mut().zip([pitch.clamp(-90.0, 90.0), yaw]) {
-            *angle = if change.is_finite() { (*angle + change) % 360.0 } else { *angle };
+            if change.is_finite() {
+                *angle = (*angle + change) % 360.0;
+            }
         }
 
-        let is_running = is("speed") == (setting("cl_run") == 0.0);
+        let is_running = is("speed") != settings::ALWAYS_RUN.get(cvars);
         let speed = |direction: i32| (direction.signum() * if is_running { 127 } else { 64 }) as i8;
         let flags = [
             (is("attack"), ATTACK),
@@ -123,6 +130,7 @@ impl Input {
             (!is_typing && !self.held.is_empty(), ANY),
         ];
         let numbered = (0..15).map(|bit| (down[bit], 1 << bit));
+        // The protocol sends an angle as 16 bits of a full turn.
         let [pitch, yaw] = self.angles.map(|degrees| (degrees * 65536.0 / 360.0) as i32 & 0xFFFF);
         UserCmd {
             server_time,
@@ -138,12 +146,10 @@ impl Input {
 
 #[cfg(test)]
 mod tests {
-    use fragbox_sandbox::setup::engine_cvars;
-
     use super::*;
 
     fn next(input: &mut Input) -> UserCmd {
-        input.usercmd(0, Duration::from_millis(8), false, &engine_cvars(crate::settings::ENGINE_CVARS))
+        input.usercmd(0, Duration::from_millis(8), false, &settings::engine_cvars())
     }
 
     #[test]

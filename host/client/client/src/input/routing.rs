@@ -21,8 +21,9 @@ impl Client {
     }
 
     /// A key has gone down, or repeats. `text` is what it types.
+    #[doc(alias = "CL_KeyEvent")]
     pub fn handle_key_down(&mut self, key: Option<Key>, text: &str) {
-        self.cgame.pace.note_key(self.now);
+        self.cgame.time_spent.note_key(self.now);
         let is_repeat = key.is_some_and(|key| self.host.input.held.contains_key(&key));
         if let Some(key) = key {
             self.host.input.held.entry(key).or_default();
@@ -49,12 +50,16 @@ impl Client {
     }
 
     /// Lets every key go, as when the window loses the keyboard.
+    #[doc(alias = "Key_ClearStates")]
     pub fn release_keys(&mut self) {
         let held: Vec<_> = self.host.input.held.keys().copied().collect();
-        held.into_iter().for_each(|key| self.handle_key_up(key));
+        for key in held {
+            self.handle_key_up(key);
+        }
     }
 
     /// The mouse has moved to the right and downwards, in its own counts.
+    #[doc(alias = "CL_MouseEvent")]
     pub fn handle_mouse(&mut self, dx: f32, dy: f32) {
         if self.host.catcher == Catcher::CGAME {
             self.call_cgame(CgameCall::Mouse { dx: dx as i32, dy: dy as i32 });
@@ -64,6 +69,7 @@ impl Client {
         }
     }
 
+    #[doc(alias = "Con_ToggleConsole_f")]
     pub(crate) fn toggle_console(&mut self) {
         self.host.catcher.remove(Catcher::CHAT);
         self.host.catcher.toggle(Catcher::CONSOLE);
@@ -82,7 +88,8 @@ impl Client {
 
     /// A `+command` is told which key holds it, and its `-command` runs when that key comes up.
     fn run_binding(&mut self, key: Key) {
-        let (binding, mut release) = (self.host.input.bindings.get(key).to_owned(), BString::default());
+        let binding = self.host.input.bindings.get(key).to_owned();
+        let mut release = BString::default();
         for command in binding.split_str(";").map(<[u8]>::trim_ascii) {
             if let Some(name) = command.strip_prefix(b"+") {
                 let held = [name, format!(" {}\n", key.0).as_bytes()].concat();

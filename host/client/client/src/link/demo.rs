@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
-use fragbox_connection::Event as Said;
+use fragbox_connection::Event as ServerEvent;
 use fragbox_connection::demo::Playback;
 
 use super::Source;
-use crate::{Client, content};
+use crate::error::Failure;
+use crate::{Client, content, settings};
 
 const MAX_DEMO_BYTES: usize = 1 << 30;
 const EXTENSIONS: [&str; 3] = ["", ".dm_71", ".dm_68"];
@@ -43,22 +44,25 @@ impl Client {
     }
 
     pub(crate) fn is_timing_demo(&self) -> bool {
-        self.is_playing_demo() && self.cgame.is_running() && self.host.cvars.integer("timedemo") != 0
+        self.is_playing_demo() && self.cgame.is_running() && settings::TIMEDEMO.get(&self.host.cvars)
     }
 
     /// A path on disk, or a name in `demos/`.
-    fn read_demo(&self, name: &BStr) -> Result<Vec<u8>, String> {
+    fn read_demo(&self, name: &BStr) -> Result<Vec<u8>, Failure> {
         let path = name.to_path_lossy();
-        if path.is_file() {
-            return std::fs::read(&path).map_err(|error| format!("can't read {name}: {error}"));
+        if self.storage.is_file(&path) {
+            return self
+                .storage
+                .read(&path, MAX_DEMO_BYTES)
+                .map_err(|error| Failure::UnreadableDemo(name.into(), error));
         }
-        let file =
-            EXTENSIONS.iter().find_map(|end| content::find(&self.host.disk.content, format!("demos/{name}{end}")));
-        file.ok_or_else(|| format!("can't find the demo {name}"))?
-            .read(MAX_DEMO_BYTES)
-            .map_err(|error| error.to_string())
+        let file = EXTENSIONS
+            .iter()
+            .find_map(|end| content::find(&self.host.account.disk.content, format!("demos/{name}{end}")));
+        file.ok_or_else(|| Failure::NoDemo(name.into()))?.read(MAX_DEMO_BYTES).map_err(Failure::from)
     }
 
+    #[doc(alias = "CL_PlayDemo_f")]
     pub(crate) fn play_demo(&mut self, name: &BStr) {
         // It may be the very demo that is being recorded, which is not whole until then.
         _ = self.stop_recording();
@@ -72,11 +76,12 @@ impl Client {
         }
     }
 
-    /// How far the level's time moves in a tic. A stretched one moves it no further, so a stall skips nothing.
+    /// How far the level's time moves in a tic. A tic that is late counts no more, so a stall skips nothing.
     fn demo_step(&mut self) -> i32 {
         let length = self.tic_length();
-        let (is_timed, is_frozen) = (self.is_timing_demo(), self.host.cvars.integer("cl_freezeDemo") != 0);
-        let scale = self.number("timescale").clamp(0.0, 20.0);
+        let is_timed = self.is_timing_demo();
+        let is_frozen = settings::FREEZE_DEMO.get(&self.host.cvars);
+        let scale = settings::TIMESCALE.get(&self.host.cvars).clamp(0.0, 20.0);
         match self.demo() {
             Some(demo) if is_timed => TIMED_STEP * i32::from(std::mem::take(&mut demo.timing.is_drawn)),
             Some(demo) if !is_frozen => {
@@ -89,7 +94,7 @@ impl Client {
     }
 
     /// Reads on until there is a snapshot later than the time that is shown, or a cgame to wait for.
-    pub(super) fn run_demo(&mut self) -> Result<(), String> {
+    pub(super) fn run_demo(&mut self) -> Result<(), Failure> {
         self.host.for_server.clear();
         if let Some(time) = self.level_time() {
             let step = self.demo_step();
@@ -99,10 +104,12 @@ impl Client {
             && self.level_time().is_none_or(|time| self.host.feed.newest_snapshot().1 <= time)
         {
             let Some(demo) = self.demo() else { break };
-            let Some(said) = demo.playback.next_event().or_else(demo_error)? else { return self.end_demo() };
-            let first = if let Said::Snapshot(header) = &said { Some(header.server_time) } else { None };
-            self.hear(said)?;
-            if let (Some(time), None) = (first, self.level_time()) {
+            let Some(event) = demo.playback.next_event().or_else(demo_error)? else { return self.end_demo() };
+            let first = if let ServerEvent::Snapshot(header) = &event { Some(header.server_time) } else { None };
+            self.handle_server_event(event)?;
+            if self.level_time().is_none()
+                && let Some(time) = first
+            {
                 self.set_level_time(time);
             }
         }
@@ -110,9 +117,12 @@ impl Client {
     }
 
     pub(crate) fn count_demo_frame(&mut self, in_cgame: Duration) {
-        let (now, is_playing) = (self.host.clock.milliseconds(), self.level_time().is_some());
+        let now = self.host.clock.milliseconds();
+        if self.level_time().is_none() {
+            return;
+        }
         let rendering = i64::from(self.host.call.rendering);
-        let Some(Demo { timing, .. }) = self.demo().filter(|_| is_playing) else { return };
+        let Some(Demo { timing, .. }) = self.demo() else { return };
         timing.is_drawn = true;
         match timing.started {
             Some(_) => {
@@ -124,13 +134,18 @@ impl Client {
         }
     }
 
-    fn end_demo(&mut self) -> Result<(), String> {
-        self.level_time().ok_or("the demo holds no game")?;
-        let (now, is_timed) = (self.host.clock.milliseconds(), self.is_timing_demo());
-        if let (true, Some(Demo { timing: Timing { frames, started: Some(started), in_cgame, rendering, .. }, .. })) =
-            (is_timed, self.demo())
+    #[doc(alias = "CL_DemoCompleted")]
+    fn end_demo(&mut self) -> Result<(), Failure> {
+        if self.level_time().is_none() {
+            return Err(Failure::EmptyDemo);
+        }
+        let now = self.host.clock.milliseconds();
+        if self.is_timing_demo()
+            && let Some(Demo { timing: Timing { frames, started: Some(started), in_cgame, rendering, .. }, .. }) =
+                self.demo()
         {
-            let (seconds, count) = (now.wrapping_sub(*started).max(1) as f32 / 1000.0, *frames as f32);
+            let seconds = now.wrapping_sub(*started).max(1) as f32 / 1000.0;
+            let count = *frames as f32;
             let [cgame, scenes] =
                 [in_cgame.as_millis() as i64 - *rendering, *rendering].map(|ms| ms as f32 / count.max(1.0));
             self.say(format_args!(
@@ -146,9 +161,9 @@ impl Client {
 }
 
 /// A demo that ends with the server's goodbye has simply ended.
-fn demo_error(error: fragbox_connection::Error) -> Result<Option<Said>, String> {
+fn demo_error(error: fragbox_connection::Error) -> Result<Option<ServerEvent>, Failure> {
     match error {
         fragbox_connection::Error::Dropped(_) => Ok(None),
-        other => Err(format!("can't play the demo: {other}")),
+        other => Err(Failure::DamagedDemo(other)),
     }
 }

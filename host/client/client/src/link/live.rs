@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use fragbox_assets::SearchPath;
-use fragbox_connection::{Config, Connection, Dialect, Error, Event as Said, Stage};
-use fragbox_console::Cvars;
+use fragbox_connection::{Config, Connection, Dialect, Error, Event as ServerEvent, Stage};
+use fragbox_console::{Cvars, Setting};
+use fragbox_hosting::setup::BASE_FOLDER;
 use fragbox_protocol::Info;
 use fragbox_protocol::statics::{Offer, Page};
-use fragbox_sandbox::setup::publish;
 
 use super::Source;
 use super::download::Downloads;
 use super::recording::Recording;
 use super::statics::Fetcher;
 use crate::clock::ServerClock;
+use crate::error::{CommandError, Failure, ServerError};
 use crate::{Client, Event, content, settings};
 
 /// A server that has given a slot and then says nothing readable for so long speaks the other framing.
@@ -26,17 +27,18 @@ pub(super) struct Live {
     address: Option<String>,
     /// OpenArena and ioquake3 both call their protocol 71, so a wrong guess shows only after the handshake.
     other_dialect: Option<Dialect>,
+    /// The connection's stage, and when it was reached.
     stage: (Stage, Duration),
     /// The server's last out-of-band text, which is how it refuses a client.
-    last_words: BString,
+    last_print: BString,
     clock: ServerClock,
     statics: Fetcher,
     pub downloads: Downloads,
     pub recording: Option<Recording>,
 }
 
-fn seconds(cvars: &Cvars, name: &str) -> Duration {
-    Duration::from_secs(cvars.integer(name).max(1) as u64)
+fn seconds(cvars: &Cvars, setting: Setting<u64>) -> Duration {
+    Duration::from_secs(setting.get(cvars).max(1))
 }
 
 impl Live {
@@ -53,7 +55,9 @@ impl Live {
     }
 
     pub fn finish_loading(&mut self, content: &SearchPath) {
-        if let (Stage::Loading, Some(level)) = (self.connection.stage(), self.connection.level()) {
+        if self.connection.stage() == Stage::Loading
+            && let Some(level) = self.connection.level()
+        {
             self.connection.finish_loading(Some(content::claim(content, level)));
         }
     }
@@ -66,23 +70,24 @@ impl Live {
         now.saturating_sub(self.stage.1)
     }
 
-    fn check(&mut self, now: Duration, cvars: &Cvars) -> Result<(), String> {
+    fn check(&mut self, now: Duration, cvars: &Cvars) -> Result<(), Failure> {
         let waited = self.waited(now);
         let why = match (self.connection.error(), self.connection.stage()) {
-            (Some(error), _) => error.to_string(),
-            (_, Stage::Connecting) if waited > seconds(cvars, "cl_connectTimeout") => {
-                match self.last_words.trim_ascii() {
-                    [] => "there is no answer".to_owned(),
-                    refusal => format!("it refuses: {}", refusal.as_bstr()),
+            (Some(error), _) => ServerError::Closed(error.clone()),
+            (_, Stage::Connecting) if waited > seconds(cvars, settings::CONNECT_TIMEOUT) => {
+                match self.last_print.trim_ascii() {
+                    [] => ServerError::Silent,
+                    refusal => ServerError::Refuses(refusal.into()),
                 }
             }
-            (_, Stage::Connected | Stage::Primed) if waited > seconds(cvars, "cl_timeout") => {
-                "it does not let the client into the game".to_owned()
+            (_, Stage::Connected | Stage::Primed) if waited > seconds(cvars, settings::TIMEOUT) => {
+                ServerError::NeverAdmits
             }
-            _ => return self.downloads.check(now, seconds(cvars, "cl_timeout")),
+            _ => return self.downloads.check(now, seconds(cvars, settings::TIMEOUT)),
         };
         let has_joined = self.connection.level().is_some_and(|level| level.snapshot().is_some());
-        Err(format!("{} {}: {why}", if has_joined { "disconnected from" } else { "can't join" }, self.name()))
+        let server = self.name().to_owned();
+        Err(if has_joined { Failure::Disconnected(server, why) } else { Failure::NotJoined(server, why) })
     }
 
     /// The dialect to try next, if the present one has proved wrong.
@@ -90,8 +95,12 @@ impl Live {
         let is_garbled =
             self.connection.error().is_some_and(|error| !matches!(error, Error::TimedOut | Error::Userinfo(_)));
         let is_silent = self.connection.stage() == Stage::Connected && self.waited(now) > FRAMING_PATIENCE;
-        let is_refused = self.last_words.starts_with(b"Server uses protocol version");
-        self.other_dialect.take_if(|_| self.connection.level().is_none() && (is_garbled || is_silent || is_refused))
+        let is_refused = self.last_print.starts_with(b"Server uses protocol version");
+        if self.connection.level().is_none() && (is_garbled || is_silent || is_refused) {
+            self.other_dialect.take()
+        } else {
+            None
+        }
     }
 }
 
@@ -104,6 +113,7 @@ impl Client {
         self.live().is_some_and(|live| live.connection.stage() != Stage::Connecting)
     }
 
+    #[doc(alias = "CL_Connect_f")]
     pub(crate) fn dial(&mut self, address: String) {
         self.leave();
         self.expect_server(Some(address.clone()));
@@ -112,18 +122,20 @@ impl Client {
 
     pub(crate) fn expect_server(&mut self, address: Option<String>) {
         self.is_local = address.is_none();
-        publish(&mut self.host.cvars, "sv_running", if self.is_local { "1" } else { "0" });
-        self.console.last_address = address.clone().or(self.console.last_address.take());
+        settings::SERVER_RUNNING.publish(&mut self.host.cvars, self.is_local);
+        if address.is_some() {
+            self.console.last_address.clone_from(&address);
+        }
         self.open_link(Source::Awaited(address));
     }
 
-    pub(crate) fn reconnect(&mut self) -> Result<(), String> {
-        self.dial(self.console.last_address.clone().ok_or("There has been no connect yet")?);
+    pub(crate) fn reconnect(&mut self) -> Result<(), CommandError> {
+        self.dial(self.console.last_address.clone().ok_or(CommandError::NeverConnected)?);
         Ok(())
     }
 
     fn userinfo(&self) -> Info {
-        let server = self.console.last_address.as_deref().filter(|_| !self.is_local);
+        let server = if self.is_local { None } else { self.console.last_address.as_deref() };
         settings::userinfo(&self.host.cvars, &self.identity.guid(server.unwrap_or_default()))
     }
 
@@ -134,8 +146,8 @@ impl Client {
             userinfo: self.userinfo(),
             qport: self.identity.qport,
             nonce: self.identity.nonce,
-            packet_interval: Duration::from_millis(1000 / cvars.integer("cl_maxpackets").clamp(15, 500) as u64),
-            timeout: seconds(cvars, "cl_timeout").max(seconds(cvars, "cl_connectTimeout") * 2),
+            packet_interval: Duration::from_millis(1000 / settings::PACKETS_A_SECOND.get(cvars).clamp(15, 500) as u64),
+            timeout: seconds(cvars, settings::TIMEOUT).max(seconds(cvars, settings::CONNECT_TIMEOUT) * 2),
         };
         Connection::new(config, self.now)
     }
@@ -144,8 +156,8 @@ impl Client {
     pub fn connect(&mut self, now: Duration) {
         self.now = self.now.max(now);
         let mut dialects = [Dialect::Ioquake3, Dialect::OpenArena];
-        let legacy = self.cvar("com_legacyprotocol");
-        if !self.is_local && (legacy == "71" || (legacy.is_empty() && self.cvar("com_basegame") == "baseoa")) {
+        let legacy = settings::LEGACY_PROTOCOL.get(&self.host.cvars);
+        if !self.is_local && (legacy == "71" || (legacy.is_empty() && BASE_FOLDER.get(&self.host.cvars) == "baseoa")) {
             dialects.reverse();
         }
         let connection = self.new_connection(dialects[0]);
@@ -156,7 +168,7 @@ impl Client {
             address: address.take(),
             other_dialect: Some(dialects[1]),
             stage: (Stage::Connecting, self.now),
-            last_words: BString::default(),
+            last_print: BString::default(),
             clock: ServerClock::default(),
             statics: Fetcher::default(),
             downloads: Downloads::default(),
@@ -188,6 +200,7 @@ impl Client {
     }
 
     /// Takes a datagram from the server.
+    #[doc(alias = "CL_PacketEvent")]
     pub fn handle_datagram(&mut self, now: Duration, datagram: &[u8]) {
         self.now = self.now.max(now);
         let Some(Source::Live(live)) = self.link.as_mut().map(|link| &mut link.source) else { return };
@@ -195,46 +208,56 @@ impl Client {
             return live.statics.take_page(page, entities, &mut self.host.feed.statics);
         }
         live.connection.handle_datagram(self.now, datagram);
-        while let Some(said) = self.live().and_then(|live| live.connection.poll_event()) {
-            self.record(&said);
-            self.hear_live(said).unwrap_or_else(|reason| self.fail(reason));
+        while let Some(event) = self.live().and_then(|live| live.connection.poll_event()) {
+            self.record(&event);
+            if let Err(reason) = self.handle_live_event(event) {
+                self.fail(reason);
+            }
         }
     }
 
-    fn hear_live(&mut self, said: Said) -> Result<(), String> {
+    fn handle_live_event(&mut self, event: ServerEvent) -> Result<(), Failure> {
         let Some(Source::Live(live)) = self.link.as_mut().map(|link| &mut link.source) else { return Ok(()) };
-        match &said {
-            Said::Print(text) if live.last_words == *text && live.connection.stage() == Stage::Connecting => {}
-            Said::Print(text) => {
-                self.host.output.write(text);
-                live.last_words = text.clone();
+        match &event {
+            ServerEvent::Print(text) if live.last_print == *text && live.connection.stage() == Stage::Connecting => {}
+            ServerEvent::Print(text) => {
+                self.host.output.write(crate::Source::Network, text);
+                live.last_print = text.clone();
             }
-            Said::Gamestate => (live.clock, live.statics) = Default::default(),
-            Said::Snapshot(header) => live.clock.note_snapshot(self.now, header.server_time),
-            Said::Download(step) => return self.take_download_step(step),
-            Said::Command(words) => {
+            ServerEvent::Gamestate => {
+                live.clock = ServerClock::default();
+                live.statics = Fetcher::default();
+            }
+            ServerEvent::Snapshot(header) => live.clock.note_snapshot(self.now, header.server_time),
+            ServerEvent::Download(step) => return self.take_download_step(step),
+            ServerEvent::Command(words) => {
                 if let Some(offer) = Offer::parse(words) {
-                    live.statics.take_offer(offer, self.host.limits.memory_limit, &mut self.host.feed);
+                    live.statics.take_offer(offer, self.host.account.limits.memory_limit, &mut self.host.feed);
                     return Ok(());
                 }
             }
-            Said::Configstring(_) | Said::MapRestart => {}
+            ServerEvent::Configstring(_) | ServerEvent::MapRestart => {}
         }
-        self.hear(said)
+        self.handle_server_event(event)
     }
 
-    pub(super) fn run_live(&mut self, length: Duration) -> Result<(), String> {
-        let (now, tic, is_typing) = (self.now, self.last_tic, self.is_typing() || !self.host.catcher.is_empty());
+    pub(super) fn run_live(&mut self, length: Duration) -> Result<(), Failure> {
+        let now = self.now;
+        let tic = self.last_tic;
+        let is_typing = self.is_typing() || !self.host.catcher.is_empty();
         if let Some(dialect) = self.live().and_then(|live| live.better_dialect(now)) {
             let connection = self.new_connection(dialect);
             let Some(live) = self.live() else { return Ok(()) };
-            (live.connection, live.last_words) = (connection, BString::default());
+            live.connection = connection;
+            live.last_print.clear();
         }
         let Some(Source::Live(live)) = self.link.as_mut().map(|link| &mut link.source) else { return Ok(()) };
         let host = &mut self.host;
-        host.for_server.drain(..).for_each(|command| live.connection.send_command(command));
+        for command in host.for_server.drain(..) {
+            live.connection.send_command(command);
+        }
         let time = (live.connection.stage() == Stage::Active)
-            .then(|| live.clock.advance(tic, host.cvars.integer("cl_timeNudge")));
+            .then(|| live.clock.advance(tic, settings::TIME_NUDGE.get(&host.cvars)));
         let usercmd = host.input.usercmd(time.unwrap_or(0), length, is_typing, &host.cvars);
         if time.is_some() {
             host.feed.push_usercmd(now, usercmd);

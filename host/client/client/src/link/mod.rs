@@ -10,12 +10,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::cgame::{Catcher, CgameCall};
-use fragbox_connection::{Event as Said, Level};
+use fragbox_connection::{Event as ServerEvent, Level};
+use fragbox_console::ModuleName;
+use fragbox_hosting::disk::Disk;
+use fragbox_hosting::setup::{MOD_FOLDER, roots};
 use fragbox_protocol::{Words, configstring};
-use fragbox_sandbox::disk::Disk;
-use fragbox_sandbox::setup::{publish, roots};
 
-use crate::content::{self, Stock};
+use crate::content::{self, LevelContent};
+use crate::error::Failure;
 use crate::feed::Feed;
 use crate::{Client, Event, settings};
 
@@ -47,7 +49,8 @@ impl Link {
 
 impl Client {
     fn open_link(&mut self, source: Source) {
-        self.link = Some(Link { source, time: None, has_had_level: false, own_game: self.cvar("fs_game").into() });
+        self.link =
+            Some(Link { source, time: None, has_had_level: false, own_game: MOD_FOLDER.get(&self.host.cvars).into() });
     }
 
     /// What is happening, while there is no cgame to show it.
@@ -63,35 +66,37 @@ impl Client {
     }
 
     /// Ends the game or the demo, if there is one.
+    #[doc(alias = "CL_Disconnect")]
     pub(crate) fn leave(&mut self) {
         self.stop_cgame();
         self.hang_up();
         let Some(link) = self.link.take() else { return };
         self.is_local = false;
-        for (name, value) in [("fs_game", &**link.own_game), ("sv_cheats", b"1"), ("sv_running", b"0")] {
-            publish(&mut self.host.cvars, name, value);
-        }
+        MOD_FOLDER.publish(&mut self.host.cvars, link.own_game);
+        settings::CHEATS.publish(&mut self.host.cvars, true);
+        settings::SERVER_RUNNING.publish(&mut self.host.cvars, false);
         self.host.for_server.clear();
         self.host.feed = Feed::default();
-        self.use_content(self.library.installed());
+        self.use_content(self.scanner.installed());
         self.announce(Event::HungUp);
     }
 
     /// Ends the game for a reason, which [`Event::Failed`] repeats.
-    pub fn fail(&mut self, reason: String) {
+    pub fn fail(&mut self, reason: impl std::fmt::Display) {
         self.leave();
         self.after_entering.clear();
-        self.say(format_args!("^1{reason}"));
-        self.announce(Event::Failed(reason));
+        self.host.output.error(crate::Source::Network, format_args!("^1{reason}"));
+        self.announce(Event::Failed(reason.to_string()));
     }
 
     /// Every handle of the screen's and the mixer's is void after this.
-    pub(crate) fn use_content(&mut self, stock: Stock) {
+    pub(crate) fn use_content(&mut self, files: LevelContent) {
         let host = &mut self.host;
-        host.screen.reset(stock.allowed.clone());
+        host.screen.reset(files.allowed.clone());
         host.mixer.reset();
         self.console.art = ["gfx/2d/bigchars", "white"].map(|name| host.screen.register_picture(name.as_bytes()));
-        (host.disk, host.content) = (Disk::new(Arc::new(stock.all)), stock.allowed);
+        host.account.disk = Disk::new(Arc::new(files.all), ModuleName::CGAME);
+        host.content = files.allowed;
     }
 
     /// One tic.
@@ -101,7 +106,9 @@ impl Client {
             Some(Source::Demo(_)) => self.run_demo(),
             Some(Source::Awaited(_)) | None => Ok(()),
         };
-        outcome.unwrap_or_else(|reason| self.fail(reason));
+        if let Err(reason) = outcome {
+            self.fail(reason);
+        }
     }
 
     /// Whether a cgame is showing a match or a demo.
@@ -125,7 +132,7 @@ impl Client {
     fn set_level_time(&mut self, time: i32) {
         if self.link.as_mut().is_some_and(|link| link.time.replace(time).is_none()) {
             self.flush_output();
-            self.console.scrollback.hush();
+            self.console.scrollback.hide_from_game();
             for line in std::mem::take(&mut self.after_entering) {
                 self.host.queue_line(&line);
             }
@@ -134,24 +141,25 @@ impl Client {
     }
 
     /// Passes on what a server and a demo both say.
-    fn hear(&mut self, said: Said) -> Result<(), String> {
-        let (Some(level), host) = (self.link.as_ref().and_then(Link::level), &mut self.host) else { return Ok(()) };
-        match said {
-            Said::Gamestate => return self.begin_level(),
-            Said::Configstring(index) => {
+    fn handle_server_event(&mut self, event: ServerEvent) -> Result<(), Failure> {
+        let Some(level) = self.link.as_ref().and_then(Link::level) else { return Ok(()) };
+        let host = &mut self.host;
+        match event {
+            ServerEvent::Gamestate => return self.begin_level(),
+            ServerEvent::Configstring(index) => {
                 host.feed.push_configstring(index, level.configstring(index));
                 if index == configstring::SYSTEMINFO {
                     self.apply_systeminfo();
                 }
             }
-            Said::MapRestart => host.feed.push_command(Words::new("map_restart")),
-            Said::Command(words) => host.feed.push_command(words),
-            Said::Snapshot(_) => {
+            ServerEvent::MapRestart => host.feed.push_command(Words::new("map_restart")),
+            ServerEvent::Command(words) => host.feed.push_command(words),
+            ServerEvent::Snapshot(_) => {
                 if let Some(snapshot) = level.snapshot() {
                     host.feed.push_snapshot(self.now, level.snapshot_message(), snapshot);
                 }
             }
-            Said::Print(_) | Said::Download(_) => {}
+            ServerEvent::Print(_) | ServerEvent::Download(_) => {}
         }
         Ok(())
     }
@@ -160,11 +168,11 @@ impl Client {
         let Some(level) = self.link.as_ref().and_then(Link::level) else { return };
         settings::apply_systeminfo(&mut self.host.cvars, level.configstring(configstring::SYSTEMINFO));
         if self.is_playing_demo() {
-            publish(&mut self.host.cvars, "sv_cheats", "1");
+            settings::CHEATS.publish(&mut self.host.cvars, true);
         }
     }
 
-    fn begin_level(&mut self) -> Result<(), String> {
+    fn begin_level(&mut self) -> Result<(), Failure> {
         self.stop_cgame();
         self.apply_systeminfo();
         let Some(link) = &mut self.link else { return Ok(()) };
@@ -174,24 +182,24 @@ impl Client {
             self.host.catcher = Catcher::empty();
         }
         let Some(level) = link.level() else { return Ok(()) };
-        publish(&mut self.host.cvars, "fs_game", level.systeminfo("fs_game"));
-        let roots = roots(&self.host.cvars).map_err(|why| format!("the server's {why}"))?;
-        let stock = self.library.stock(roots, level);
+        MOD_FOLDER.publish(&mut self.host.cvars, level.systeminfo("fs_game"));
+        let roots = roots(&self.host.cvars).map_err(Failure::ServersFolder)?;
+        let files = self.scanner.for_level(roots, level);
         let map = format!("maps/{}.bsp", level.serverinfo("mapname"));
         self.host.feed = Feed::new(level);
-        if self.start_downloads(&stock.missing)? {
+        if self.start_downloads(&files.missing)? {
             return Ok(());
         }
-        let missing = stock.missing.iter().map(content::Reference::remote_name).collect::<Vec<_>>().join(" ");
+        let missing = files.missing.iter().map(content::Reference::remote_name).collect::<Vec<_>>().join(" ");
         let lacking = if missing.is_empty() { missing } else { format!("; the server uses {missing}, which you lack") };
-        if content::find(&stock.allowed, &map).is_none() {
-            return Err(format!("can't find {map}{lacking}"));
+        if content::find(&files.allowed, &map).is_none() {
+            return Err(Failure::NoMap { map, lacking });
         } else if !lacking.is_empty() {
-            self.say(format_args!("warning: some things may not show{lacking}"));
+            self.host.output.warn(crate::Source::Map, format_args!("some things may not show{lacking}"));
         }
-        self.use_content(stock);
+        self.use_content(files);
         self.host.input.reset_view();
-        self.load_cgame()
+        Ok(self.load_cgame()?)
     }
 
     /// The cgame has loaded the level.

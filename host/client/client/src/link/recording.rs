@@ -1,58 +1,62 @@
 //! Writing a demo of the game being played.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use bstr::BStr;
-use fragbox_connection::Event as Said;
+use fragbox_connection::Event as ServerEvent;
 use fragbox_connection::demo::Recorder;
+use fragbox_hosting::setup::BASE_FOLDER;
+use fragbox_storage::IfTaken;
 
-use crate::Client;
+use crate::error::CommandError;
+use crate::{Client, Source};
 
 pub(super) struct Recording {
     recorder: Recorder,
-    file: BufWriter<File>,
+    file: Box<dyn Write>,
     path: PathBuf,
 }
 
 impl Client {
-    pub(crate) fn start_recording(&mut self, name: &BStr) -> Result<(), String> {
+    #[doc(alias = "CL_Record_f")]
+    pub(crate) fn start_recording(&mut self, name: &BStr) -> Result<(), CommandError> {
         if self.level_time().is_none() || self.live().is_none_or(|live| live.recording.is_some()) {
-            return Err("record needs a game that is not being recorded".to_owned());
+            return Err(CommandError::CannotRecord);
         }
         // Each stock client lists only the demos that bear its own number.
-        let extension = if self.cvar("com_basegame") == "baseoa" { "dm_71" } else { "dm_68" };
+        let extension = if BASE_FOLDER.get(&self.host.cvars) == "baseoa" { "dm_71" } else { "dm_68" };
         let path = self.own_file("demos", name, extension)?;
-        let file = BufWriter::new(File::create(&path).map_err(|error| cannot_write(&path, error))?);
+        let file =
+            self.storage.create(&path, IfTaken::Empty).map_err(|error| CommandError::Write(path.clone(), error))?;
         self.say(format_args!("Recording to {}", path.display()));
         if let Some(live) = self.live() {
             live.recording = Some(Recording { recorder: Recorder::default(), file, path });
         }
-        self.record(&Said::Gamestate);
+        self.record(&ServerEvent::Gamestate);
         Ok(())
     }
 
-    pub(super) fn record(&mut self, said: &Said) {
+    pub(super) fn record(&mut self, event: &ServerEvent) {
         let Some(live) = self.live() else { return };
         let (Some(recording), Some(level)) = (&mut live.recording, live.connection.level()) else { return };
-        let bytes = recording.recorder.record(said, level).map_err(std::io::Error::other);
+        let bytes = recording.recorder.record(event, level).map_err(std::io::Error::other);
         if let Err(error) = bytes.and_then(|bytes| recording.file.write_all(&bytes)) {
-            let warning = cannot_write(&recording.path, error);
+            let warning = CommandError::Write(recording.path.clone(), error);
             live.recording = None;
-            self.say(warning);
+            self.host.output.error(Source::Files, warning);
         }
     }
 
-    pub(crate) fn stop_recording(&mut self) -> Result<(), String> {
+    #[doc(alias = "CL_StopRecord_f")]
+    pub(crate) fn stop_recording(&mut self) -> Result<(), CommandError> {
         let recording = self.live().and_then(|live| live.recording.take());
-        let Recording { recorder, mut file, path } = recording.ok_or("Nothing is being recorded")?;
+        let Recording { recorder, mut file, path } = recording.ok_or(CommandError::NotRecording)?;
         let outcome = file.write_all(&recorder.finish(&self.host.feed.statics)).and_then(|()| file.flush());
-        self.say(outcome.map_or_else(|error| cannot_write(&path, error), |()| format!("Wrote {}", path.display())));
+        match outcome {
+            Ok(()) => self.host.output.info(Source::Files, format_args!("Wrote {}", path.display())),
+            Err(error) => self.host.output.error(Source::Files, CommandError::Write(path, error)),
+        }
         Ok(())
     }
-}
-
-fn cannot_write(path: &Path, error: std::io::Error) -> String {
-    format!("can't write {}: {error}", path.display())
 }

@@ -37,7 +37,9 @@ impl Fetcher {
     }
 
     pub fn take_page(&mut self, page: Page, entities: Vec<StaticEntity>, list: &mut Vec<StaticEntity>) {
-        if let (true, Some(wanted)) = (page.token == self.offer.token, self.pages.get_mut(&(page.first as usize))) {
+        if page.token == self.offer.token
+            && let Some(wanted) = self.pages.get_mut(&(page.first as usize))
+        {
             *wanted = Wanted::Early(entities);
         }
         while let Some(next) = self.pages.first_entry().filter(|it| matches!(it.get(), Wanted::Early(_))) {
@@ -70,7 +72,9 @@ mod tests {
     #[test]
     fn a_growing_list_arrives_whole_though_pages_are_lost_and_overtaken() {
         let all: Vec<_> = (0..5000).map(|frame| StaticEntity { frame, ..StaticEntity::default() }).collect();
-        let (mut fetcher, mut feed, mut sent) = (Fetcher::default(), Feed::default(), 0);
+        let mut fetcher = Fetcher::default();
+        let mut feed = Feed::default();
+        let mut sent = 0;
         for round in 0..100 {
             let spawned = &all[..all.len().min(round * 333)];
             fetcher.take_offer(Offer { token: 7, count: spawned.len() as u32 }, usize::MAX >> 32, &mut feed);

@@ -44,10 +44,12 @@ impl Device {
         unsafe {
             let library = Library::new("libasound.so.2")?;
             library.get::<unsafe extern "C" fn(extern "C" fn()) -> c_int>(b"snd_lib_error_set_handler")?(ignore);
-            let (open, configure) =
-                (*library.get::<Open>(b"snd_pcm_open")?, *library.get::<Configure>(b"snd_pcm_set_params")?);
-            let (write, recover) = (*library.get(b"snd_pcm_writei")?, *library.get(b"snd_pcm_recover")?);
-            let (close, mut handle) = (*library.get(b"snd_pcm_close")?, ptr::null_mut());
+            let open = *library.get::<Open>(b"snd_pcm_open")?;
+            let configure = *library.get::<Configure>(b"snd_pcm_set_params")?;
+            let write = *library.get(b"snd_pcm_writei")?;
+            let recover = *library.get(b"snd_pcm_recover")?;
+            let close = *library.get(b"snd_pcm_close")?;
+            let mut handle = ptr::null_mut();
             if open(&mut handle, c"default".as_ptr(), PLAYBACK, 0) < 0 {
                 return Err("there is no sound card".into());
             }
@@ -91,8 +93,8 @@ impl Backend for Alsa {
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<(), Self::Error> {
-        let (mut device, is_ending) =
-            (self.device.take().ok_or("it has been started already")?, self.is_ending.clone());
+        let mut device = self.device.take().ok_or("it has been started already")?;
+        let is_ending = self.is_ending.clone();
         self.thread = Some(thread::spawn(move || {
             let mut samples = [0.0; 2 * FRAMES_A_WRITE];
             while !is_ending.load(Ordering::Relaxed) && device.play(&samples) {
@@ -107,6 +109,8 @@ impl Backend for Alsa {
 impl Drop for Alsa {
     fn drop(&mut self) {
         self.is_ending.store(true, Ordering::Relaxed);
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
 
-use super::decode::Fault;
+use fragbox_client::DeviceError;
 
 /// Entries times dimensions, over all codebooks.
 const MAX_VALUES: u64 = 4 << 20;
@@ -10,12 +10,13 @@ const MAX_VALUES: u64 = 4 << 20;
 const BYTES_BEFORE: usize = 30 + 7;
 
 /// `headers` is the identification header, then the setup header.
-pub fn check(headers: &[u8]) -> Result<(), Fault> {
+pub fn check(headers: &[u8]) -> Result<(), DeviceError> {
     let mut bits = BitReaderRtl::new(headers.get(BYTES_BEFORE..).unwrap_or_default());
     let mut values = 0;
     for _ in 0..=bits.read_bits_leq32(8)? {
         let _signature = bits.read_bits_leq32(24)?;
-        let (dimensions, entries) = (bits.read_bits_leq32(16)?.max(1), bits.read_bits_leq32(24)?);
+        let dimensions = bits.read_bits_leq32(16)?.max(1);
+        let entries = bits.read_bits_leq32(24)?;
         values += u64::from(dimensions) * u64::from(entries);
         if values > MAX_VALUES {
             return Err(format!("its codebooks hold more than {MAX_VALUES} values").into());
@@ -26,7 +27,7 @@ pub fn check(headers: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn skip_lengths(bits: &mut BitReaderRtl<'_>, entries: u32) -> Result<(), Fault> {
+fn skip_lengths(bits: &mut BitReaderRtl<'_>, entries: u32) -> Result<(), DeviceError> {
     let is_ordered = bits.read_bool()?;
     if is_ordered {
         bits.ignore_bits(5)?;
@@ -45,7 +46,7 @@ fn skip_lengths(bits: &mut BitReaderRtl<'_>, entries: u32) -> Result<(), Fault> 
     Ok(())
 }
 
-fn skip_lookup(bits: &mut BitReaderRtl<'_>, entries: u32, dimensions: u32) -> Result<(), Fault> {
+fn skip_lookup(bits: &mut BitReaderRtl<'_>, entries: u32, dimensions: u32) -> Result<(), DeviceError> {
     let count = match bits.read_bits_leq32(4)? {
         0 => return Ok(()),
         // In `f32`, as the decoder has it, or the two could disagree on where the next codebook starts.
@@ -91,7 +92,9 @@ mod tests {
     fn frames_with(codebooks: &[Fields]) -> Result<usize, String> {
         let identification = header(1, &[(0, 32), (1, 8), (22_050, 32), (0, 96), (0x88, 8), (1, 1)]);
         let comments = header(3, &[(0, 64), (1, 1)]);
-        let (transform, floor, residue) = ([(0, 22)], [(0, 6), (1, 16), (0, 7), (7, 4)], [(0, 112)]);
+        let transform = [(0, 22)];
+        let floor = [(0, 6), (1, 16), (0, 7), (7, 4)];
+        let residue = [(0, 112)];
         let mapping_and_mode = [(0, 50), (0, 47), (1, 1)];
         let count = [(codebooks.len() as u64 - 1, 8)];
         let setup = [&count[..], &codebooks.concat(), &transform, &floor, &residue, &mapping_and_mode].concat();
@@ -117,7 +120,8 @@ mod tests {
         let dense = codebook(2, 4, &[(0, 2), (1, 5), (1, 5), (1, 5), (1, 5)], 1, 2);
         let sparse = codebook(2, 3, &[(0b10, 2), (1, 6), (0, 1), (1, 6)], 2, 6);
         let half_of_the_limit = codebook(16, 1 << 17, &[(1, 1), (16, 5), (1 << 17, 18)], 1, 2);
-        let (two_halves, small) = (vec![half_of_the_limit; 2], vec![dense, sparse]);
+        let two_halves = vec![half_of_the_limit; 2];
+        let small = vec![dense, sparse];
         assert_eq!(frames_with(&small), Ok(256));
         assert_eq!(frames_with(&two_halves), Ok(256));
         for too_many in [[&small[..], &two_halves].concat(), [&two_halves[..], &small].concat()] {

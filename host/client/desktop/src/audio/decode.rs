@@ -2,12 +2,12 @@
 //!
 //! kira's own readers believe a file's header: one decodes without limit, and the other never stops at an early end.
 
-use std::error::Error;
 use std::io::{Cursor, ErrorKind};
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use fragbox_client::DeviceError;
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::Decoder;
@@ -24,8 +24,6 @@ const RATES: RangeInclusive<u32> = 1000..=192_000;
 /// How many frames stand in at a time for those that a header promises and the file lacks.
 const SILENCE: usize = 1024;
 
-pub type Fault = Box<dyn Error + Send + Sync>;
-
 pub struct Reader {
     file: Arc<[u8]>,
     packets: Box<dyn FormatReader>,
@@ -36,17 +34,17 @@ pub struct Reader {
 }
 
 /// symphonia indexes by numbers that it has not checked, such as the length of a Vorbis codeword.
-fn surviving_panics<T>(read: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+fn surviving_panics<T>(read: impl FnOnce() -> Result<T, DeviceError>) -> Result<T, DeviceError> {
     catch_unwind(AssertUnwindSafe(read))
         .unwrap_or_else(|_| Err("it is damaged in a way that breaks the decoder".into()))
 }
 
 impl Reader {
-    pub fn open(file: Arc<[u8]>) -> Result<Self, Fault> {
+    pub fn open(file: Arc<[u8]>) -> Result<Self, DeviceError> {
         surviving_panics(|| Self::read_headers(file))
     }
 
-    fn read_headers(file: Arc<[u8]>) -> Result<Self, Fault> {
+    fn read_headers(file: Arc<[u8]>) -> Result<Self, DeviceError> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(file.clone())), Default::default());
         let packets = symphonia::default::get_probe().probe(
             &Default::default(),
@@ -66,11 +64,11 @@ impl Reader {
     }
 
     /// `None` at the end.
-    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, Fault> {
+    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, DeviceError> {
         surviving_panics(|| self.read_packet())
     }
 
-    fn read_packet(&mut self) -> Result<Option<Vec<Frame>>, Fault> {
+    fn read_packet(&mut self) -> Result<Option<Vec<Frame>>, DeviceError> {
         let packet = match self.packets.next_packet() {
             Ok(Some(packet)) if packet.track_id == self.track => packet,
             Ok(Some(_)) => return Ok(Some(Vec::new())),
@@ -87,7 +85,7 @@ impl Reader {
     }
 
     /// All of it, unless that is more than `room` frames.
-    pub fn into_clip(mut self, room: usize) -> Result<StaticSoundData, Fault> {
+    pub fn into_clip(mut self, room: usize) -> Result<StaticSoundData, DeviceError> {
         let mut frames = Vec::new();
         while let Some(more) = self.next_frames()? {
             if frames.len() + more.len() > room {
@@ -104,7 +102,7 @@ impl Reader {
 }
 
 impl Decoder for Reader {
-    type Error = Fault;
+    type Error = DeviceError;
 
     fn sample_rate(&self) -> u32 {
         self.rate
@@ -114,12 +112,12 @@ impl Decoder for Reader {
         self.stated_frames
     }
 
-    fn decode(&mut self) -> Result<Vec<Frame>, Fault> {
+    fn decode(&mut self) -> Result<Vec<Frame>, DeviceError> {
         Ok(self.next_frames()?.unwrap_or_else(|| vec![Frame::ZERO; SILENCE]))
     }
 
     /// It may land before the place, and music only ever goes back to its start.
-    fn seek(&mut self, _: usize) -> Result<usize, Fault> {
+    fn seek(&mut self, _: usize) -> Result<usize, DeviceError> {
         *self = Self::open(self.file.clone())?;
         Ok(0)
     }
@@ -138,7 +136,7 @@ mod tests {
         [&b"RIFF"[..], &whole, b"WAVEfmt ", &format_size, &format, b"data", &data, &[0, 64].repeat(100)].concat()
     }
 
-    fn clip(file: &[u8], room: usize) -> Result<StaticSoundData, Fault> {
+    fn clip(file: &[u8], room: usize) -> Result<StaticSoundData, DeviceError> {
         Reader::open(file.into())?.into_clip(room)
     }
 

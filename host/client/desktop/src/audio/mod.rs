@@ -7,8 +7,9 @@ mod decode;
 
 #[cfg(target_os = "linux")]
 use alsa::Alsa as Backend;
-use decode::{Fault, Reader};
-use fragbox_client::{Mix, Speakers, Voice};
+use decode::Reader;
+use fragbox_client::{DeviceError, Mix, Speakers, Voice};
+use fragbox_native::log::{self, Level, Source};
 #[cfg(not(target_os = "linux"))]
 use kira::DefaultBackend as Backend;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -19,16 +20,20 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 /// For all of a level's sounds together: 512 MiB once they are decoded.
 const MAX_FRAMES: usize = 64 << 20;
 
-struct Card {
+struct SoundCard {
     manager: AudioManager<Backend>,
     clips: Vec<StaticSoundData>,
 }
 
 /// `None` if there is no sound card.
 pub fn open() -> Option<Box<dyn Speakers>> {
-    let opened = AudioManager::<Backend>::new(AudioManagerSettings::default());
-    let manager = opened.map_err(|why| fragbox::show(format!("Playing without sound: {why}\n").as_bytes())).ok()?;
-    Some(Box::new(Card { manager, clips: Vec::new() }))
+    match AudioManager::<Backend>::new(AudioManagerSettings::default()) {
+        Ok(manager) => Some(Box::new(SoundCard { manager, clips: Vec::new() })),
+        Err(why) => {
+            log::line(Level::Warning, Source::Host, format_args!("Playing without sound: {why}"));
+            None
+        }
+    }
 }
 
 fn decibels(gain: f32) -> Decibels {
@@ -39,11 +44,11 @@ fn whole(repeat: bool) -> Option<Region> {
     repeat.then(|| (..).into())
 }
 
-impl Speakers for Card {
-    fn load(&mut self, file: Vec<u8>) -> Result<usize, String> {
+impl Speakers for SoundCard {
+    fn load(&mut self, file: Vec<u8>) -> Result<usize, DeviceError> {
         let room = MAX_FRAMES - self.clips.iter().map(StaticSoundData::num_frames).sum::<usize>();
         let clip = Reader::open(file.into()).and_then(|reader| reader.into_clip(room));
-        self.clips.push(clip.map_err(|error| error.to_string())?);
+        self.clips.push(clip?);
         Ok(self.clips.len() - 1)
     }
 
@@ -56,13 +61,13 @@ impl Speakers for Card {
         Some(Box::new(Clip(self.manager.play(sound).ok()?)))
     }
 
-    fn stream(&mut self, file: Vec<u8>, repeat: bool, mix: Mix) -> Result<Box<dyn Voice>, String> {
+    fn stream(&mut self, file: Vec<u8>, repeat: bool, mix: Mix) -> Result<Box<dyn Voice>, DeviceError> {
         // kira starts a stream's thread before it looks for room, and never ends it if there is none.
         let track = self.manager.main_track();
         if track.num_sounds() >= track.sound_capacity() {
-            return Err("too many sounds are playing".to_owned());
+            return Err("too many sounds are playing".into());
         }
-        let reader = Reader::open(file.into()).map_err(|error| error.to_string())?;
+        let reader = Reader::open(file.into())?;
         let sound = StreamingSoundData::from_decoder(reader).volume(decibels(mix.gain)).loop_region(whole(repeat));
         Ok(Box::new(Stream(self.manager.play(sound).map_err(|error| error.to_string())?)))
     }
@@ -91,5 +96,5 @@ macro_rules! voices {
 
 voices! {
     Clip(StaticSoundHandle);
-    Stream(StreamingSoundHandle<Fault>);
+    Stream(StreamingSoundHandle<DeviceError>);
 }

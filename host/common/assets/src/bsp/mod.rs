@@ -101,7 +101,8 @@ impl Bsp {
             require!(own.end <= all.len(), "surface {number} names vertex {}, of {}", own.end - 1, all.len());
             require!(kept.end <= MAX_RECORDS, "its patches have over {MAX_RECORDS} control points");
             lumps.vertices.extend(all[own].iter().map(|bytes| bytemuck::pod_read_unaligned::<Vertex>(bytes)));
-            (surface.vertices, surface.indexes) = (kept.into(), Span::default());
+            surface.vertices = kept.into();
+            surface.indexes = Span::default();
         }
         Self::checked(lumps)
     }

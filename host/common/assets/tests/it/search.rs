@@ -128,11 +128,11 @@ fn mods_are_the_other_folders_with_a_package() {
 }
 
 #[test]
-fn a_shelf_shares_a_value_for_as_long_as_it_is_held() {
+fn a_cache_shares_a_value_for_as_long_as_it_is_held() {
     use std::sync::Arc;
-    let shelf = fragbox_assets::Shelf::<u32, u32>::default();
-    let get = |key, value| shelf.clone().get_or_make(key, || Ok::<_, ()>(Arc::new(value))).unwrap();
-    assert_eq!(shelf.get_or_make(0, || Err("broken")), Err("broken"));
+    let cache = fragbox_assets::Cache::<u32, u32>::default();
+    let get = |key, value| cache.clone().get_or_make(key, || Ok::<_, ()>(Arc::new(value))).unwrap();
+    assert_eq!(cache.get_or_make(0, || Err("broken")), Err("broken"));
     let held = get(0, 1);
     (1..1000).for_each(|key| assert_eq!(*get(key, key), key));
     assert!(Arc::ptr_eq(&held, &get(0, 2)));

@@ -111,7 +111,8 @@ fn write_record(out: &mut BitWriter, changed: u64, to: &EntityState) {
 }
 
 /// Writes the records that turn one list of entities into another. Both are in rising order of number.
-#[doc(alias = "SV_EmitPacketEntities")]
+///
+/// Demos are written with this. A live server makes the same records, but shares them between its clients.
 pub fn write_list<'a>(
     out: &mut BitWriter,
     from: impl IntoIterator<Item = &'a EntityState>,

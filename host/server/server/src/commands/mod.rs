@@ -1,120 +1,74 @@
-//! The console: who may run what.
+//! The console: running each command with the rights and the budgets of whoever wrote it.
+//!
+//! [`table`] lists the commands. Their handlers are in the other files here.
 
 mod bans;
 mod completion;
 mod files;
+mod levels;
 mod players;
 mod reports;
 mod scripts;
-mod session;
 mod settings;
+mod table;
 
-use bstr::{BString, ByteSlice};
-use fragbox_console::{Author, Command, Provenance};
+use std::time::Duration;
+
+use bstr::BString;
+use fragbox_console::{Author, Command, Provenance, Source};
+use fragbox_hosting::commands::{CVAR_COMMANDS, CvarCommand};
+use fragbox_machine::{Input, Reply, Step};
 use fragbox_protocol::Words;
-use fragbox_sandbox::commands::{self as cvars, CvarCommand};
+pub(crate) use scripts::queue_start_up_files;
 
-use crate::game::step::{Input, Reply};
-use crate::level::Load;
-use crate::net::bans::Kind;
-use crate::sandbox::budgets::{LOG_LINES_A_SECOND, Resource};
-use crate::sandbox::rights;
-use crate::startup::Phase;
+use crate::bans::{BanFile, game_filter};
+use crate::settings::NEXT_MAP;
 use crate::swap::Asker;
-use crate::{Server, inert};
+use crate::{Level, Server, confinement, inert};
 
-/// After this many commands in one pass, the rest of that starter's wait for the next.
-const COMMANDS_A_PASS: [usize; 2] = [4096, 200_000];
+/// After this many of the operator's commands in one pass, the rest wait for the next.
+const OPERATOR_COMMANDS_A_PASS: usize = 200_000;
+/// The same for each module.
+const MODULE_COMMANDS_A_PASS: usize = 4096;
+
+/// These print, so a module pays for them beforehand with some lines of its budget for the log.
+const PRINTING_COMMANDS: [&str; 9] =
+    ["echo", "say", "sayto", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
+const LINES_A_PRINTING_COMMAND: usize = 10;
 
 /// One command being run.
-struct Invocation<'a> {
+pub(crate) struct Invocation<'a> {
     words: &'a Words,
     from: Provenance,
     asker: Asker,
 }
 
-type Handler = fn(&mut Server, &Invocation);
-
-/// Each command, and the least rights that may run it.
-const COMMANDS: &[(&str, Author, Handler)] = &[
-    ("asmodule", Author::Module, Server::as_module),
-    ("banaddr", Author::Operator, |server, it| server.add_ban(it, Kind::Ban)),
-    ("bandel", Author::Operator, |server, it| server.delete_ban(it, Kind::Ban)),
-    ("clientkick", Author::Module, Server::kick_by_number),
-    ("cmdlist", Author::Operator, Server::list_commands),
-    ("cvar_modified", Author::Operator, |server, it| server.list_cvars(it, true)),
-    ("cvar_restart", Author::Operator, |server, _| server.reset_cvars()),
-    ("cvarlist", Author::Operator, |server, it| server.list_cvars(it, false)),
-    ("devmap", Author::Operator, |server, it| server.map(it, Load::WithCheats)),
-    ("dir", Author::Operator, Server::list_folder),
-    ("dumpuser", Author::Module, Server::dump_user),
-    ("echo", Author::Module, |server, it| server.game.outside.output.parts(&[&it.words.join(1)])),
-    ("exceptaddr", Author::Operator, |server, it| server.add_ban(it, Kind::Exception)),
-    ("exceptdel", Author::Operator, |server, it| server.delete_ban(it, Kind::Exception)),
-    ("exec", Author::Module, Server::exec),
-    ("execq", Author::Module, Server::exec),
-    ("fdir", Author::Operator, Server::find_files),
-    ("flushbans", Author::Operator, Server::flush_bans),
-    ("game_restart", Author::Operator, Server::restart_game),
-    ("heartbeat", Author::Operator, |server, _| server.send_heartbeats_now()),
-    ("kick", Author::Module, Server::kick_by_name),
-    ("kickall", Author::Module, |server, _| server.kick_all(false)),
-    ("kickbots", Author::Module, |server, _| server.kick_all(true)),
-    ("kicknum", Author::Module, Server::kick_by_number),
-    ("killserver", Author::Operator, |server, _| server.end_match("killserver")),
-    ("listbans", Author::Operator, Server::list_bans),
-    ("map", Author::Module, |server, it| server.map(it, Load::Plain)),
-    ("map_restart", Author::Module, Server::map_restart),
-    ("mod", Author::Operator, Server::describe_module),
-    ("net_restart", Author::Operator, Server::restart_network),
-    ("path", Author::Operator, Server::show_search_path),
-    ("profile", Author::Operator, |server, it| server.profile_command(it.words)),
-    ("quit", Author::Operator, |server, _| server.quit("Server quit")),
-    ("rehashbans", Author::Operator, |server, _| server.read_bans(true)),
-    ("rollback", Author::Operator, Server::rollback),
-    ("say", Author::Module, Server::say_to_all),
-    ("sayto", Author::Module, Server::say_to),
-    ("serverinfo", Author::Module, Server::show_info),
-    ("spdevmap", Author::Operator, |server, it| server.map(it, Load::SinglePlayer { cheats: true })),
-    ("spmap", Author::Operator, |server, it| server.map(it, Load::SinglePlayer { cheats: false })),
-    ("startserverdemo", Author::Operator, Server::start_demos),
-    ("status", Author::Module, Server::status),
-    ("stopserverdemo", Author::Operator, Server::stop_demos),
-    ("swap", Author::Operator, Server::swap_command),
-    ("systeminfo", Author::Module, Server::show_info),
-    ("tell", Author::Module, Server::tell),
-    ("unset", Author::Operator, Server::unset_cvar),
-    ("vminfo", Author::Operator, Server::describe_module),
-    ("vstr", Author::Module, Server::vstr),
-    ("wait", Author::Module, Server::wait),
-    ("which", Author::Operator, Server::which_file),
-    ("writeconfig", Author::Operator, |server, it| server.write_configuration(it.words.word(1))),
-];
-
-/// What a module may run too, in a match that has the machine to itself. Some mods' votes need it.
-const MATCH_ALONE: [&str; 1] = ["devmap"];
-
-fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|(name, ..)| *name).chain(cvars::NAMES)
-}
-
-fn engine_command(name: &[u8]) -> Option<&'static (&'static str, Author, Handler)> {
-    COMMANDS.iter().find(|(known, ..)| name.eq_ignore_ascii_case(known.as_bytes()))
-}
-
-/// Whether a word names a command of the engine's, other than those for cvars.
-pub(crate) fn is_engine_command(name: &[u8]) -> bool {
-    engine_command(name).is_some()
-}
-
 /// What has happened in this pass of the main loop.
 #[derive(Default)]
 pub(crate) struct Pass {
-    commands: [usize; 2],
+    /// How many commands each starter has had.
+    commands: Vec<(Author, usize)>,
     /// A module that asks for a map as it starts must not keep the server loading for ever.
     module_changed_map: bool,
     /// The rcon command being run has started something whose outcome will be its reply.
     pub reply_later: bool,
+}
+
+impl Pass {
+    fn commands_of(&self, starter: Author) -> usize {
+        self.commands.iter().find(|(author, _)| *author == starter).map_or(0, |(_, count)| *count)
+    }
+
+    fn count_command(&mut self, starter: Author) {
+        match self.commands.iter_mut().find(|(author, _)| *author == starter) {
+            Some((_, count)) => *count += 1,
+            None => self.commands.push((starter, 1)),
+        }
+    }
+}
+
+fn is_among(names: &[&str], word: &[u8]) -> bool {
+    names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 impl Server {
@@ -124,143 +78,154 @@ impl Server {
     }
 
     /// Runs the queued commands that are ready.
+    #[doc(alias = "Cbuf_Execute")]
     pub(crate) fn run_commands(&mut self) {
-        let started = self.game.outside.clock.milliseconds();
-        while self.phase != Phase::Ended {
+        let started = self.machine.clock().milliseconds();
+        while !self.phase.has_ended() {
             self.follow_rotation();
-            let spent = self.game.outside.clock.milliseconds().wrapping_sub(started).max(0) as u128;
-            let budget = self.game.settings.call_budget;
-            let is_failing = self.is_failing();
-            let held = |starter: Author| {
-                let busy = self.pass.commands[starter as usize] >= COMMANDS_A_PASS[starter as usize];
-                match starter {
-                    Author::Operator => busy || self.modules.holds_console(),
-                    Author::Module => is_failing || budget.is_some_and(|budget| busy || spent > budget.as_millis()),
+            let spent = self.machine.clock().milliseconds().wrapping_sub(started).max(0) as u128;
+            let budget = self.machine.limits().call_budget;
+            let is_held = |starter: Author| {
+                let count = self.pass.commands_of(starter);
+                if starter.is_operator() {
+                    return count >= OPERATOR_COMMANDS_A_PASS || self.modules.waiting.hold_console();
                 }
+                self.ladder.is_failing()
+                    || budget.is_some_and(|budget| count >= MODULE_COMMANDS_A_PASS || spent > budget.as_millis())
             };
-            let Some(Command { line, from }) = self.buffer.pop(held) else { break };
-            self.pass.commands[from.starter as usize] += 1;
-            let faults = self.fault_count();
+            let Some(Command { line, from }) = self.buffer.pop(is_held) else { break };
+            self.pass.count_command(from.starter);
             match from.starter {
                 Author::Operator => self.execute(&Words::new(line), from, Asker::Console),
-                Author::Module => self.execute_within_budget(&Words::new(line), from),
-            }
-            if from.starter == Author::Module && self.fault_count() > faults {
-                self.ladder.note_own_fault(self.now);
+                Author::Module(_) => self.execute_within_budget(&Words::new(line), from),
             }
         }
-        self.write_bans();
+        self.bans.write(self.machine.output());
+    }
+
+    /// Steps in if the last command has left the rotation without a map.
+    fn follow_rotation(&mut self) {
+        let context = self.machine.context(Author::Operator);
+        let Some(way_on) = self.rotation.follow(context.cvars, context.output, &self.buffer, self.level.is_some())
+        else {
+            return;
+        };
+        let position = self.machine.output().position();
+        if way_on.tries_another {
+            self.release_held_failure();
+        }
+        self.report(Level::Warning, Source::Map, way_on.line);
+        if way_on.starter.is_module() {
+            self.machine.context(way_on.starter).charge_report("rotation", position);
+        }
+        self.insert(way_on.command.as_bytes(), Provenance::of(way_on.starter));
     }
 
     /// Runs a command that a module has set going, and pays for what is logged.
     fn execute_within_budget(&mut self, words: &Words, from: Provenance) {
-        self.game.settle_cvars();
-        let position = self.game.outside.output.position();
-        let (faults, had_changed_map) = (self.fault_count(), self.pass.module_changed_map);
+        self.settle_cvars();
+        let position = self.machine.output().position();
+        let faults = self.fault_count();
+        let had_changed_map = self.pass.module_changed_map;
         self.execute(words, from, Asker::Console);
-        if self.fault_count() != faults {
-            self.charge_report("fault", position);
+        let has_faulted = self.fault_count() != faults;
+        if has_faulted && from.starter == Author::GAME {
+            self.ladder.note_own_fault(self.now);
+        }
+        let mut context = self.machine.context(from.starter);
+        if has_faulted {
+            context.charge_report("fault", position);
         } else if self.pass.module_changed_map != had_changed_map {
-            self.charge_report("map", position);
+            context.charge_report("map", position);
         } else {
-            self.charge_reply(position);
+            context.charge_reply(position);
         }
     }
 
-    /// Runs one command: the engine's, a cvar's, or else the game's.
+    /// Runs one command: the engine's, a cvar's, or else a module's.
+    #[doc(alias = "Cmd_ExecuteString")]
     pub(crate) fn execute(&mut self, words: &Words, from: Provenance, asker: Asker) {
-        if words.is_empty() || (from.starter == Author::Module && !self.spend_module_log_line(words)) {
+        let Some(verb) = words.get(0) else { return };
+        if from.starter.is_module()
+            && is_among(&PRINTING_COMMANDS, verb)
+            && !self.machine.context(from.starter).may_log(LINES_A_PRINTING_COMMAND, words.line().len())
+        {
             return;
         }
-        self.stirred_at = self.now;
-        if from.rights == Author::Module {
+        self.last_active = self.now;
+        if from.rights.is_module() {
             // The operator's latest secrets must be known before a module gets to look.
-            self.game.settle_cvars();
+            self.settle_cvars();
         }
-        if let Some(&(name, least, handler)) = engine_command(words.word(0)) {
-            let is_allowed = from.rights >= least || (!self.is_confined && MATCH_ALONE.contains(&name));
-            let verdict = if is_allowed { Ok(()) } else { rights::may_run(&self.game.state.cvars, name.as_bytes()) };
-            match verdict {
-                Ok(()) => handler(self, &Invocation { words, from, asker }),
-                Err(refusal) => self.refuse(&refusal),
+        let is_qvm = self.module().is_some_and(|module| module.program.info().is_qvm);
+        if is_qvm && let Some(command) = game_filter::engine_command_for(verb, words.word(1)) {
+            return self.execute(&Words::new(command), from, asker);
+        }
+        if let Some((name, access, handler)) = table::find(verb) {
+            if self.may_run(name.as_bytes(), access, from) {
+                handler(self, &Invocation { words, from, asker });
             }
             return;
         }
-        if self.module().is_some_and(|module| module.program.info().is_qvm)
-            && let Some(command) = crate::net::game_filter::engine_command_for(words.word(0), words.word(1))
-        {
-            return self.execute(&Words::new(command), from, asker);
-        }
         let words: Vec<BString> = words.iter().map(BString::from).collect();
-        let (cvars, output) = (&mut self.game.state.cvars, &mut self.game.outside.output);
-        match (CvarCommand { cvars, output, rights: from.rights }).run(&words) {
-            Ok(true) if from.rights == Author::Operator => self.note_setting(&words),
-            Ok(true) => {}
-            Ok(false) => self.run_game_command(words, from),
-            Err(refusal) => self.refuse(&refusal),
+        let mut context = self.machine.context(from.rights);
+        let rights = from.rights.is_module().then_some(context.rights);
+        let verdict = CvarCommand { cvars: context.cvars, output: context.output, rights }.run(&words);
+        match context.allowed(verdict) {
+            Some(true) if from.rights.is_operator() => self.note_setting(&words),
+            Some(false) if self.may_reach_module(verb, from) => self.run_game_command(words, from),
+            _ => {}
+        }
+    }
+
+    /// A refusal is logged.
+    fn may_run(&mut self, name: &[u8], access: table::Access, from: Provenance) -> bool {
+        let mut context = self.machine.context(from.rights);
+        from.rights.is_operator()
+            || access.admits(context.rights, self.is_confined)
+            || context.allowed(context.rights.may_run(context.cvars, name)).is_some()
+    }
+
+    /// A companion acts on a command with its own rights, so another module needs a grant to give it one.
+    fn may_reach_module(&mut self, verb: &[u8], from: Provenance) -> bool {
+        match self.machine.owner_of_command(verb) {
+            Some(owner) => from.rights == Author::Module(owner) || self.may_run(verb, table::Access::Operator, from),
+            None => self.may_run(verb, table::Access::Game, from),
         }
     }
 
     /// Follows up a cvar command of the operator's.
     fn note_setting(&mut self, words: &[BString]) {
-        let has_verb = cvars::NAMES.iter().any(|verb| words[0].eq_ignore_ascii_case(verb.as_bytes()));
-        let needs_no_value = ["toggle", "reset"].iter().any(|verb| words[0].eq_ignore_ascii_case(verb.as_bytes()));
+        let has_verb = is_among(&CVAR_COMMANDS, &words[0]);
         let name = match &words[usize::from(has_verb)..] {
             [name, _, ..] => name,
-            [name] if needs_no_value => name,
+            [name] if is_among(&["toggle", "reset"], &words[0]) => name,
             _ => return,
         };
-        self.note_if_inert(name);
-        let Some(cvar) = self.game.state.cvars.get(name) else { return };
-        if words[0].eq_ignore_ascii_case(b"reset") || cvar.upcoming().author == Author::Operator {
-            self.choices.note(cvar);
+        let (state, output) = self.machine.state_and_output();
+        let Some(cvar) = state.cvars.get(name) else { return };
+        inert::note_if_inert(cvar, self.phase.is_in_files(), output);
+        if is_among(&["reset"], &words[0]) || cvar.upcoming().author.is_operator() {
+            self.archive.choices.note(cvar);
         }
-        if cvar.name == "nextmap" {
+        if cvar.name == NEXT_MAP.name() {
             self.rotation.note_operators_next(&cvar.value);
         }
     }
 
-    /// What the host answers to a module's command, if only an error, is logged within the module's budget.
-    fn charge_reply(&mut self, position: usize) {
-        /// A longer reply is the game's, which has paid for its own lines.
-        const MOST_LINES: usize = 10;
-        let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
-        let outside = &mut self.game.outside;
-        let reply = outside.output.since(position);
-        let lines = (reply.lines().count() + reply.len() / 256).min(MOST_LINES) as u64;
-        if lines > 0 && !outside.usage.spend(Resource::LogLines, lines, limit, &mut outside.output) {
-            outside.output.withdraw_since(position);
-        }
-    }
-
-    /// What the host reports of its own accord is logged within the host's allowance for that kind of report.
-    pub(crate) fn charge_report(&mut self, kind: &str, position: usize) {
-        if !self.game.outside.usage.may_report(kind) {
-            self.game.outside.output.withdraw_since(position);
-        }
-    }
-
-    /// Most commands print, so each of a module's counts against its budget for the log.
-    fn spend_module_log_line(&mut self, words: &Words) -> bool {
-        let prints = ["echo", "say", "sayto", "tell", "status", "serverinfo", "systeminfo", "dumpuser", "print"];
-        let listed = prints.iter().any(|name| words.word(0).eq_ignore_ascii_case(name.as_bytes()));
-        let limit = self.game.settings.call_budget.map(|_| LOG_LINES_A_SECOND);
-        let outside = &mut self.game.outside;
-        !listed
-            || outside.usage.spend(Resource::LogLines, 10 + words.line().len() as u64 / 256, limit, &mut outside.output)
-    }
-
+    #[doc(alias = "SV_GameCommand")]
     fn run_game_command(&mut self, words: Vec<BString>, from: Provenance) {
         let name = words[0].clone();
-        if self.phase == Phase::Files && self.round.is_none() {
-            if inert::command(&name).is_none() && from.rights == Author::Operator {
+        if self.phase.is_in_files() && self.level.is_none() {
+            if inert::command(&name).is_none() && from.rights.is_operator() {
                 let hint = if words.len() > 1 { "; a cvar needs set" } else { "" };
-                self.note_once(format!("{name:?} in a start-up file is not run, since no game is running yet{hint}"));
+                let note = format_args!("{name:?} in a start-up file is not run, since no game is running yet{hint}");
+                self.machine.output().note_once(Source::Settings, note);
             }
             return;
         }
         if let Some((name, why)) = inert::command(&name) {
-            return self.note_once(format!("{name} has no effect here: {why}"));
+            return self.machine.output().note_once(Source::Settings, format_args!("{name} has no effect here: {why}"));
         }
         self.start_fallback_map();
         if !self.is_playing() {
@@ -268,22 +233,56 @@ impl Server {
             return self.say(format_args!("Unknown command {name:?}: no game is running{hint}"));
         }
         let argument = words.get(1).cloned().unwrap_or_default();
-        let before = (from.rights == Author::Operator).then(|| self.game.state.cvars.clone());
-        match (self.step(Input::Console(words)), before) {
-            (Some(Reply::Refused(_)), _) => self.say(format_args!("Unknown command {name:?}")),
-            (Some(Reply::Done), Some(before)) => self.choices.note_obeyed(&argument, &before, &self.game.state.cvars),
-            _ => {}
+        let outcome = self.apply(Step::Input(Input::Console(words)));
+        if matches!(outcome, Ok(Reply::Done)) && from.rights.is_operator() {
+            self.archive.choices.note_obeyed(&argument, self.machine.changed_by_last_step());
+        }
+        if let Some(Reply::Refused(_)) = self.follow_up(outcome) {
+            self.say(format_args!("Unknown command {name:?}"));
         }
     }
 
     pub(crate) fn insert(&mut self, text: &[u8], from: Provenance) {
         if let Err(error) = self.buffer.insert(text, from) {
-            self.say(error);
+            self.machine.output().error(Source::Console, error);
         }
     }
 
-    fn wait(&mut self, it: &Invocation) {
-        let passes = it.words.get(1).map_or(1, |_| u32::try_from(it.words.number(1)).unwrap_or(1));
-        self.buffer.wait(it.from.starter, passes);
+    /// Reads the ban list if `sv_banFile` or `fs_game` has changed.
+    pub(crate) fn follow_ban_file(&mut self) {
+        let file = BanFile::of(self.machine.content().roots(), self.machine.cvars());
+        self.bans.follow(file, self.machine.output());
+    }
+
+    /// Runs one command at once, ahead of any that wait, and gives what it printed. The log names the `sender`.
+    pub fn run_for(&mut self, now: Duration, sender: &str, line: &[u8]) -> BString {
+        self.advance_to(now);
+        self.start_order(sender, line, Asker::Console);
+        self.run_commands();
+        self.machine.output().finish_capture()
+    }
+
+    /// Logs a command, less any secret, and runs it with its output being captured.
+    pub(crate) fn start_order(&mut self, sender: &str, line: &[u8], asker: Asker) {
+        let command = Words::new(line);
+        self.settle_cvars();
+        let shown = if self.machine.secrets().are_in(command.line()) { command.word(0) } else { command.line() };
+        self.machine.output().parts(&[sender.as_bytes(), b": ", shown]);
+        self.machine.output().start_capture();
+        self.execute(&command, Provenance::OPERATOR, asker);
+    }
+
+    /// Sets a cvar for whoever runs the match, even one that [`crate::Config::confined`] keeps from its console.
+    pub fn set_from_above(&mut self, name: &str, value: &str) {
+        if confinement::FIXED.contains(&name) {
+            self.publish(name, value);
+        } else {
+            self.execute(&Words::new(format!("set {name} \"{value}\"")), Provenance::OPERATOR, Asker::Console);
+        }
+    }
+
+    /// Where the last word of `line` starts, and what it could become. Each is printable ASCII.
+    pub fn completions(&self, line: &str) -> (usize, Vec<String>) {
+        completion::completions(self, line)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use crate::platform::Random;
+use crate::random::Random;
 
 /// A challenge holds for the period in which it was given, and the next.
 const PERIOD_SECONDS: u64 = 30;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bstr::BString;
 use fragbox_assets::Pak;
+use fragbox_machine::configstrings::Configstrings;
 use fragbox_protocol::entity::Baselines;
 use fragbox_protocol::{Channel, Framing, Info, MESSAGE_WINDOW};
 
@@ -18,12 +19,12 @@ use super::patience::Patience;
 use super::reliable::Reliable;
 use super::snapshot::SentSnapshot;
 use super::statics::Delivery;
-use crate::game::configstrings::Configstrings;
 use crate::settings::Settings;
 
 pub const MAX_PING: i32 = 999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias = "clientState_t")]
 pub enum Stage {
     /// It needs a gamestate.
     Connected,
@@ -36,12 +37,14 @@ pub enum Stage {
 
 /// A message that the client may yet acknowledge.
 #[derive(Default)]
+#[doc(alias = "clientSnapshot_t")]
 pub struct Sent {
     pub sequence: i32,
     pub at: Duration,
     pub snapshot: Option<SentSnapshot>,
 }
 
+#[doc(alias = "client_t")]
 pub struct Connection {
     pub address: SocketAddr,
     pub qport: u16,
@@ -126,6 +129,7 @@ impl Connection {
         }
     }
 
+    #[doc(alias = "SV_UserinfoChanged")]
     pub fn read_userinfo(&mut self, userinfo: &Info) {
         self.rate = userinfo.number("rate").map_or(3000, |rate| rate.clamp(1000, 90000));
         self.snapshot_interval =
@@ -172,7 +176,9 @@ impl Connection {
     }
 
     pub fn forget_snapshots(&mut self) {
-        self.sent.iter_mut().for_each(|sent| sent.snapshot = None);
+        for sent in &mut self.sent {
+            sent.snapshot = None;
+        }
     }
 
     pub fn sent(&self, sequence: i32) -> Option<&Sent> {
@@ -193,14 +199,18 @@ impl Connection {
     pub fn ping(&self) -> i32 {
         let trips = self.round_trips.iter().flatten().map(|micros| u64::from(micros.get()));
         let mean = trips.clone().sum::<u64>().checked_div(1000 * trips.count() as u64);
-        mean.filter(|_| self.stage == Stage::Active).map_or(MAX_PING, |mean| mean.min(MAX_PING as u64) as i32)
+        match (mean, self.stage) {
+            (Some(mean), Stage::Active) => mean.min(MAX_PING as u64) as i32,
+            _ => MAX_PING,
+        }
     }
 
     /// Queues a message on the channel.
     pub fn send(&mut self, payload: &[u8], snapshot: Option<SentSnapshot>, now: Duration) -> i32 {
         let sequence = self.channel.send(payload, &self.last_command.1);
         let place = sequence as usize % MESSAGE_WINDOW;
-        (self.sent[place], self.round_trips[place]) = (Sent { sequence, at: now, snapshot }, None);
+        self.sent[place] = Sent { sequence, at: now, snapshot };
+        self.round_trips[place] = None;
         sequence
     }
 
@@ -213,6 +223,7 @@ impl Connection {
     }
 
     /// Sends what the channel holds, as far as the rate allows. Gives the time at which to send more.
+    #[doc(alias = "SV_RateMsec")]
     pub fn flush(&mut self, outbox: &mut Outbox, settings: Option<&Settings>, now: Duration) -> Option<Duration> {
         let rate = settings.and_then(|settings| self.effective_rate(settings));
         while self.channel.has_waiting() {
@@ -220,6 +231,7 @@ impl Connection {
                 return Some(self.clear_at);
             }
             let length = outbox.push_with(self.address, |bytes| self.channel.poll_datagram(bytes))?;
+            // The rate counts the headers of UDP and IP too.
             let on_wire = length + if self.address.is_ipv4() { 28 } else { 48 };
             self.clear_at = now + rate.map_or(Duration::ZERO, |rate| Duration::from_secs(on_wire as u64) / rate);
         }

@@ -6,20 +6,65 @@ use std::time::Duration;
 use bstr::{BString, ByteSlice};
 use fragbox_abi::ClientNum;
 use fragbox_assets::{Pak, PakBytes};
+use fragbox_console::Cvars;
+use fragbox_hosting::text::quotable;
 use fragbox_protocol::{DOWNLOAD_BLOCK, ServerWriter};
 
-use super::connection::Stage;
 use super::paks::public_name;
 use super::{Network, remote};
-use crate::Server;
+use crate::settings::ALLOW_DOWNLOAD;
 
 /// Each block is acknowledged by a command, of which a client keeps 64.
 const WINDOW: u32 = 48;
 const RESEND_AFTER: Duration = Duration::from_secs(1);
-const ALLOWED: i32 = 1;
-const NO_HTTP: i32 = 2;
-const NO_UDP: i32 = 4;
-const STAY_CONNECTED: i32 = 8;
+
+/// The bits of `sv_allowDownload`.
+#[derive(Clone, Copy)]
+pub struct DownloadPolicy(i32);
+
+impl DownloadPolicy {
+    const ALLOWED: i32 = 1;
+    const NO_HTTP: i32 = 2;
+    const NO_UDP: i32 = 4;
+    const STAY_CONNECTED: i32 = 8;
+
+    pub fn read(cvars: &Cvars) -> Self {
+        Self(ALLOW_DOWNLOAD.get(cvars))
+    }
+
+    fn has(self, bit: i32) -> bool {
+        self.0 & bit != 0
+    }
+
+    pub fn offers_over_http(self, pak: &Pak) -> bool {
+        self.has(Self::ALLOWED) && !self.has(Self::NO_HTTP) && !is_retail(pak.game(), pak.name())
+    }
+
+    /// Whether a client may be fetching a pk3 over HTTP while it keeps its slot.
+    pub fn allows_unseen_downloads(self) -> bool {
+        self.has(Self::STAY_CONNECTED) && !self.has(Self::NO_HTTP)
+    }
+}
+
+/// id's own data is not the server's to give away.
+fn is_retail(game: &str, name: &str) -> bool {
+    let number = name.to_ascii_lowercase().strip_prefix("pak").and_then(|number| number.parse::<u32>().ok());
+    matches!((game.to_ascii_lowercase().as_str(), number), ("baseq3", Some(0..=8)) | ("missionpack", Some(0..=3)))
+}
+
+#[derive(Debug, thiserror::Error)]
+enum DownloadError {
+    #[error("it is not one of the pk3s that this map needs")]
+    NotOffered,
+    #[error("it is part of the retail game")]
+    Retail,
+    #[error("this server does not allow downloads")]
+    NotAllowed,
+    #[error("the server cannot read it")]
+    Unreadable(#[from] io::Error),
+    #[error("it is too large")]
+    TooLarge,
+}
 
 pub enum Download {
     Sending(Transfer),
@@ -27,25 +72,35 @@ pub enum Download {
     Refused(BString),
 }
 
+impl Download {
+    /// Answers a `download` command.
+    #[doc(alias = "SV_BeginDownload_f")]
+    pub fn begin(name: &[u8], offered: &[Pak], policy: DownloadPolicy, now: Duration) -> Self {
+        let name = quotable(name, 128);
+        match Transfer::open(&name, offered, policy, now) {
+            Ok(transfer) => Self::Sending(transfer),
+            Err(why) => Self::Refused(format!("Could not download {}: {why}.", name.as_bstr()).into()),
+        }
+    }
+}
+
 pub struct Transfer {
     file: PakBytes,
     size: i32,
-    acknowledged: u32,
-    next: u32,
-    last_progress: Duration,
-}
-
-/// What all downloads together may still send.
-#[derive(Default)]
-pub struct Pace {
-    blocks: f64,
-    updated: Duration,
+    pub window: Window,
 }
 
 impl Transfer {
-    /// An empty block ends the file.
-    fn block_count(&self) -> u32 {
-        (self.size as u32).div_ceil(DOWNLOAD_BLOCK as u32) + 1
+    fn open(name: &[u8], offered: &[Pak], policy: DownloadPolicy, now: Duration) -> Result<Self, DownloadError> {
+        let pak = offered.iter().find(|pak| name.eq_ignore_ascii_case(format!("{}.pk3", public_name(pak)).as_bytes()));
+        let pak = pak.ok_or(DownloadError::NotOffered)?;
+        if is_retail(pak.game(), pak.name()) {
+            return Err(DownloadError::Retail);
+        } else if !policy.has(DownloadPolicy::ALLOWED) || policy.has(DownloadPolicy::NO_UDP) {
+            return Err(DownloadError::NotAllowed);
+        }
+        let size: i32 = pak.size().try_into().map_err(|_| DownloadError::TooLarge)?;
+        Ok(Self { file: pak.bytes()?, size, window: Window::new(size as u32, now) })
     }
 
     fn read(&self, block: u32) -> io::Result<Vec<u8>> {
@@ -55,99 +110,117 @@ impl Transfer {
     }
 }
 
-/// id's own data is not the server's to give away.
-fn is_retail(pak: &Pak) -> bool {
-    let number = pak.name().to_ascii_lowercase().strip_prefix("pak").and_then(|number| number.parse::<u32>().ok());
-    number.is_some_and(|number| {
-        [("baseq3", 8), ("missionpack", 3)]
-            .iter()
-            .any(|(game, last)| pak.game().eq_ignore_ascii_case(game) && number <= *last)
-    })
+/// Which blocks of a file are under way.
+pub struct Window {
+    block_count: u32,
+    acknowledged: u32,
+    next: u32,
+    last_progress: Duration,
 }
 
-impl Server {
-    /// The pk3s that anyone may be given over HTTP.
-    pub fn offered_over_http(&self) -> Vec<Pak> {
-        let is_allowed = self.game.state.cvars.integer("sv_allowDownload") & (ALLOWED | NO_HTTP) == ALLOWED;
-        let referenced = self.round.iter().flat_map(|round| round.paks.referenced.iter());
-        referenced.filter(|pak| is_allowed && !is_retail(pak)).cloned().collect()
+/// What a client's `nextdl` means.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Progress {
+    Further,
+    Finished,
+    /// Commands arrive in order, so no honest client does this.
+    OutOfOrder,
+}
+
+impl Window {
+    fn new(bytes: u32, now: Duration) -> Self {
+        // An empty block ends the file.
+        Self { block_count: bytes.div_ceil(DOWNLOAD_BLOCK as u32) + 1, acknowledged: 0, next: 0, last_progress: now }
     }
 
-    /// Whether a client may be fetching a pk3 over HTTP while it keeps its slot.
-    pub(super) fn allows_unseen_downloads(&self) -> bool {
-        self.game.state.cvars.integer("sv_allowDownload") & (NO_HTTP | STAY_CONNECTED) == STAY_CONNECTED
+    #[doc(alias = "SV_NextDownload_f")]
+    pub fn acknowledge(&mut self, block: i32, now: Duration) -> Progress {
+        if block as u32 != self.acknowledged {
+            return Progress::OutOfOrder;
+        }
+        self.acknowledged += 1;
+        self.next = self.next.max(self.acknowledged);
+        self.last_progress = now;
+        if self.acknowledged == self.block_count { Progress::Finished } else { Progress::Further }
     }
 
-    fn open_download(&self, offered: &[Pak], name: &[u8]) -> Result<Transfer, &'static str> {
-        let mode = self.game.state.cvars.integer("sv_allowDownload");
-        let pak = offered.iter().find(|pak| name.eq_ignore_ascii_case(format!("{}.pk3", public_name(pak)).as_bytes()));
-        let pak = pak.ok_or("it is not one of the pk3s that this map needs")?;
-        if is_retail(pak) {
-            return Err("it is part of the retail game");
-        } else if mode & ALLOWED == 0 || mode & NO_UDP != 0 {
-            return Err("this server does not allow downloads");
+    /// The block to send now. A client takes blocks only in order, so after a loss all that followed it go again.
+    fn take_next(&mut self, now: Duration) -> Option<u32> {
+        if now > self.last_progress + RESEND_AFTER {
+            self.next = self.acknowledged;
         }
-        let file = pak.bytes().map_err(|_| "the server cannot read it")?;
-        let size = pak.size().try_into().map_err(|_| "it is too large")?;
-        Ok(Transfer { file, size, acknowledged: 0, next: 0, last_progress: self.now })
+        let block = self.next;
+        if block >= self.block_count.min(self.acknowledged + WINDOW) {
+            return None;
+        }
+        self.next += 1;
+        self.last_progress = now;
+        Some(block)
     }
+}
 
-    pub(super) fn start_download(&mut self, client: ClientNum, name: &[u8]) {
-        let name = crate::text::quotable(name, 128);
-        let Some(connection) = self.net.connection(client) else { return };
-        let download = match self.open_download(&connection.offered, &name) {
-            Ok(transfer) => Download::Sending(transfer),
-            Err(why) => Download::Refused(format!("Could not download {}: {why}.", name.as_bstr()).into()),
-        };
-        if let Some(connection) = self.net.connection_mut(client).filter(|it| it.stage != Stage::Active) {
-            connection.download = Some(download);
-        }
-    }
+/// What all downloads together may still send.
+#[derive(Default)]
+pub struct Pace {
+    blocks: f64,
+    updated: Duration,
+}
 
-    pub(super) fn acknowledge_block(&mut self, client: ClientNum, block: i32) {
-        let Some(connection) = self.net.connection_mut(client) else { return };
-        let Some(Download::Sending(transfer)) = &mut connection.download else { return };
-        if block as u32 != transfer.acknowledged {
-            return self.drop_client(client, b"broken download");
-        }
-        (transfer.acknowledged, transfer.last_progress) = (transfer.acknowledged + 1, self.now);
-        transfer.next = transfer.next.max(transfer.acknowledged);
-        connection.patience.note_progress(self.now);
-        if transfer.acknowledged == transfer.block_count() {
-            connection.download = None;
-        }
-        self.net.send_blocks(client, self.game.settings.download_rate, self.now);
+impl Pace {
+    /// `rate` is in bytes a second. At most a quarter of a second's worth mounts up.
+    fn renew(&mut self, rate: Option<u64>, now: Duration) {
+        self.blocks = rate.map_or(f64::MAX, |rate| {
+            let a_second = rate as f64 / DOWNLOAD_BLOCK as f64;
+            (self.blocks + a_second * now.saturating_sub(self.updated).as_secs_f64()).min((a_second / 4.0).max(1.0))
+        });
+        self.updated = now;
     }
 }
 
 impl Network {
     /// Sends as many blocks as the window and `rate` allow, each a message of its own.
+    #[doc(alias = "SV_WriteDownloadToClient")]
     pub(super) fn send_blocks(&mut self, client: ClientNum, rate: Option<u64>, now: Duration) {
-        let pace = &mut self.download_pace;
-        pace.blocks = rate.map_or(f64::MAX, |rate| {
-            let a_second = rate as f64 / DOWNLOAD_BLOCK as f64;
-            (pace.blocks + a_second * now.saturating_sub(pace.updated).as_secs_f64()).min((a_second / 4.0).max(1.0))
-        });
-        pace.updated = now;
+        self.download_pace.renew(rate, now);
         let Some(connection) = remote(&mut self.peers[client.index()]) else { return };
-        while let Some(Download::Sending(transfer)) = &mut connection.download {
-            if now > transfer.last_progress + RESEND_AFTER {
-                (transfer.next, transfer.last_progress) = (transfer.acknowledged, now);
-            }
-            if pace.blocks < 1.0 || transfer.next >= transfer.block_count().min(transfer.acknowledged + WINDOW) {
-                return;
-            }
-            let Ok(data) = transfer.read(transfer.next) else {
+        while self.download_pace.blocks >= 1.0
+            && let Some(Download::Sending(transfer)) = &mut connection.download
+            && let Some(block) = transfer.window.take_next(now)
+        {
+            let Ok(data) = transfer.read(block) else {
                 connection.download = Some(Download::Refused("The server could not read the file.".into()));
                 return;
             };
+            self.download_pace.blocks -= 1.0;
             let mut message = ServerWriter::new(&mut self.message, connection.last_command.0);
-            message.download_block(transfer.next, transfer.size, &data);
-            (transfer.next, transfer.last_progress, pace.blocks) = (transfer.next + 1, now, pace.blocks - 1.0);
+            message.download_block(block, transfer.size, &data);
             if let Ok(payload) = message.finish() {
                 connection.send(payload, None, now);
                 connection.flush(&mut self.outbox, None, now);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_moves_on_with_each_acknowledgement_and_starts_again_after_a_silence() {
+        let at = Duration::from_millis;
+        let mut window = Window::new(100 * DOWNLOAD_BLOCK as u32, at(0));
+        let due = |window: &mut Window, now| std::iter::from_fn(|| window.take_next(at(now))).collect::<Vec<_>>();
+        assert_eq!(due(&mut window, 0), Vec::from_iter(0..WINDOW));
+        assert_eq!([0, 2].map(|block| window.acknowledge(block, at(50))), [Progress::Further, Progress::OutOfOrder]);
+        assert_eq!(due(&mut window, 50), [WINDOW]);
+        assert_eq!(due(&mut window, 1100), Vec::from_iter(1..=WINDOW));
+        assert_eq!((1..=100).map(|block| window.acknowledge(block, at(1200))).last(), Some(Progress::Finished));
+    }
+
+    #[test]
+    fn only_ids_own_pk3s_are_withheld() {
+        let names = [("BaseQ3", "PAK8"), ("missionpack", "pak3"), ("baseq3", "pak9"), ("baseoa", "pak0")];
+        assert_eq!(names.map(|(game, name)| is_retail(game, name)), [true, true, false, false]);
     }
 }

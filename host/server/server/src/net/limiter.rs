@@ -8,6 +8,7 @@ const MAX_ADDRESSES: usize = 16384;
 
 /// A leaky bucket's size, and the time in which it drains by one.
 #[derive(Clone, Copy)]
+#[doc(alias = "leakyBucket_t")]
 pub(super) struct Rate(pub u32, pub Duration);
 
 impl Rate {
@@ -71,6 +72,7 @@ impl Limits {
     }
 
     /// Counts a request. False if it is to go unanswered.
+    #[doc(alias = "SVC_RateLimit")]
     pub fn admit(&mut self, request: Request, from: IpAddr, now: Duration) -> bool {
         if self.by_address.len() >= MAX_ADDRESSES
             && self.pruned_at.is_none_or(|when| now > when + Duration::from_secs(1))
@@ -78,7 +80,8 @@ impl Limits {
             self.by_address.retain(|_, empty_at| *empty_at > now);
             self.pruned_at = Some(now);
         }
-        let (key, (own, overall)) = ((request, owner(from)), request.rates());
+        let key = (request, owner(from));
+        let (own, overall) = request.rates();
         let is_tracked = self.by_address.len() < MAX_ADDRESSES || self.by_address.contains_key(&key);
         (!is_tracked || own.take(self.by_address.entry(key).or_default(), now))
             && overall.take(&mut self.overall[request as usize], now)

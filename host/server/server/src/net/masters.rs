@@ -1,33 +1,48 @@
 //! Heartbeats, which get a server into the lists of master servers.
 
+use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use bstr::{BStr, BString};
+use fragbox_console::{Cvars, Output, Setting, Source, Text};
+use fragbox_machine::State;
 
-use crate::{Event, Server};
+use super::outbox::Outbox;
+use crate::settings::{GAME_NAME, MASTER_1, MASTER_2, MASTER_3, MASTER_4, MASTER_5};
 
-pub const MASTER_CVARS: [&str; 5] = ["sv_master1", "sv_master2", "sv_master3", "sv_master4", "sv_master5"];
+pub const MASTER_CVARS: [Setting<Text>; 5] = [MASTER_1, MASTER_2, MASTER_3, MASTER_4, MASTER_5];
 const DEFAULT_PORT: u16 = 27950;
 const INTERVAL: Duration = Duration::from_secs(300);
 /// Players and modules can make news as often as they like.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
 const NAME_LIFETIME: Duration = Duration::from_secs(24 * 3600);
-const PUBLIC: i32 = 2;
 
 /// Browsers filter by this, so a change is news.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Attendance {
+pub enum Attendance {
     #[default]
     Empty,
     Some,
     Full,
 }
 
+impl Attendance {
+    pub fn of(state: &State) -> Self {
+        if state.slots.people().next().is_none() {
+            Self::Empty
+        } else if state.slots.taken().count() < state.max_clients {
+            Self::Some
+        } else {
+            Self::Full
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Masters {
     list: [Master; MASTER_CVARS.len()],
-    last_round: Option<Duration>,
+    last_heartbeat: Option<Duration>,
     has_news: bool,
     attendance: Attendance,
 }
@@ -71,102 +86,87 @@ impl Masters {
     pub fn note_news(&mut self) {
         self.has_news = true;
     }
-}
 
-impl Server {
-    fn is_listed(&self) -> bool {
-        self.round.is_some() && self.game.state.cvars.integer("dedicated") == PUBLIC
+    /// The `heartbeat` command: the next is due at once.
+    pub fn hurry(&mut self) {
+        self.last_heartbeat = None;
     }
 
-    fn attendance(&self) -> Attendance {
-        let state = &self.game.state;
-        if state.slots.taken().all(|(_, slot)| slot.is_bot) {
-            Attendance::Empty
-        } else if state.slots.taken().count() < state.max_clients {
-            Attendance::Some
-        } else {
-            Attendance::Full
+    /// Works out which masters are owed a heartbeat. Gives the names that have to be looked up first.
+    #[doc(alias = "SV_MasterHeartbeat")]
+    pub fn plan(&mut self, cvars: &Cvars, attendance: Attendance, now: Duration, output: &mut Output) -> Vec<String> {
+        self.has_news |= self.attendance != attendance;
+        self.attendance = attendance;
+        let interval = if self.has_news { SHORTEST_INTERVAL } else { INTERVAL };
+        let is_due = self.last_heartbeat.is_none_or(|last| last + interval <= now);
+        if is_due {
+            self.last_heartbeat = Some(now);
+            self.has_news = false;
         }
-    }
-
-    pub(crate) fn send_due_heartbeats(&mut self) {
-        if !self.is_listed() {
-            return;
-        }
-        let (attendance, masters) = (self.attendance(), &mut self.masters);
-        masters.has_news |= std::mem::replace(&mut masters.attendance, attendance) != attendance;
-        let interval = if masters.has_news { SHORTEST_INTERVAL } else { INTERVAL };
-        if masters.last_round.is_none_or(|last| last + interval <= self.now) {
-            (masters.last_round, masters.has_news) = (Some(self.now), false);
-            masters.list.iter_mut().for_each(|master| master.is_owed = true);
-        }
-        for (master, name) in masters.list.iter_mut().zip(MASTER_CVARS) {
-            let setting = self.game.state.cvars.text(name);
-            if master.setting != setting {
-                *master = Master::new(setting);
+        let mut names = Vec::new();
+        for (master, setting) in self.list.iter_mut().zip(MASTER_CVARS) {
+            master.is_owed |= is_due;
+            if master.setting != setting.get(cvars) {
+                *master = Master::new(setting.get(cvars));
             }
-            if let Some(host) = master.host.as_ref().filter(|_| master.is_owed && master.stale_at <= self.now)
-                && !std::mem::replace(&mut master.is_being_looked_up, true)
+            if let Some(host) = &master.host
+                && master.is_owed
+                && master.stale_at <= now
+                && !master.is_being_looked_up
             {
-                self.events.push_back(Event::LookUp(host.clone()));
+                master.is_being_looked_up = true;
+                names.push(host.clone());
             }
         }
-        if masters.list.iter().all(|master| master.setting.is_empty()) {
-            self.note_once("dedicated is 2, but no master is told until sv_master1 names one".to_owned());
+        if self.list.iter().all(|master| master.setting.is_empty()) {
+            output.note_once(Source::Settings, "dedicated is 2, but no master is told until sv_master1 names one");
         }
-        self.send_owed_heartbeats();
+        names
     }
 
-    /// The `heartbeat` command.
-    pub(crate) fn send_heartbeats_now(&mut self) {
-        if !self.is_listed() {
-            return self.say("Heartbeats need a map, and +set dedicated 2 on the command line.");
+    pub fn send_owed(&mut self, cvars: &Cvars, outbox: &mut Outbox, output: &mut Output) {
+        let is_quake = GAME_NAME.get(cvars).eq_ignore_ascii_case(b"Quake3Arena");
+        let heartbeat: &[u8] = if is_quake { b"heartbeat QuakeArena-1\n" } else { b"heartbeat DarkPlaces\n" };
+        for master in self.list.iter_mut().filter(|master| master.is_owed && !master.addresses.is_empty()) {
+            master.is_owed = false;
+            output.info(Source::Network, format_args!("Sending heartbeat to {}", master.setting));
+            for &address in &master.addresses {
+                outbox.reply(SocketAddr::new(address, master.port), heartbeat);
+            }
         }
-        self.masters.last_round = None;
-        self.send_due_heartbeats();
     }
 
     /// A master answers a heartbeat with a query, and strikes off a server that is no longer there to reply.
-    pub(crate) fn send_last_heartbeats(&mut self) {
-        for _ in 0..if self.is_listed() { 2 } else { 0 } {
-            self.masters.list.iter_mut().for_each(|master| master.is_owed = true);
-            self.send_owed_heartbeats();
-        }
-    }
-
-    fn send_owed_heartbeats(&mut self) {
-        let is_quake = self.cvar("com_gamename").eq_ignore_ascii_case(b"Quake3Arena");
-        let heartbeat: &[u8] = if is_quake { b"heartbeat QuakeArena-1\n" } else { b"heartbeat DarkPlaces\n" };
-        for master in self.masters.list.iter_mut().filter(|master| master.is_owed && !master.addresses.is_empty()) {
-            master.is_owed = false;
-            self.game.outside.output.parts(&[b"Sending heartbeat to ", &master.setting]);
-            for &address in &master.addresses {
-                self.net.outbox.reply(SocketAddr::new(address, master.port), heartbeat);
+    /// It goes twice, since there is no later chance.
+    #[doc(alias = "SV_MasterShutdown")]
+    pub fn send_last(&mut self, cvars: &Cvars, outbox: &mut Outbox, output: &mut Output) {
+        for _ in 0..2 {
+            for master in &mut self.list {
+                master.is_owed = true;
             }
+            self.send_owed(cvars, outbox, output);
         }
     }
 
-    /// Takes the answer to an [`Event::LookUp`].
-    pub fn handle_look_up(&mut self, host: &str, found: Result<Vec<IpAddr>, String>) {
+    /// Takes what a name from [`Masters::plan`] stands for.
+    pub fn take_addresses(&mut self, host: &str, found: &io::Result<Vec<IpAddr>>, now: Duration, output: &mut Output) {
         let awaits = |master: &&mut Master| master.is_being_looked_up && master.host.as_deref() == Some(host);
-        for master in self.masters.list.iter_mut().filter(awaits) {
+        for master in self.list.iter_mut().filter(awaits) {
             master.is_being_looked_up = false;
-            match &found {
+            match found {
                 Ok(all) => {
                     let first_of = |v4| all.iter().copied().find(|address| address.is_ipv4() == v4);
                     master.addresses = [true, false].into_iter().filter_map(first_of).collect();
-                    master.stale_at = self.now + NAME_LIFETIME;
+                    master.stale_at = now + NAME_LIFETIME;
                 }
                 Err(cause) => {
                     master.is_owed = false;
-                    self.game.outside.output.line(format_args!(
-                        "warning: can't look up the master {host}: {cause}; it is tried again at the next heartbeat"
-                    ));
+                    let warning = format_args!(
+                        "can't look up the master {host}: {cause}; it is tried again at the next heartbeat"
+                    );
+                    output.warn(Source::Network, warning);
                 }
             }
-        }
-        if self.is_listed() {
-            self.send_owed_heartbeats();
         }
     }
 }
@@ -174,6 +174,24 @@ impl Server {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::engine_cvars;
+
+    #[test]
+    fn heartbeats_go_every_five_minutes_or_soon_after_news_and_wait_for_a_name() {
+        let (mut masters, mut cvars, mut output) = (Masters::default(), engine_cvars(), Output::default());
+        MASTER_1.publish(&mut cvars, "master.example");
+        assert_eq!(masters.plan(&cvars, Attendance::Empty, Duration::ZERO, &mut output), ["master.example"]);
+        masters.take_addresses("master.example", &Ok(vec![[192, 0, 2, 1].into()]), Duration::ZERO, &mut output);
+        let mut is_sent = |(second, attendance)| {
+            let mut outbox = Outbox::default();
+            assert!(masters.plan(&cvars, attendance, Duration::from_secs(second), &mut output).is_empty());
+            masters.send_owed(&cvars, &mut outbox, &mut output);
+            outbox.pop().is_some()
+        };
+        let (empty, some) = (Attendance::Empty, Attendance::Some);
+        let moments = [(1, empty), (299, empty), (300, empty), (301, some), (305, some), (320, some)];
+        assert_eq!(moments.map(&mut is_sent), [true, false, true, false, true, false]);
+    }
 
     #[test]
     fn a_setting_is_a_name_or_an_address_with_or_without_a_port() {

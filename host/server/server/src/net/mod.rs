@@ -1,14 +1,10 @@
 //! The network's side of a match.
 
 mod allowance;
-mod ban_rules;
-pub mod bans;
 mod challenges;
 mod connection;
 mod download;
-pub mod game_filter;
 mod gamestate;
-mod handshake;
 mod inbound;
 pub mod limiter;
 pub mod masters;
@@ -16,25 +12,25 @@ mod outbound;
 mod outbox;
 pub mod paks;
 mod patience;
-pub mod pings;
+mod pings;
 mod query;
 mod reliable;
+mod requests;
 mod snapshot;
 mod statics;
 
 use std::collections::HashMap;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::time::Duration;
 
 use bstr::BString;
 use connection::Connection;
 pub use connection::{Stage, is_lan};
+pub use download::DownloadPolicy;
 use fragbox_abi::{ClientNum, MAX_CLIENTS};
-use fragbox_protocol::{BitWriter, oob, qport_of};
+use fragbox_protocol::BitWriter;
 pub use query::is_query;
 pub use reliable::Reliable;
-
-use crate::Server;
 
 /// Whoever is behind a person's slot.
 pub enum Peer {
@@ -50,6 +46,7 @@ pub struct Network {
     routes: HashMap<(IpAddr, u16), ClientNum>,
     limits: limiter::Limits,
     challenges: challenges::Challenges,
+    challenge_times: pings::ChallengeTimes,
     deltas: snapshot::SharedDeltas,
     download_pace: download::Pace,
     /// When the next fragment that its client's rate held back may go.
@@ -66,6 +63,7 @@ impl Default for Network {
             routes: HashMap::new(),
             limits: Default::default(),
             challenges: Default::default(),
+            challenge_times: Default::default(),
             deltas: Default::default(),
             download_pace: Default::default(),
             fragment_due: None,
@@ -96,7 +94,9 @@ impl Network {
 
     /// Changes a client's connection, if it has one.
     fn update(&mut self, client: ClientNum, change: impl FnOnce(&mut Connection)) {
-        self.connection_mut(client).map(change);
+        if let Some(connection) = self.connection_mut(client) {
+            change(connection);
+        }
     }
 
     /// Whether a client has yet to load the map.
@@ -132,15 +132,5 @@ impl Network {
     fn remove(&mut self, client: ClientNum) {
         self.peers[client.index()] = None;
         self.routes.retain(|_, routed| *routed != client);
-    }
-}
-
-impl Server {
-    pub(crate) fn receive(&mut self, from: SocketAddr, datagram: &[u8]) {
-        if oob::body(datagram).is_some() {
-            self.answer_request(from, datagram);
-        } else if let Some(&client) = qport_of(datagram).and_then(|qport| self.net.routes.get(&(from.ip(), qport))) {
-            self.receive_message(client, from, datagram);
-        }
     }
 }

@@ -4,21 +4,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::{ClientNum, MAX_CLIENTS, SvFlags};
+use fragbox_hosting::text::quotable;
+use fragbox_machine::Input;
+use fragbox_machine::Presence;
+use fragbox_machine::configstrings::SERVERINFO;
 use fragbox_protocol::ServerWriter;
+use fragbox_sandbox::Refusal;
 
 use super::allowance::Work;
 use super::connection::Stage;
-use super::download::Download;
+use super::download::{Download, DownloadPolicy};
 use super::patience::Overdue;
 use super::reliable::MAX_BACKLOG;
 use super::{Network, Peer, remote};
 use crate::Server;
-use crate::game::configstrings::SERVERINFO;
-use crate::game::state::Presence;
-use crate::game::step::Input;
-use crate::sandbox::Refusal;
 use crate::settings::Settings;
-use crate::text::quotable;
 
 impl Network {
     pub fn next_fragment_due(&self) -> Option<Duration> {
@@ -54,7 +54,9 @@ impl Server {
             }
         }
         if !all_taken {
-            self.refuse(&Refusal(format!("have over {MAX_BACKLOG} commands waiting for one client, which is fixed")));
+            self.refuse_game(&Refusal(format!(
+                "have over {MAX_BACKLOG} commands waiting for one client, which is fixed"
+            )));
         }
     }
 
@@ -64,7 +66,9 @@ impl Server {
             let is_in_level =
                 self.net.connection(client).is_some_and(|it| matches!(it.stage, Stage::Primed | Stage::Active));
             let mut opted_out = || {
-                self.game.entity(client.entity()).is_some_and(|it| it.shared.sv_flags.contains(SvFlags::NO_SERVERINFO))
+                self.machine
+                    .entity(client.entity())
+                    .is_some_and(|it| it.shared.sv_flags.contains(SvFlags::NO_SERVERINFO))
             };
             if is_in_level && !(index == SERVERINFO && opted_out()) {
                 self.net.update(client, |it| it.reliable.push_configstring(index));
@@ -72,8 +76,9 @@ impl Server {
         }
     }
 
+    #[doc(alias = "SV_SendClientGameState")]
     pub(super) fn send_gamestate(&mut self, client: ClientNum) {
-        let (Some(round), Some(connection)) = (&self.round, remote(&mut self.net.peers[client.index()])) else {
+        let (Some(level), Some(connection)) = (&self.level, remote(&mut self.net.peers[client.index()])) else {
             return;
         };
         // One is still on its way. Another behind it would only let a client fill the server's memory.
@@ -81,55 +86,63 @@ impl Server {
         if connection.channel.has_waiting() || !connection.allowances.take(Work::Gamestate, self.now) {
             return;
         }
-        connection.offered = round.paks.referenced.clone();
-        (connection.stage, connection.is_pure, connection.download) = (Stage::Primed, false, None);
-        (connection.last_server_time, connection.statics) = Default::default();
+        connection.offered = level.paks.referenced.clone();
+        connection.stage = Stage::Primed;
+        connection.is_pure = false;
+        connection.download = None;
+        connection.last_server_time = 0;
+        connection.statics = Default::default();
         connection.forget_snapshots();
         // Baselines only save bytes, so they are what gives way.
-        for baselines in [round.baselines.clone(), Arc::default()] {
+        for baselines in [level.baselines.clone(), Arc::default()] {
             let mut message = ServerWriter::new(&mut self.net.message, connection.last_command.0);
-            connection.reliable.unacknowledged().for_each(|(number, text)| message.command(number, text));
-            let configstrings = self.game.state.configstrings.all();
-            message.gamestate(connection.reliable.newest(), configstrings, &baselines, client, round.paks.feed);
+            for (number, text) in connection.reliable.unacknowledged() {
+                message.command(number, text);
+            }
+            let configstrings = self.machine.state().configstrings.all();
+            message.gamestate(connection.reliable.newest(), configstrings, &baselines, client, level.paks.feed);
             if let Ok(payload) = message.finish() {
                 let sequence = connection.send(payload, None, self.now);
                 connection.gamestate.note_sent(sequence, self.now);
                 connection.baselines = baselines;
-                return self.net.flush(client, Some(&self.game.settings), self.now);
+                return self.net.flush(client, Some(&self.settings), self.now);
             }
         }
         self.drop_client(client, b"the gamestate is too large to send");
     }
 
     /// Sends each client what is due at the end of a tic.
+    #[doc(alias = "SV_SendClientMessages")]
     pub(crate) fn send_snapshots(&mut self, tic: Duration) {
+        let Some(level) = &self.level else { return };
         self.net.deltas.clear();
         let mut scene = None;
         // Downloads share one allowance, so they take turns at being first.
-        let first = (tic.as_millis() / self.game.settings.frame_ms as u128) as usize % MAX_CLIENTS;
+        let first = (tic.as_millis() / self.settings.frame_ms as u128) as usize % MAX_CLIENTS;
         for client in ClientNum::all().skip(first).chain(ClientNum::all().take(first)) {
             let Some(connection) = self.net.connection_mut(client) else { continue };
             let awaits_answer = connection.stage == Stage::Primed && connection.gamestate.is_unconfirmed();
             if matches!(connection.download, Some(Download::Sending(_))) {
-                self.net.send_blocks(client, self.game.settings.download_rate, self.now);
+                self.net.send_blocks(client, self.settings.download_rate, self.now);
             } else if awaits_answer || tic < connection.last_snapshot_tic + connection.snapshot_interval {
                 continue;
             } else if connection.channel.has_waiting() || connection.clear_at > self.now {
                 connection.was_rate_delayed = true;
             } else {
                 connection.last_snapshot_tic = tic;
-                let scene = scene.get_or_insert_with(|| Arc::new(self.game.scene()));
-                self.offer_statics(client);
-                self.send_message(client, scene);
-                self.net.flush(client, Some(&self.game.settings), self.now);
+                let scene = scene.get_or_insert_with(|| Arc::new(self.machine.scene()));
+                self.net.offer_statics(client, self.machine.state(), level.server_id, &self.random);
+                self.net.send_message(client, scene, &mut self.machine, level, self.now);
+                self.net.flush(client, Some(&self.settings), self.now);
             }
         }
     }
 
+    #[doc(alias = "SV_CalcPings")]
     pub(crate) fn update_pings(&mut self) {
         for client in ClientNum::all() {
             let ping = self.net.connection(client).filter(|it| it.stage != Stage::Zombie).map(|it| it.ping());
-            if let Some(ping) = ping.filter(|&ping| ping != self.game.state.slots[client].ping) {
+            if let Some(ping) = ping.filter(|&ping| ping != self.machine.state().slots[client].ping) {
                 self.step(Input::Ping(client, ping));
             }
         }
@@ -139,9 +152,13 @@ impl Server {
     pub(crate) fn close_connection(&mut self, client: ClientNum, reason: &[u8]) {
         let command = [b"disconnect \"", reason, b"\""].concat();
         match &mut self.net.peers[client.index()] {
-            Some(Peer::Remote(connection)) => {
-                connection.dismiss(&[&command], reason, &self.game.state.configstrings, &mut self.net.outbox, self.now)
-            }
+            Some(Peer::Remote(connection)) => connection.dismiss(
+                &[&command],
+                reason,
+                &self.machine.state().configstrings,
+                &mut self.net.outbox,
+                self.now,
+            ),
             Some(Peer::Local(commands)) => commands.push(command.into()),
             None => {}
         }
@@ -150,12 +167,13 @@ impl Server {
     /// Frees the slot of a person who has been dropped.
     pub(super) fn release(&mut self, client: ClientNum) {
         self.net.remove(client);
-        if self.game.state.slots[client].presence == Presence::Gone {
+        if self.machine.state().slots[client].presence == Presence::Gone {
             self.step(Input::Release(client));
         }
     }
 
     /// What is due at each tic for each client: a userinfo that was held back, and the end of its time.
+    #[doc(alias = "SV_CheckTimeouts")]
     pub(crate) fn tend_connections(&mut self) {
         for client in ClientNum::all() {
             match &self.net.peers[client.index()] {
@@ -163,10 +181,12 @@ impl Server {
                     self.pass_userinfo_on(client);
                     self.drop_if_overdue(client);
                 }
-                Some(Peer::Remote(zombie)) if self.now > zombie.dropped_at + self.game.settings.zombie_time => {
+                Some(Peer::Remote(zombie)) if self.now > zombie.dropped_at + self.settings.zombie_time => {
                     self.release(client)
                 }
-                Some(Peer::Local(commands)) if commands.is_empty() && !self.game.state.slots[client].is_taken() => {
+                Some(Peer::Local(commands))
+                    if commands.is_empty() && !self.machine.state().slots[client].is_taken() =>
+                {
                     self.release(client)
                 }
                 _ => {}
@@ -175,13 +195,14 @@ impl Server {
     }
 
     fn drop_if_overdue(&mut self, client: ClientNum) {
-        let may_download_unseen = self.net.is_loading(client) && self.allows_unseen_downloads();
+        let may_download_unseen =
+            self.net.is_loading(client) && DownloadPolicy::read(self.machine.cvars()).allows_unseen_downloads();
         let can_enter = self.takes_input();
         let Some(connection) = self.net.connection_mut(client).filter(|it| it.stage != Stage::Zombie) else { return };
         if connection.stage == Stage::Active || !can_enter {
             connection.patience.note_progress(self.now);
         }
-        match connection.patience.overdue(self.now, self.game.settings.timeout, may_download_unseen) {
+        match connection.patience.overdue(self.now, self.settings.timeout, may_download_unseen) {
             // There is nobody to tell.
             Some(Overdue::Silent) => {
                 self.drop_client(client, b"timed out");
@@ -193,20 +214,22 @@ impl Server {
     }
 
     /// Tells everyone that the server is going, twice and whatever their rate, and forgets them.
+    #[doc(alias = "SV_FinalMessage")]
     pub(crate) fn dismiss_everyone(&mut self, reason: &str) {
         let reason = quotable(reason.as_bytes(), 256);
-        let (print, disconnect) =
-            ([b"print \"", &*reason, b"\n\""].concat(), [b"disconnect \"", &*reason, b"\""].concat());
+        let print = [b"print \"", &*reason, b"\n\""].concat();
+        let disconnect = [b"disconnect \"", &*reason, b"\""].concat();
+        let Some(level) = &self.level else { return };
         self.net.deltas.clear();
-        let scene = Arc::new(self.game.scene());
+        let scene = Arc::new(self.machine.scene());
         for client in ClientNum::all() {
             if let Some(connection) = remote(&mut self.net.peers[client.index()]).filter(|it| it.stage != Stage::Zombie)
             {
-                let configstrings = &self.game.state.configstrings;
+                let configstrings = &self.machine.state().configstrings;
                 connection.dismiss(&[&print, &disconnect], &reason, configstrings, &mut self.net.outbox, self.now);
             }
             for _ in 0..2 {
-                self.send_message(client, &scene);
+                self.net.send_message(client, &scene, &mut self.machine, level, self.now);
                 self.net.flush(client, None, self.now);
             }
             self.net.remove(client);

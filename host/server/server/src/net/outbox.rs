@@ -20,13 +20,15 @@ impl Outbox {
             self.bytes.clear();
         }
         let start = self.bytes.len();
-        write(&mut self.bytes).then(|| {
-            self.datagrams.push_back((to, start..self.bytes.len()));
-            self.bytes.len() - start
-        })
+        if !write(&mut self.bytes) {
+            return None;
+        }
+        self.datagrams.push_back((to, start..self.bytes.len()));
+        Some(self.bytes.len() - start)
     }
 
     /// Queues a datagram that belongs to no connection.
+    #[doc(alias = "NET_OutOfBandPrint")]
     pub fn reply(&mut self, to: SocketAddr, text: &[u8]) {
         self.push_with(to, |bytes| {
             bytes.extend(oob::datagram(text));

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fragbox_assets::{Bsp, GamePath, Pak, SearchPath, paks_needed_by};
+use fragbox_console::Cvars;
 use fragbox_protocol::Words;
 use fragbox_protocol::pure::{Claim, Unpure};
 
-use crate::game::Game;
-use crate::settings::publish;
+use crate::settings::{PAK_NAMES, PAKS, PURE, REFERENCED_PAK_NAMES, REFERENCED_PAKS};
 
 /// How much of the systeminfo the lists may take. The gamestate has to hold them with all else.
 const MAX_LIST_BYTES: usize = 6000;
@@ -107,7 +107,8 @@ impl<'a> Candidates<'a> {
         // Players' models, skins and sounds take what room is left. Other maps are of no use on this one.
         wanted.extend(others.iter().filter(|pak| !pak.has_folder("maps")));
 
-        let (mut chosen, mut bytes) = (HashSet::new(), 0);
+        let mut chosen = HashSet::new();
+        let mut bytes = 0;
         for pak in wanted {
             let length = checksum(pak).len() + 1;
             if bytes + length <= room && chosen.insert(pak.path()) {
@@ -124,9 +125,9 @@ impl<'a> Candidates<'a> {
 
 impl PakList {
     /// Works the lists out, and puts them in their cvars.
-    pub fn publish(content: &SearchPath, map: &GamePath, feed: i32, game: &mut Game) -> Self {
+    pub fn publish(content: &SearchPath, map: &GamePath, feed: i32, cvars: &mut Cvars) -> Self {
         let holding = |path: &str| content.pak_with(&GamePath::new(path).ok()?);
-        let wants_pure = game.state.cvars.integer("sv_pure") != 0;
+        let wants_pure = PURE.get(cvars);
         // With no client code in any pk3, there is nothing to hold clients to.
         let code = if wants_pure { holding("vm/cgame.qvm").zip(holding("vm/ui.qvm")) } else { None };
         let map_pak = content.pak_for_map(map);
@@ -146,17 +147,17 @@ impl PakList {
         let referenced = candidates.referenced(&mut warnings);
         let room = MAX_LIST_BYTES.saturating_sub(referenced_bytes(&referenced));
         let allowed = if code.is_some() { candidates.allowed(&referenced, room) } else { Vec::new() };
-        let (sums, mut names) = (list(&allowed, checksum), list(&allowed, Pak::listed_name));
+        let sums = list(&allowed, checksum);
+        let mut names = list(&allowed, Pak::listed_name);
         // Clients go by the checksums alone.
         if sums.len() + names.len() > room {
             names.clear();
         }
-        let cvars = &mut game.state.cvars;
-        publish(cvars, "sv_paks", sums);
-        publish(cvars, "sv_pakNames", names);
+        PAKS.publish(cvars, sums);
+        PAK_NAMES.publish(cvars, names);
         // As ioq3ded does, it ends each with a space, which a cgame that searches the list may count on.
-        publish(cvars, "sv_referencedPaks", referenced.iter().map(|pak| checksum(pak) + " ").collect::<String>());
-        publish(cvars, "sv_referencedPakNames", list(&referenced, public_name));
+        REFERENCED_PAKS.publish(cvars, referenced.iter().map(|pak| checksum(pak) + " ").collect::<String>());
+        REFERENCED_PAK_NAMES.publish(cvars, list(&referenced, public_name));
         let pure = code.map(|(cgame, ui)| PureSet {
             cgame: cgame.pure_checksum(feed),
             ui: ui.pure_checksum(feed),
@@ -170,6 +171,7 @@ impl PakList {
     }
 
     /// Judges a `cp` command.
+    #[doc(alias = "SV_VerifyPaks_f")]
     pub fn check(&self, claim: &Words) -> Result<(), Unpure> {
         self.pure.as_ref().map_or(Ok(()), |pure| Claim::parse(claim, self.feed)?.check(pure.cgame, pure.ui, &pure.all))
     }

@@ -8,10 +8,9 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use bstr::{BStr, BString};
+use fragbox_machine::configstrings::Configstrings;
 use fragbox_protocol::configstring::update_commands;
 use fragbox_protocol::{COMMAND_WINDOW, CommandRing, Words};
-
-use crate::game::configstrings::Configstrings;
 
 /// Past this many waiting commands, further ones are discarded. Configstrings are never lost.
 pub const MAX_BACKLOG: usize = 1024;
@@ -73,9 +72,12 @@ impl Reliable {
     }
 
     /// False if the command had to be discarded.
+    #[doc(alias = "SV_AddServerCommand")]
     pub fn push(&mut self, text: &[u8]) -> bool {
         let has_room = self.backlog.len() - self.waiting_configstrings.len() < MAX_BACKLOG;
-        self.backlog.extend(has_room.then(|| Waiting::Command(text.into())));
+        if has_room {
+            self.backlog.push_back(Waiting::Command(text.into()));
+        }
         has_room
     }
 
@@ -95,7 +97,9 @@ impl Reliable {
     /// Goes ahead of the backlog, which is dropped.
     pub fn say_goodbye(&mut self, commands: &[&[u8]]) {
         self.clear_backlog();
-        commands.iter().for_each(|command| self.ring.push(command));
+        for command in commands {
+            self.ring.push(command);
+        }
     }
 
     fn clear_backlog(&mut self) {
@@ -110,10 +114,9 @@ impl Reliable {
         // An update that the client has not run will be run on top of the new gamestate, so it is put right first.
         let updates = self.ring.after(self.run).map(|(_, text)| Words::new(text));
         let stale: Vec<_> = updates.filter(|words| words.word(0) == "cs" || words.word(0) == "bcs2").collect();
-        stale
-            .iter()
-            .filter_map(|words| Configstrings::index(words.number(1)))
-            .for_each(|index| self.push_configstring(index));
+        for index in stale.iter().filter_map(|words| Configstrings::index(words.number(1))) {
+            self.push_configstring(index);
+        }
         self.backlog.extend(backlog.into_iter().filter(Waiting::outlives_level));
     }
 
@@ -125,7 +128,9 @@ impl Reliable {
     /// Notes that the client has acknowledged a snapshot. At the first, its clock for running commands starts again.
     pub fn note_snapshot_seen(&mut self, now: Duration) {
         if std::mem::take(&mut self.awaits_snapshot) {
-            self.acknowledgements.iter_mut().for_each(|(_, when)| *when = now);
+            for (_, when) in &mut self.acknowledgements {
+                *when = now;
+            }
         }
     }
 
@@ -146,7 +151,8 @@ impl Reliable {
                 None => return,
                 Some(Waiting::Command(text)) => {
                     self.ring.push(&text);
-                    (room, bytes) = (room - 1, bytes + text.len());
+                    room -= 1;
+                    bytes += text.len();
                 }
                 Some(Waiting::Configstring(index)) => {
                     let text = configstrings.get(index);
@@ -157,8 +163,11 @@ impl Reliable {
                     {
                         return self.backlog.push_front(Waiting::Configstring(index));
                     }
-                    (room, bytes) = (room - parts.len(), bytes + text.len());
-                    parts.for_each(|part| self.ring.push(&part));
+                    room -= parts.len();
+                    bytes += text.len();
+                    for part in parts {
+                        self.ring.push(&part);
+                    }
                     self.waiting_configstrings.remove(&index);
                 }
             }

@@ -18,7 +18,8 @@ enum Solid<'a> {
 }
 
 fn sweep(memory: &Memory, [start, end, mins, maxs]: [Point; 4], shape: Shape, mask: Contents) -> Trap<Sweep> {
-    let (mins, maxs) = (memory.vector_or_zero(mins)?, memory.vector_or_zero(maxs)?);
+    let mins = memory.vector_or_zero(mins)?;
+    let maxs = memory.vector_or_zero(maxs)?;
     Ok(Sweep { start: memory.vector(start)?, end: memory.vector(end)?, mins, maxs, shape, mask })
 }
 
@@ -51,7 +52,7 @@ macro_rules! traces {
 
 impl Host {
     fn map(&self) -> Trap<&Map> {
-        self.held.map.as_ref().ok_or_else(|| Fault::bad_argument("no map is loaded"))
+        self.resources.map.as_ref().ok_or_else(|| Fault::bad_argument("no map is loaded"))
     }
 
     fn model(&self, index: i32) -> Trap<ModelId> {
@@ -62,7 +63,7 @@ impl Host {
         match self.model(handle) {
             Ok(model) if handle != BOX_MODEL => Ok(Solid::Model(self.map()?, model)),
             Err(fault) if handle != BOX_MODEL && handle != CAPSULE_MODEL => Err(fault),
-            _ => Ok(Solid::Box(self.held.temporary_box)),
+            _ => Ok(Solid::Box(self.resources.temporary_box)),
         }
     }
 
@@ -97,7 +98,7 @@ impl Host {
         };
         let file = find(&self.content, path).ok_or_else(|| failed(&"there is no such file"))?;
         let bytes = file.read(Bsp::MAX_FILE_SIZE).map_err(|error| failed(&error.cause))?;
-        self.held.map = Some(Map::parse(&bytes).map_err(|error| failed(&error))?);
+        self.resources.map = Some(Map::parse(&bytes).map_err(|error| failed(&error))?);
         Ok(())
     }
 
@@ -111,7 +112,7 @@ impl Host {
 
     pub(super) fn box_model(&mut self, guest: Guest, mins: Point, maxs: Point) -> Trap<i32> {
         let memory = guest.memory();
-        self.held.temporary_box = Bounds { mins: memory.vector(mins)?, maxs: memory.vector(maxs)? };
+        self.resources.temporary_box = Bounds { mins: memory.vector(mins)?, maxs: memory.vector(maxs)? };
         Ok(BOX_MODEL)
     }
 
@@ -142,9 +143,9 @@ impl Host {
 
     pub(super) fn get_entity_token(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap<i32> {
         let (token, next) =
-            next_entity_token(self.map()?.entity_text(), self.held.entity_text_read).unwrap_or_default();
+            next_entity_token(self.map()?.entity_text(), self.resources.entity_text_read).unwrap_or_default();
         guest.memory().write_text(out, size, token)?;
-        self.held.entity_text_read = next;
+        self.resources.entity_text_read = next;
         Ok((next != 0).into())
     }
 }

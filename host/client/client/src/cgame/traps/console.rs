@@ -1,11 +1,11 @@
-//! The log, cvars, commands and keys.
+//! Commands and keys.
 
 use bstr::ByteSlice;
 use fragbox_abi::cgame::Catcher;
 use fragbox_abi::cgame::types::*;
-use fragbox_console::Provenance;
+use fragbox_console::{Author, Provenance};
 use fragbox_protocol::MAX_COMMAND;
-use fragbox_sandbox::{Refusal, cvars, rights, traps};
+use fragbox_sandbox::Refusal;
 
 use super::{Guest, Host, Trap};
 use crate::Key;
@@ -15,83 +15,28 @@ const MAX_COMMAND_NAMES: usize = 1024;
 const MAX_COMMANDS_FOR_SERVER: usize = 16;
 
 impl Host {
-    /// Prints within the module's budget.
-    pub(super) fn log(&mut self, text: &[u8]) {
-        let text = traps::clipped(text);
-        if self.may_log(text.len()) {
-            self.output.write(text);
-        }
-    }
-
-    pub(super) fn print(&mut self, guest: Guest, text: Text) -> Trap {
-        self.log(guest.memory().text(text)?);
-        Ok(())
-    }
-
-    pub(super) fn error(&mut self, guest: Guest, text: Text) -> Trap {
-        traps::error(guest.memory(), text)
-    }
-
-    pub(super) fn cvar_register(
-        &mut self,
-        guest: Guest,
-        out: Out<VmCvar>,
-        name: Text,
-        default: Text,
-        flags: CvarFlags,
-    ) -> Trap {
-        let verdict = cvars::register(&mut self.cvars, guest.memory(), out, name, default, flags)?;
-        self.allowed(verdict);
-        Ok(())
-    }
-
-    pub(super) fn cvar_update(&mut self, guest: Guest, out: Out<VmCvar>) -> Trap {
-        cvars::update(&self.cvars, guest.memory(), out)
-    }
-
-    pub(super) fn cvar_set(&mut self, guest: Guest, name: Text, value: Text) -> Trap {
-        let verdict = cvars::set(&mut self.cvars, guest.memory(), name, value)?;
-        self.allowed(verdict);
-        Ok(())
-    }
-
-    pub(super) fn cvar_string(&mut self, guest: Guest, name: Text, out: OutArray<u8>, size: i32) -> Trap {
-        let mut memory = guest.memory();
-        let name = memory.text(name)?;
-        let text = self.allowed(rights::may_read_cvar(&self.cvars, name)).map(|()| self.cvars.text(name));
-        memory.write_text(out, size, text.unwrap_or_default())
-    }
-
-    pub(super) fn argc(&mut self, _: Guest) -> Trap<i32> {
-        Ok(self.call.words.len() as i32)
-    }
-
-    pub(super) fn argv(&mut self, guest: Guest, index: i32, out: OutArray<u8>, size: i32) -> Trap {
-        guest.memory().write_text(out, size, self.call.words.word(index as usize))
-    }
-
-    pub(super) fn args(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap {
-        guest.memory().write_text(out, size, &self.call.words.join(1))
-    }
-
     pub(super) fn send_console_command(&mut self, guest: Guest, text: Text) -> Trap {
-        let queued = self.buffer.append(guest.memory().text(text)?, Provenance::MODULE);
-        self.allowed(queued.map_err(|error| Refusal(format!("queue more: {error}"))));
+        let queued = self.buffer.append(guest.memory().text(text)?, Provenance::of(Author::CGAME));
+        if let Err(error) = queued {
+            self.context().refuse(&Refusal(format!("queue more: {error}")));
+        }
         Ok(())
     }
 
     pub(super) fn add_command(&mut self, guest: Guest, name: Text) -> Trap {
         let memory = guest.memory();
         let name = memory.text(name)?;
-        if name.len() < 64 && name.iter().all(u8::is_ascii_graphic) && self.held.command_names.len() < MAX_COMMAND_NAMES
+        if name.len() < 64
+            && name.iter().all(u8::is_ascii_graphic)
+            && self.resources.command_names.len() < MAX_COMMAND_NAMES
         {
-            self.held.command_names.insert(name.into());
+            self.resources.command_names.insert(name.into());
         }
         Ok(())
     }
 
     pub(super) fn remove_command(&mut self, guest: Guest, name: Text) -> Trap {
-        self.held.command_names.remove(guest.memory().text(name)?.as_bstr());
+        self.resources.command_names.remove(guest.memory().text(name)?.as_bstr());
         Ok(())
     }
 
@@ -101,9 +46,8 @@ impl Host {
         if self.for_server.len() < MAX_COMMANDS_FOR_SERVER {
             self.for_server.push(text[..text.len().min(MAX_COMMAND)].into());
         } else {
-            self.allowed::<()>(Err(Refusal(format!(
-                "send over {MAX_COMMANDS_FOR_SERVER} commands in a tic, which is fixed"
-            ))));
+            self.context()
+                .refuse(&Refusal(format!("send over {MAX_COMMANDS_FOR_SERVER} commands in a tic, which is fixed")));
         }
         Ok(())
     }
@@ -132,7 +76,8 @@ impl Host {
     }
 
     pub(super) fn set_usercmd_value(&mut self, _: Guest, weapon: i32, sensitivity: f32) -> Trap {
-        (self.input.weapon, self.input.zoom_factor) = (weapon as u8, Some(sensitivity));
+        self.input.weapon = weapon as u8;
+        self.input.zoom_factor = Some(sensitivity);
         Ok(())
     }
 }

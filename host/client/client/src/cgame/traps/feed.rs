@@ -8,10 +8,10 @@ use fragbox_abi::cgame::types::*;
 use fragbox_module::Fault;
 
 use super::{Guest, Host, Trap};
-use crate::feed::Future;
+use crate::feed::NotYet;
 
-fn future(what: &str, number: i32) -> impl FnOnce(Future) -> Fault {
-    move |Future| Fault::bad_argument(format!("{what} {number} has yet to come"))
+fn not_yet(what: &str, number: i32) -> impl FnOnce(NotYet) -> Fault {
+    move |NotYet| Fault::bad_argument(format!("{what} {number} has yet to come"))
 }
 
 impl Host {
@@ -23,7 +23,8 @@ impl Host {
             let start = state.used as usize;
             if let Some(room) = state.data.get_mut(start..=start + text.len()) {
                 room[..text.len()].copy_from_slice(text);
-                (*offset, state.used) = (state.used, state.used + room.len() as i32);
+                *offset = state.used;
+                state.used += room.len() as i32;
             }
         }
         guest.memory().write(out, &state)
@@ -39,17 +40,21 @@ impl Host {
     }
 
     pub(super) fn latest_snapshot(&mut self, guest: Guest, number: Out<i32>, time: Out<i32>) -> Trap {
-        let (mut memory, newest) = (guest.memory(), self.feed.newest_snapshot());
+        let mut memory = guest.memory();
+        let newest = self.feed.newest_snapshot();
         memory.write(number, &newest.0)?;
         memory.write(time, &newest.1)
     }
 
     pub(super) fn get_snapshot(&mut self, guest: Guest, number: i32, out: Out<Snapshot>) -> Trap<i32> {
-        let Some(held) = self.feed.snapshot(number).map_err(future("snapshot", number))? else { return Ok(0) };
-        let (source, mut memory) = (&held.snapshot, guest.memory());
+        let Some(held) = self.feed.snapshot(number).map_err(not_yet("snapshot", number))? else { return Ok(0) };
+        let source = &held.snapshot;
+        let mut memory = guest.memory();
         let entities = &source.entities[..source.entities.len().min(MAX_SNAPSHOT_ENTITIES)];
         let mut area_mask = [0u8; 32];
-        area_mask.iter_mut().zip(&source.area_mask).for_each(|(to, from)| *to = *from);
+        for (to, from) in area_mask.iter_mut().zip(&source.area_mask) {
+            *to = *from;
+        }
         let head = [source.header.flags.bits().into(), held.ping, source.header.server_time];
         // Most of the structure is room for entities that are not there, so it is written in pieces.
         let pieces: [(usize, &[u8]); 6] = [
@@ -61,13 +66,17 @@ impl Host {
             (offset_of!(Snapshot, command_sequence), &held.command_sequence.to_le_bytes()),
         ];
         let target = memory.bytes_at(out.0, size_of::<Snapshot>())?;
-        pieces.into_iter().for_each(|(offset, bytes)| target[offset..][..bytes.len()].copy_from_slice(bytes));
+        for (offset, bytes) in pieces {
+            target[offset..][..bytes.len()].copy_from_slice(bytes);
+        }
         Ok(1)
     }
 
     pub(super) fn get_server_command(&mut self, _: Guest, sequence: i32) -> Trap<i32> {
-        let words = self.feed.fetch_command(sequence).map_err(future("server command", sequence))?;
-        Ok(words.map(|words| self.call.words = words).is_some().into())
+        let words = self.feed.fetch_command(sequence).map_err(not_yet("server command", sequence))?;
+        let Some(words) = words else { return Ok(0) };
+        self.call.set_words(&words);
+        Ok(1)
     }
 
     pub(super) fn latest_usercmd(&mut self, _: Guest) -> Trap<i32> {
@@ -75,7 +84,7 @@ impl Host {
     }
 
     pub(super) fn get_usercmd(&mut self, guest: Guest, number: i32, out: Out<UserCmd>) -> Trap<i32> {
-        let Some(usercmd) = self.feed.usercmd(number).map_err(future("usercmd", number))? else { return Ok(0) };
+        let Some(usercmd) = self.feed.usercmd(number).map_err(not_yet("usercmd", number))? else { return Ok(0) };
         guest.memory().write(out, &usercmd).map(|()| 1)
     }
 

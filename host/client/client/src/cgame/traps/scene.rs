@@ -31,14 +31,17 @@ macro_rules! registrations {
 impl Host {
     fn has_room(&mut self, load: usize) -> bool {
         self.call.load = self.call.load.saturating_add(load);
-        let refusal = || Refusal("draw so much in one picture, which is fixed".to_owned());
-        self.call.load <= MAX_LOAD || self.allowed::<()>(Err(refusal())).is_some()
+        if self.call.load > MAX_LOAD {
+            self.context().refuse(&Refusal("draw so much in one picture, which is fixed".to_owned()));
+            return false;
+        }
+        true
     }
 
     registrations!(register_model register_skin register_shader register_picture);
 
     pub(super) fn load_world_map(&mut self, guest: Guest, path: Text) -> Trap {
-        self.screen.load_world(guest.memory().text(path)?).map_err(|why| Fault::new(FaultKind::Error, why))
+        self.screen.load_world(guest.memory().text(path)?).map_err(|why| Fault::new(FaultKind::Error, why.to_string()))
     }
 
     pub(super) fn register_font(&mut self, guest: Guest, _name: Text, size: i32, out: Out<FontInfo>) -> Trap {
@@ -52,8 +55,8 @@ impl Host {
     }
 
     pub(super) fn get_display(&mut self, guest: Guest, out: Out<GlConfig>) -> Trap {
-        if self.held.known_size != KnownSize::Always {
-            self.held.known_size = KnownSize::Once(self.screen.size());
+        if self.resources.known_size != KnownSize::Always {
+            self.resources.known_size = KnownSize::Once(self.screen.size());
         }
         let [width, height] = self.screen.size().map(|pixels| pixels as i32);
         let mut display = GlConfig {
@@ -66,12 +69,14 @@ impl Host {
             aspect: width as f32 / height.max(1) as f32,
             ..GlConfig::zeroed()
         };
-        display.renderer[..1023].iter_mut().zip(self.screen.name().bytes()).for_each(|(to, from)| *to = from);
+        for (to, from) in display.renderer[..1023].iter_mut().zip(self.screen.name().bytes()) {
+            *to = from;
+        }
         guest.memory().write(out, &display)
     }
 
     pub(super) fn screen_size(&mut self, guest: Guest, out: Out<[i32; 2]>) -> Trap {
-        self.held.known_size = KnownSize::Always;
+        self.resources.known_size = KnownSize::Always;
         guest.memory().write(out, &self.screen.size().map(|pixels| pixels as i32))
     }
 
@@ -90,7 +95,8 @@ impl Host {
     }
 
     pub(super) fn model_bounds(&mut self, guest: Guest, model: i32, mins: Out<Vec3>, maxs: Out<Vec3>) -> Trap {
-        let (mut memory, [low, high]) = (guest.memory(), self.screen.model_bounds(model));
+        let mut memory = guest.memory();
+        let [low, high] = self.screen.model_bounds(model);
         memory.write(mins, &low)?;
         memory.write(maxs, &high)
     }
@@ -121,7 +127,9 @@ impl Host {
     ) -> Trap<i32> {
         let mut memory = guest.memory();
         let Some(light) = self.screen.light_for_point(memory.vector(point)?) else { return Ok(0) };
-        [ambient, directed, direction].into_iter().zip(light).try_for_each(|(out, value)| memory.write(out, &value))?;
+        for (out, value) in [ambient, directed, direction].into_iter().zip(light) {
+            memory.write(out, &value)?;
+        }
         Ok(1)
     }
 
@@ -175,9 +183,11 @@ impl Host {
         let memory = guest.memory();
         let corners = memory.counted(corners, count.saturating_mul(polygons.max(0)))?;
         if count >= 3 && self.has_room(corners.len()) {
-            self.held.corners.clear();
-            self.held.corners.extend(corners);
-            self.held.corners.chunks(count as usize).for_each(|polygon| self.screen.add_polygon(shader, polygon));
+            self.resources.corners.clear();
+            self.resources.corners.extend(corners);
+            for polygon in self.resources.corners.chunks(count as usize) {
+                self.screen.add_polygon(shader, polygon);
+            }
         }
         Ok(())
     }
@@ -215,8 +225,8 @@ impl Host {
 
     /// The renderer holds them, so they count against the module's memory.
     pub(super) fn add_static_entity(&mut self, guest: Guest, entity: In<RefEntity>) -> Trap {
-        self.held.static_entities += 1;
-        if self.held.static_entities > self.limits.memory_limit / size_of::<RefEntity>() {
+        self.resources.static_entities += 1;
+        if self.resources.static_entities > self.account.limits.memory_limit / size_of::<RefEntity>() {
             return Err(Fault::new(FaultKind::OutOfMemory, "its static entities take more than sv_memoryLimit"));
         }
         self.screen.add_static_entity(&guest.memory().read(entity)?);
@@ -224,7 +234,7 @@ impl Host {
     }
 
     pub(super) fn clear_static_entities(&mut self, _: Guest) -> Trap {
-        self.held.static_entities = 0;
+        self.resources.static_entities = 0;
         self.screen.clear_static_entities();
         Ok(())
     }
@@ -241,14 +251,15 @@ impl Host {
             self.screen.render_scene(&view);
             self.call.rendering += self.clock.milliseconds().wrapping_sub(started);
             if !view.flags.contains(ViewFlags::NO_WORLD) {
-                self.held.last_view = view;
+                self.resources.last_view = view;
             }
         }
         Ok(())
     }
 
     pub(super) fn view_position(&mut self, guest: Guest, point: Out<Vec3>) -> Trap {
-        let (mut memory, view) = (guest.memory(), &self.held.last_view);
+        let mut memory = guest.memory();
+        let view = &self.resources.last_view;
         let offset = memory.read_at::<Vec3>(point.0)? - view.origin;
         let [ahead, left, up] = view.axis.map(|axis| axis.dot(offset));
         let pixel = |side: f32, fov: f32, size: i32| {

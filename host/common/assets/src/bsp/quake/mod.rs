@@ -98,9 +98,13 @@ impl Lumps {
     pub fn to_bytes(&self) -> Vec<u8> {
         let entities = [self.entities.as_slice(), &[0]].concat();
         let mut lumps: [&[u8]; 15] = [&[]; 15];
-        (lumps[0], lumps[1], lumps[4]) = (&entities, cast_slice(&self.planes), &self.visibility);
-        (lumps[5], lumps[9]) = (cast_slice(&self.nodes), cast_slice(&self.clip_nodes));
-        (lumps[10], lumps[14]) = (cast_slice(&self.leaves), cast_slice(&self.models));
+        lumps[0] = &entities;
+        lumps[1] = cast_slice(&self.planes);
+        lumps[4] = &self.visibility;
+        lumps[5] = cast_slice(&self.nodes);
+        lumps[9] = cast_slice(&self.clip_nodes);
+        lumps[10] = cast_slice(&self.leaves);
+        lumps[14] = cast_slice(&self.models);
         pack_lumps(lumps, |lumps| Header { version: self.version, lumps })
     }
 

@@ -1,0 +1,11 @@
+//! Compiles the built-in modules, for the binaries to embed.
+
+#[path = "build/guests.rs"]
+mod guests;
+
+fn main() -> std::process::ExitCode {
+    guests::provide(
+        &[("mod-baseq3", "FRAGBOX_BASEQ3_WASM"), ("mod-instagib", "FRAGBOX_INSTAGIB_WASM")],
+        guests::prebuilt(),
+    )
+}

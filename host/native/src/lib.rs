@@ -1,0 +1,12 @@
+//! What `fragbox` and `fragbox-client` both need of the system. The server and the client themselves touch none of it.
+
+mod clock;
+mod command_line;
+mod defaults;
+pub mod log;
+pub mod terminal;
+mod watch;
+
+pub use command_line::{PlusCommands, options_first};
+pub use defaults::{BUILT_INS, config, runtime, shipped_mods};
+pub use watch::watch_file;

@@ -1,0 +1,194 @@
+//! Clients and bots, and what is sent to them.
+
+use bstr::{BString, ByteSlice};
+use fragbox_abi::ClientNum;
+use fragbox_abi::game::GameCall;
+use fragbox_abi::game::types::*;
+use fragbox_hosting::text::quotable;
+use fragbox_module::Fault;
+use fragbox_protocol::{COMMAND_WINDOW, Info, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
+use fragbox_sandbox::Refusal;
+use fragbox_sandbox::budgets::{MODULE_CONFIGSTRING_BYTES, Resource, SERVER_COMMANDS_A_SECOND, Usage};
+
+use super::{Call, Guest, Trap};
+use crate::configstrings::{Configstrings, SERVERINFO, SYSTEMINFO};
+use crate::{Effect, Presence, Scene, Slot};
+
+fn configstring_index(raw: i32) -> Trap<u16> {
+    Configstrings::index(raw).ok_or_else(|| Fault::bad_argument(format!("there is no configstring {raw}")))
+}
+
+impl Call<'_> {
+    fn client(&self, raw: i32) -> Option<ClientNum> {
+        ClientNum::new(raw).filter(|client| client.index() < self.state.max_clients)
+    }
+
+    fn slot(&mut self, raw: i32) -> Trap<&mut Slot> {
+        let client = self.client(raw).ok_or_else(|| Fault::bad_argument(format!("there is no client {raw}")))?;
+        Ok(&mut self.state.slots[client])
+    }
+
+    /// Sends to one client, or to all.
+    #[doc(alias = "SV_SendServerCommand")]
+    pub fn send_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
+        if self.module.program.info().imports_trap("trap_BotGetServerCommand") {
+            let addressed = |client: &ClientNum| to.is_none_or(|to| to == *client);
+            for client in ClientNum::all().filter(addressed) {
+                let slot = &mut self.state.slots[client];
+                if slot.is_bot {
+                    if slot.inbox.len() == COMMAND_WINDOW {
+                        slot.inbox.pop_front();
+                    }
+                    slot.inbox.push_back(text.into());
+                }
+            }
+        }
+        let to_bot = to.is_some_and(|client| self.state.slots[client].is_bot);
+        if !to_bot && self.context().spend(Resource::ServerCommands, 1, Some(SERVER_COMMANDS_A_SECOND)) {
+            self.effects.push(Effect::Command(to, text.into()));
+            if to.is_none() && text.starts_with(b"print") {
+                self.context().log(&[b"broadcast: ", &*text.replace("\n", "\\n"), b"\n"].concat());
+            }
+        }
+    }
+
+    #[doc(alias = "SV_SetConfigstring")]
+    pub fn store_configstring(&mut self, index: u16, text: &[u8]) {
+        if self.state.configstrings.get(index) != text {
+            self.state.configstrings.set(index, text);
+            if !self.effects.iter().any(|effect| matches!(*effect, Effect::Configstring(known) if known == index)) {
+                self.effects.push(Effect::Configstring(index));
+            }
+        }
+    }
+
+    pub(super) fn send_server_command(&mut self, guest: Guest, client: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let text = memory.text(text)?;
+        let to = self.client(client);
+        if text.len() > MAX_COMMAND {
+            self.context()
+                .refuse(&Refusal(format!("send a command of over {MAX_COMMAND} bytes, which no client takes")));
+        } else if client == -1 || to.is_some() {
+            self.send_command(to, text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_configstring(&mut self, guest: Guest, index: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let index = configstring_index(index)?;
+        let text = memory.text_or_empty(text)?;
+        let old = self.state.configstrings.get(index);
+        if old == text {
+            return Ok(());
+        }
+        let total = self.state.configstrings.bytes_without(index) + text.len() + 1;
+        let limit = MODULE_CONFIGSTRING_BYTES;
+        let verdict = if index == SYSTEMINFO {
+            Err(Refusal("replace the systeminfo; a cvar with the SYSTEMINFO flag adds to it".to_owned()))
+        } else if text.len() > MAX_BIG_STRING || (total > limit && text.len() > old.len()) {
+            Err(Usage::exhausted(Resource::Configstrings))
+        } else if !text.is_empty() && !self.state.configstrings.would_fit_a_message(index, text) {
+            Err(Refusal("make the gamestate too large to send; fewer or plainer configstrings would fit".to_owned()))
+        } else {
+            Ok(())
+        };
+        if self.context().allowed(verdict).is_some() {
+            self.context().measure(Resource::Configstrings, total as u64, Some(limit as u64));
+            self.store_configstring(index, text);
+            if index == SERVERINFO && !self.effects.iter().any(|effect| matches!(effect, Effect::Serverinfo)) {
+                self.effects.push(Effect::Serverinfo);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn get_configstring(&mut self, guest: Guest, index: i32, out: OutArray<u8>, size: i32) -> Trap {
+        guest.memory().write_text(out, size, self.state.configstrings.get(configstring_index(index)?))
+    }
+
+    /// Unlike the one that clients get, this is in the order of the cvars' creation. Journals count on that.
+    #[doc(alias = "SV_GetServerinfo")]
+    pub(super) fn get_serverinfo(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap {
+        let mut info = Info::new();
+        for cvar in
+            self.state.cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::SERVERINFO) && !cvar.is_hidden())
+        {
+            if info.as_bstr().len() + cvar.name.len() + cvar.text().len() + 2 <= MAX_STRING {
+                _ = info.set(&cvar.name, cvar.text());
+            }
+        }
+        guest.memory().write_text(out, size, info.as_ref())
+    }
+
+    pub(super) fn get_userinfo(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap {
+        guest.memory().write_text(out, size, &self.slot(client)?.userinfo)
+    }
+
+    pub(super) fn set_userinfo(&mut self, guest: Guest, client: i32, text: Text) -> Trap {
+        let memory = guest.memory();
+        let text = memory.text_or_empty(text)?;
+        self.slot(client)?.userinfo = text[..text.len().min(MAX_STRING)].into();
+        Ok(())
+    }
+
+    pub(super) fn get_usercmd(&mut self, guest: Guest, client: i32, out: Out<UserCmd>) -> Trap {
+        guest.memory().write(out, &self.slot(client)?.usercmd)
+    }
+
+    pub(super) fn drop_client(&mut self, guest: Guest, client: i32, reason: Text) -> Trap {
+        let Some(client) = self.client(client) else { return Ok(()) };
+        let reason = quotable(guest.memory().text_or_empty(reason)?, MAX_STRING);
+        self.remove_client(Some(guest), client, &reason)
+    }
+
+    #[doc(alias = "SV_BotAllocateClient")]
+    pub(super) fn bot_allocate_client(&mut self, _: Guest) -> Trap<i32> {
+        let Some(client) = self.state.slots.first_free(0..self.state.max_clients) else { return Ok(-1) };
+        self.state.slots[client] = Slot { presence: Presence::Playing, is_bot: true, ..Slot::default() };
+        Ok(client.raw())
+    }
+
+    pub(super) fn bot_free_client(&mut self, guest: Guest, client: i32) -> Trap {
+        let slot = self.slot(client)?;
+        if slot.is_bot {
+            *slot = Slot::default();
+            if let Some(client) = self.client(client) {
+                self.note_bot_left(client);
+                if let Some(tables) = self.state.tables {
+                    tables.clear_bot_flag(&mut guest.memory(), client);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn bot_server_command(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap<i32> {
+        let command: BString = self.slot(client)?.inbox.pop_front().unwrap_or_default();
+        guest.memory().write_text(out, size, &command)?;
+        Ok((!command.is_empty()).into())
+    }
+
+    pub(super) fn bot_user_command(&mut self, guest: Guest, client: i32, command: In<UserCmd>) -> Trap {
+        let Some(client) = self.client(client) else { return Ok(()) };
+        let slot = &mut self.state.slots[client];
+        slot.usercmd = guest.memory().read(command)?;
+        if slot.presence == Presence::Playing {
+            self.enter(guest, GameCall::ClientThink(client))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn bot_snapshot_entity(&mut self, guest: Guest, client: i32, index: i32) -> Trap<i32> {
+        self.slot(client)?;
+        if let (0, Some(client)) = (index, self.client(client)) {
+            let memory = guest.memory();
+            let scene = Scene::gather(self.state, &memory);
+            let player = self.state.tables.map(|tables| tables.player(&memory, client)).unwrap_or_default();
+            let view = scene.view(&self.map.collision, &mut self.state.world, &player);
+            self.state.slots[client].in_view = view.seen.iter().collect();
+        }
+        Ok(self.slot(client)?.in_view.get(index as usize).map_or(-1, |entity| entity.raw()))
+    }
+}
