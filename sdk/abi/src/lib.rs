@@ -8,6 +8,7 @@
 #[macro_use]
 mod declare;
 
+pub mod bots;
 pub mod cgame;
 mod entity;
 mod flags;

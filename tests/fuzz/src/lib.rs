@@ -2,6 +2,7 @@
 //!
 //! `./x fuzz` runs them under libFuzzer. The test below runs each on seeded mutations of its well-formed inputs.
 
+mod bots;
 mod cfg;
 mod code;
 mod files;
@@ -28,6 +29,8 @@ pub const TARGETS: &[Target] = &[
     Target { name: "cfg", seeds: cfg::seeds, run: cfg::run },
     Target { name: "qvm", seeds: code::qvm_seeds, run: code::qvm },
     Target { name: "script", seeds: code::script_seeds, run: code::script },
+    Target { name: "aas", seeds: bots::area_seeds, run: bots::areas },
+    Target { name: "botfile", seeds: bots::file_seeds, run: bots::file },
     Target { name: "journal", seeds: journal::seeds, run: journal::run },
 ];
 
