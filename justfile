@@ -38,6 +38,9 @@ bench *args: (_bench "peers" args)
 # Measure the pause of a swap, memory over many swaps, and the cost of being ready to undo a fault
 bench-recovery: (_bench "recovery")
 
+# Play an old mod's bots here and on ioq3ded: FOLDER MINUTES GAMETYPE MAP...
+bench-mod-bots *args: (_bench "mod_bots" args)
+
 # Play a day in virtual time, and fail if memory or open files grow
 bench-day *module: (_bench "day" module)
 
@@ -79,7 +82,7 @@ bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "--nocapture")
 lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets --test conformance -- -D warnings
-    PATH="$(dirname "$(command -v '{{ guest_rustc }}')"):$PATH" cargo clippy {{ guest_flags }} {{ mods }} -- -D warnings
+    PATH="$(dirname "$(command -v '{{ guest_rustc }}')"):$PATH" cargo clippy {{ guest_flags }} {{ mods }} -p fragbox-botlib -- -D warnings
     git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' | xargs shellcheck
 
 [private]

@@ -5,7 +5,11 @@ mod guests;
 
 fn main() -> std::process::ExitCode {
     guests::provide(
-        &[("mod-baseq3", "FRAGBOX_BASEQ3_WASM"), ("mod-instagib", "FRAGBOX_INSTAGIB_WASM")],
+        &[
+            ("mod-baseq3", "FRAGBOX_BASEQ3_WASM"),
+            ("mod-instagib", "FRAGBOX_INSTAGIB_WASM"),
+            ("fragbox-botlib", "FRAGBOX_BOTLIB_WASM"),
+        ],
         guests::prebuilt(),
     )
 }

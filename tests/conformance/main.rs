@@ -1,5 +1,6 @@
 //! fragbox against Debian's client, server and maps. Run it with `./x conformance`.
 
+mod bot_files;
 mod bots;
 mod browser;
 mod c_header;

@@ -1,5 +1,6 @@
 //! The probe is a module in C that plays no game: it questions its host. We run it as wasm, and ioq3ded natively.
 
+mod bot_library;
 mod run;
 
 use std::collections::{BTreeMap, HashMap};

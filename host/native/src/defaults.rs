@@ -28,6 +28,9 @@ macro_rules! built_in {
 pub const BUILT_INS: [BuiltIn; 2] =
     [built_in!("baseq3", env!("FRAGBOX_BASEQ3_WASM")), built_in!("instagib", env!("FRAGBOX_INSTAGIB_WASM"))];
 
+/// What the bots of old mods call.
+pub const BOT_LIBRARY: BuiltIn = built_in!("botlib", env!("FRAGBOX_BOTLIB_WASM"));
+
 /// A compiler whose cache is in the user's cache folder, where no module can write.
 pub fn runtime(worker: Option<Worker>) -> Result<Runtime> {
     let cache_folder = dirs::cache_dir().map(|cache| cache.join("fragbox").join("modules"));
@@ -43,6 +46,7 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     let arena = GamePath::new(format!("maps/{ARENA_NAME}.bsp"))?;
     Ok(Config {
         built_ins: BUILT_INS.to_vec(),
+        bot_library: Some(BOT_LIBRARY),
         module_folder: shipped_mods(),
         compiler: Some(Arc::new(runtime)),
         content: SearchPath::default().with_lazy_file(arena.clone(), fragbox_mapgen::arena).with_built_in_pak(

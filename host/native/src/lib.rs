@@ -8,5 +8,5 @@ pub mod terminal;
 mod watch;
 
 pub use command_line::{PlusCommands, options_first};
-pub use defaults::{BUILT_INS, config, runtime, shipped_mods};
+pub use defaults::{BOT_LIBRARY, BUILT_INS, config, runtime, shipped_mods};
 pub use watch::watch_file;

@@ -102,6 +102,9 @@ flag_word! {
         CAPSULE = 0x400;
         /// Sent to all but the viewer `single_client`.
         NOT_SINGLE_CLIENT = 0x800;
+        /// Quake3e's. On a client's entity: it also sees all that is visible from `r.s.origin2`, which lies in the
+        /// entity's unused second state.
+        SECOND_EYE = 0x2_0000;
     }
 }
 

@@ -7,6 +7,11 @@ use fragbox_tests::{Process, tail, words};
 
 /// Puts both builds in the `probe` folder of a home path.
 pub fn build(home: &Path) {
+    build_with(home, &[]);
+}
+
+/// The same, with further arguments for the compiler.
+pub fn build_with(home: &Path, options: &[&str]) {
     std::fs::create_dir_all(home.join("probe/vm")).unwrap();
     let wasm = "--target=wasm32 -ffreestanding -nostdlib -o vm/qagame.wasm \
         -Wl,--no-entry,--export=vmMain,--allow-undefined,-z,stack-size=131072";
@@ -15,7 +20,7 @@ pub fn build(home: &Path) {
         let mut clang = Command::new("clang");
         clang.current_dir(home.join("probe")).arg(concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/probe/probe.c"));
         clang.args(words("-std=gnu89 -O2 -w -fwrapv -fno-strict-aliasing -ffp-contract=off")).args(words(target));
-        let (status, output) = Process::spawn(&mut clang).finish();
+        let (status, output) = Process::spawn(clang.args(options)).finish();
         assert!(status.success(), "{output}");
     }
 }

@@ -62,8 +62,13 @@ fn the_habits_of_old_mods_work() {
             21,
         ),
         ("junk may follow a return", "const 1", "add undefined const 99999 jump", 1),
-        ("the bot library answers 0", "const -305 call const -551 not not call add", "", 0),
-        ("an unknown trap is no fault until it is called", "const 2", "f: enter 8 const -701 call leave 8", 2),
+        (
+            "no pointer leads to a bot library that is never set up",
+            "const -305 call const -551 not not call add",
+            "",
+            WORD_COUNT,
+        ),
+        ("an unknown trap is no fault until it is called", "const 2", "f: enter 8 const -702 call leave 8", 2),
     ];
     for (habit, body, rest, expected) in cases {
         assert_eq!(run(body, rest), Ok(expected), "{habit}");
@@ -109,8 +114,8 @@ fn what_stops_the_original_engine_is_a_fault() {
         ("const 1 local 72 load4 divi", "", "divide by zero"),
         ("const 1 not not call", "", "bad function pointer"),
         ("const 99999 not not call", "", "bad function pointer"),
-        ("const -701 call", "", "Bad system trap: 700"),
-        ("const -701 not not call", "", "Bad system trap"),
+        ("const -702 call", "", "Bad system trap: 701"),
+        ("const -702 not not call", "", "Bad system trap"),
         ("const 99999 not not jump const 1", "", "computed jump"),
         ("const 8 const 4 blockcopy 100000000 push", "", "out of bounds"),
         ("f()", "f: enter 8 f() leave 8", "nested too deeply"),

@@ -1,5 +1,6 @@
 //! QVMs: what their translations compute, which files are refused, and how a server runs them.
 
+mod bots;
 mod computing;
 mod evaluator;
 mod refusing;

@@ -72,6 +72,18 @@ fn menus_are_taken_for_neither_side() {
 }
 
 #[test]
+fn another_game_on_the_same_engine_is_refused() {
+    // How many arguments Tremulous passes to its traps from 0. From 20 on they are not Quake III's.
+    let counts = [
+        1, 1, 0, 4, 1, 2, 1, 3, 0, 3, 3, 3, 3, 1, 2, 5, 2, 2, 2, 3, 2, 3, 2, 2, 2, 7, 2, 2, 2, 2, 2, 1, 1, 4, 3, 2, 2,
+        4, 1, 1,
+    ];
+    let call = |(number, count): (i32, usize)| format!("{}({}) pop ", !number, vec!["0"; count].join(", "));
+    let calls: String = (0..).zip(counts).map(call).collect();
+    assert!(refusal(&Assembly::new(&format!("enter 64 {calls} push leave 64")).file(2)).contains("another game"));
+}
+
+#[test]
 fn a_mutated_file_is_refused_or_becomes_valid_wasm() {
     let (mut random, mut taken) = (seeded(9), 0);
     for _ in 0..30 {

@@ -23,7 +23,7 @@ fn game(deed: &str) -> Assembly {
     program
 }
 
-fn write(sim: &Sim, path: &str, bytes: &[u8]) {
+pub fn write(sim: &Sim, path: &str, bytes: &[u8]) {
     let path = sim.home.path().join(path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
@@ -39,11 +39,27 @@ fn serve(deed: &str) -> Sim {
 }
 
 /// What the server prints for a command, and in the moment after it.
-fn outcome(sim: &mut Sim, command: &str) -> String {
+pub fn outcome(sim: &mut Sim, command: &str) -> String {
     let start = sim.log.len();
     sim.console(command);
     sim.run(Duration::from_millis(200));
     sim.log[start..].to_owned()
+}
+
+/// Ends the match, and runs its journal. Gives what that printed too.
+pub fn replayed(sim: &mut Sim) -> (journal::Summary, String) {
+    sim.console("quit");
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    for event in sim.events.drain(..) {
+        if let Event::Journal(records) = event {
+            writer.write(records).unwrap();
+        }
+    }
+    let mut printed = String::new();
+    let mut output = |text: &bstr::BStr| printed += &text.to_string();
+    let how = Replay { compiler: &*RUNTIME, other: None, locations: Vec::new(), output: &mut output };
+    let summary = journal::replay(&writer.into_inner()[..], how).unwrap();
+    (summary, printed)
 }
 
 #[test]
@@ -71,17 +87,7 @@ fn a_fault_is_named_from_the_map_file_undone_and_replayed() {
     outcome(&mut sim, "go");
     assert_eq!(sim.server.cvar("count"), "2");
 
-    sim.console("quit");
-    let mut writer = Writer::new(Vec::new()).unwrap();
-    for event in sim.events.drain(..) {
-        if let Event::Journal(records) = event {
-            writer.write(records).unwrap();
-        }
-    }
-    let mut printed = String::new();
-    let mut output = |text: &bstr::BStr| printed += &text.to_string();
-    let how = Replay { compiler: &*RUNTIME, other: None, locations: Vec::new(), output: &mut output };
-    let summary = journal::replay(&writer.into_inner()[..], how).unwrap();
+    let (summary, printed) = replayed(&mut sim);
     assert!(summary.divergence.is_none() && summary.faults == 1 && summary.checkpoints > 1, "{summary:?}");
     assert_logged(&printed, "0: Deed");
 }
@@ -182,4 +188,28 @@ fn the_command_line_inspects_and_translates_one() {
     sim.add_file("game.wasm", &fs::read(path("game.wasm")).unwrap());
     outcome(&mut sim, "swap game.wasm");
     assert_eq!(sim.server.cvar("started"), "yes");
+}
+
+#[test]
+fn a_mod_finds_quake3es_extension_through_a_pointer() {
+    let ask = |name| {
+        format!(
+            "local 8 local 100 store4 local 12 const 64 store4 local 16 const \"{name}\" store4 local 96 load4 call pop"
+        )
+    };
+    let mut sim = serve(&format!(
+        "local 96 trap_Cvar_VariableIntegerValue(\"//trap_GetValue\") not store4 {} {} trap_Cvar_Set(\"flag\", &100) pop",
+        ask("SVF_SELF_PORTAL2_Q3E"),
+        ask("trap_Other_Q3E"),
+    ));
+    let log = outcome(&mut sim, "go");
+    assert_eq!(sim.server.cvar("flag"), "131072", "{log}");
+}
+
+#[test]
+fn a_mod_that_would_read_the_rcon_password_is_noted_as_it_starts() {
+    let mut sim = Sim::new("set fs_game old; set rconPassword hunter2");
+    write(&sim, "old/vm/qagame.qvm", &game("trap_Cvar_VariableStringBuffer(\"rconpassword\", &100, 64) pop").file(1));
+    sim.load_arena();
+    assert_logged(&sim.log, "this mod reads rconPassword");
 }

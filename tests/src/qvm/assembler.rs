@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::{cgame, game};
 use fragbox_qvm::Opcode;
 
@@ -85,6 +86,7 @@ impl Assembly {
             return address as i32;
         }
         let declared = game::TRAPS.iter().chain(cgame::TRAPS).find(|trap| trap.name == token).map(|trap| trap.number);
+        let declared = declared.or(BotTrap::named(token).map(|trap| trap as u32));
         let trap = declared.or_else(|| BUILT_INS.split(' ').position(|name| name == token).map(|at| 100 + at as u32));
         let named = self.labels.get(token).copied().or(trap.map(|number| !number as i32));
         let number = || token.parse().ok().or_else(|| Some(token.parse::<f32>().ok()?.to_bits() as i32));

@@ -19,6 +19,7 @@ pub struct BadModuleName;
 impl ModuleName {
     pub const GAME: Self = Self::spelled("game");
     pub const CGAME: Self = Self::spelled("cgame");
+    pub const BOT_LIBRARY: Self = Self::spelled("botlib");
     /// Stands for two or more modules that have had a hand in one text. No module can have this name, or its rights.
     pub const SEVERAL: Self = Self::spelled("(several)");
 

@@ -96,6 +96,14 @@ impl Words {
         self.line.as_bstr()
     }
 
+    /// A client's command as a game is given it. The game can put any word in a console command without its becoming two.
+    #[doc(alias = "Cmd_Args_Sanitize")]
+    pub fn for_game(&self) -> Vec<BString> {
+        const MAX_WORD_BYTES: usize = 255;
+        let defused = |&byte: &u8| if b";\r\n".contains(&byte) { b' ' } else { byte };
+        self.iter().map(|word| word.iter().take(MAX_WORD_BYTES).map(defused).collect()).collect()
+    }
+
     fn text(&self, span: &Span) -> &BStr {
         self.line[span.text.clone()].as_bstr()
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bstr::BString;
 use fragbox_abi::MAX_ENTITIES;
 use fragbox_abi::game::GameCall;
+use fragbox_console::ModuleName;
 use fragbox_hosting::files::{OpenFiles, Reach};
 use fragbox_hosting::handover::{Handover, Reply};
 use fragbox_hosting::tape::TapeCursor;
@@ -12,7 +13,8 @@ use fragbox_hosting::{Account, Context, Host, Module, Purpose, Running, Scope};
 use fragbox_module::{Caller, Fault, STACK_LIMIT};
 use fragbox_sandbox::budgets::Resource;
 
-use crate::modules::Modules;
+use crate::bots::Library;
+use crate::modules::{ModuleSet, Modules};
 use crate::outside::Outside;
 use crate::step::Failure;
 use crate::{Effect, LevelMap, Machine, State};
@@ -24,6 +26,15 @@ pub(crate) struct Occasion<'a> {
     pub purpose: Purpose,
     /// How many times its usual time budget a module gets.
     pub time_factor: u32,
+    /// The companions that have faulted on this step.
+    pub left_out: ModuleSet,
+}
+
+impl Occasion<'_> {
+    fn budget(&self, account: &Account) -> Option<Duration> {
+        let is_timed = matches!(self.purpose, Purpose::Live | Purpose::Replay { timed: true });
+        if is_timed { account.limits.call_budget.map(|budget| budget * self.time_factor) } else { None }
+    }
 }
 
 /// The host's side of one call, whose methods are the traps.
@@ -35,9 +46,9 @@ pub(crate) struct Call<'a> {
     pub outside: &'a mut Outside,
     pub found: &'a mut [i32; MAX_ENTITIES],
     pub map: &'a LevelMap,
-    tape: &'a mut TapeCursor,
-    purpose: Purpose,
-    room_for_files: usize,
+    pub tape: &'a mut TapeCursor,
+    pub purpose: Purpose,
+    pub room_for_files: usize,
 
     // What is this module's.
     pub is_game: bool,
@@ -45,6 +56,7 @@ pub(crate) struct Call<'a> {
     pub account: &'a mut Account,
     files: &'a mut OpenFiles,
     handover: &'a mut Handover,
+    pub library: Library<'a>,
 
     /// The present command. There is one list, so an inner command replaces the outer one's.
     pub words: Vec<BString>,
@@ -101,11 +113,18 @@ impl Machine {
         work: impl FnOnce(&mut Call, &mut dyn Caller) -> Result<Reply, Fault>,
     ) -> Result<Reply, Box<Failure>> {
         let room_for_files = self.share_left_for_files();
-        let hosted = self.modules.at(place);
+        let (hosted, library) = self.modules.with_library(place);
+        let library = match library {
+            None => Library::Absent,
+            Some((place, _)) if occasion.left_out.contains(place) => Library::LeftOut,
+            Some((_, library)) => {
+                let budget = occasion.budget(&library.account);
+                Library::lend(library, budget)
+            }
+        };
         let Some(running) = newcomer.or(hosted.running.as_mut()) else { return Ok(Reply::Done) };
         let usual_budget = hosted.account.limits.call_budget;
-        let is_timed = matches!(occasion.purpose, Purpose::Live | Purpose::Replay { timed: true });
-        let budget = if is_timed { usual_budget.map(|budget| budget * occasion.time_factor) } else { None };
+        let budget = occasion.budget(&hosted.account);
         let memory_limit = running.memory_limit();
         let (module, mut entrance) = running.open(budget);
         occasion.tape.begin_call();
@@ -124,11 +143,16 @@ impl Machine {
             account: &mut hosted.account,
             files: &mut hosted.files,
             handover: &mut hosted.handover,
+            library,
             words: Vec::new(),
             console_bytes: 0,
             deepest_stack: usize::MAX,
         };
-        let outcome = work(&mut call, &mut entrance);
+        let outcome = work(&mut call, &mut entrance).and_then(|reply| {
+            call.hand_over_updates(&mut entrance)?;
+            Ok(reply)
+        });
+        let librarys_fault = call.library.take_fault();
         if outcome.is_ok() {
             let stack = (&raw const started as usize).saturating_sub(call.deepest_stack);
             // Start-up calls have a larger budget, so their time is scaled to the usual one.
@@ -142,6 +166,9 @@ impl Machine {
         // CPU time is counted in ticks, which short calls fall between. The clock misses nothing, but stands still in tests.
         let elapsed = self.outside.clock.milliseconds().wrapping_sub(started).max(0);
         self.recovery.note_time(entrance.took().max(Duration::from_millis(elapsed as u64)));
-        outcome.map_err(|fault| Failure::of(hosted.account.rights.module(), fault))
+        match librarys_fault {
+            Some(fault) => Err(Failure::of(ModuleName::BOT_LIBRARY, fault)),
+            None => outcome.map_err(|fault| Failure::of(hosted.account.rights.module(), fault)),
+        }
     }
 }

@@ -66,18 +66,26 @@ impl Checkpoint {
         self.games_files.bytes_held() + size_of_val(self.state.statics.as_slice())
     }
 
+    /// Its images, in the order of the modules. One that something else still holds is an empty one.
+    pub fn into_images(self) -> Vec<Image> {
+        let companions = self.companions.into_iter().map(|companion| Some(companion.instance));
+        let instances = std::iter::once(self.level.map(|level| level.game)).chain(companions);
+        instances.map(|instance| instance.and_then(|it| Arc::into_inner(it.image)).unwrap_or_default()).collect()
+    }
+
     pub fn companions_bytes(&self) -> usize {
         self.companions.iter().map(|it| it.instance.image.memory.len() + it.files.bytes_held()).sum()
     }
 }
 
 impl Machine {
-    /// `image` is room for the game's memory.
-    pub(crate) fn capture(&mut self, image: Image) -> Checkpoint {
-        let game = FrozenInstance::of(self.modules.game_mut(), image);
+    /// `spares` are room for the modules' memories, in their order.
+    pub(crate) fn capture(&mut self, spares: Vec<Image>) -> Checkpoint {
+        let mut spares = spares.into_iter();
+        let game = FrozenInstance::of(self.modules.game_mut(), spares.next().unwrap_or_default());
         let freeze = |hosted: &mut Hosted| {
             Some(FrozenCompanion {
-                instance: FrozenInstance::of(hosted, Image::default())?,
+                instance: FrozenInstance::of(hosted, spares.next().unwrap_or_default())?,
                 rights: hosted.account.rights.clone(),
                 limits: hosted.account.limits,
                 files: hosted.files.clone(),

@@ -4,6 +4,7 @@
 //! that reproduces one, and the [`journal`] of a whole match are all built on that. So its fields are private: its owner
 //! can look at the [`State`], and can change it only by a step.
 
+mod bots;
 mod call;
 mod checkpoint;
 pub mod configstrings;

@@ -19,6 +19,8 @@ pub const MAX_MODULES: usize = 64;
 ///
 /// Its name, and names that go on from that with `_`, are its console commands and its cvars. Its files are under
 /// `companions/NAME`.
+///
+/// The one named [`ModuleName::BOT_LIBRARY`] is different: it has an ABI of its own, and only the game's bot traps call it.
 #[derive(Clone)]
 pub struct Companion {
     pub name: ModuleName,
@@ -99,6 +101,17 @@ impl Modules {
     #[inline]
     pub fn at(&mut self, place: usize) -> &mut Hosted {
         &mut self.0[place]
+    }
+
+    /// The module at a place. With the game comes the bot library and its place, if the match has one.
+    #[inline]
+    pub fn with_library(&mut self, place: usize) -> (&mut Hosted, Option<(usize, &mut Hosted)>) {
+        if place != Self::GAME {
+            return (&mut self.0[place], None);
+        }
+        let (game, companions) = self.0.split_first_mut().expect("the game's place is never empty");
+        let mut companions = (Self::GAME + 1..).zip(companions);
+        (game, companions.find(|(_, hosted)| hosted.name() == ModuleName::BOT_LIBRARY))
     }
 
     pub fn place_of(&self, name: ModuleName) -> Option<usize> {

@@ -40,7 +40,7 @@ impl Machine {
             Step::Input(_) => 1,
             _ => START_UP_FACTOR,
         };
-        let mut occasion = map.map(|map| Occasion { map, tape, purpose, time_factor });
+        let mut occasion = map.map(|map| Occasion { map, tape, purpose, time_factor, left_out });
         let outcome = match (step, &mut occasion) {
             (Step::Input(Input::Cvar(cvar)), _) => {
                 self.state.cvars.put(cvar.clone());
@@ -68,7 +68,9 @@ impl Machine {
 
     /// The places of the companions that a step calls.
     fn companions_but(&self, left_out: ModuleSet) -> impl Iterator<Item = usize> + use<> {
-        (Modules::GAME + 1..self.modules.count()).filter(move |&place| !left_out.contains(place))
+        let library = self.modules.place_of(ModuleName::BOT_LIBRARY);
+        (Modules::GAME + 1..self.modules.count())
+            .filter(move |&place| !left_out.contains(place) && Some(place) != library)
     }
 
     fn tell_companions(&mut self, command: GameCall, left_out: ModuleSet, occasion: &mut Occasion) -> Outcome {
@@ -120,7 +122,12 @@ impl Machine {
         }
         self.state.begin_level(occasion.map, start);
         let init = GameCall::Init { time: start.time, seed: start.seed, restart: start.restart };
-        self.call(Modules::GAME, Some(&mut running), occasion, |call, guest| call.tell(guest, init))?;
+        self.call(Modules::GAME, Some(&mut running), occasion, |call, guest| {
+            if !start.restart {
+                call.seed_library(guest, start.seed)?;
+            }
+            call.tell(guest, init)
+        })?;
         self.tell_companions(init, left_out, occasion)?;
         self.modules.game_mut().running = Some(running);
         Ok(Reply::Done)
@@ -172,7 +179,7 @@ impl Machine {
         let mut hosted = Hosted::new(Rights::listed(*name, rights.clone()), *limits, self.content().clone());
         hosted.running = Some(running);
         self.modules.push(hosted);
-        let Some(occasion) = occasion else { return Ok(Reply::Done) };
+        let (Some(occasion), false) = (occasion, *name == ModuleName::BOT_LIBRARY) else { return Ok(Reply::Done) };
         let init = GameCall::Init { time: self.state.time, seed: self.state.time, restart: false };
         let outcome = self.call(self.modules.count() - 1, None, occasion, |call, guest| call.tell(guest, init));
         if outcome.is_err() {

@@ -1,6 +1,5 @@
 //! Undoing a step: back to the last checkpoint, then forward through the steps that were completed since.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_console::ModuleName;
@@ -115,9 +114,9 @@ impl Machine {
     }
 
     pub(crate) fn take_checkpoint(&mut self) -> &Checkpoint {
-        // Reusing the game's image saves allocating and clearing megabytes each second.
-        let spare = self.recovery.checkpoint.take().and_then(|old| Arc::into_inner(old.level?.game.image));
-        let checkpoint = self.capture(spare.unwrap_or_default());
+        // Reusing the images saves allocating and clearing megabytes each second.
+        let spares = self.recovery.checkpoint.take().map(Checkpoint::into_images);
+        let checkpoint = self.capture(spares.unwrap_or_default());
         self.recovery.since.clear();
         self.recovery.bytes = 0;
         self.recovery.tape_bytes = 0;
@@ -225,7 +224,9 @@ impl Machine {
             self.recovery.since.clear();
             self.effects.retain(|effect| matches!(effect, Effect::CompanionFault(_)));
         }
-        let is_whole = matches!(step, Step::Swap(_)) || self.rebuild(is_load);
+        // The old instance took no part in a swap that failed, though the bot library may have.
+        let has_library = self.modules.place_of(ModuleName::BOT_LIBRARY).is_some();
+        let is_whole = (matches!(step, Step::Swap(_)) && !has_library) || self.rebuild(is_load);
         if !is_whole {
             self.mark_game_lost();
         }

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use fragbox_abi::game::EXTENSIONS_CVAR;
 use fragbox_abi::{ClientNum, EntityNum, EntityState, PlayerState, SharedEntity, SvFlags, Vec3};
 use fragbox_module::Memory;
 use fragbox_protocol::MAX_SNAPSHOT_ENTITIES;
@@ -11,6 +12,8 @@ use crate::{Machine, State};
 
 /// How many portal cameras one snapshot looks through.
 const MAX_PORTALS: usize = 32;
+/// Of `r.s.origin2`, in the second state that Quake III's entities have and do not use.
+const SECOND_EYE_OFFSET: usize = size_of::<EntityState>() + offset_of!(EntityState, origin2);
 
 #[derive(Clone, Copy)]
 struct Audience {
@@ -39,6 +42,8 @@ pub struct Scene {
     portals: EntitySet,
     /// The few that are not for everyone.
     restricted: Vec<(EntityNum, Audience)>,
+    /// The clients that see from a second point too. Mods put it where a lagging player is about to be.
+    second_eyes: Vec<(i32, Vec3)>,
 }
 
 /// One player's part of a [`Scene`].
@@ -55,6 +60,15 @@ impl Scene {
             let shared = memory.read_at(tables.entity_address(number, offset_of!(SharedEntity, shared)));
             let Ok([linked, _, flags, single_client]): Result<[i32; 4], _> = shared else { continue };
             let flags = SvFlags::from_bits_retain(flags as u32);
+            // A match that was recorded before the flag was offered gave it no meaning.
+            if flags.contains(SvFlags::SECOND_EYE) && state.cvars.get(EXTENSIONS_CVAR).is_some() {
+                let eye = memory.read_at::<Vec3>(tables.entity_address(number, SECOND_EYE_OFFSET));
+                if let Ok(eye) = eye
+                    && eye.is_finite()
+                {
+                    scene.second_eyes.push((number.raw(), eye));
+                }
+            }
             if linked == 0 || flags.contains(SvFlags::NO_CLIENT) {
                 continue;
             }
@@ -120,6 +134,10 @@ impl Scene {
         eyes[0] = player.origin + Vec3::Z * player.view_height as f32;
         let mut looked = 0;
         let mut known = 1;
+        if let Some(&(_, eye)) = self.second_eyes.iter().find(|&&(client, _)| client == player.client_num) {
+            eyes[known] = eye;
+            known += 1;
+        }
         let mut viewpoint = world.viewpoint(map, eyes[0]);
         let mut area_mask = viewpoint.area_mask;
         loop {

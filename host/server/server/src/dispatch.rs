@@ -1,7 +1,7 @@
 //! Giving the machine a step, and acting on what comes of it: its effects, or a fault.
 
 use fragbox_abi::ClientNum;
-use fragbox_console::{Author, CommandBuffer, Provenance, Source};
+use fragbox_console::{Author, CommandBuffer, ModuleName, Provenance, Source};
 use fragbox_machine::configstrings::SERVERINFO;
 use fragbox_machine::{Effect, Incident, Input, Reply, Reproduction, Step};
 use fragbox_sandbox::Refusal;
@@ -72,14 +72,16 @@ impl Server {
                 Effect::CompanionFault(incident) => {
                     let name = incident.culprit;
                     self.report_fault(*incident, &format!("it is taken again without the module {name}"));
-                    if self.ladder.gives_up_companion(name, self.now) {
+                    if name == ModuleName::BOT_LIBRARY || self.ladder.gives_up_companion(name, self.now) {
                         given_up.push(name);
                     }
                 }
             }
         }
         for name in given_up {
-            if self.remove_companion(name) {
+            if name == ModuleName::BOT_LIBRARY {
+                self.lose_bot_library();
+            } else if self.remove_companion(name) {
                 self.machine
                     .output()
                     .error(Source::Fault, format_args!("fault: the module {name} keeps faulting, so it is unloaded"));

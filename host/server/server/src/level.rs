@@ -14,6 +14,7 @@ use fragbox_module::Fault;
 use fragbox_protocol::SnapshotFlags;
 use fragbox_protocol::entity::Baselines;
 
+use crate::modules::note_need_of_rcon_password;
 use crate::modules::note_wanted_rights;
 use crate::net::paks::PakList;
 use crate::rotation::NO_ROTATION;
@@ -277,15 +278,14 @@ impl Server {
         }
     }
 
-    fn fit_bots_to(&mut self, module: &Module) {
-        let context = self.machine.context(Author::Operator);
-        self.modules.fit_bots_to(module, context.cvars, context.output);
-    }
-
     fn start_game(&mut self, map: Arc<LevelMap>, module: Module, time: i32, restart: bool) -> Result<(), LevelError> {
         let start = Start { time, seed: self.random.draw() & i32::MAX, restart };
         self.ladder.forget_frames();
-        self.fit_bots_to(&module);
+        if restart {
+            self.fit_bots_to(&module);
+        } else {
+            self.renew_bot_library(&module);
+        }
         let old = self.module().cloned();
         let is_newcomer = self.modules.is_swapping || old.as_ref().is_none_or(|old| old.hash() != module.hash());
         let replaces_old = is_newcomer && old.is_some();
@@ -298,6 +298,8 @@ impl Server {
         let Err(incident) = self.apply(Step::Load(map.clone(), module.clone(), start)) else {
             if is_newcomer {
                 self.modules.cvars_at_arrival = cvars_before;
+                let context = self.machine.context(Author::Operator);
+                note_need_of_rcon_password(&module, context.cvars, context.output);
             }
             if replaces_old {
                 self.machine.drop_games_commands_among_first(old_effects);

@@ -9,6 +9,7 @@
 
 mod archive;
 mod bans;
+mod bot_library;
 mod commands;
 mod confinement;
 mod demos;
@@ -98,6 +99,7 @@ pub struct Server {
     is_confined: bool,
 
     modules: modules::Modules,
+    bot_library: bot_library::BotLibrary,
     ladder: faults::Ladder,
     maps: Maps,
     rotation: rotation::Rotation,

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
 use fragbox_assets::SearchPath;
-use fragbox_console::{Authored, Cvars, ModuleName, Output, Source};
+use fragbox_console::{Cvar, Cvars, Guard, ModuleName, Output, Source};
 use fragbox_hosting::{Choice, Finder, LoadError, Module, Workshop};
 use fragbox_module::ModuleHash;
 use fragbox_sandbox::Rights;
 
-use crate::settings::BOTS_ENABLED;
+use crate::settings::RCON_PASSWORD;
 use crate::swap::WaitingSwaps;
 use crate::upload::{KeptUpload, UploadFile};
 
@@ -64,8 +65,6 @@ pub struct Modules {
     pub waiting: WaitingSwaps,
     pub upload_file: Option<UploadFile>,
     upload_trial: UploadTrial,
-    /// What `bot_enable` was, while it is forced to 0.
-    bots_wanted: Option<Authored>,
 }
 
 /// How the upload from an earlier run is faring with the first map.
@@ -111,7 +110,6 @@ impl Modules {
             waiting: WaitingSwaps::default(),
             upload_file: None,
             upload_trial: UploadTrial::default(),
-            bots_wanted: None,
         }
     }
 
@@ -329,22 +327,28 @@ impl Modules {
     pub fn store_upload(&self, content: &SearchPath) -> Option<String> {
         self.upload_file.as_ref()?.store(&*self.finder.storage, self.current.as_ref()?, &self.configured, content)
     }
+}
 
-    /// Turns bots off for a module whose bots need id's library, and back on for one whose bots do not.
-    pub fn fit_bots_to(&mut self, module: &Module, cvars: &mut Cvars, output: &mut Output) {
-        if !module.program.info().wants_bot_library() {
-            if let Some(wanted) = self.bots_wanted.take() {
-                _ = cvars.force(BOTS_ENABLED.name().as_bytes(), wanted, CvarFlags::empty());
-            }
-        } else if BOTS_ENABLED.get(cvars) {
-            if self.bots_wanted.is_none() {
-                let line = "bot_enable is forced to 0: this module's bots need id's bot library, which fragbox lacks";
-                output.info(Source::Settings, line);
-            }
-            self.bots_wanted = BOTS_ENABLED.cvar(cvars).map(|cvar| cvar.value.clone());
-            BOTS_ENABLED.publish(cvars, false);
-        }
+/// Some old mods let whoever knows `rconPassword` log in as a referee. No module is told it, so such a login fails, and
+/// nobody would find out why before a match needed one.
+pub fn note_need_of_rcon_password(game: &Module, cvars: &Cvars, output: &mut Output) {
+    let names_it = || game.program.lean_source().to_ascii_lowercase().contains_str("\0rconpassword\0");
+    if !game.program.info().is_qvm || RCON_PASSWORD.get(cvars).is_empty() || !names_it() {
+        return;
     }
+    let is_own_password = |cvar: &&Cvar| {
+        let name = cvar.name.to_ascii_lowercase();
+        cvar.guard == Guard::Game
+            && !cvar.flags.contains(CvarFlags::USER_CREATED)
+            && name.contains_str("pass")
+            && ["ref", "admin"].iter().any(|part| name.contains_str(part))
+    };
+    let own: Vec<_> = cvars.iter().filter(is_own_password).map(|cvar| cvar.name.to_string()).collect();
+    let remedy = if own.is_empty() { "use rcon".to_owned() } else { format!("set {}", own.join(" or ")) };
+    let note = format_args!(
+        "this mod reads rconPassword, which no module is told, so nobody can log in to it with that; {remedy} instead"
+    );
+    output.note_once(Source::Settings, note);
 }
 
 /// Tells the operator of the rights that a game's manifest asks for, and that it lacks.

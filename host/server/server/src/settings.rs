@@ -83,6 +83,7 @@ settings! {
         "net_port", "27960", [LATCH], Locked;
         "net_ip6", "", [LATCH], Locked;
         "net_port6", "", [LATCH], Locked;
+        "//trap_GetValue", "700", [ROM], Locked;
     ];
 }
 

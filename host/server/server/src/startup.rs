@@ -17,6 +17,7 @@ use fragbox_storage::{FileSystem, Storage};
 
 use crate::archive::Archive;
 use crate::bans::Bans;
+use crate::bot_library::BotLibrary;
 use crate::commands::queue_start_up_files;
 use crate::demos::Demos;
 use crate::level::Load;
@@ -34,6 +35,8 @@ pub struct Config {
     pub game: Choice,
     /// Modules that `swap` knows by name. The first is the built-in game.
     pub built_ins: Vec<BuiltIn>,
+    /// Without it, the mods that call id's bot library have no bots.
+    pub bot_library: Option<BuiltIn>,
     /// Where it finds `NAME.wasm`, for a name that means nothing else.
     pub module_folder: Option<PathBuf>,
     /// Without one, only [`Choice::Program`] can run.
@@ -74,6 +77,7 @@ impl Default for Config {
             scripts: Vec::new(),
             game: Choice::Search,
             built_ins: Vec::new(),
+            bot_library: None,
             module_folder: None,
             compiler: None,
             content: SearchPath::default(),
@@ -175,6 +179,7 @@ impl Server {
         let protocol = if LEGACY_PROTOCOL.get(&cvars) > 0 { LEGACY_PROTOCOL } else { PROTOCOL }.get(&cvars);
         ADVERTISED_PROTOCOL.publish(&mut cvars, protocol);
         let content = Arc::new(config.content.rescan(roots(&cvars)?));
+        let bot_library = BotLibrary::new(config.bot_library, config.compiler.clone());
         let finder = Finder {
             kind: ModuleKind::Game,
             built_ins: config.built_ins,
@@ -190,6 +195,7 @@ impl Server {
             phase: Phase::Files,
             is_confined: config.confined,
             modules: Modules::new(config.game, finder),
+            bot_library,
             ladder: Default::default(),
             maps: config.maps,
             rotation: Default::default(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::param::{Kind, TrapInfo};
 use fragbox_abi::{CallWords, MANIFEST_SECTION, MATH_MODULE, cgame, game};
 
@@ -51,6 +52,8 @@ pub fn c_header(side: Side) -> String {
         ),
     };
     let all = || traps.iter().zip(declared.iter().copied());
+    let is_bots = |trap: &BotTrap| matches!(side, Side::Game) && game::is_bot_library(trap.name());
+    let bot_traps: Vec<_> = BotTrap::ALL.iter().copied().filter(is_bots).collect();
     let cases = traps.iter().filter(|trap| trap.number < FIRST_OWN_TRAP).map(system_call);
     include_str!("../template/header.h")
         .replace("{side}", name)
@@ -61,6 +64,8 @@ pub fn c_header(side: Side) -> String {
         .replace("{types}", include_str!(concat!(env!("OUT_DIR"), "/types.h")))
         .replace("{sizes}", &size_checks(all()))
         .replace("{traps}", &all().map(|(trap, declared)| prototype(trap, declared)).collect::<String>())
+        .replace("{bot traps}", &bot_traps.iter().map(bot_prototype).collect::<String>())
+        .replace("{bot cases}", &bot_traps.iter().map(bot_call).collect::<String>())
         .replace("{cases}", &cases.collect::<String>())
 }
 
@@ -110,6 +115,18 @@ fn system_call(TrapInfo { number, name, params, returns, .. }: &TrapInfo) -> Str
     let arguments = arguments.collect::<Vec<_>>().join(", ");
     let result = if *returns { "result = " } else { "" };
     format!("    case {number}: FB_FETCH({}); {result}fb_{name}({arguments}); break;\n", params.len())
+}
+
+/// A ported mod passes words, whatever they stand for.
+fn bot_prototype(trap: &BotTrap) -> String {
+    let params = if trap.parameters().is_empty() { vec!["void"] } else { vec!["intptr_t"; trap.parameters().len()] };
+    format!("intptr_t FB_TRAP({})({});\n", trap.name(), params.join(", "))
+}
+
+fn bot_call(trap: &BotTrap) -> String {
+    let (number, count) = (*trap as u32, trap.parameters().len());
+    let arguments: Vec<_> = (0..count).map(|index| format!("w[{index}]")).collect();
+    format!("    case {number}: FB_FETCH({count}); result = fb_{}({}); break;\n", trap.name(), arguments.join(", "))
 }
 
 /// Makes the C compiler hold each structure to the size that the host reads or writes.

@@ -66,6 +66,7 @@ int32_t FB_WASI(fd_seek)(int32_t file, int64_t offset, int32_t origin, int32_t o
 int32_t FB_WASI(fd_write)(int32_t file, int32_t pieces, int32_t count, int32_t out) { return 8; }
 void FB_WASI(proc_exit)(int32_t status) { __builtin_trap(); }
 
+{bot traps}
 /* C leaves the order of a call's arguments open, so they are fetched first. */
 #define FB_FETCH(count) for (n = 0; n < count; n++) w[n] = va_arg(list, intptr_t)
 
@@ -76,7 +77,7 @@ static intptr_t fb_syscall(intptr_t number, ...) {
     (void)fb_float;
     va_start(list, number);
     switch (number) {
-{cases}    }
+{cases}{bot cases}    }
     va_end(list);
     return result;
 }

@@ -45,7 +45,7 @@ impl ModuleInfo {
         self.imports_trap("trap_SaveState") && self.imports_trap("trap_LoadState")
     }
 
-    /// Whether its bots need id's library, which the host lacks.
+    /// Whether its bots need id's library.
     pub fn wants_bot_library(&self) -> bool {
         self.imports.iter().any(|name| fragbox_abi::game::is_bot_library(name))
     }

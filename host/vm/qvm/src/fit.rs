@@ -1,6 +1,6 @@
 //! Which host a QVM is for. A file does not say, so this goes by how many arguments it passes to each trap.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::syscalls::{FIRST_FOREIGN_NUMBER, Side, Syscall, number_at};
 use crate::{Opcode, Qvm};
@@ -25,6 +25,13 @@ impl TrapCalls {
         Self(calls)
     }
 
+    /// How many traps are never given all of their arguments.
+    fn starved(&self, side: Side) -> usize {
+        let most_passed: BTreeMap<u32, usize> = self.0.iter().copied().collect();
+        let is_starved = |&(&number, &passed): &(&u32, &usize)| matches!(side.syscall(number), Syscall::Host(trap) if passed < trap.params.len());
+        most_passed.iter().filter(is_starved).count()
+    }
+
     fn misfits(&self, side: Side) -> usize {
         let fits = |&(number, passed): &(u32, usize)| match side.syscall(number) {
             Syscall::Host(trap) => trap.params.len() == passed,
@@ -46,11 +53,15 @@ impl Qvm<'_> {
         }
     }
 
-    /// Whether it numbers its traps in some third way, as menus do: over a third of its calls misfit on either side.
+    /// Whether it numbers its traps in some third way. A menu misfits in over a third of its calls. Another game on this
+    /// engine, such as Tremulous, starts with the same traps, and then passes several the wrong number of arguments.
     pub fn fits_neither_side(&self) -> bool {
         /// A mod may call a few traps of other engines, once it has found that it runs on one.
         const FEW: usize = 7;
+        /// A careless mod may leave an argument out here and there.
+        const FEW_STARVED: usize = 3;
         let calls = TrapCalls::of(self);
-        calls.misfits(Side::Game).min(calls.misfits(Side::Cgame)) > FEW.max(calls.0.len() / 3)
+        let is_foreign = |side| calls.misfits(side) > FEW.max(calls.0.len() / 3) || calls.starved(side) > FEW_STARVED;
+        is_foreign(Side::Game) && is_foreign(Side::Cgame)
     }
 }

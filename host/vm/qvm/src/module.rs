@@ -5,8 +5,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::param::{Kind, TrapInfo};
-use fragbox_abi::{CallWords, MATH_MODULE, game};
+use fragbox_abi::{CallWords, MATH_MODULE};
 use wasm_encoder::{
     BlockType, CodeSection, ConstExpr, CustomSection, DataCountSection, DataSection, ElementSection, Elements,
     EntityType, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType, ImportSection,
@@ -56,6 +57,10 @@ impl Linkage {
 
     pub fn trap(&self, trap: &TrapInfo) -> u32 {
         self.traps[&trap.number]
+    }
+
+    pub fn bot_trap(&self, trap: BotTrap) -> u32 {
+        self.traps[&(trap as u32)]
     }
 
     pub fn math(&self, function: Math) -> u32 {
@@ -124,14 +129,14 @@ fn declare(qvm: &Qvm, program: &Program, names: &Names) -> (Declarations, Linkag
     let mut traps = BTreeMap::new();
     let mut maths = BTreeSet::new();
     let mut routines = BTreeSet::new();
-    let mut wants_bot_library = false;
+    let mut bot_traps = BTreeSet::new();
     let error = Op::Syscall(program.side.syscall(ERROR_TRAP));
     for op in program.functions.iter().flat_map(|function| function.ops()).chain([error]) {
         match op {
             Op::Syscall(Syscall::Host(trap)) => _ = traps.insert(trap.number, trap),
             Op::Syscall(Syscall::Math(function)) => _ = maths.insert(function),
             Op::Syscall(Syscall::Routine(routine)) => _ = routines.insert(routine),
-            Op::Syscall(Syscall::BotLibrary) => wants_bot_library = true,
+            Op::Syscall(Syscall::BotLibrary(trap)) => _ = bot_traps.insert(trap),
             _ => {}
         }
     }
@@ -148,10 +153,10 @@ fn declare(qvm: &Qvm, program: &Program, names: &Names) -> (Declarations, Linkag
         let result = if trap.returns { word } else { None };
         (number, all.import(abi, trap.name, trap.params.iter().map(lower).collect(), result))
     });
-    let traps = traps.collect();
-    if wants_bot_library {
-        // Nothing calls this import. Its presence tells the host that the module wants id's bot library.
-        all.import(abi, game::BOT_LIBRARY_SETUP, Vec::new(), word);
+    let mut traps: BTreeMap<_, _> = traps.collect();
+    for trap in bot_traps {
+        // Floats go to and fro as their bits.
+        traps.insert(trap as u32, all.import(abi, trap.name(), vec![ValType::I32; trap.parameters().len()], word));
     }
     let maths = maths
         .into_iter()

@@ -1,12 +1,11 @@
 //! What a call to a negative address means.
 
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::param::TrapInfo;
 use fragbox_abi::{cgame, game};
 
 /// Numbers from here up are fragbox's own, and a QVM that uses one means another engine's.
 pub(crate) const FIRST_FOREIGN_NUMBER: u32 = 1000;
-/// `trap_BotLibVarGet`, which is the one that must fill a buffer even when there are no bots.
-pub(crate) const BOT_VARIABLE: u32 = 203;
 
 /// Which host a QVM is for. The two number their traps differently, and a file does not say which it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +44,8 @@ pub(crate) enum Syscall {
     Sqrt,
     Floor,
     Ceil,
-    /// Any of id's bot library. It answers 0.
-    BotLibrary,
+    /// One of id's bot library. It takes its arguments straight from the frame.
+    BotLibrary(BotTrap),
     /// A fault, if it is ever called.
     Unknown(u32),
 }
@@ -79,7 +78,7 @@ impl Side {
             (Self::Game, 110) | (Self::Cgame, 107) => Syscall::Floor,
             (Self::Game, 111) | (Self::Cgame, 108) => Syscall::Ceil,
             (Self::Cgame, 111) => Syscall::Math(Math::Acos),
-            (Self::Game, 200..=208 | 300..=318 | 400..=423 | 500..=577) => Syscall::BotLibrary,
+            (Self::Game, _) => BotTrap::new(number).map_or(Syscall::Unknown(number), Syscall::BotLibrary),
             _ => Syscall::Unknown(number),
         }
     }

@@ -1,7 +1,7 @@
 //! The reasons for which a module is refused.
 
 use fragbox_abi::param::Kind;
-use fragbox_abi::{CallWords, MATH_MODULE, cgame, game};
+use fragbox_abi::{CallWords, MATH_MODULE, bots, cgame, game};
 use wasmparser::types::{EntityType, TypesRef};
 use wasmparser::{FunctionBody, Parser, Payload, ValType, ValidPayload, Validator};
 
@@ -95,6 +95,7 @@ fn imports(types: TypesRef<'_>) -> Verdict {
     let all = || types.core_imports().into_iter().flatten();
     let (abi, traps) = match all().find(|&(module, ..)| module != MATH_MODULE) {
         Some((cgame::IMPORT_MODULE, ..)) => (cgame::IMPORT_MODULE, cgame::TRAPS),
+        Some((bots::IMPORT_MODULE, ..)) => (bots::IMPORT_MODULE, bots::TRAPS),
         _ => (game::IMPORT_MODULE, game::TRAPS),
     };
     for (module, name, entity) in all() {

@@ -41,7 +41,9 @@ pub enum Defect {
     WrongVmMainType { words: usize },
     #[error("{0}")]
     MalformedQvm(String),
-    #[error("it is a QVM whose traps fit neither a game nor a cgame, like those of a ui.qvm")]
+    #[error(
+        "it is a QVM whose traps fit neither a game nor a cgame, like those of a ui.qvm or of another game, such as Tremulous"
+    )]
     QvmOfNeitherSide,
     #[error("it cannot be compiled: {0}")]
     Uncompilable(String),

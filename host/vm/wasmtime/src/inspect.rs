@@ -109,7 +109,7 @@ impl Inspection {
             rows.retain(|(label, _)| !["name", "rights", "lines"].contains(label));
         }
         if self.info.wants_bot_library() {
-            rows.push(("bots", "none, since they need id's bot library".to_owned()));
+            rows.push(("bots", "its own, with the bot library".to_owned()));
         }
         rows
     }

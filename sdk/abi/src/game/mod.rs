@@ -5,12 +5,17 @@ mod traps;
 
 pub use command::GameCall;
 
+use crate::bots::BotTrap;
+
 /// The module name under which a game imports its traps.
 pub const IMPORT_MODULE: &str = "game_v1";
 
 /// What a game puts ahead of the text for `trap_Error` when its settings let it start no level. The host then gives the
 /// reason in one line, with no backtrace or fault file.
 pub const DECLINING: &str = "declined: ";
+
+/// The cvar in which a mod finds the number of `trap_GetValue`. Its name is Quake3e's.
+pub const EXTENSIONS_CVAR: &str = "//trap_GetValue";
 
 /// The types that [`game_traps!`](crate::game_traps) names, for its users to import.
 pub mod types {
@@ -26,13 +31,11 @@ use types::*;
 
 crate::game_traps!(trap_table);
 
-/// The import by which a translated QVM shows that it wants id's bot library.
-pub const BOT_LIBRARY_SETUP: &str = "trap_BotLibSetup";
-
-/// Whether an import is a part of id's bot library that the host lacks. Each of those answers 0.
+/// Whether an import is named like a part of [id's bot library](crate::bots). One that is no such part answers 0.
 pub fn is_bot_library(import: &str) -> bool {
     const FAMILIES: [&str; 5] = ["trap_AAS_", "trap_Bot", "trap_Characteristic_", "trap_EA_", "trap_GeneticParents"];
-    FAMILIES.iter().any(|family| import.starts_with(family)) && TRAPS.iter().all(|trap| trap.name != import)
+    let is_named_so = FAMILIES.iter().any(|family| import.starts_with(family)) || BotTrap::named(import).is_some();
+    is_named_so && TRAPS.iter().all(|trap| trap.name != import)
 }
 
 numbered! {

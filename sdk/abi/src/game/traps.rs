@@ -134,6 +134,9 @@ macro_rules! game_traps {
             580 trap_PC_ReadToken fn script_token(handle: i32, out: Out<ScriptToken>) -> i32;
             /// A script's name, and the line of the last token read.
             581 trap_PC_SourceFileAndLine fn script_place(handle: i32, name: Out<[u8; 128]>, line: Out<i32>) -> i32;
+            /// Looks one of Quake3e's extensions up by name; 0 if there is no such. `SVF_SELF_PORTAL2_Q3E` gives the flag
+            /// by which a player also sees from a second point.
+            700 trap_GetValue fn get_value(out: OutArray<u8>, size: i32, name: Text) -> i32;
             /// Hands over the next piece of the saved state, during the `SaveState` command.
             1000 trap_SaveState fn save_state(data: InArray<u8>, length: i32);
             /// Copies as much of the saved state as fits, during the `RestoreState` command, and gives its

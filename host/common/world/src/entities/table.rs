@@ -81,8 +81,9 @@ impl<'a> EntityRef<'a> {
         map.model(index).map(Some).ok_or_else(|| WorldError::NoSuchModel(format!("*{index}")))
     }
 
+    /// What it is made of, to a trace.
     #[inline]
-    pub(super) fn contents(self) -> Contents {
+    pub fn contents(self) -> Contents {
         self.read(offset!(shared.contents))
     }
 

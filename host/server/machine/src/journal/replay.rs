@@ -11,7 +11,7 @@ use fragbox_console::{Author, Authored, Cvars, ModuleName, Source};
 use fragbox_hosting::setup::roots;
 use fragbox_hosting::tape::TapeCursor;
 use fragbox_hosting::{CountingClock, Module, ModuleFile, Purpose};
-use fragbox_module::{Compiler, FaultKind, Image, ModuleHash};
+use fragbox_module::{Compiler, FaultKind, ModuleHash};
 use fragbox_sandbox::Rights;
 use fragbox_world::Map;
 
@@ -99,7 +99,7 @@ impl Player<'_> {
             Record::Digest(_) if self.how.other.is_some() => {}
             Record::Digest(recorded) => {
                 self.summary.checkpoints += 1;
-                if digest(&self.machine.capture(Image::default())) != recorded {
+                if digest(&self.machine.capture(Vec::new())) != recorded {
                     self.diverge(format!("the state differs at level time {} ms", self.machine.state.time));
                 }
             }

@@ -10,6 +10,8 @@ mod world;
 use std::sync::Arc;
 
 pub use console::ENGINE_COMMANDS;
+use fragbox_abi::SvFlags;
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::game::TRAPS;
 use fragbox_abi::game::types::*;
 use fragbox_hosting::dispatch_traps;
@@ -54,6 +56,12 @@ macro_rules! dispatch {
                 if !self.is_game {
                     check_open_to_companions(number)?;
                 }
+                match BotTrap::new(number) {
+                    // The script reader takes the definition too, and gives the answer.
+                    Some(trap @ BotTrap::Define) => _ = self.bot_trap(guest, trap, words)?,
+                    Some(trap) => return self.bot_trap(guest, trap, words),
+                    None => {}
+                }
                 match dispatch_traps!(self, number, words, guest; $($traps)*) {
                     Err(fault) if self.module.program.info().is_qvm => {
                         self.context().forgive(TRAPS, number, words, guest, fault)
@@ -70,6 +78,17 @@ macro_rules! dispatch {
 }
 
 fragbox_abi::game_traps!(dispatch);
+
+impl Call<'_> {
+    fn get_value(&mut self, guest: Guest, out: OutArray<u8>, size: i32, name: Text) -> Trap<i32> {
+        let mut memory = guest.memory();
+        if !memory.text(name)?.eq_ignore_ascii_case(b"SVF_SELF_PORTAL2_Q3E") {
+            return Ok(0);
+        }
+        memory.write_text(out, size, SvFlags::SECOND_EYE.bits().to_string().as_bytes())?;
+        Ok(1)
+    }
+}
 
 /// They draw in a listen server's window, which this server does not have.
 impl Call<'_> {

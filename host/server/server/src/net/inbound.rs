@@ -17,12 +17,6 @@ use super::gamestate::Gamestate;
 use crate::Server;
 
 const FLOOD_INTERVAL: Duration = Duration::from_secs(1);
-const MAX_ARGUMENT_BYTES: usize = 255;
-
-/// An argument that a game can put in a console command without its becoming two.
-fn defused(word: &[u8]) -> BString {
-    word.iter().take(MAX_ARGUMENT_BYTES).map(|&byte| if b";\r\n".contains(&byte) { b' ' } else { byte }).collect()
-}
 
 /// How much of a message is acted on.
 #[derive(Clone, Copy)]
@@ -154,7 +148,7 @@ impl Server {
             b"donedl" if self.net.is_loading(client) => self.finish_downloads(client),
             b"donedl" | b"voip" | b"" => {}
             _ if may_reach_game && self.takes_input() && self.allows_command(client) => {
-                _ = self.step(Input::Command(client, words.iter().map(|word| defused(word)).collect()))
+                _ = self.step(Input::Command(client, words.for_game()))
             }
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! Putting a module's questions to the disk. A file is read whole when it is opened, so that a tape can hold it.
 
+use std::sync::Arc;
+
 use bstr::BString;
 use fragbox_assets::{GamePath, InstalledMod, Origin};
 use fragbox_sandbox::Refusal;
@@ -80,6 +82,11 @@ impl Context<'_> {
 }
 
 impl Scope<'_> {
+    /// A file of the search path, for a module that takes no handle for it.
+    pub fn read_whole(&mut self, path: BString) -> Option<Arc<[u8]>> {
+        if let FileAnswer::Contents { data, .. } = self.ask(FileQuestion::Read(path)) { Some(data) } else { None }
+    }
+
     /// Asks the tape, if one is being played, and otherwise the disk. A refusal is logged, and answered with no.
     pub(crate) fn ask(&mut self, question: FileQuestion) -> FileAnswer {
         let context = &mut self.context;

@@ -61,7 +61,7 @@ pub struct BuiltIn {
 }
 
 impl BuiltIn {
-    fn file(&self) -> ModuleFile {
+    pub fn file(&self) -> ModuleFile {
         ModuleFile {
             source: Source::embedded(self.source, self.hash),
             origin: format!("built-in {}", self.name).into(),

@@ -10,7 +10,6 @@ use super::files::path_at;
 use super::{Guest, Trap, clipped};
 use crate::Host;
 use crate::files::{OpenFile, OpenFiles};
-use crate::tape::{FileAnswer, FileQuestion};
 
 const MAX_GLOBAL_DEFINES: usize = 1024;
 
@@ -54,10 +53,7 @@ pub trait ScriptTraps: Host {
             return Ok(0);
         }
         let defines = scope.files.defines().cloned().unwrap_or_default();
-        let mut read = |path: &[u8]| match scope.ask(FileQuestion::Read(path.into())) {
-            FileAnswer::Contents { data, .. } => Some(data),
-            _ => None,
-        };
+        let mut read = |path: &[u8]| scope.read_whole(path.into());
         let Some((script, complaint)) = Script::load(&path, &defines, &mut read) else { return Ok(0) };
         if let Some(complaint) = complaint {
             scope.context.log(clipped(complaint.as_bytes()));

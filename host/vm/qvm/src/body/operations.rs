@@ -4,7 +4,7 @@ use wasm_encoder::{BlockType, ValType};
 
 use super::{Activation, Body, Type, at};
 use crate::Opcode;
-use crate::ir::{Op, Place, TRAP_ADDRESS, Use, Width};
+use crate::ir::{FIRST_ARGUMENT, Op, Place, TRAP_ADDRESS, Use, Width};
 use crate::module::{FRAME_POINTER, FUNCTION_TYPE};
 use crate::syscalls::{Routine, Syscall};
 
@@ -167,7 +167,18 @@ impl Body<'_> {
                 }
                 return Some(Type::Float);
             }
-            Syscall::BotLibrary => {}
+            Syscall::BotLibrary(trap) => {
+                let (index, mask) = (self.linkage.bot_trap(trap), self.linkage.mask as i32);
+                for (offset, kind) in (FIRST_ARGUMENT as u32..).step_by(4).zip(trap.parameters().chars()) {
+                    self.sink().local_get(own.frame_pointer).i32_load(at(offset));
+                    if !matches!(kind, 'i' | 'f') {
+                        self.sink().i32_const(mask).i32_and();
+                    }
+                }
+                // A bot's command enters vmMain again.
+                self.sink().local_get(own.frame_pointer).global_set(FRAME_POINTER).call(index);
+                return Some(Type::Int);
+            }
             Syscall::Unknown(number) if number == i32::MAX as u32 => self.fault("Bad system trap, through a pointer"),
             Syscall::Unknown(number) => self.fault(&format!("Bad system trap: {number}")),
         }

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use fragbox_abi::bots::BotTrap;
 use fragbox_abi::param::Kind;
 
 use super::simplify::{Simplifier, fold};
@@ -301,13 +302,15 @@ impl<'a> Lowering<'a> {
             Syscall::Memset => vec![Pointer, Int, Int],
             Syscall::Memcpy | Syscall::Routine(Routine::Strncpy) => vec![Pointer, Pointer, Int],
             Syscall::Routine(routine) => vec![Pointer; routine.arity()],
-            Syscall::BotLibrary if number == syscalls::BOT_VARIABLE => {
+            // It must fill its buffer even in a match that has no library.
+            Syscall::BotLibrary(BotTrap::GetVariable) => {
                 self.push_argument(1);
                 self.push(Op::Const(0));
                 self.store(Width::Byte, None);
                 Vec::new()
             }
-            Syscall::BotLibrary | Syscall::Unknown(_) => Vec::new(),
+            // Loading them here would change which words stay in memory, and journals hold hashes of that memory.
+            Syscall::BotLibrary(_) | Syscall::Unknown(_) => Vec::new(),
         };
         // These give their destination back as they got it, unmasked.
         let gives_destination =

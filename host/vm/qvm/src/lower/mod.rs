@@ -15,6 +15,7 @@ use crate::ir::{Block, Function, Op, Program, TRAP_ADDRESS};
 use crate::layout::Layout;
 use crate::syscalls::{self, Side, Syscall};
 use crate::{Malformed, Opcode, Qvm};
+use fragbox_abi::bots::BotTrap;
 
 /// How many operations a file may be lowered to, both times together. An instruction can become hundreds, so it is this
 /// that bounds the translator's memory.
@@ -47,7 +48,9 @@ struct Source<'a> {
 }
 
 pub(crate) fn program(qvm: &Qvm, side: Side) -> Result<Program, Malformed> {
-    let switchboard = trap_switchboard(side);
+    let is_setup = |word: &Instruction| word.opcode == Opcode::Const && word.operand == !(BotTrap::Setup as i32);
+    let sets_library_up = qvm.code.windows(2).any(|pair| is_setup(&pair[0]) && pair[1].opcode == Opcode::Call);
+    let switchboard = trap_switchboard(side, sets_library_up);
     let mut table_allowance = qvm.image.len() / 4;
     let mut room = Room(MAX_OPERATIONS);
     let mut source = |code, start| {
@@ -85,7 +88,7 @@ fn function(mut lowering: Lowering, spans: &[Span], room: &mut Room) -> Result<F
 }
 
 /// A function with no frame of its own, which calls the trap whose address is in its caller's.
-fn trap_switchboard(side: Side) -> Vec<Instruction> {
+fn trap_switchboard(side: Side, sets_library_up: bool) -> Vec<Instruction> {
     use Opcode::*;
     let mut code = vec![(Enter, 0)];
     for number in 0..syscalls::FIRST_FOREIGN_NUMBER {
@@ -93,7 +96,7 @@ fn trap_switchboard(side: Side) -> Vec<Instruction> {
         let answer: &[_] = match side.syscall(number) {
             Syscall::Unknown(_) => continue,
             // Only a direct call shows that a module wants the library.
-            Syscall::BotLibrary => &[(Const, 0), (Leave, 0)],
+            Syscall::BotLibrary(_) if !sets_library_up => &[(Const, 0), (Leave, 0)],
             _ => &[(Const, address), (Call, 0), (Leave, 0)],
         };
         let next = code.len() + 4 + answer.len();
