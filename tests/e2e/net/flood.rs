@@ -41,7 +41,7 @@ fn players_and_the_operator_are_served_and_strangers_are_rationed() {
         for _ in 0..30 {
             operator.send_to(&oob::datagram("rcon right echo alive"), address).unwrap();
             let tally = crowd.play(Duration::from_millis(100));
-            snapshots = snapshots + tally.snapshots;
+            snapshots += tally.snapshots;
             longest_step = longest_step.max(tally.longest_step);
             drops.extend(tally.drops);
             answers += std::iter::from_fn(|| operator.recv(&mut [0; 64]).ok()).count();

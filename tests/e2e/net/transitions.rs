@@ -176,7 +176,7 @@ impl Case {
         self.within(15, "playing", |sim| {
             let (player, server) = (&sim.players[player], &sim.server);
             player.is_on(server.map_name().unwrap())
-                && server.cvar("sv_serverid") == &player.level().server_id().to_string()
+                && server.cvar("sv_serverid") == player.level().server_id().to_string().as_str()
                 && player.state().command_time > server.level_time() - 200
         });
     }
