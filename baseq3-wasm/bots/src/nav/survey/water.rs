@@ -3,12 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use super::{COMPASS, Survey};
-use crate::nav::graph::{Gait, Link, Node, Terrain};
+use crate::nav::graph::{Gait, Link, Node, NodeId, Terrain};
 use crate::nav::probe::{Footing, RUN_SPEED};
 
 /// Water is open, so its nodes are further apart than those on land: across, and in height.
 pub(super) const SPACING: (f32, f32) = (44.0, 40.0);
 const STROKE: f32 = 80.0;
+/// How far along a wall, to each side, an opening in it is looked for.
+const SIDESTEP: f32 = 28.0;
 /// Open sea and great depths lead nowhere, and would fill the graph.
 const MAX_STROKES: u8 = 9;
 /// How far above the surface a swimmer's origin gets in climbing out.
@@ -23,6 +25,7 @@ impl Survey<'_> {
             let end = self.stroke(way.extend(0.0) * STROKE);
             if (end - at).truncate().dot(way) < STROKE - 1.0 {
                 self.climb(end, way, surface);
+                self.feel_for_opening(end, way);
             }
         }
         self.stroke(Vec3::NEG_Z * STROKE);
@@ -72,6 +75,21 @@ impl Survey<'_> {
         }
     }
 
+    /// Strokes are further apart than a doorway is wide, so one beside the place where a stroke stopped would be missed.
+    fn feel_for_opening(&mut self, wall: Vec3, way: Vec2) {
+        for side in [way.perp(), -way.perp()] {
+            let mouth = self.probe.sweep(wall, wall + side.extend(0.0) * SIDESTEP).end_pos;
+            let is_open = self.probe.sweep(mouth, mouth + way.extend(0.0) * STROKE).fraction == 1.0;
+            if !is_open || !self.probe.is_wet(mouth) || self.probe.trigger_between(wall, mouth, None).is_some() {
+                continue;
+            }
+            // A node at the wall is no twin of this one, however near: it does not face the opening.
+            let node = Node::new(mouth, Terrain::WATER, self.node.detail);
+            let to = self.graph.nearest(mouth, SIDESTEP / 2.0, SPACING.1).or_else(|| self.graph.add(node));
+            self.link_in_water(to, Gait::Swim);
+        }
+    }
+
     /// Links to a place in the water, or to the floor up to `depth` under it.
     fn arrive(&mut self, at: Vec3, depth: f32, gait: Gait) {
         let at = if self.probe.is_wet(at) {
@@ -97,6 +115,10 @@ impl Survey<'_> {
             _ if node.is(Terrain::WATER) && node.detail > MAX_STROKES => None,
             _ => self.graph.add(node),
         };
+        self.link_in_water(to, gait);
+    }
+
+    fn link_in_water(&mut self, to: Option<NodeId>, gait: Gait) {
         if let Some(to) = to {
             let seconds = self.graph.node(to).at.distance(self.node.at) / (RUN_SPEED / 2.0);
             self.link(Link::new(to, gait, seconds + if gait == Gait::Hop { 0.5 } else { 0.0 }));

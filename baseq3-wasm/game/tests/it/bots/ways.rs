@@ -101,6 +101,18 @@ fn under_water_and_out_again() {
 }
 
 #[test]
+fn through_a_flooded_doorway_wherever_it_is() {
+    for left in (-96..0).step_by(12) {
+        let mut map = hall(0);
+        map.room([-256, -192, -160], [256, 192, 0]);
+        map.block([-64, -192, -160], [64, left, 640]).block([-64, left + 72, -160], [64, 192, 640]);
+        map.block([-64, left, -32], [64, left + 72, 640]);
+        map.add(Brush::block([-256, -192, -160], [256, 192, -12]).of(Material::WATER));
+        assert_gets_through(&map);
+    }
+}
+
+#[test]
 fn by_jump_pad_whether_or_not_it_aims_at_the_ledge() {
     for apex in [[280, 0, 400], [176, 0, 400]] {
         let mut map = cliff(256);
