@@ -63,6 +63,11 @@ fn patched(source: &str, diff: &str) -> String {
     source.replace(&old, &new)
 }
 
+/// By whole words, since a profile may name `core::default::Default`.
+fn tells_of_a_fault(log: &str) -> bool {
+    log.split_whitespace().any(|word| word == "fault:")
+}
+
 /// Saves a file, and gives what a program printed from then until a text.
 #[track_caller]
 fn save(file: &Path, source: &str, program: &mut Process, awaited: &str) -> String {
@@ -113,13 +118,13 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
             fs::write(file(name), source).unwrap();
         }
     }
-    assert!(client.take().is_some_and(|client| !client.output().contains("fault:")));
+    assert!(client.take().is_some_and(|client| !tells_of_a_fault(&client.output())));
     dev.console("profile 1");
     assert!(dev.wait_for("profile: wrote").contains("trap_Trace"));
     dev.type_line("quit");
     let (status, log) = dev.finish();
     let is_one_match = log.matches("Server Initialization").count() == 1;
-    assert!(status.success() && is_one_match && !log.contains("fault:") && !log.contains("warning"), "{log}");
+    assert!(status.success() && is_one_match && !tells_of_a_fault(&log) && !log.contains("warning"), "{log}");
     assert!(user.run(folder, "cargo test").contains("1 passed"));
 
     user.run(folder, "fragbox pack");
