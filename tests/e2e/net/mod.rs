@@ -13,6 +13,7 @@ mod play;
 mod pure;
 mod queries;
 mod rate;
+mod sight;
 mod slots;
 mod throttles;
 mod transitions;
