@@ -111,15 +111,17 @@ impl Call<'_> {
     /// Unlike the one that clients get, this is in the order of the cvars' creation. Journals count on that.
     #[doc(alias = "SV_GetServerinfo")]
     pub(super) fn get_serverinfo(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap {
-        let mut info = Info::new();
+        let mut info = Vec::with_capacity(MAX_STRING);
         for cvar in
             self.state.cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::SERVERINFO) && !cvar.is_hidden())
         {
-            if info.as_bstr().len() + cvar.name.len() + cvar.text().len() + 2 <= MAX_STRING {
-                _ = info.set(&cvar.name, cvar.text());
+            // Bots ask for this as they think. No two cvars share a name, so no pair need be sought among the others.
+            let mut pair = Info::new();
+            if pair.set(&cvar.name, cvar.text()).is_ok() && info.len() + pair.as_bstr().len() <= MAX_STRING {
+                info.extend_from_slice(pair.as_bstr());
             }
         }
-        guest.memory().write_text(out, size, info.as_ref())
+        guest.memory().write_text(out, size, &info)
     }
 
     pub(super) fn get_userinfo(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap {
