@@ -15,13 +15,11 @@ use fragbox_wasmtime::{Runtime, Worker};
 use crate::clock::SystemClock;
 
 macro_rules! built_in {
-    ($name:literal, $path:expr) => {
-        BuiltIn {
-            name: $name,
-            source: include_bytes!($path),
-            hash: ModuleHash(*include_bytes!(concat!($path, ".hash"))),
-        }
-    };
+    ($name:literal, $path:expr) => {{
+        // A constant's megabytes would be in the binary once for each place that uses it.
+        static SOURCE: [u8; include_bytes!($path).len()] = *include_bytes!($path);
+        BuiltIn { name: $name, source: &SOURCE, hash: ModuleHash(*include_bytes!(concat!($path, ".hash"))) }
+    }};
 }
 
 /// The modules that ship in the binary. The first is the game.
