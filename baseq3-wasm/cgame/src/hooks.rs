@@ -1,8 +1,13 @@
 //! Where a mod changes what the player sees and hears.
 
+use std::any::type_name;
+
 use baseq3_rules::movement;
+use fragbox_guest::state;
+use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
+use crate::saved::ModStates;
 
 /// Whether the stock cgame goes on to do its part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,32 +19,118 @@ pub enum Verdict {
     Deny,
 }
 
+/// What [`export!`](crate::export) takes: a [`Mod`] that has `Default`, `Serialize` and `Deserialize`, or a tuple of
+/// up to eight.
+#[diagnostic::on_unimplemented(
+    note = "a mod needs `impl Mod for {Self}` and `#[derive(Default, Serialize, Deserialize)]`"
+)]
+pub trait Lineup: Mod + Default + Serialize + DeserializeOwned {}
+
+impl<M: Mod + Default + Serialize + DeserializeOwned> Lineup for M {}
+
 /// Declares [`Mod`] and its tuples from one list, so that no hook can be left out of a combination.
 macro_rules! hooks {
-    (
-        $(#[$about:meta])* pub trait Mod {
-            $($(#[$doc:meta])* fn $hook:ident(&mut self $(, $argument:ident: $kind:ty)*) $(-> $answer:ty)?;)*
-        }
-    ) => {
+    ($(#[$about:meta])* pub trait Mod { $($hooks:tt)* }) => {
+        hooks!(@trait $(#[$about])* { $($hooks)* });
+        hooks!(@tuples [A a B b C c D d E e F f G g H h] { $($hooks)* });
+    };
+    (@trait $(#[$about:meta])* {
+        $($(#[$doc:meta])* fn $hook:ident(&mut self $(, $argument:ident: $kind:ty)*) $(-> $answer:ty)?;)*
+    }) => {
         $(#[$about])*
         #[allow(unused_variables)]
         pub trait Mod: 'static {
+            /// The name under which its state is saved, and by which a swap knows it: the type's own, in lower case.
+            fn name() -> String
+            where
+                Self: Sized,
+            {
+                state::short_name(type_name::<Self>())
+            }
+
+            /// The version of its state. Raise it when [`migrate`](Self::migrate) must tell the old from the new.
+            fn version() -> u32
+            where
+                Self: Sized,
+            {
+                0
+            }
+
+            /// Makes the mod from what this or another version of it saved. After an error it starts from `Default`.
+            ///
+            /// By default, fields that have gone are skipped, and new ones take their value from `Default`.
+            fn migrate(old: &OldState) -> Result<Self, state::Error>
+            where
+                Self: Sized + Default + Serialize + DeserializeOwned,
+            {
+                old.read()
+            }
+
+            /// Its cvars, as in `&[&SIZE, &COLOUR]`. They are registered ahead of every other hook.
+            fn settings(&self) -> &[&dyn AnySetting] {
+                &[]
+            }
+
             $($(#[$doc])* fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? { $(<$answer>::default())? })*
-        }
 
-        impl<A: Mod, B: Mod> Mod for (A, B) {
-            $(fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? {
-                self.0.$hook($($argument),*).followed_by(|| self.1.$hook($($argument),*))
-            })*
-        }
+            // A tuple overrides the rest, to treat each of its members as a mod of its own.
 
-        impl<A: Mod, B: Mod, C: Mod> Mod for (A, B, C) {
-            $(fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? {
-                let so_far = self.0.$hook($($argument),*).followed_by(|| self.1.$hook($($argument),*));
-                so_far.followed_by(|| self.2.$hook($($argument),*))
-            })*
+            #[doc(hidden)]
+            fn register_settings(&self) {
+                for setting in self.settings() {
+                    setting.register();
+                }
+            }
+
+            #[doc(hidden)]
+            fn save_into(&self, states: &mut ModStates)
+            where
+                Self: Sized + Serialize,
+            {
+                states.add(<Self as Mod>::name(), OldState::new(<Self as Mod>::version(), self));
+            }
+
+            #[doc(hidden)]
+            fn restore_from(states: &mut ModStates) -> Self
+            where
+                Self: Sized + Default + Serialize + DeserializeOwned,
+            {
+                states.take(&<Self as Mod>::name(), <Self as Mod>::migrate)
+            }
         }
     };
+    (@tuples [$Last:ident $last:ident] $hooks:tt) => {};
+    (@tuples [$First:ident $first:ident $($rest:ident)+] $hooks:tt) => {
+        hooks!(@tuple [$First $first $($rest)+] [$First $first $($rest)+] $hooks);
+        hooks!(@tuples [$($rest)+] $hooks);
+    };
+    (@tuple [$($Member:ident $member:ident)+] $members:tt {
+        $($(#[$doc:meta])* fn $hook:ident(&mut self $(, $argument:ident: $kind:ty)*) $(-> $answer:ty)?;)*
+    }) => {
+        impl<$($Member: Lineup),+> Mod for ($($Member),+) {
+            $(fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? {
+                hooks!(@in_turn self $members $hook ($($argument),*))
+            })*
+
+            fn register_settings(&self) {
+                let ($($member),+) = self;
+                $($member.register_settings();)+
+            }
+
+            fn save_into(&self, states: &mut ModStates) {
+                let ($($member),+) = self;
+                $($member.save_into(states);)+
+            }
+
+            fn restore_from(states: &mut ModStates) -> Self {
+                ($($Member::restore_from(states)),+)
+            }
+        }
+    };
+    (@in_turn $tuple:ident [$First:ident $first:ident $($Member:ident $member:ident)+] $hook:ident $arguments:tt) => {{
+        let ($first, $($member),+) = $tuple;
+        $first.$hook $arguments $(.followed_by(|| $member.$hook $arguments))+
+    }};
 }
 
 /// What a hook gives, and so whether the next mod has its turn.
@@ -62,11 +153,12 @@ impl Answer for Verdict {
 hooks! {
     /// A change to the cgame. Every hook does nothing by default, or allows.
     ///
-    /// The value is the mod's own state. It starts from `Default` on each level, and outlives a swap to a mod of the
-    /// same type. Give it `#[serde(default)]`, or it starts from `Default` again whenever it gains a field.
+    /// The value is the mod's own state. It starts from `Default` on each level, and outlives a swap to any module that
+    /// has a mod of its [name](Self::name). If the mod is swapped out, its state is kept for its return.
     ///
-    /// A tuple of two or three mods is a mod, and tuples nest. Each hook runs from left to right, so the last mod draws
-    /// on top and has the last word on what it may change. After a [`Verdict::Deny`] the rest are not asked.
+    /// Mods that share a module are called in the order in which [`export!`](crate::export) lists them, so the last
+    /// draws on top and has the last word on what it may change. After a [`Verdict::Deny`] the rest are not asked.
+    /// A tuple of up to eight mods is a mod that does the same.
     pub trait Mod {
         /// Comes before [`loaded`](Self::loaded) and before each frame. Call `update` on the mod's
         /// [`cvars!`](crate::guest::cvars) here.
@@ -138,6 +230,7 @@ mod tests {
     use super::*;
 
     /// Appends its digit to the field of view, and denies commands that name it.
+    #[derive(Default, Serialize, Deserialize)]
     struct Digit(u8);
 
     impl Mod for Digit {

@@ -5,26 +5,19 @@
 //! ```ignore
 //! use baseq3_cgame::prelude::*;
 //!
-//! cvars! {
-//!     struct Settings {
-//!         y: f32 = ("cg_speedY", "300", ARCHIVE),
-//!     }
-//! }
+//! const Y: Setting<f32> = Setting::new("cg_speedY", 300.0).flagged(CvarFlags::ARCHIVE);
 //!
 //! #[derive(Default, Serialize, Deserialize)]
-//! #[serde(default)]
-//! pub struct Speedometer {
-//!     settings: Settings,
-//! }
+//! pub struct Speedometer;
 //!
 //! impl Mod for Speedometer {
-//!     fn update_cvars(&mut self) {
-//!         self.settings.update();
+//!     fn settings(&self) -> &[&dyn AnySetting] {
+//!         &[&Y]
 //!     }
 //!
 //!     fn after_hud(&mut self, cgame: &mut Cgame, canvas: &Canvas) {
 //!         let speed = format!("{:.0}", cgame.speed());
-//!         canvas.label(canvas.middle(), self.settings.y.get(), Pen::BIG.centred(), &speed);
+//!         canvas.label(canvas.middle(), Y.get(), Pen::BIG.centred(), &speed);
 //!     }
 //! }
 //!
@@ -66,6 +59,7 @@ mod obituary;
 pub mod place;
 mod players;
 mod prediction;
+mod saved;
 mod scenery;
 mod scores;
 mod settings;
@@ -79,7 +73,8 @@ pub use baseq3_rules as rules;
 pub use cgame::Cgame;
 pub use events::Happening;
 pub use fragbox_guest as guest;
-pub use hooks::{Mod, Verdict};
+pub use fragbox_guest::state::OldState;
+pub use hooks::{Lineup, Mod, Verdict};
 pub use hud::canvas::Canvas;
 pub use hud::pen::{Pen, stopwatch};
 pub use hud::{HudPart, colour};
@@ -99,10 +94,13 @@ pub mod prelude {
     pub use fragbox_guest::cgame::{
         Channel, Model, RefEntity, RenderFlags, Shader, Snapshot, Sound, input, scene, server,
     };
-    pub use fragbox_guest::{ClientNum, Contents, EntityNum, EntityState, PlayerState, Vec3, Words, cvars, log};
+    pub use fragbox_guest::{
+        AnySetting, ClientNum, Contents, CvarFlags, EntityNum, EntityState, PlayerState, Setting, Topic, Vec3, Words,
+        cvars, log,
+    };
     pub use glam::Vec4;
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::moment::Moment;
-    pub use crate::{Camera, Canvas, Cgame, Happening, HudPart, Mod, Pen, Verdict, colour, place, stopwatch};
+    pub use crate::{Camera, Canvas, Cgame, Happening, HudPart, Mod, OldState, Pen, Verdict, colour, place, stopwatch};
 }

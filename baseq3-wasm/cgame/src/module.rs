@@ -1,60 +1,45 @@
-//! Joins the cgame and a mod into a module. This file is generic, and so is compiled again for each mod: keep it small.
-
-use std::any::type_name;
+//! Joins the cgame and its mods into a module. This file is generic, and so is compiled again for each mod: keep it
+//! small.
 
 use fragbox_guest::cgame::{CgameModule, Frame, Start};
 use fragbox_guest::state;
-use serde::de::DeserializeOwned;
-use serde_bytes::ByteBuf;
 
+use crate::Lineup;
 use crate::prelude::*;
+use crate::saved::{self, ModStates};
 
-/// baseq3's cgame, changed by the mod `M`.
+/// baseq3's cgame, changed by the mods `M`.
 pub struct Module<M> {
     cgame: Cgame,
     running: M,
+    /// The states of the mods that have been swapped out.
+    departed: ModStates,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    cgame: ByteBuf,
-    saved_by: String,
-    mod_state: ByteBuf,
-}
-
-// These are not generic, so that the cgame's large encoder and decoder are compiled with the cgame.
-impl Saved {
-    fn encode(cgame: &Cgame, saved_by: &str, mod_state: Vec<u8>) -> Vec<u8> {
-        state::save(&Self { cgame: state::save(cgame).into(), saved_by: saved_by.into(), mod_state: mod_state.into() })
-    }
-
-    /// The cgame, and the state of the mod if it was this one.
-    fn decode(bytes: &[u8], name: &str) -> Result<(Cgame, Option<ByteBuf>), state::Error> {
-        let saved: Self = state::restore(bytes)?;
-        Ok((state::restore(&saved.cgame)?, (saved.saved_by == name).then_some(saved.mod_state)))
-    }
-}
-
-impl<M: Mod + Default + Serialize + DeserializeOwned> CgameModule for Module<M> {
+impl<M: Lineup> CgameModule for Module<M> {
     fn init(start: Start) -> Self {
-        let mut module = Self { cgame: Cgame::start(start), running: M::default() };
+        let mut module = Self { cgame: Cgame::start(start), running: M::default(), departed: ModStates::default() };
+        module.running.register_settings();
         module.cgame.brief_mod(&mut module.running);
         module
     }
 
     fn save(&self) -> Vec<u8> {
-        Saved::encode(&self.cgame, type_name::<M>(), state::save(&self.running))
+        let mut states = ModStates::default();
+        self.running.save_into(&mut states);
+        saved::save(&self.cgame, states, &self.departed)
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        let (cgame, own) = Saved::decode(bytes, type_name::<M>())?;
-        let misfit = |error| log!("The mod starts from its defaults, since its state does not fit: {error}");
-        let running = own.and_then(|own| state::restore(&own).map_err(misfit).ok());
-        Ok(Self { cgame, running: running.unwrap_or_default() })
+        let (cgame, mut states) = saved::restore(bytes)?;
+        let running = M::restore_from(&mut states);
+        states.report_misfits();
+        Ok(Self { cgame, running, departed: states })
     }
 
     fn swapped_in(&mut self) {
         self.cgame.load_assets(&mut |_, _| {});
+        self.running.register_settings();
         self.cgame.brief_mod(&mut self.running);
     }
 
@@ -91,17 +76,31 @@ impl<M: Mod + Default + Serialize + DeserializeOwned> CgameModule for Module<M> 
     }
 }
 
-/// Makes the crate a cgame module: baseq3's, changed by this [`Mod`], or by a tuple of them from left to right.
+/// Makes the crate a cgame module: baseq3's, changed by one [`Mod`] or by up to eight, whose hooks run in this order.
 ///
 /// The name in its manifest is the Cargo package's unless one is given.
 ///
 /// ```ignore
 /// baseq3_cgame::export!(Speedometer);
-/// baseq3_cgame::export!((Speedometer, Stopwatch), name = "race");
+/// baseq3_cgame::export!(Speedometer, Stopwatch, name = "race");
 /// ```
+///
+/// To use a mod from another crate, turn on that crate's feature `library`, which leaves its own module out.
 #[macro_export]
 macro_rules! export {
-    ($mod:ty $(, $($manifest:tt)*)?) => {
-        $crate::guest::export_cgame!($crate::Module<$mod> $(, $($manifest)*)?);
+    (@listed [$only:ty] $($manifest:tt)*) => {
+        $crate::guest::export_cgame!($crate::Module<$only>, $($manifest)*);
+    };
+    (@listed [$($mod:ty),+] $($manifest:tt)*) => {
+        $crate::guest::export_cgame!($crate::Module<($($mod),+)>, $($manifest)*);
+    };
+    (@listing $mods:tt $($key:ident = $($manifest:tt)*)?) => {
+        $crate::export!(@listed $mods $($key = $($manifest)*)?);
+    };
+    (@listing [$($mod:ty),*] $next:ty $(, $($rest:tt)*)?) => {
+        $crate::export!(@listing [$($mod,)* $next] $($($rest)*)?);
+    };
+    ($first:ty $(, $($rest:tt)*)?) => {
+        $crate::export!(@listing [$first] $($($rest)*)?);
     };
 }

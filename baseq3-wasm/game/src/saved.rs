@@ -2,66 +2,10 @@
 
 use std::collections::BTreeMap;
 
+pub use fragbox_guest::state::OldState;
 use fragbox_guest::{LevelStart, state};
-use rmpv::Value;
-use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
-
-/// What a version of a mod saved of its own state.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct OldState {
-    version: u32,
-    #[serde(with = "serde_bytes")]
-    bytes: Vec<u8>,
-}
-
-impl OldState {
-    pub(crate) fn of<M: Mod + Serialize>(running: &M) -> Self {
-        Self { version: M::version(), bytes: state::save(running) }
-    }
-
-    /// The [`Mod::version`] that saved it.
-    pub fn version(&self) -> u32 {
-        self.version
-    }
-
-    /// Reads it as any type that fits. The fields that it lacks are taken from `T::default()`.
-    pub fn read<T: Default + Serialize + DeserializeOwned>(&self) -> Result<T, state::Error> {
-        state::restore(&self.bytes).or_else(|_| state::restore(&self.completed_from(&state::save(&T::default()))?))
-    }
-
-    fn completed_from(&self, default: &[u8]) -> Result<Vec<u8>, state::Error> {
-        let mut saved = state::restore(&self.bytes)?;
-        complete(&mut saved, state::restore(default)?);
-        Ok(state::save(&saved))
-    }
-}
-
-/// Adds the fields of `default` that `saved` lacks, at any depth.
-fn complete(saved: &mut Value, default: Value) {
-    let Value::Map(defaults) = default else { return };
-    match saved {
-        // A struct that had no fields.
-        Value::Array(fields) if fields.is_empty() => *saved = Value::Map(defaults),
-        // An enum's variant, whose name is not a missing field.
-        Value::Map(fields) if is_variant(fields) && defaults.iter().all(|(name, _)| *name != fields[0].0) => {}
-        Value::Map(fields) => {
-            for (name, default) in defaults {
-                match fields.iter_mut().find(|(field, _)| *field == name) {
-                    Some((_, value)) => complete(value, default),
-                    None => fields.push((name, default)),
-                }
-            }
-        }
-        _ => {}
-    }
-}
-
-fn is_variant(fields: &[(Value, Value)]) -> bool {
-    matches!(fields, [(name, _)] if name.as_str().is_some_and(|name| name.starts_with(char::is_uppercase)))
-}
 
 /// A mod that can be saved without knowing its type.
 pub trait SavedMod: Mod {
@@ -70,7 +14,7 @@ pub trait SavedMod: Mod {
 
 impl<M: Mod + Serialize> SavedMod for M {
     fn saved_state(&self) -> OldState {
-        OldState::of(self)
+        OldState::new(M::version(), self)
     }
 }
 

@@ -37,7 +37,22 @@ impl Mod for Gauges {
     }
 }
 
-baseq3_cgame::export!(Gauges);
+const MOTTO: Setting<&str> = Setting::new("cg_motto", "onward");
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Motto;
+
+impl Mod for Motto {
+    fn settings(&self) -> &[&dyn AnySetting] {
+        &[&MOTTO]
+    }
+
+    fn after_hud(&mut self, _: &mut Cgame, canvas: &Canvas) {
+        canvas.text(0.0, 200.0, Pen::BIG, &MOTTO.get());
+    }
+}
+
+baseq3_cgame::export!(Gauges, Motto, name = "gauges");
 
 fn playing() -> Lan {
     let mut map = MapBuilder::new();
@@ -79,4 +94,12 @@ fn a_mods_announcements_are_made_one_at_a_time() {
     assert_eq!(lan.heard(0), SPEECH[..1]);
     lan.run(1000);
     assert_eq!(lan.heard(0), SPEECH);
+}
+
+#[test]
+fn the_setting_of_a_second_mod_is_a_cvar() {
+    let mut lan = playing();
+    assert!(lan.picture(0).reads("onward"));
+    lan.console(0, "cg_motto upward");
+    assert!(lan.picture(0).reads("upward"));
 }

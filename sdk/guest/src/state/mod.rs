@@ -5,9 +5,11 @@
 
 mod decode;
 mod error;
+mod old;
 mod tokens;
 
 pub use error::Error;
+pub use old::{OldState, short_name};
 use serde::{Deserialize, Serialize};
 
 use crate::sys;
