@@ -1,6 +1,6 @@
 //! What the configstrings say.
 
-use baseq3_rules::DmFlags;
+use baseq3_rules::{DmFlags, Physics, Weapons};
 use fragbox_guest::cgame::sound;
 use fragbox_guest::{Info, MAX_CLIENTS, MAX_CONFIGSTRINGS};
 
@@ -19,6 +19,10 @@ pub struct Level {
     pub info: Info,
     /// The cvar `dmflags`.
     pub dm_flags: DmFlags,
+    /// How players move, as the game's rules have it.
+    pub physics: Physics,
+    /// What each weapon does, likewise.
+    pub weapons: Weapons,
     /// The frags or captures that end the match; 0 for no limit.
     pub score_limit: i32,
     /// In minutes; 0 for no limit.
@@ -91,6 +95,8 @@ impl Level {
         self.dm_flags = DmFlags::from_bits_retain(rule("dmflags"));
         self.score_limit = rule(if self.game_type.has_bases() { "capturelimit" } else { "fraglimit" });
         self.time_limit = rule("timelimit");
+        self.physics = Physics::from_text(&server::configstring(cs::PHYSICS));
+        self.weapons = Weapons::from_text(&server::configstring(cs::WEAPONS), self.game_type);
 
         let system = Info::parse(&server::configstring(cs::SYSTEMINFO));
         let is_on = |key| integer(system.value(key)) != 0;
@@ -191,7 +197,7 @@ impl Cgame {
             self.read_profile(client, self.settings.defer_players.get());
         }
         match index {
-            cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION => self.level.read_rules(),
+            cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION | cs::PHYSICS | cs::WEAPONS => self.level.read_rules(),
             cs::MUSIC => start_music(),
             cs::SHADER_STATE => remap_shaders(),
             cs::WARMUP..=cs::FLAG_STATUS => self.match_changed(index),

@@ -120,6 +120,8 @@ impl Cgame {
             dm_flags: self.level.dm_flags,
             fixed_step: self.level.moves.fixed_step,
             float_velocity: self.level.moves.float_velocity,
+            physics: self.level.physics,
+            weapons: self.level.weapons,
             ..movement::Settings::new(self.level.dialect)
         }
     }

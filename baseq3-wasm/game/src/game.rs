@@ -10,7 +10,7 @@ use crate::commands::Votes;
 use crate::entity::{Entities, Spares};
 use crate::hooks::{Hooks, Roster, Timers};
 use crate::log::Log;
-use crate::modes::{Flags, Phase, Round, Standings};
+use crate::modes::{Flags, Notices, Phase, Round, Standings};
 use crate::prelude::*;
 use crate::resources::Resources;
 use crate::settings::{OpenArenaSettings, Settings};
@@ -70,6 +70,8 @@ pub struct Game {
     pub(crate) votes: Votes,
     #[serde(skip)]
     pub(crate) hooks: Hooks,
+    #[serde(skip)]
+    pub(crate) notices: Notices,
 }
 
 /// For the queries that lend the game to a callback.

@@ -59,6 +59,9 @@ impl Game {
         game.update_rules();
         game.adopt_game_type();
         game.register_settings();
+        // The rules start from the game type, which has only now been settled.
+        game.update_rules();
+        game.publish_tables();
         game.open_log();
         configstring::set(cs::GAME_VERSION, dialect.game_version());
         configstring::set(cs::LEVEL_START_TIME, &start.time.to_string());
@@ -113,6 +116,7 @@ impl Game {
             setting.register_late();
         }
         self.update_rules();
+        self.publish_tables();
         if self.rules.game_type != self.game_type {
             log!("The mod plays {:?} from the next map on.", self.rules.game_type);
         }

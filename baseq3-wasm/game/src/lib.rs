@@ -75,8 +75,9 @@ pub use saved::OldState;
 pub mod prelude {
     pub use baseq3_rules::prelude::*;
     pub use baseq3_rules::{
-        Buttons, Dialect, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, MeansOfDeath, MoveType,
-        Persistent, Powerup, Stat, Team, TrajectoryKind, Weapon, cs, mask, math,
+        Buttons, Dialect, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, MeansOfDeath, ModStat,
+        MoveType, Persistent, Physics, Powerup, Stat, Team, TrajectoryKind, Weapon, WeaponStats, Weapons, cs, mask,
+        math, movement,
     };
     pub use fragbox_guest::{
         AnySetting, ClientNum, Contents, CvarFlags, EntityNum, Info, Setting, SvFlags, Topic, Trace, UserCmd, Vec3,
@@ -89,6 +90,6 @@ pub mod prelude {
     pub use crate::commands::Ballot;
     pub use crate::entity::{Blueprint, Handle, Kind, SpawnArgs, struck};
     pub use crate::modes::{Limit, Rounds, Rules, Winner};
-    pub use crate::weapons::{Ballistics, Explosion, Shot, Stance};
+    pub use crate::weapons::{Ballistics, Bullet, Explosion, Shot, Stance};
     pub use crate::{Game, Mod, OldState, Previous, Verdict};
 }

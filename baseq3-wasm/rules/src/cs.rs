@@ -52,6 +52,10 @@ pub const SOUNDS: usize = 288;
 pub const PLAYERS: usize = 544;
 /// The first of [`MAX_LOCATIONS`].
 pub const LOCATIONS: usize = 608;
+/// How the [`Physics`](crate::Physics) differ from Quake III's. Stock clients read nothing from here on.
+pub const PHYSICS: usize = 736;
+/// The same for the [`Weapons`](crate::Weapons).
+pub const WEAPONS: usize = 737;
 /// From here to the last, 1023, they are free for a mod's game to tell its cgame things.
 pub const FIRST_FREE: usize = 768;
 /// Slots for models.

@@ -1,5 +1,7 @@
 //! The meaning of a player state's `stats` and `persistent`.
 
+use fragbox_abi::PlayerState;
+
 use crate::Dialect;
 
 /// Added to [`Persistent::Rank`] when the place is shared.
@@ -37,6 +39,36 @@ impl Stat {
             (Dialect::Baseq3, Self::Rune) => 7,
             (Dialect::Baseq3, _) => self as usize - 1,
         }
+    }
+}
+
+/// A number of a mod's own in the player state: the player's cgame is sent it and can predict it, and a respawn makes
+/// it 0. There are eight, which the mods of a module must share out.
+///
+/// ```ignore
+/// const SINCE_JUMP: ModStat = ModStat::new(0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModStat(usize);
+
+impl ModStat {
+    /// Neither dialect uses the `stats` from this one on.
+    const FIRST: usize = 8;
+
+    /// One of those numbered 0 to 7.
+    pub const fn new(number: usize) -> Self {
+        assert!(number < 8, "a ModStat is numbered from 0 to 7");
+        Self(Self::FIRST + number)
+    }
+
+    /// Its value for a player. It is an `i16` because no more bits are sent.
+    pub fn get(self, player: &PlayerState) -> i16 {
+        player.stats[self.0] as i16
+    }
+
+    /// Sets it.
+    pub fn set(self, player: &mut PlayerState, value: i16) {
+        player.stats[self.0] = value.into();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Weapons, as far as the client predicts them.
 
-use crate::Dialect;
+use crate::{Dialect, WeaponStats};
 
 numbered! {
     /// A weapon. Its number is also its slot in `ammo` and its bit in [`Stat::Weapons`](crate::Stat::Weapons).
@@ -32,17 +32,8 @@ impl Weapon {
         1 << self.raw()
     }
 
-    /// Milliseconds from one shot to the next, without haste.
+    /// Milliseconds from one shot to the next in Quake III, without haste. A mod may have [others](crate::Weapons).
     pub const fn refire_time(self) -> i32 {
-        match self {
-            Self::Chaingun => 30,
-            Self::Lightning => 50,
-            Self::Machinegun | Self::Plasmagun => 100,
-            Self::Bfg => 200,
-            Self::None | Self::Gauntlet | Self::GrapplingHook => 400,
-            Self::GrenadeLauncher | Self::RocketLauncher | Self::ProxLauncher => 800,
-            Self::Shotgun | Self::Nailgun => 1000,
-            Self::Railgun => 1500,
-        }
+        WeaponStats::stock(self).refire
     }
 }

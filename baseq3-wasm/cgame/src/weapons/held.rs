@@ -9,7 +9,6 @@ use crate::prelude::*;
 
 /// Milliseconds for which a muzzle flashes.
 const FLASH_TIME: i32 = 30;
-const LIGHTNING_RANGE: f32 = 768.0;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -113,7 +112,7 @@ impl Cgame {
         let media = self.media.weapon(state.weapon());
         let mut gun = place::part_of(holder, media.model, place::of_tag(holder, "tag_weapon"));
         if state.weapon() == Weapon::Railgun {
-            let charge = held.fired.progress(self.time, Weapon::Railgun.refire_time()).unwrap_or(1.0);
+            let charge = held.fired.progress(self.time, self.level.weapons[Weapon::Railgun].refire).unwrap_or(1.0);
             gun.colour = place::bytes((self.rail_colour(state.client_num) * charge).extend(1.0));
         }
         self.show_with_powerups(&gun, state, true);
@@ -141,7 +140,8 @@ impl Cgame {
             return;
         }
         let forward = math::forward(view);
-        let trace = self.solids.line(eye, eye + forward * (14.0 + LIGHTNING_RANGE), number(state), mask::SHOT);
+        let range = self.level.weapons[Weapon::Lightning].range;
+        let trace = self.solids.line(eye, eye + forward * (14.0 + range), number(state), mask::SHOT);
         place::show(&place::beam(Look::Lightning, self.media.shaders.lightning, muzzle, trace.end_pos));
         if trace.fraction < 1.0 {
             let angles = self.scatter() * 180.0;

@@ -94,7 +94,7 @@ impl Cgame {
             self.smoke(muzzle + math::normalize(state.origin2) * 32.0, 32.0, 900, 0.33);
         }
         let shooter = EntityNum::new(state.other_entity).unwrap_or(EntityNum::NONE);
-        for end in shotgun::pellet_ends(muzzle, state.origin2, state.event_parm) {
+        for end in shotgun::pattern(muzzle, state.origin2, state.event_parm, self.level.weapons[Weapon::Shotgun]) {
             let trace = self.solids.line(muzzle, end, shooter, mask::SHOT);
             self.bubble_wake(muzzle, trace.end_pos);
             if ClientNum::new(trace.entity).is_some() {

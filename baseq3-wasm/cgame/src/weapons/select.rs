@@ -48,7 +48,7 @@ impl Cgame {
         let guns = self.owned_weapons().filter(|weapon| !matches!(weapon, Weapon::Gauntlet | Weapon::GrapplingHook));
         let lasts = |weapon: Weapon| match self.player.ammo(weapon) {
             ..0 => LOW_AMMO,
-            rounds => rounds.min(999) * weapon.refire_time().max(200),
+            rounds => rounds.min(999) * self.level.weapons[weapon].refire.max(200),
         };
         match guns.map(lasts).reduce(|total, more| total + more)? {
             0 => Some(AmmoWarning::Out),

@@ -1,6 +1,6 @@
 //! One step of a player's input: the move, and all that follows from it.
 
-use baseq3_rules::movement::{self, Collision, Outcome, Settings};
+use baseq3_rules::movement::{Collision, Outcome, Settings};
 use baseq3_rules::{DmFlags, MoveFlags, jump_pad, touches_item};
 use fragbox_guest::Tables;
 
@@ -161,13 +161,17 @@ impl Game {
             fixed_step: self.fixed_step(),
             float_velocity: self.openarena.float_moves.get(),
             gauntlet_hit: false,
+            physics: self.rules.physics,
+            weapons: self.rules.weapons,
+            hooks: movement::Hooks::default(),
         };
         self.show_mods(|running| running.movement(self, client, &mut settings));
         settings
     }
 
     pub(super) fn run_move(&mut self, client: ClientNum, gauntlet_hit: bool) -> Outcome {
-        let settings = Settings { gauntlet_hit, ..self.move_settings(client) };
+        let mut settings = self.move_settings(client);
+        settings.gauntlet_hit = gauntlet_hit;
         let mut player = self.tables[client];
         let outcome = movement::run(&mut player, &self.clients[client].input, &settings, &mut World(&self.tables));
         self.tables[client] = player;

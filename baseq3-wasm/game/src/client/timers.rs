@@ -14,6 +14,7 @@ impl Game {
         if *part_second >= 1000 {
             *part_second -= 1000;
             self.each_second(client);
+            self.warn_of_movement(client);
         }
     }
 

@@ -6,7 +6,6 @@ mod timers;
 
 use std::any::{Any, type_name};
 
-use baseq3_rules::movement;
 pub(crate) use dispatch::Hooks;
 use fragbox_guest::state;
 pub(crate) use roster::{ModId, Roster};
@@ -149,7 +148,9 @@ pub trait Mod: Any {
     /// set to the usual; clients predict with what is made of them here.
     fn before_move(&mut self, game: &mut Game, client: ClientNum) {}
 
-    /// Changes how a client moves, such as what stops it. Only a cgame that does the same predicts it.
+    /// Changes how one client moves: its physics, what stops it, or the [hooks](movement::MoveHooks) in each step.
+    ///
+    /// Only a cgame whose `movement` does the same predicts it. [`Rules::physics`] needs no such help.
     fn movement(&self, game: &Game, client: ClientNum, settings: &mut movement::Settings) {}
 
     /// A player has moved, fired and touched things, and lives. [`Game::just_pressed`] tells of its buttons.

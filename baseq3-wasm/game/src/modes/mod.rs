@@ -10,6 +10,7 @@ mod rounds;
 mod rules;
 mod scoreboard;
 mod scores;
+mod stock_clients;
 mod teams;
 mod tournament;
 mod warmup;
@@ -23,6 +24,7 @@ pub use rounds::{Round, RoundStage, Rounds, Winner};
 pub use rules::Rules;
 pub(crate) use scoreboard::spaced;
 pub use scores::Standings;
+pub(crate) use stock_clients::Notices;
 
 use crate::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The rules that a mod can change by setting a field.
 
-use fragbox_guest::cvar;
+use fragbox_guest::{configstring, cvar};
 
 use crate::prelude::*;
 
@@ -25,6 +25,10 @@ pub struct Rules {
     pub decay: bool,
     /// Whether players block and telefrag each other. Shots hit them either way.
     pub solid_players: bool,
+    /// How players move. Our cgame predicts with these; a stock one does not.
+    pub physics: Physics,
+    /// What each weapon does, as in `rules.weapons[Weapon::Railgun].damage = 80`. The same holds for their timing.
+    pub weapons: Weapons,
 }
 
 impl Default for Rules {
@@ -38,6 +42,8 @@ impl Default for Rules {
             drops: true,
             decay: true,
             solid_players: true,
+            physics: Physics::default(),
+            weapons: Weapons::default(),
         }
     }
 }
@@ -56,16 +62,32 @@ impl Game {
     }
 
     pub(crate) fn update_rules(&mut self) {
-        let mut rules = Rules { game_type: self.game_type, ..Rules::default() };
+        let mut rules =
+            Rules { game_type: self.game_type, weapons: Weapons::stock(self.game_type), ..Rules::default() };
         for (_, running) in self.hooks.free() {
             running.rules(&mut rules);
         }
-        if std::mem::replace(&mut self.rules, rules).solid_players != rules.solid_players {
+        for fault in rules.physics.limit().into_iter().chain(rules.weapons.limit()) {
+            if self.notices.is_new(&fault.to_string()) {
+                log!("WARNING: in the mod's rules, {fault}");
+            }
+        }
+        let before = std::mem::replace(&mut self.rules, rules);
+        if before.physics != rules.physics || before.weapons != rules.weapons {
+            self.publish_tables();
+        }
+        if before.solid_players != rules.solid_players {
             for client in self.living() {
                 self.tables[client.entity()].shared.contents = rules.body_contents();
                 self.tables.link(client.entity());
             }
         }
+    }
+
+    pub(crate) fn publish_tables(&mut self) {
+        configstring::set(cs::PHYSICS, &self.rules.physics.to_text());
+        configstring::set(cs::WEAPONS, &self.rules.weapons.to_text(self.game_type));
+        self.warn_of_tables();
     }
 
     /// Clients learn the mode from the cvar.

@@ -6,13 +6,6 @@ use super::{ArenaEntity, store};
 use crate::prelude::*;
 use crate::weapons::{Missile, lobbed};
 
-const MINE: Ballistics = Ballistics {
-    weapon: Weapon::ProxLauncher,
-    fuse: 3000,
-    damage: 0,
-    splash_means: MeansOfDeath::ProximityMine,
-    ..Ballistics::GRENADE
-};
 pub const TICKING_SOUND: &str = "sound/weapons/proxmine/wstbtick.wav";
 const ARMING_TIME: i32 = 2000;
 /// From being tripped to the blast.
@@ -44,7 +37,9 @@ enum Stage {
 pub(super) fn throw(game: &mut Game, shot: &Shot) {
     let owner = shot.shooter.entity();
     let team = game.team(shot.shooter);
-    let ballistics = Ballistics { splash_damage: (MINE.splash_damage as f32 * shot.strength) as i32, ..MINE };
+    let gun = game.rules.weapons[Weapon::ProxLauncher];
+    let splash_damage = (gun.splash_damage as f32 * shot.strength) as i32;
+    let ballistics = Ballistics { splash_damage, ..Ballistics::new(Weapon::ProxLauncher, &gun) };
     let mine = Mine {
         missile: Missile { owner: game.entities.handle(owner), ballistics },
         team,
@@ -52,13 +47,13 @@ pub(super) fn throw(game: &mut Game, shot: &Shot) {
         mount: None,
     };
     let kind = Kind::TeamArena(ArenaEntity::Mine(mine));
-    let velocity = lobbed(shot.aim.forward) * MINE.speed;
-    if let Some(number) = game.spawn_projectile(kind, MINE.weapon, owner, shot.muzzle, velocity) {
+    let velocity = lobbed(game.heading(shot, gun.spread)) * gun.speed;
+    if let Some(number) = game.spawn_projectile(kind, Weapon::ProxLauncher, owner, shot.muzzle, velocity) {
         let state = &mut game.tables[number].state;
         state.pos.set_kind(TrajectoryKind::Gravity);
         // Clients paint it in this team's colour.
         state.generic1 = team.raw();
-        game.entities[number].think_at = Some(game.time + MINE.fuse);
+        game.entities[number].think_at = Some(game.time + gun.fuse);
     }
 }
 

@@ -2,19 +2,14 @@
 
 use crate::prelude::*;
 
-const NAILS: usize = 15;
-const SPREAD: f32 = 500.0;
-const NAIL: Ballistics =
-    Ballistics { weapon: Weapon::Nailgun, damage: 20, means: MeansOfDeath::Nail, splash_damage: 0, ..Ballistics::BFG };
+/// How much faster than the slowest a nail may be.
+const SPEED_RANGE: f32 = 1800.0;
 
+/// Fires one of a shot's nails.
 pub(super) fn fire(game: &mut Game, shot: &Shot) {
-    for _ in 0..NAILS {
-        let direction = math::normalize(game.stray(shot, SPREAD));
-        let nail = Ballistics { speed: 555.0 + game.rng.unit() * 1800.0, ..NAIL };
-        game.launch(&nail, shot.shooter.entity(), shot.muzzle, direction, shot.strength);
-    }
-    // Each nail can count as a hit, so each counts as a shot; the first already has.
-    for _ in 1..NAILS {
-        game.clients[shot.shooter].accuracy.count_shot(Weapon::Nailgun);
-    }
+    let gun = game.rules.weapons[Weapon::Nailgun];
+    let direction = game.heading(shot, gun.spread);
+    let nail =
+        Ballistics { speed: gun.speed + game.rng.unit() * SPEED_RANGE, ..Ballistics::new(Weapon::Nailgun, &gun) };
+    game.launch(&nail, shot.shooter.entity(), shot.muzzle, direction, shot.strength);
 }

@@ -6,9 +6,6 @@ use fragbox_guest::SurfaceFlags;
 use crate::hooks::ModId;
 use crate::prelude::*;
 
-const SPEED: f32 = 800.0;
-const FLIGHT_TIME: i32 = 10_000;
-
 /// The end of a player's grapple.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Hook {
@@ -51,10 +48,11 @@ impl Game {
         let owner = shot.shooter;
         self.release_hook(owner);
         let kind = Kind::Hook(Hook { owner, grip: Grip::Flying });
-        let velocity = shot.aim.forward * SPEED;
+        let gun = self.rules.weapons[Weapon::GrapplingHook];
+        let velocity = shot.aim.forward * gun.speed;
         if let Some(number) = self.spawn_projectile(kind, shot.weapon, owner.entity(), shot.muzzle, velocity) {
             self.tables[number].state.other_entity = owner.raw();
-            self.entities[number].think_at = Some(self.time + FLIGHT_TIME);
+            self.entities[number].think_at = Some(self.time + gun.fuse);
             self.clients[owner].life.hook = Some(self.entities.handle(number));
         }
     }

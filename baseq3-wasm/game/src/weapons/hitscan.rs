@@ -1,14 +1,34 @@
 //! The weapons that hit at once.
 
-use std::f32::consts::TAU;
-
 use baseq3_rules::{direction, shotgun};
 use fragbox_guest::SurfaceFlags;
 
 use crate::prelude::*;
 
-const BULLET_RANGE: f32 = 131_072.0;
 const RAIL_VICTIMS: usize = 4;
+
+/// What [`Game::fire_bullet`] fires.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bullet {
+    /// Before the shot's strength.
+    pub damage: i32,
+    /// How far it may stray to a side, over 8192 units.
+    pub spread: f32,
+    /// How far it reaches.
+    pub range: f32,
+    /// What the obituary blames.
+    pub means: MeansOfDeath,
+}
+
+impl Bullet {
+    /// Quake III's machinegun's.
+    pub const MACHINEGUN: Self = Self::new(&WeaponStats::stock(Weapon::Machinegun), MeansOfDeath::Machinegun);
+
+    /// The bullet of a weapon with these numbers.
+    pub const fn new(gun: &WeaponStats, means: MeansOfDeath) -> Self {
+        Self { damage: gun.damage, spread: gun.spread, range: gun.range, means }
+    }
+}
 
 /// Whether a trace ended on something that shows an impact, and not in the air or the sky.
 fn leaves_mark(trace: &Trace) -> bool {
@@ -16,8 +36,9 @@ fn leaves_mark(trace: &Trace) -> bool {
 }
 
 impl Game {
-    fn trace_ahead(&mut self, shot: &Shot, range: f32) -> Trace {
-        self.trace_shot(shot, shot.muzzle + shot.aim.forward * range)
+    fn trace_ahead(&mut self, shot: &Shot, spread: f32, range: f32) -> Trace {
+        let heading = self.heading(shot, spread);
+        self.trace_shot(shot, shot.muzzle + heading * range)
     }
 
     /// Whether hitting this draws blood.
@@ -56,7 +77,8 @@ impl Game {
             return false;
         }
         let shot = self.aim(client);
-        let trace = self.trace_ahead(&shot, 32.0);
+        let gun = self.rules.weapons[Weapon::Gauntlet];
+        let trace = self.trace_ahead(&shot, gun.spread, gun.range);
         let target = struck(&trace);
         if !leaves_mark(&trace) || !self.entities[target].takes_damage {
             return false;
@@ -67,21 +89,14 @@ impl Game {
         if self.tables[client].has_powerup(Powerup::Quad) {
             self.add_event(client.entity(), Event::PowerupQuad, 0);
         }
-        self.strike(&shot, target, 50, MeansOfDeath::Gauntlet);
+        self.strike(&shot, target, gun.damage, MeansOfDeath::Gauntlet);
         true
     }
 
-    /// The way from the muzzle to where a shot with this spread would end, if it hit nothing.
-    pub(crate) fn stray(&mut self, shot: &Shot, spread: f32) -> Vec3 {
-        let (sin, cos) = libm::sincosf(self.rng.unit() * TAU);
-        let stray = shot.aim.up * sin * self.rng.signed() + shot.aim.right * cos * self.rng.signed();
-        shot.aim.forward * BULLET_RANGE + stray * spread * 16.0
-    }
-
+    /// Fires one bullet, which leaves a hole or draws blood, and counts as a hit with the shot's weapon.
     #[doc(alias = "Bullet_Fire")]
-    pub(super) fn fire_bullet(&mut self, shot: &Shot, spread: f32, damage: i32, means: MeansOfDeath) {
-        let end = shot.muzzle + self.stray(shot, spread);
-        let trace = self.trace_shot(shot, end);
+    pub fn fire_bullet(&mut self, shot: &Shot, bullet: &Bullet) {
+        let trace = self.trace_ahead(shot, bullet.spread, bullet.range);
         if !leaves_mark(&trace) {
             return;
         }
@@ -95,13 +110,13 @@ impl Game {
             entity.state.event_parm = parm;
             entity.state.other_entity = shot.shooter.raw();
         });
-        let hit_enemy = self.strike(shot, target, damage, means);
+        let hit_enemy = self.strike(shot, target, bullet.damage, bullet.means);
         self.count_hit_if(hit_enemy, shot);
     }
 
     /// Clients are sent only the aim and a seed, and work the pellets out for themselves.
     #[doc(alias = "weapon_supershotgun_fire")]
-    pub(super) fn fire_shotgun(&mut self, shot: &Shot) {
+    pub(super) fn fire_shotgun(&mut self, shot: &Shot, gun: &WeaponStats) {
         let aim = math::snap(shot.aim.forward * 4096.0);
         let seed = self.rng.below(256) as i32;
         self.event_at(shot.muzzle, Event::Shotgun, |entity| {
@@ -110,16 +125,16 @@ impl Game {
             entity.state.other_entity = shot.shooter.raw();
         });
         let mut hit_enemy = false;
-        for end in shotgun::pellet_ends(shot.muzzle, aim, seed) {
+        for end in shotgun::pattern(shot.muzzle, aim, seed, *gun) {
             let trace = self.trace_shot(shot, end);
-            hit_enemy |= leaves_mark(&trace) && self.strike(shot, struck(&trace), 10, MeansOfDeath::Shotgun);
+            hit_enemy |= leaves_mark(&trace) && self.strike(shot, struck(&trace), gun.damage, MeansOfDeath::Shotgun);
         }
         self.count_hit_if(hit_enemy, shot);
     }
 
     #[doc(alias = "Weapon_LightningFire")]
-    pub(super) fn fire_lightning(&mut self, shot: &Shot) {
-        let trace = self.trace_ahead(shot, 768.0);
+    pub(super) fn fire_lightning(&mut self, shot: &Shot, gun: &WeaponStats) {
+        let trace = self.trace_ahead(shot, gun.spread, gun.range);
         let target = struck(&trace);
         if self.is_flesh(target) {
             self.spray_blood(shot, &trace);
@@ -127,15 +142,16 @@ impl Game {
             let facing = direction::encode(trace.plane.normal);
             self.event_at(trace.end_pos, Event::MissileMiss, |entity| entity.state.event_parm = facing);
         }
-        let hit_enemy = self.strike(shot, target, 8, MeansOfDeath::Lightning);
+        let hit_enemy = self.strike(shot, target, gun.damage, MeansOfDeath::Lightning);
         self.count_hit_if(hit_enemy, shot);
     }
 
     #[doc(alias = "weapon_railgun_fire")]
-    pub(super) fn fire_rail(&mut self, shot: &Shot) {
-        let (targets, trace) = self.trace_rail(shot);
+    pub(super) fn fire_rail(&mut self, shot: &Shot, gun: &WeaponStats) {
+        let end = shot.muzzle + self.heading(shot, gun.spread) * gun.range;
+        let (targets, trace) = self.trace_rail(shot, end);
         let enemies =
-            targets.into_iter().filter(|&target| self.strike(shot, target, 100, MeansOfDeath::Railgun)).count();
+            targets.into_iter().filter(|&target| self.strike(shot, target, gun.damage, MeansOfDeath::Railgun)).count();
         self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), Event::RailTrail, |entity| {
             // The trail starts at the drawn gun, not at the eye.
             entity.state.origin2 = shot.muzzle + shot.aim.right * 4.0 - shot.aim.up;
@@ -154,10 +170,10 @@ impl Game {
     }
 
     /// All that a slug goes through or into, and the trace that ends it.
-    fn trace_rail(&mut self, shot: &Shot) -> (Vec<EntityNum>, Trace) {
+    fn trace_rail(&mut self, shot: &Shot, end: Vec3) -> (Vec<EntityNum>, Trace) {
         let mut pierced = Vec::new();
         let last = loop {
-            let trace = self.trace_ahead(shot, 8192.0);
+            let trace = self.trace_shot(shot, end);
             let is_body = struck(&trace) < EntityNum::WORLD && !trace.contents.contains(Contents::SOLID);
             if !is_body || self.is_invulnerable(struck(&trace)) || pierced.len() + 1 == RAIL_VICTIMS {
                 break trace;

@@ -34,48 +34,34 @@ pub struct Ballistics {
 }
 
 impl Ballistics {
-    /// A rocket.
-    pub const ROCKET: Self = Self {
-        weapon: Weapon::RocketLauncher,
-        speed: 900.0,
-        is_thrown: false,
-        fuse: 15_000,
-        damage: 100,
-        means: MeansOfDeath::Rocket,
-        splash_damage: 100,
-        splash_radius: 120.0,
-        splash_means: MeansOfDeath::RocketSplash,
-    };
-    /// A grenade.
-    pub const GRENADE: Self = Self {
-        weapon: Weapon::GrenadeLauncher,
-        speed: 700.0,
-        is_thrown: true,
-        fuse: 2500,
-        means: MeansOfDeath::Grenade,
-        splash_radius: 150.0,
-        splash_means: MeansOfDeath::GrenadeSplash,
-        ..Self::ROCKET
-    };
-    /// A ball of plasma.
-    pub const PLASMA: Self = Self {
-        weapon: Weapon::Plasmagun,
-        damage: 20,
-        means: MeansOfDeath::Plasma,
-        splash_damage: 15,
-        splash_radius: 20.0,
-        splash_means: MeansOfDeath::PlasmaSplash,
-        ..Self::BFG
-    };
-    /// The BFG's shot.
-    pub const BFG: Self = Self {
-        weapon: Weapon::Bfg,
-        speed: 2000.0,
-        fuse: 10_000,
-        means: MeansOfDeath::Bfg,
-        splash_means: MeansOfDeath::BfgSplash,
-        ..Self::ROCKET
-    };
+    /// Quake III's rocket.
+    pub const ROCKET: Self = Self::stock(Weapon::RocketLauncher);
+    /// Quake III's grenade.
+    pub const GRENADE: Self = Self::stock(Weapon::GrenadeLauncher);
+    /// Quake III's ball of plasma.
+    pub const PLASMA: Self = Self::stock(Weapon::Plasmagun);
+    /// Quake III's shot of the BFG.
+    pub const BFG: Self = Self::stock(Weapon::Bfg);
+
+    const fn stock(weapon: Weapon) -> Self {
+        Self::new(weapon, &WeaponStats::stock(weapon))
+    }
+
+    /// A weapon's missile with these numbers, such as those in `game.rules().weapons`. One that has no missile of its
+    /// own is blamed as a rocket.
+    pub const fn new(weapon: Weapon, gun: &WeaponStats) -> Self {
+        let (means, splash_means) = match weapon {
+            Weapon::GrenadeLauncher => (MeansOfDeath::Grenade, MeansOfDeath::GrenadeSplash),
+            Weapon::Plasmagun => (MeansOfDeath::Plasma, MeansOfDeath::PlasmaSplash),
+            Weapon::Bfg => (MeansOfDeath::Bfg, MeansOfDeath::BfgSplash),
+            Weapon::Nailgun => (MeansOfDeath::Nail, MeansOfDeath::Nail),
+            Weapon::ProxLauncher => (MeansOfDeath::ProximityMine, MeansOfDeath::ProximityMine),
+            _ => (MeansOfDeath::Rocket, MeansOfDeath::RocketSplash),
+        };
+        let WeaponStats { speed, fuse, damage, splash_damage, splash_radius, .. } = *gun;
+        let is_thrown = matches!(weapon, Weapon::GrenadeLauncher | Weapon::ProxLauncher);
+        Self { weapon, speed, is_thrown, fuse, damage, means, splash_damage, splash_radius, splash_means }
+    }
 }
 
 /// A missile in flight.

@@ -6,9 +6,12 @@ mod hitscan;
 mod missile;
 mod rewind;
 
+use std::f32::consts::TAU;
+
 pub use accuracy::{Accuracy, Tally};
 use baseq3_rules::math::{self, Axes};
 pub use grapple::Hook;
+pub use hitscan::Bullet;
 pub use missile::{Ballistics, Explosion, Missile};
 pub use rewind::Stance;
 
@@ -68,27 +71,43 @@ impl Game {
         if !shot.weapon.exists_in(self.dialect) {
             return;
         }
-        self.clients[shot.shooter].accuracy.count_shot(shot.weapon);
-        let launch = |game: &mut Game, ballistics, direction| {
-            game.launch(ballistics, shot.shooter.entity(), shot.muzzle, direction, shot.strength);
-        };
+        let gun = self.rules.weapons[shot.weapon];
+        // The shotgun's pellets are one event and one hit. Any other weapon's are shots in their own right.
+        let count = if shot.weapon == Weapon::Shotgun { 1 } else { gun.pellets };
+        for _ in 0..count {
+            self.clients[shot.shooter].accuracy.count_shot(shot.weapon);
+            self.shoot_one(shot, &gun);
+        }
+    }
+
+    fn shoot_one(&mut self, shot: &Shot, gun: &WeaponStats) {
         match shot.weapon {
             Weapon::None | Weapon::Gauntlet => {}
-            Weapon::Machinegun => {
-                let damage = if self.game_type == GameType::TeamDeathmatch { 5 } else { 7 };
-                self.fire_bullet(shot, 200.0, damage, MeansOfDeath::Machinegun);
+            Weapon::Machinegun => self.fire_bullet(shot, &Bullet::new(gun, MeansOfDeath::Machinegun)),
+            Weapon::Chaingun => self.fire_bullet(shot, &Bullet::new(gun, MeansOfDeath::Chaingun)),
+            Weapon::Shotgun => self.fire_shotgun(shot, gun),
+            Weapon::Lightning => self.fire_lightning(shot, gun),
+            Weapon::Railgun => self.fire_rail(shot, gun),
+            Weapon::GrenadeLauncher | Weapon::RocketLauncher | Weapon::Plasmagun | Weapon::Bfg => {
+                let ballistics = Ballistics::new(shot.weapon, gun);
+                let heading = self.heading(shot, gun.spread);
+                let direction = if ballistics.is_thrown { lobbed(heading) } else { heading };
+                self.launch(&ballistics, shot.shooter.entity(), shot.muzzle, direction, shot.strength);
             }
-            Weapon::Chaingun => self.fire_bullet(shot, 600.0, 7, MeansOfDeath::Chaingun),
-            Weapon::Shotgun => self.fire_shotgun(shot),
-            Weapon::Lightning => self.fire_lightning(shot),
-            Weapon::Railgun => self.fire_rail(shot),
-            Weapon::GrenadeLauncher => launch(self, &Ballistics::GRENADE, lobbed(shot.aim.forward)),
-            Weapon::RocketLauncher => launch(self, &Ballistics::ROCKET, shot.aim.forward),
-            Weapon::Plasmagun => launch(self, &Ballistics::PLASMA, shot.aim.forward),
-            Weapon::Bfg => launch(self, &Ballistics::BFG, shot.aim.forward),
             Weapon::GrapplingHook => self.fire_hook(shot),
             Weapon::Nailgun | Weapon::ProxLauncher => team_arena::fire(self, shot),
         }
+    }
+
+    /// The direction in which one bullet or missile of a shot leaves, given the weapon's
+    /// [`spread`](WeaponStats::spread).
+    pub fn heading(&mut self, shot: &Shot, spread: f32) -> Vec3 {
+        if spread == 0.0 {
+            return shot.aim.forward;
+        }
+        let (sin, cos) = libm::sincosf(self.rng.unit() * TAU);
+        let stray = shot.aim.up * sin * self.rng.signed() + shot.aim.right * cos * self.rng.signed();
+        math::normalize(shot.aim.forward * 8192.0 + stray * spread)
     }
 }
 

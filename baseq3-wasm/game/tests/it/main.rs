@@ -15,6 +15,7 @@ mod machinery;
 mod mod_calls;
 mod mod_entities;
 mod mod_rules;
+mod mod_tables;
 mod modes;
 mod movers;
 mod odd_maps;

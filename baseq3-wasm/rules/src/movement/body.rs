@@ -2,7 +2,7 @@
 
 use fragbox_abi::{Contents, Vec3};
 
-use super::step::Step;
+use super::step::Stepper;
 use super::{CROUCHED_TOP, Collision, DEAD_TOP, INVULNERABILITY_RADIUS, MAXS, MINS, VIEW_HEIGHT, WaterLevel};
 use crate::prelude::*;
 use crate::{Event, MoveFlags, mask};
@@ -10,7 +10,7 @@ use crate::{Event, MoveFlags, mask};
 const CROUCHED_VIEW_HEIGHT: i32 = 12;
 const DEAD_VIEW_HEIGHT: i32 = -16;
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     /// Sets the box and the height of the eye.
     #[doc(alias = "PM_CheckDuck")]
     pub(super) fn fit_box(&mut self) {

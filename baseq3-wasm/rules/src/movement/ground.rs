@@ -2,8 +2,8 @@
 
 use fragbox_abi::{SurfaceFlags, Trace, Vec3};
 
-use super::step::{JUMP_INPUT, Step};
-use super::{Collision, JUMP_SPEED, MIN_WALK_NORMAL, WaterLevel};
+use super::step::{JUMP_INPUT, Stepper};
+use super::{Collision, MIN_WALK_NORMAL, WaterLevel};
 use crate::prelude::*;
 use crate::{Animation, Event, MoveFlags};
 
@@ -19,7 +19,7 @@ pub(super) struct Ground {
     pub surface: SurfaceFlags,
 }
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     /// The ground, if it is level enough to stand on.
     pub(super) fn footing(&self) -> Option<Ground> {
         self.ground.filter(|ground| ground.normal.z >= MIN_WALK_NORMAL)
@@ -89,10 +89,12 @@ impl<W: Collision> Step<'_, W> {
             self.command.up = 0;
             return false;
         }
+        let mut speed = self.settings.physics.jump_speed;
+        self.call_hooks(|hooks, step| hooks.jump(step, &mut speed));
         self.ground = None;
         self.player.set_ground(None);
         self.player.set_move_flag(MoveFlags::JUMP_HELD, true);
-        self.player.velocity.z = JUMP_SPEED;
+        self.player.velocity.z = speed;
         self.raise(Event::Jump);
         self.pose_for_jump();
         true

@@ -1,17 +1,16 @@
 //! The timing of weapons and holdables. What a shot does is the game's business.
 
 use super::Collision;
-use super::step::Step;
+use super::step::Stepper;
 use crate::prelude::*;
-use crate::{Animation, Buttons, Dialect, DmFlags, Event, Holdable, MoveFlags, Powerup, Team, Weapon, WeaponState};
+use crate::{
+    Animation, Buttons, Dialect, DmFlags, Event, Holdable, MoveFlags, Powerup, Team, Weapon, WeaponState, WeaponStats,
+};
 
-const LOWERING_TIME: i32 = 200;
-const RAISING_TIME: i32 = 250;
-const EMPTY_CLICK_TIME: i32 = 500;
 /// How far above the maximum a medkit heals.
 const MEDKIT_BONUS: i32 = 25;
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     /// Counts the weapon's timer down, then changes weapons, fires or uses a holdable as the command asks.
     #[doc(alias = "PM_Weapon")]
     pub(super) fn update_weapon(&mut self) {
@@ -56,6 +55,11 @@ impl<W: Collision> Step<'_, W> {
         }
     }
 
+    /// The numbers of the weapon in hand.
+    fn held(&self) -> &WeaponStats {
+        &self.settings.weapons[self.player.weapon()]
+    }
+
     /// The weapon that the command asks for, if the player has it.
     fn wanted(&self) -> Option<Weapon> {
         let dialect = self.settings.dialect;
@@ -78,7 +82,7 @@ impl<W: Collision> Step<'_, W> {
         self.player.set_weapon_state(WeaponState::Dropping);
         if !self.has_baseoa_rule(DmFlags::INSTANT_WEAPON_CHANGE) {
             self.raise(Event::ChangeWeapon);
-            self.player.weapon_time += LOWERING_TIME;
+            self.player.weapon_time += self.held().lower_time;
             self.start_torso(Animation::TorsoDrop);
         }
     }
@@ -88,7 +92,7 @@ impl<W: Collision> Step<'_, W> {
         self.player.set_weapon(self.wanted().unwrap_or(Weapon::None));
         self.player.set_weapon_state(WeaponState::Raising);
         if !self.has_baseoa_rule(DmFlags::INSTANT_WEAPON_CHANGE) {
-            self.player.weapon_time += RAISING_TIME;
+            self.player.weapon_time += self.held().raise_time;
             self.start_torso(Animation::TorsoRaise);
         }
     }
@@ -104,7 +108,7 @@ impl<W: Collision> Step<'_, W> {
         self.player.set_weapon_state(WeaponState::Firing);
         match self.player.ammo(weapon) {
             0 => {
-                self.player.weapon_time += EMPTY_CLICK_TIME;
+                self.player.weapon_time += self.held().empty_time;
                 return self.raise(Event::NoAmmo);
             }
             // Negative ammunition never runs out. In OpenArena, nor does 999 or more.
@@ -113,7 +117,7 @@ impl<W: Collision> Step<'_, W> {
             _ => *self.player.ammo_mut(weapon) -= 1,
         }
         self.raise(Event::FireWeapon);
-        self.player.weapon_time += (f64::from(weapon.refire_time()) / self.rate_of_fire()) as i32;
+        self.player.weapon_time += (f64::from(self.held().refire) / self.rate_of_fire()) as i32;
     }
 
     fn rate_of_fire(&self) -> f64 {

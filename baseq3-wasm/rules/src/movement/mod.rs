@@ -3,6 +3,7 @@
 mod body;
 mod ground;
 mod gun;
+mod hooks;
 mod pose;
 mod slide;
 mod steer;
@@ -12,8 +13,9 @@ mod travel;
 use fragbox_abi::{Contents, EntityNum, PlayerState, Trace, UserCmd, Vec3};
 
 use crate::prelude::*;
-use crate::{Dialect, DmFlags, MoveFlags, mask};
-use step::Step;
+use crate::{Dialect, DmFlags, MoveFlags, Physics, Weapons, mask};
+pub use hooks::{Hooks, Medium, MoveHooks, Push, Step};
+use step::Stepper;
 
 /// The low corner of a player's box.
 pub const MINS: Vec3 = Vec3::new(-15.0, -15.0, -24.0);
@@ -27,9 +29,9 @@ pub const DEAD_TOP: f32 = -8.0;
 pub const INVULNERABILITY_RADIUS: f32 = 42.0;
 /// The eye's height over the origin when standing.
 pub const VIEW_HEIGHT: i32 = 26;
-/// The highest ledge that a player walks up.
+/// The highest ledge that a player walks up, with Quake III's [`Physics`].
 pub const STEP_HEIGHT: f32 = 18.0;
-/// The upward speed of a jump.
+/// The upward speed of a jump, likewise.
 pub const JUMP_SPEED: f32 = 270.0;
 /// The least `z` in the normal of a slope that a player can stand on.
 pub const MIN_WALK_NORMAL: f32 = 0.7;
@@ -64,6 +66,12 @@ pub struct Settings {
     pub float_velocity: bool,
     /// Whether the gauntlet has somebody in reach, without which it does not fire.
     pub gauntlet_hit: bool,
+    /// How the player moves.
+    pub physics: Physics,
+    /// A move reads only their timing. What a shot does follows the game's rules, whoever fires it.
+    pub weapons: Weapons,
+    /// What mods add to each step.
+    pub hooks: Hooks,
 }
 
 impl Settings {
@@ -76,6 +84,9 @@ impl Settings {
             fixed_step: None,
             float_velocity: dialect == Dialect::Baseoa,
             gauntlet_hit: false,
+            physics: Physics::default(),
+            weapons: Weapons::default(),
+            hooks: Hooks::default(),
         }
     }
 }
@@ -126,7 +137,7 @@ pub fn run(player: &mut PlayerState, command: &UserCmd, settings: &Settings, wor
     while player.command_time < end {
         let millis = (end - player.command_time).min(longest);
         player.command_time += millis;
-        Step::new(player, &mut command, settings, world, &mut outcome, millis).run();
+        Stepper::new(player, &mut command, settings, world, &mut outcome, millis).run();
         // `try_jump` clears `up` while the key is held. The next step would take that for letting go, and allow another jump, so it is put back.
         if player.move_flags().contains(MoveFlags::JUMP_HELD) {
             command.up = 20;

@@ -2,7 +2,7 @@
 
 use fragbox_abi::SurfaceFlags;
 
-use super::step::Step;
+use super::step::Stepper;
 use super::{Collision, WaterLevel};
 use crate::prelude::*;
 use crate::{Animation, Buttons, DmFlags, Event, MoveFlags, Weapon, WeaponState};
@@ -49,7 +49,7 @@ impl Gait {
     }
 }
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     #[doc(alias = "PM_StartTorsoAnim")]
     pub(super) fn start_torso(&mut self, animation: Animation) {
         if !self.is_corpse() {

@@ -2,8 +2,8 @@
 
 use fragbox_abi::Vec3;
 
-use super::step::Step;
-use super::{Collision, MIN_WALK_NORMAL, STEP_HEIGHT};
+use super::step::Stepper;
+use super::{Collision, MIN_WALK_NORMAL};
 use crate::Event;
 use crate::math::normalize;
 
@@ -76,7 +76,7 @@ impl Planes {
     }
 }
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     /// Moves for the whole step, along whatever is in the way. True if something was.
     #[doc(alias = "PM_SlideMove")]
     pub(super) fn slide(&mut self, gravity: Gravity) -> bool {
@@ -149,7 +149,7 @@ impl<W: Collision> Step<'_, W> {
         Some(true)
     }
 
-    /// Slides. If that is blocked, lifts the player by [`STEP_HEIGHT`], slides again from there, and puts them back
+    /// Slides. If that is blocked, lifts the player by the height of a step, slides again from there, and puts them back
     /// down. That is all there is to climbing stairs.
     #[doc(alias = "PM_StepSlideMove")]
     pub(super) fn slide_and_climb(&mut self, gravity: Gravity) {
@@ -157,7 +157,7 @@ impl<W: Collision> Step<'_, W> {
         if !self.slide(gravity) || (self.player.velocity.z > 0.0 && !self.has_floor_near(origin)) {
             return;
         }
-        let raised = self.trace(origin, origin.with_z(origin.z + STEP_HEIGHT));
+        let raised = self.trace(origin, origin.with_z(origin.z + self.settings.physics.step_height));
         if raised.all_solid != 0 {
             return;
         }
@@ -183,7 +183,7 @@ impl<W: Collision> Step<'_, W> {
     }
 
     fn has_floor_near(&mut self, origin: Vec3) -> bool {
-        let below = self.trace_down(origin, STEP_HEIGHT);
+        let below = self.trace_down(origin, self.settings.physics.step_height);
         below.fraction != 1.0 && below.plane.normal.z > MIN_WALK_NORMAL
     }
 }

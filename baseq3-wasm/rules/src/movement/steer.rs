@@ -2,18 +2,11 @@
 
 use fragbox_abi::{SurfaceFlags, Vec3};
 
-use super::Collision;
-use super::step::Step;
+use super::step::Stepper;
+use super::{Collision, Medium, Push};
 use crate::math::normalize_and_length;
 use crate::prelude::*;
 use crate::{Dialect, DmFlags, MoveFlags, MoveType, Powerup};
-
-pub(super) const GROUND_FRICTION: f32 = 6.0;
-const FLIGHT_FRICTION: f32 = 3.0;
-const SPECTATOR_FRICTION: f32 = 5.0;
-/// Ground friction is in proportion to speed, which alone would never bring a player to a stop. So below this speed it
-/// brakes as hard as at this speed.
-pub(super) const STOP_SPEED: f32 = 100.0;
 
 /// The velocity that the player asks for.
 #[derive(Clone, Copy)]
@@ -28,7 +21,7 @@ impl Wish {
     }
 }
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     pub(super) fn wish(&self, velocity: Vec3) -> Wish {
         let (direction, speed) = normalize_and_length(velocity);
         match self.settings.dialect {
@@ -72,17 +65,28 @@ impl<W: Collision> Step<'_, W> {
     /// The total speed is never limited. A player who wishes nearly sideways to their velocity has little speed in that
     /// direction, and so keeps gaining. That is strafe-jumping.
     #[doc(alias = "PM_Accelerate")]
-    pub(super) fn accelerate(&mut self, wish: Wish, rate: f32) {
+    pub(super) fn accelerate(&mut self, wish: Wish, medium: Medium) {
+        let physics = &self.settings.physics;
+        let acceleration = match medium {
+            Medium::Ground => physics.ground_acceleration,
+            Medium::Slick => physics.slick_acceleration,
+            Medium::Air => physics.air_acceleration,
+            Medium::Water => physics.water_acceleration,
+            Medium::Flight => physics.flight_acceleration,
+        };
+        let mut push = Push { direction: wish.direction, speed: wish.speed, acceleration, medium };
+        self.call_hooks(|hooks, step| hooks.accelerate(step, &mut push));
         let velocity = self.player.velocity;
         let (direction, missing_speed) = if self.has_baseoa_rule(DmFlags::NO_STRAFE_JUMPING) {
-            let difference = self.wish(wish.direction * wish.speed - velocity);
+            let difference = self.wish(push.direction * push.speed - velocity);
             (difference.direction, difference.speed)
         } else {
-            (wish.direction, wish.speed - velocity.dot(wish.direction))
+            (push.direction, push.speed - velocity.dot(push.direction))
         };
         if missing_speed > 0.0 {
-            self.player.velocity += direction * (rate * self.seconds * wish.speed).min(missing_speed);
+            self.player.velocity += direction * (push.acceleration * self.seconds * push.speed).min(missing_speed);
         }
+        self.call_hooks(|hooks, step| hooks.steer(step, &push));
     }
 
     /// Whether the feet can push against the ground.
@@ -100,17 +104,19 @@ impl<W: Collision> Step<'_, W> {
             self.player.velocity = Vec3::new(0.0, 0.0, velocity.z);
             return;
         }
+        let physics = &self.settings.physics;
         let mut loss = 0.0;
         if self.has_grip() && !self.is_swimming() {
-            loss += speed.max(STOP_SPEED) * GROUND_FRICTION * self.seconds;
+            loss += speed.max(physics.stop_speed) * physics.ground_friction * self.seconds;
         }
-        loss += speed * f32::from(self.outcome.water_level as u8) * self.seconds;
+        loss += speed * physics.water_friction * f32::from(self.outcome.water_level as u8) * self.seconds;
         if self.player.has_powerup(Powerup::Flight) {
-            loss += speed * FLIGHT_FRICTION * self.seconds;
+            loss += speed * physics.flight_friction * self.seconds;
         }
         if self.player.move_type() == MoveType::Spectator {
-            loss += speed * SPECTATOR_FRICTION * self.seconds;
+            loss += speed * physics.spectator_friction * self.seconds;
         }
+        self.call_hooks(|hooks, step| hooks.friction(step, &mut loss));
         self.slow_down(speed, loss);
     }
 

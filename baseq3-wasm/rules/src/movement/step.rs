@@ -15,13 +15,13 @@ const PITCH_LIMIT: i16 = 16000;
 
 /// One step of a move, of at most 66 ms. The other files of this folder add its methods.
 #[doc(alias = "pml_t")]
-pub(super) struct Step<'a, W> {
+pub(super) struct Stepper<'a, W> {
     pub player: &'a mut PlayerState,
     pub command: &'a mut UserCmd,
     pub settings: &'a Settings,
     pub outcome: &'a mut Outcome,
-    world: &'a mut W,
-    number: EntityNum,
+    pub world: &'a mut W,
+    pub number: EntityNum,
     pub millis: i32,
     pub seconds: f32,
     pub view: Axes,
@@ -31,7 +31,7 @@ pub(super) struct Step<'a, W> {
     pub start_velocity: Vec3,
 }
 
-impl<'a, W: Collision> Step<'a, W> {
+impl<'a, W: Collision> Stepper<'a, W> {
     pub fn new(
         player: &'a mut PlayerState,
         command: &'a mut UserCmd,
@@ -86,6 +86,7 @@ impl<'a, W: Collision> Step<'a, W> {
             self.brake_corpse();
         }
         self.count_down_timers();
+        self.call_hooks(|hooks, step| hooks.before_step(step));
         self.travel();
         self.gesture();
         self.find_ground();
@@ -94,6 +95,7 @@ impl<'a, W: Collision> Step<'a, W> {
         self.rest_torso();
         self.animate_legs();
         self.raise_water_events(former_depth);
+        self.call_hooks(|hooks, step| hooks.after_step(step));
         // Whole numbers take fewer bits to send. The rounding is also why jump height depends on the frame rate: an 8
         // ms step loses 6.4 of upward speed to gravity, which is rounded to 6.
         if !(self.settings.float_velocity && self.settings.dialect == Dialect::Baseoa) {

@@ -4,23 +4,15 @@ use fragbox_abi::{Contents, Vec3};
 
 use super::ground::Ground;
 use super::slide::{Gravity, clip};
-use super::steer::{GROUND_FRICTION, STOP_SPEED};
-use super::step::Step;
-use super::{Collision, VIEW_HEIGHT, WaterLevel};
+use super::step::Stepper;
+use super::{Collision, Medium, VIEW_HEIGHT, WaterLevel};
 use crate::math::normalize;
 use crate::prelude::*;
 use crate::{MoveFlags, Powerup, mask};
 
-const GROUND_ACCELERATION: f32 = 10.0;
-const AIR_ACCELERATION: f32 = 1.0;
-const WATER_ACCELERATION: f32 = 4.0;
-const FLIGHT_ACCELERATION: f32 = 8.0;
-const CROUCH_SPEED_SCALE: f32 = 0.25;
-const SWIM_SPEED_SCALE: f32 = 0.5;
-const WADE_SPEED_SCALE: f32 = 5.0 / 6.0;
 const SINKING: Vec3 = Vec3::new(0.0, 0.0, -60.0);
 
-impl<W: Collision> Step<'_, W> {
+impl<W: Collision> Stepper<'_, W> {
     pub(super) fn travel(&mut self) {
         if self.is_invulnerable() {
             self.ignore_direction();
@@ -53,15 +45,15 @@ impl<W: Collision> Step<'_, W> {
         let mut wish = self.wish_along(along_ground(self.view.forward), along_ground(self.view.right), 0.0);
         let top_speed = self.player.speed as f32;
         if self.has(MoveFlags::DUCKED) {
-            wish = wish.at_most(top_speed * CROUCH_SPEED_SCALE);
+            wish = wish.at_most(top_speed * self.settings.physics.crouch_speed);
         }
         if self.outcome.water_level == WaterLevel::Feet {
-            wish = wish.at_most(top_speed * WADE_SPEED_SCALE);
+            wish = wish.at_most(top_speed * self.settings.physics.wade_speed);
         }
         if self.has_grip() {
-            self.accelerate(wish, GROUND_ACCELERATION);
+            self.accelerate(wish, Medium::Ground);
         } else {
-            self.accelerate(wish, AIR_ACCELERATION);
+            self.accelerate(wish, Medium::Slick);
             self.player.velocity.z -= self.fall();
         }
         self.follow_slope(ground);
@@ -81,7 +73,7 @@ impl<W: Collision> Step<'_, W> {
         self.turn_legs();
         let wish =
             self.wish_along(normalize(self.view.forward.with_z(0.0)), normalize(self.view.right.with_z(0.0)), 0.0);
-        self.accelerate(wish, AIR_ACCELERATION);
+        self.accelerate(wish, Medium::Air);
         if let Some(steep) = self.ground {
             self.player.velocity = clip(self.player.velocity, steep.normal);
         }
@@ -96,8 +88,8 @@ impl<W: Collision> Step<'_, W> {
             return self.leap_from_water();
         }
         self.apply_friction();
-        let wish = self.wish_freely(SINKING).at_most(self.player.speed as f32 * SWIM_SPEED_SCALE);
-        self.accelerate(wish, WATER_ACCELERATION);
+        let wish = self.wish_freely(SINKING).at_most(self.player.speed as f32 * self.settings.physics.swim_speed);
+        self.accelerate(wish, Medium::Water);
         if let Some(bed) = self.ground.filter(|bed| self.player.velocity.dot(bed.normal) < 0.0) {
             self.follow_slope(bed);
         }
@@ -129,7 +121,7 @@ impl<W: Collision> Step<'_, W> {
     #[doc(alias = "PM_FlyMove")]
     pub(super) fn fly(&mut self) {
         self.apply_friction();
-        self.accelerate(self.wish_freely(Vec3::ZERO), FLIGHT_ACCELERATION);
+        self.accelerate(self.wish_freely(Vec3::ZERO), Medium::Flight);
         self.slide_and_climb(Gravity::Off);
     }
 
@@ -137,7 +129,9 @@ impl<W: Collision> Step<'_, W> {
     fn pull_by_grapple(&mut self) {
         let rope = self.player.grapple_point - self.view.forward * 16.0 - self.player.origin;
         let length = rope.length();
-        self.player.velocity = normalize(rope) * if length <= 100.0 { 10.0 * length } else { 800.0 };
+        let speed = self.settings.physics.grapple_speed;
+        // It slows down over the last 100 units.
+        self.player.velocity = normalize(rope) * if length <= 100.0 { speed / 80.0 * length } else { speed };
         // Ground friction still applies. After that the ground is forgotten, so that it does not deflect the pull.
         self.apply_friction();
         self.ground = None;
@@ -151,10 +145,11 @@ impl<W: Collision> Step<'_, W> {
         if speed < 1.0 {
             self.player.velocity = Vec3::ZERO;
         } else {
-            self.slow_down(speed, speed.max(STOP_SPEED) * (GROUND_FRICTION * 1.5) * self.seconds);
+            let physics = &self.settings.physics;
+            self.slow_down(speed, speed.max(physics.stop_speed) * (physics.ground_friction * 1.5) * self.seconds);
         }
         let wish = self.wish_along(self.view.forward, self.view.right, self.command.up.into());
-        self.accelerate(wish, GROUND_ACCELERATION);
+        self.accelerate(wish, Medium::Ground);
         self.player.origin += self.player.velocity * self.seconds;
     }
 

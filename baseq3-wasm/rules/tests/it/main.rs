@@ -5,4 +5,5 @@ mod movement;
 mod numbers;
 mod pickups;
 mod room;
+mod tables;
 mod weapons;
