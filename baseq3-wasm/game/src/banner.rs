@@ -8,7 +8,7 @@ use crate::prelude::*;
 const ASKED_EVERY: i32 = 250;
 const RENEWED_AFTER: i32 = 2000;
 
-/// What is in the centre of one client's screen.
+/// What is in the centre of one client's screen. Its times are on the server's clock.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Banner {
@@ -19,13 +19,14 @@ pub(crate) struct Banner {
 }
 
 impl Game {
-    pub(crate) fn update_banners(&mut self) {
-        if self.time / ASKED_EVERY == self.previous_time / ASKED_EVERY || self.phase.is_intermission() {
+    pub(crate) fn update_banners(&mut self, elapsed: i32) {
+        let now = self.server_time();
+        if now / ASKED_EVERY == (now - elapsed) / ASKED_EVERY || self.phase.is_intermission() {
             return;
         }
         for client in self.clients.in_game() {
             let record = &self.clients[client];
-            if !record.is_bot && !self.within(RENEWED_AFTER, record.banner.covered_at.get()) {
+            if !record.is_bot && !self.within_server_time(RENEWED_AFTER, record.banner.covered_at.get()) {
                 self.update_banner(client);
             }
         }
@@ -37,11 +38,11 @@ impl Game {
         let text = lines.join("\n");
         let shown = std::mem::take(&mut self.clients[client].banner);
         let old_text = if shown.covered_at.get().is_some() { "" } else { &shown.text };
-        let is_due = text != old_text || (!text.is_empty() && !self.within(RENEWED_AFTER, shown.sent_at));
+        let is_due = text != old_text || (!text.is_empty() && !self.within_server_time(RENEWED_AFTER, shown.sent_at));
         if is_due {
             self.send(client, &centre_command(&text));
         }
-        let sent_at = if is_due { Some(self.time) } else { shown.sent_at };
+        let sent_at = if is_due { Some(self.server_time()) } else { shown.sent_at };
         self.clients[client].banner = Banner { text, sent_at, ..Banner::default() };
     }
 }

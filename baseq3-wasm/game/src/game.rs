@@ -5,12 +5,13 @@ use fragbox_guest::Tables;
 
 use crate::bots::Bots;
 use crate::client::{Clients, Departed};
+use crate::clock::Clock;
 use crate::combat::Corpses;
 use crate::commands::Votes;
 use crate::entity::{Entities, Spares};
 use crate::hooks::{Hooks, Roster, Timers};
 use crate::log::Log;
-use crate::modes::{Flags, Notices, Phase, Round, Standings};
+use crate::modes::{Flags, Notices, Pause, Phase, Round, Standings};
 use crate::prelude::*;
 use crate::resources::Resources;
 use crate::settings::{OpenArenaSettings, Settings};
@@ -27,7 +28,7 @@ pub struct Game {
     pub dialect: Dialect,
     /// The mode, which is fixed for the level.
     pub game_type: GameType,
-    /// The end of the present frame.
+    /// The end of the present frame. It stands still during a [pause](Game::pause).
     pub time: i32,
     /// The end of the frame before.
     pub previous_time: i32,
@@ -57,11 +58,15 @@ pub struct Game {
     pub team_arena: TeamArena,
     /// The minds of the bots, and their knowledge of the map.
     pub bots: Bots,
+    pub(crate) clock: Clock,
     pub(crate) corpses: Corpses,
     pub(crate) departed: Departed,
+    /// What overtime has added to the time limit.
+    pub(crate) extra_time: i32,
     pub(crate) had_bots: bool,
     pub(crate) log: Log,
     pub(crate) overlay_sent_at: i32,
+    pub(crate) pause: Option<Pause>,
     pub(crate) resources: Resources,
     pub(crate) roster: Roster,
     pub(crate) rules: Rules,

@@ -59,7 +59,7 @@ impl Game {
         game.update_rules();
         game.adopt_game_type();
         game.register_settings();
-        // The rules start from the game type, which has only now been settled.
+        // The rules start from the game type and the cvars, which have only now been settled.
         game.update_rules();
         game.publish_tables();
         game.open_log();
@@ -86,10 +86,15 @@ impl Game {
     }
 
     #[doc(alias = "G_RunFrame")]
-    pub(crate) fn run_frame(&mut self, time: i32) {
-        self.previous_time = std::mem::replace(&mut self.time, time);
+    pub(crate) fn run_frame(&mut self, server_time: i32) {
+        let elapsed = server_time - self.server_time();
         self.update_settings();
         self.update_rules();
+        if self.is_paused() {
+            return self.run_paused_frame(elapsed);
+        }
+        self.previous_time = self.time;
+        self.time += elapsed;
         self.run_entities();
         team_arena::frame(self);
         self.run_timers();
@@ -102,11 +107,17 @@ impl Game {
         self.update_followers();
         self.run_phase();
         self.send_team_overlays();
-        self.update_banners();
+        self.update_banners(elapsed);
         self.run_votes();
         if self.settings.list_entities.get() {
             self.list_entities();
             self.settings.list_entities.set(0);
+        }
+    }
+
+    pub(crate) fn run_bot_frame(&mut self, server_time: i32) {
+        if !self.is_paused() {
+            bots::frame(self, self.to_game_time(server_time));
         }
     }
 

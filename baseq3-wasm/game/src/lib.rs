@@ -31,7 +31,7 @@
 //! | `client` | joining, spawning, moving and spectating |
 //! | `weapons`, `combat` | shots; damage, death and awards |
 //! | `items` | placing, taking and dropping them |
-//! | `modes` | scores, limits, rounds, teams, tournaments and flags |
+//! | `modes` | scores, limits, pauses, rounds, teams, tournaments and flags |
 //! | `commands` | what players and the operator can type |
 //! | `map` | doors, lifts, triggers and the rest of a map's machinery |
 //! | `team_arena` | the weapons, items and modes that only baseoa has |
@@ -45,6 +45,7 @@ mod sparse;
 mod banner;
 pub mod bots;
 pub mod client;
+mod clock;
 pub mod combat;
 pub mod commands;
 pub mod entity;
@@ -87,9 +88,10 @@ pub mod prelude {
 
     pub use crate::client::{ClientSet, PerClient, Placement};
     pub use crate::combat::{Award, Blast, DamageFlags, Hit};
-    pub use crate::commands::Ballot;
+    pub use crate::commands::{Audience, Ballot, Chat};
     pub use crate::entity::{Blueprint, Handle, Kind, SpawnArgs, struck};
-    pub use crate::modes::{Limit, Rounds, Rules, Winner};
+    pub use crate::items::ItemPickup;
+    pub use crate::modes::{FlagAction, FlagPlay, Limit, Overtime, Rounds, Rules, Winner};
     pub use crate::weapons::{Ballistics, Bullet, Explosion, Shot, Stance};
     pub use crate::{Game, Mod, OldState, Previous, Verdict};
 }

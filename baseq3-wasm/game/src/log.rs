@@ -22,7 +22,8 @@ impl Game {
             log!("{line}");
         }
         if let Some(file) = &self.log.0 {
-            let seconds = if self.is_openarena() { self.time } else { self.time - self.start_time } / 1000;
+            let now = self.server_time();
+            let seconds = if self.is_openarena() { now } else { now - self.start_time } / 1000;
             // Parsers skip seven bytes, so from 1000 minutes on the stamp is cut short.
             let stamp = format!("{:3}:{:02} ", seconds / 60, seconds % 60);
             file.write_text(&format!("{stamp:.7}{line}\n"));

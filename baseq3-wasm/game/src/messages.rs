@@ -42,14 +42,14 @@ impl Game {
 
     /// Shows text in the centre of a client's screen.
     pub fn centre_print(&self, client: ClientNum, text: &str) {
-        self.clients[client].banner.covered_at.set(Some(self.time));
+        self.clients[client].banner.covered_at.set(Some(self.server_time()));
         self.send(client, &centre_command(text));
     }
 
     /// Shows text in the centre of every screen.
     pub fn centre_print_all(&self, text: &str) {
         for client in self.clients.in_game() {
-            self.clients[client].banner.covered_at.set(Some(self.time));
+            self.clients[client].banner.covered_at.set(Some(self.server_time()));
         }
         client::broadcast(&centre_command(text));
     }

@@ -53,9 +53,20 @@ pub struct Module<M> {
 }
 
 impl<M> Module<M> {
-    /// The level being played.
+    /// The level being played. After a pause, the host sees wrong times until the next call ends, which
+    /// [`with_game`](Self::with_game) avoids.
     pub fn game(&mut self) -> &mut Game {
-        self.level.game()
+        let game = self.level.game();
+        game.put_tables_on_game_clock();
+        game
+    }
+
+    /// Lends the level being played, for one call from the host.
+    pub fn with_game<R>(&mut self, call: impl FnOnce(&mut Game) -> R) -> R {
+        let game = self.game();
+        let result = call(game);
+        game.put_tables_on_server_clock();
+        result
     }
 }
 
@@ -65,7 +76,7 @@ impl<M: Lineup> GameModule for Module<M> {
     }
 
     fn tables(&mut self) -> &mut Tables {
-        &mut self.game().tables
+        &mut self.level.game().tables
     }
 
     fn save(&self) -> Vec<u8> {
@@ -77,47 +88,47 @@ impl<M: Lineup> GameModule for Module<M> {
     }
 
     fn swapped_in(&mut self) {
-        self.game().swapped_in();
+        self.with_game(|game| game.swapped_in());
     }
 
     fn shutdown(&mut self, _restart: bool) {
-        self.game().shut_down();
+        self.with_game(|game| game.shut_down());
     }
 
     fn client_connect(&mut self, client: ClientNum, first_time: bool, is_bot: bool) -> Result<(), String> {
-        self.game().connect(client, first_time, is_bot)
+        self.with_game(|game| game.connect(client, first_time, is_bot))
     }
 
     fn client_begin(&mut self, client: ClientNum) {
-        self.game().begin(client);
+        self.with_game(|game| game.begin(client));
     }
 
     fn client_userinfo_changed(&mut self, client: ClientNum) {
-        self.game().userinfo_changed(client);
+        self.with_game(|game| game.userinfo_changed(client));
     }
 
     fn client_disconnect(&mut self, client: ClientNum) {
-        self.game().disconnect(client);
+        self.with_game(|game| game.disconnect(client));
     }
 
     fn client_command(&mut self, client: ClientNum, words: &Words) {
-        self.game().client_command(client, words);
+        self.with_game(|game| game.client_command(client, words));
     }
 
     fn client_think(&mut self, client: ClientNum, input: UserCmd) {
-        self.game().receive_input(client, input);
+        self.with_game(|game| game.receive_input(client, game.restamped(input)));
     }
 
     fn run_frame(&mut self, time: i32) {
-        self.game().run_frame(time);
+        self.with_game(|game| game.run_frame(time));
     }
 
     fn bot_frame(&mut self, time: i32) {
-        crate::bots::frame(self.game(), time);
+        self.with_game(|game| game.run_bot_frame(time));
     }
 
     fn console_command(&mut self, words: &Words) -> bool {
-        self.game().console_command(words)
+        self.with_game(|game| game.console_command(words))
     }
 }
 

@@ -62,7 +62,7 @@ pub trait Stage {
 
 impl<M: Lineup> Stage for Match<Module<M>> {
     fn game<R>(&mut self, visitor: impl FnOnce(&mut Game) -> R) -> R {
-        self.with(|module| visitor(module.game()))
+        self.with(|module| module.with_game(visitor))
     }
 
     #[track_caller]

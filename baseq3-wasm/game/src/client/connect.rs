@@ -65,16 +65,16 @@ impl Game {
             return;
         }
         self.occupy(client.entity(), Kind::Player);
+        if !self.clients[client].is_bot {
+            self.clients[client].input = self.restamped(client::latest_input(client));
+        } else if !std::mem::replace(&mut self.had_bots, true) {
+            self.log_openarena("Info: There has been at least 1 bot now");
+        }
         let record = &mut self.clients[client];
         record.presence = Presence::InGame;
         record.entered_at = self.time;
         record.has_spawned = false;
         record.input_at = self.time;
-        if !record.is_bot {
-            record.input = client::latest_input(client);
-        } else if !std::mem::replace(&mut self.had_bots, true) {
-            self.log_openarena("Info: There has been at least 1 bot now");
-        }
         self.tables[client] = PlayerState { flags: self.tables[client].flags, ..PlayerState::default() };
         self.restore_departed(client);
         self.enter_world(client);

@@ -34,11 +34,7 @@ impl Game {
     }
 
     pub(super) fn may_respawn(&self, client: ClientNum) -> bool {
-        let denial = |running: &dyn Mod| match running.may_respawn(self, client) {
-            Verdict::Deny => Some(Verdict::Deny),
-            Verdict::Allow => None,
-        };
-        !self.round_keeps_out() && self.poll_mods(denial).is_none()
+        !self.round_keeps_out() && self.mods_agree(|running| running.may_respawn(self, client))
     }
 
     /// Makes the dead who may not respawn sit out, and respawns those sitting out who now may.

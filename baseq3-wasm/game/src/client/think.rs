@@ -29,7 +29,7 @@ impl Game {
     /// Takes one step of input from a person or a bot.
     #[doc(alias = "ClientThink")]
     pub(crate) fn receive_input(&mut self, client: ClientNum, mut input: UserCmd) {
-        if self.clients[client].presence != Presence::InGame {
+        if self.clients[client].presence != Presence::InGame || (self.is_paused() && self.is_on_field(client)) {
             return;
         }
         self.consult_mods(|running, game| running.before_input(game, client, &mut input));
@@ -54,15 +54,15 @@ impl Game {
 
     #[doc(alias = "ClientThink_real")]
     pub(super) fn run_input(&mut self, client: ClientNum) {
-        let fixed_step = self.fixed_step();
-        let input = &mut self.clients[client].input;
         // A move covers the time up to the command's stamp. Holding that near the server's own time keeps a client from
         // going faster by lying about it.
-        input.server_time = input.server_time.clamp(self.time - 1000, self.time + 200);
-        let elapsed = (input.server_time - self.tables[client].command_time).min(200);
-        if let Some(step) = fixed_step {
-            input.server_time = (input.server_time + step - 1) / step * step;
+        let mut stamp = self.clients[client].input.server_time.clamp(self.time - 1000, self.time + 200);
+        let elapsed = (stamp - self.tables[client].command_time).min(200);
+        if let Some(step) = self.fixed_step() {
+            // It is rounded on the clock on which the client rounds it.
+            stamp = self.to_game_time((self.to_server_time(stamp) + step - 1) / step * step);
         }
+        self.clients[client].input.server_time = stamp;
         if elapsed < 1 && !self.is_following(client) && !self.is_out(client) {
             return;
         }

@@ -8,7 +8,7 @@ use crate::prelude::*;
 const SHOWN_FOR: i32 = 2000;
 
 /// A medal. Its place in this list is its number in OpenArena's log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Award {
     /// A frag with the gauntlet.
     Gauntlet,
@@ -27,6 +27,9 @@ pub enum Award {
 impl Game {
     /// Gives a player a medal.
     pub fn award(&mut self, client: ClientNum, award: Award) {
+        if !self.mods_allow(|running, game| running.before_award(game, client, award)) {
+            return;
+        }
         let (name, counter, medal, challenge) = match award {
             Award::Gauntlet => ("GAUNTLET", Persistent::GauntletFrags, EntityFlags::AWARD_GAUNTLET, None),
             Award::Excellent => ("EXCELLENT", Persistent::Excellent, EntityFlags::AWARD_EXCELLENT, Some(302)),
@@ -49,6 +52,7 @@ impl Game {
         {
             self.credit_challenge(client, challenge);
         }
+        self.tell_mods(move |running, game| running.after_award(game, client, award));
     }
 
     /// Has the announcer remark on something to one player. The cgame plays the sound when it sees the bit flip.

@@ -63,11 +63,9 @@ impl Game {
             self.confirm_hit(attacker, victim);
         }
 
+        let absorbed = self.absorbed_by_armor(victim, &Hit { damage, ..hit });
         let player = &mut self.tables[victim];
-        let armor = player.stat_mut(self.dialect, Stat::Armor);
-        let share = if hit.flags.contains(DamageFlags::IGNORES_ARMOR) { 0.0 } else { ARMOR_SHARE };
-        let absorbed = ((f64::from(damage) * share).ceil() as i32).min(*armor);
-        *armor -= absorbed;
+        *player.stat_mut(self.dialect, Stat::Armor) -= absorbed;
         hit.damage = damage - absorbed;
         let health = player.health();
         let remaining = (health - hit.damage).max(-999);
@@ -92,6 +90,16 @@ impl Game {
         }
         hit.damage = hit.damage.min(if dies { health } else { health - 1 });
         self.tell_mods(move |running, game| running.after_damage(game, &hit));
+    }
+
+    fn absorbed_by_armor(&mut self, victim: ClientNum, hit: &Hit) -> i32 {
+        let most = hit.damage.min(self.tables[victim].armor(self.dialect));
+        if most <= 0 || hit.flags.contains(DamageFlags::IGNORES_ARMOR) {
+            return 0;
+        }
+        let mut points = ((f64::from(hit.damage) * ARMOR_SHARE).ceil() as i32).min(most);
+        self.consult_mods(|running, game| points = running.absorb(game, victim, hit, points).clamp(0, most));
+        points
     }
 
     /// Pushes the victim along the hit, by 5 units a second for each point of damage at the default `g_knockback`.

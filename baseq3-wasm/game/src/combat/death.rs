@@ -42,7 +42,7 @@ impl Game {
         let respawn_at = self.time.saturating_add(self.rules.respawn_delay);
         self.clients[victim].life.respawn_at = respawn_at;
         if self.is_openarena() {
-            self.send(victim, &format!("respawn {respawn_at}"));
+            self.send(victim, &format!("respawn {}", self.to_server_time(respawn_at)));
         }
         // A mod that was asked about the score may have respawned the victim, or taken it off the field.
         if self.is_on_field(victim) && !self.is_alive(victim) {

@@ -29,6 +29,26 @@ pub enum Audience {
     Private(ClientNum),
 }
 
+/// What a client says; see [`Mod::before_chat`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chat {
+    /// Who says it.
+    pub speaker: ClientNum,
+    /// Whom it is for.
+    pub audience: Audience,
+    /// As it was typed. For one of OpenArena's recorded phrases, its name.
+    pub text: String,
+    /// Those who are not sent it, though it is for them.
+    pub withheld_from: ClientSet,
+}
+
+impl Chat {
+    fn new(speaker: ClientNum, audience: Audience, text: &str) -> Self {
+        Self { speaker, audience, text: text.to_owned(), withheld_from: ClientSet::default() }
+    }
+}
+
 impl Audience {
     fn colour(self) -> char {
         match self {
@@ -44,7 +64,8 @@ impl Game {
         if audience == Audience::Team && !self.game_type.has_teams() { Audience::Everybody } else { audience }
     }
 
-    fn listeners(&self, speaker: ClientNum, audience: Audience) -> ClientSet {
+    fn listeners(&self, chat: &Chat) -> ClientSet {
+        let &Chat { speaker, audience, .. } = chat;
         let hears = |&listener: &ClientNum| {
             let is_addressed = match audience {
                 Audience::Everybody => true,
@@ -53,17 +74,39 @@ impl Game {
             };
             // Spectators could tell a duellist where the other is.
             let is_duel = self.game_type == GameType::Tournament && !self.phase.is_intermission();
-            is_addressed && !(is_duel && self.is_spectator(speaker) && !self.is_spectator(listener))
+            is_addressed
+                && !chat.withheld_from.contains(listener)
+                && !(is_duel && self.is_spectator(speaker) && !self.is_spectator(listener))
         };
         self.clients.in_game().filter(hears).collect()
     }
 
-    /// Has a client say something.
+    /// What the mods make of something that a client wants to say; `None` if they deny it.
+    fn moderated(&mut self, speaker: ClientNum, audience: Audience, text: &str) -> Option<Chat> {
+        let mut chat = Chat::new(speaker, self.audience_in_this_mode(audience), text);
+        if text.is_empty() || !self.mods_allow(|running, game| running.before_chat(game, &mut chat)) {
+            return None;
+        }
+        Some(Chat { audience: self.audience_in_this_mode(chat.audience), ..chat })
+    }
+
+    /// A client has typed something to say.
+    pub(super) fn chat(&mut self, speaker: ClientNum, audience: Audience, message: &str) {
+        if let Some(chat) = self.moderated(speaker, audience, message) {
+            self.deliver(&chat);
+        }
+    }
+
+    /// Has a client say something. No mod is asked.
     #[doc(alias = "G_Say")]
     pub fn say(&self, speaker: ClientNum, audience: Audience, message: &str) {
+        self.deliver(&Chat::new(speaker, self.audience_in_this_mode(audience), message));
+    }
+
+    fn deliver(&self, chat: &Chat) {
+        let &Chat { speaker, audience, .. } = chat;
         let name = self.name(speaker);
-        let audience = self.audience_in_this_mode(audience);
-        let message = format!("{:.MAX_MESSAGE$}", text::plain(message));
+        let message = format!("{:.MAX_MESSAGE$}", text::plain(&chat.text));
         if message.is_empty() {
             return;
         }
@@ -84,17 +127,17 @@ impl Game {
             }
         };
         let command = format!("{command} \"{heading}{MARK}: ^{}{message}\"", audience.colour());
-        for listener in self.listeners(speaker, audience) {
+        for listener in self.listeners(chat) {
             self.send(listener, &command);
         }
     }
 
     #[doc(alias = "Cmd_Tell_f")]
-    pub(super) fn tell(&self, speaker: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn tell(&mut self, speaker: ClientNum, words: &Words) -> Outcome {
         if words.len() < 3 {
             return Err(Refusal::Usage("Usage: tell <player id> <message>"));
         }
-        self.say(
+        self.chat(
             speaker,
             Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?),
             &words.rest(2),
@@ -102,18 +145,18 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn give_order(&self, speaker: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn give_order(&mut self, speaker: ClientNum, words: &Words) -> Outcome {
         if words.len() != 3 {
             return Err(Refusal::OrderUsage { last: ORDERS.len() - 1 });
         }
         let number = text::integer(words.word(2));
         let order = ORDERS.get(number as usize).ok_or(Refusal::BadOrder(number))?;
-        self.say(speaker, Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?), order);
+        self.chat(speaker, Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?), order);
         Ok(())
     }
 
     /// The `vsay` family: a recorded phrase, named by one word. Those that begin `vo` are heard and not shown.
-    pub(super) fn voice_command(&self, speaker: ClientNum, name: &str, words: &Words) -> Outcome {
+    pub(super) fn voice_command(&mut self, speaker: ClientNum, name: &str, words: &Words) -> Outcome {
         let killer = if !self.is_alive(speaker) { self.clients[speaker].life.last_hurt_by } else { None };
         let (audience, phrase) = match (name, killer) {
             ("vtaunt", Some((killer, _))) => (Audience::Private(killer), "death_insult"),
@@ -121,11 +164,13 @@ impl Game {
             ("vtell" | "votell", _) => {
                 (Audience::Private(self.find_client(words.word(1)).map_err(Refusal::NoSuchPlayer)?), words.word(2))
             }
-            ("vsay_team" | "vosay_team", _) => (self.audience_in_this_mode(Audience::Team), words.word(1)),
+            ("vsay_team" | "vosay_team", _) => (Audience::Team, words.word(1)),
             _ => (Audience::Everybody, words.word(1)),
         };
+        let Some(chat) = self.moderated(speaker, audience, phrase) else { return Ok(()) };
+        let &Chat { speaker, audience, .. } = &chat;
         let phrase: String =
-            phrase.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(63).collect();
+            chat.text.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(63).collect();
         if phrase.is_empty() {
             return Ok(());
         }
@@ -140,7 +185,7 @@ impl Game {
         let voice_only = i32::from(name.starts_with("vo"));
         let colour = u32::from(audience.colour());
         let command = format!("{command} {voice_only} {speaker} {colour} {phrase}");
-        for listener in self.listeners(speaker, audience) {
+        for listener in self.listeners(&chat) {
             self.send(listener, &command);
         }
         Ok(())

@@ -9,7 +9,7 @@ mod proposal;
 mod refusal;
 mod vote;
 
-pub use chat::Audience;
+pub use chat::{Audience, Chat};
 pub use proposal::Ballot;
 use refusal::Refusal;
 pub(crate) use vote::Votes;

@@ -2,7 +2,7 @@
 
 use fragbox_guest::client;
 
-use super::{Audience, Outcome, Refusal};
+use super::{Outcome, Refusal};
 use crate::client::{Presence, View};
 use crate::modes::spaced;
 use crate::prelude::*;
@@ -32,8 +32,8 @@ impl Game {
         let name = words.word(0).to_ascii_lowercase();
         let is_openarena = self.is_openarena();
         match name.as_str() {
-            "say" => self.say(client, Audience::Everybody, &words.rest(1)),
-            "say_team" => self.say(client, Audience::Team, &words.rest(1)),
+            "say" => self.chat(client, Audience::Everybody, &words.rest(1)),
+            "say_team" => self.chat(client, Audience::Team, &words.rest(1)),
             "tell" => self.tell(client, words)?,
             "vsay" | "vsay_team" | "vtell" | "vosay" | "vosay_team" | "votell" | "vtaunt" if is_openarena => {
                 self.voice_command(client, &name, words)?;
@@ -42,8 +42,9 @@ impl Game {
             "acc" if is_openarena => self.send_accuracy(client),
             "getmappage" if is_openarena => self.send_map_page(client, text::integer(words.word(1))),
             // In the intermission any other command is taken for chat, as on a stock server.
-            _ if self.phase.is_intermission() => self.say(client, Audience::Everybody, &words.rest(0)),
+            _ if self.phase.is_intermission() => self.chat(client, Audience::Everybody, &words.rest(0)),
             "give" | "god" | "notarget" | "noclip" | "setviewpos" | "levelshot" => self.cheat(client, &name, words)?,
+            "kill" if self.is_paused() => return Err(Refusal::Paused),
             "kill" => self.commit_suicide(client),
             "team" => self.team_command(client, words)?,
             "teamtask" => self.set_team_task(client, text::integer(words.word(1))),

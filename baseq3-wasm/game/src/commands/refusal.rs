@@ -28,6 +28,7 @@ pub(super) enum Refusal {
 
     CheatsAreOff,
     NotAlive,
+    Paused,
     NotLocal,
     NoSuchItem(String),
 
@@ -68,6 +69,7 @@ impl Display for Refusal {
             Self::BadOrder(number) => write!(out, "Bad order: {number}"),
             Self::CheatsAreOff => out.write_str("Cheats are not enabled on this server."),
             Self::NotAlive => out.write_str("You must be alive to use this command."),
+            Self::Paused => out.write_str("The match is paused."),
             Self::NotLocal => out.write_str("The levelshot command must be executed by a local client"),
             Self::NoSuchItem(name) => write!(out, "There is no item called {name}."),
             Self::StaysOnTeam(team) => write!(out, "{} team", team_title(*team)),

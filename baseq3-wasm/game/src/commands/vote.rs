@@ -1,4 +1,6 @@
 //! Votes of the whole server, and of one team. The server's vote is filed under [`Team::Free`].
+//!
+//! Their times are on the server's clock, so they go on during a pause.
 
 use std::collections::BTreeMap;
 
@@ -103,10 +105,14 @@ impl Game {
     fn open_vote(&mut self, caller: ClientNum, electorate: Team, proposal: Proposal) {
         self.tell_electorate(electorate, &format!("{} called a {}.", self.name(caller), titles(electorate).0));
         let [time, text, ..] = configstrings(electorate);
-        configstring::set(time, &self.time.to_string());
+        configstring::set(time, &self.server_time().to_string());
         configstring::set(text, &self.describe_proposal(&proposal));
-        let vote =
-            Vote { proposal, called_at: self.time, yes: [caller].into_iter().collect(), no: ClientSet::default() };
+        let vote = Vote {
+            proposal,
+            called_at: self.server_time(),
+            yes: [caller].into_iter().collect(),
+            no: ClientSet::default(),
+        };
         self.votes.open.insert(electorate, vote);
         self.publish_counts();
     }
@@ -171,7 +177,7 @@ impl Game {
 
     #[doc(alias = "CheckVote")]
     pub(crate) fn run_votes(&mut self) {
-        let now = self.time;
+        let now = self.server_time();
         if let Some((proposal, _)) = self.votes.passed.take_if(|&mut (_, due)| due <= now) {
             self.enact(proposal);
         }
@@ -193,7 +199,7 @@ impl Game {
             Some(true)
         } else if no * 2 >= voters {
             Some(false)
-        } else if self.within(DURATION, Some(vote.called_at)) {
+        } else if self.within_server_time(DURATION, Some(vote.called_at)) {
             None
         } else {
             Some(self.dm_flags().contains(DmFlags::LIGHT_VOTING) && yes > no.max(1))
@@ -205,7 +211,7 @@ impl Game {
         configstring::set(configstrings(electorate)[0], "");
         self.print_all(&format!("{} {}.", titles(electorate).1, if passed { "passed" } else { "failed" }));
         if passed && electorate == Team::Free {
-            self.votes.passed = Some((vote.proposal, self.time + ENACTED_AFTER));
+            self.votes.passed = Some((vote.proposal, self.server_time() + ENACTED_AFTER));
         } else if passed {
             self.enact(vote.proposal);
         }

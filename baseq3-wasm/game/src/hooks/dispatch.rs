@@ -87,6 +87,11 @@ impl Game {
         });
     }
 
+    /// Whether no mod denies such a hook.
+    pub(crate) fn mods_agree(&self, hook: impl Fn(&dyn Mod) -> Verdict) -> bool {
+        self.poll_mods(|running| (hook(running) == Verdict::Deny).then_some(())).is_none()
+    }
+
     /// Runs the jobs that were put off until no hook is in progress.
     fn catch_up(&mut self) {
         if self.hooks.is_in_hook() || std::mem::replace(&mut self.hooks.is_catching_up, true) {

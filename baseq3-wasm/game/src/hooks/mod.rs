@@ -169,8 +169,26 @@ pub trait Mod: Any {
         Verdict::Allow
     }
 
+    /// A player is taking an item, and has not been given it yet. Changes its quantity, limit and respawn delay.
+    fn pickup(&mut self, game: &Game, pickup: &mut ItemPickup) {}
+
     /// A player has taken an item.
     fn after_pickup(&mut self, game: &mut Game, client: ClientNum, item: Item) {}
+
+    /// The same, with the entity and the time at which it will be back.
+    fn item_taken(&mut self, game: &mut Game, pickup: &ItemPickup) {}
+
+    /// An item has come back, or a powerup has appeared for the first time.
+    fn item_respawned(&mut self, game: &mut Game, entity: EntityNum, item: Item) {}
+
+    /// A player is about to take, return or capture a flag. It is asked for as long as they touch it. A client
+    /// predicts that it takes one.
+    fn before_flag(&mut self, game: &mut Game, play: &FlagPlay) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// A flag has been taken, dropped, returned or captured.
+    fn after_flag(&mut self, game: &mut Game, play: &FlagPlay) {}
 
     /// A weapon is about to fire; its ammunition is already spent. The gauntlet has hit before it fires.
     fn before_fire(&mut self, game: &mut Game, shot: &mut Shot) -> Verdict {
@@ -196,6 +214,12 @@ pub trait Mod: Any {
         Verdict::Allow
     }
 
+    /// A player's armor is about to take `points` of `hit.damage`, which has got past all protection. Gives what it
+    /// takes, which is at most the damage and the armor. The hit has already pushed.
+    fn absorb(&mut self, game: &Game, victim: ClientNum, hit: &Hit, points: i32) -> i32 {
+        points
+    }
+
     /// A living player has been hit, and has lost `hit.damage` health. If that killed them, this follows `after_death`.
     fn after_damage(&mut self, game: &mut Game, hit: &Hit) {}
 
@@ -212,19 +236,45 @@ pub trait Mod: Any {
         points
     }
 
+    /// A player has earned a medal.
+    fn before_award(&mut self, game: &mut Game, client: ClientNum, award: Award) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// A player has been given one.
+    fn after_award(&mut self, game: &mut Game, client: ClientNum, award: Award) {}
+
+    /// Whether the [warm-up](Rules::warmup) may end, now that there are enough players. It is asked in each frame, and
+    /// a denial during the countdown calls that off.
+    fn may_start_match(&self, game: &Game) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// A [pause](Game::pause) has ended.
+    fn resumed(&mut self, game: &mut Game) {}
+
     /// Everybody has been spawned afresh, and the countdown to a round begins; see [`Rules::rounds`].
     fn round_started(&mut self, game: &mut Game) {}
 
     /// A round is over, and its winner has been given a point.
     fn round_ended(&mut self, game: &mut Game, winner: Winner) {}
 
-    /// A limit has been hit. While the end is denied the match goes on, and this is asked in each frame.
+    /// The time is up and the scores are level. For as long as the answer is sudden death, it is asked in each frame.
+    fn overtime(&mut self, game: &mut Game) -> Overtime {
+        Overtime::SuddenDeath
+    }
+
+    /// A limit has been hit, and somebody leads. While the end is denied the match goes on, and this is asked in each frame.
     fn before_match_end(&mut self, game: &mut Game, limit: Limit) -> Verdict {
         Verdict::Allow
     }
 
-    /// The match is decided, and the intermission is a second away.
+    /// The match is decided, and the intermission is a second away. The frag or capture that decided it may have yet
+    /// to be reported.
     fn match_ended(&mut self, game: &mut Game) {}
+
+    /// Everybody looks at the scores, and all that happened has been reported. This is the place to write statistics.
+    fn intermission_started(&mut self, game: &mut Game) {}
 
     /// Offers an entity of the map, ahead of the game. Returns whether the mod took it, usually to [`Game::spawn`] it.
     ///
@@ -247,6 +297,11 @@ pub trait Mod: Any {
 
     /// An entity of this mod's has lost `hit.damage` health. If it has none when this returns, it is removed.
     fn entity_damaged(&mut self, game: &mut Game, entity: EntityNum, hit: &Hit) {}
+
+    /// A client is about to say something, to all, to its team or to one other. Changes the text, or who gets it.
+    fn before_chat(&mut self, game: &mut Game, chat: &mut Chat) -> Verdict {
+        Verdict::Allow
+    }
 
     /// A client has sent a command. Returns whether the mod took it, so that the game does not.
     fn client_command(&mut self, game: &mut Game, client: ClientNum, words: &Words) -> bool {

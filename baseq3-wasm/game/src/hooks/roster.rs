@@ -55,6 +55,7 @@ impl Game {
                 self.timers.remove_those_of(id);
                 self.remove_entities_of(id);
                 self.release_hooks_of(id);
+                self.end_pause_by(id);
             }
         }
         arrivals

@@ -4,6 +4,7 @@ mod dropping;
 mod pickup;
 
 use fragbox_guest::cvar;
+pub use pickup::ItemPickup;
 
 use crate::entity::Spawned;
 use crate::prelude::*;
@@ -197,7 +198,19 @@ impl Game {
         self.entities[chosen].think_at = None;
         self.show_item(chosen, LooseItem { stage: Stage::Present, ..item });
         self.add_event(chosen, Event::ItemRespawn, 0);
+        self.announce_respawn(chosen, item);
+        if let Some(offered) = item.offered {
+            self.tell_mods(move |running, game| running.item_respawned(game, chosen, offered));
+        }
+    }
 
+    /// The milliseconds until an item that has been taken is back; `None` if it is there, or waits to be brought back.
+    pub fn item_due_in(&self, number: EntityNum) -> Option<i32> {
+        self.item_at(number).filter(|item| item.stage == Stage::Away)?;
+        Some(self.entities[number].think_at? - self.time)
+    }
+
+    fn announce_respawn(&mut self, number: EntityNum, item: LooseItem) {
         let sound = match item.offered.map(Item::kind) {
             Some(ItemKind::Powerup(_)) => "sound/items/poweruprespawn.wav",
             Some(ItemKind::Holdable(Holdable::Kamikaze)) => "sound/items/kamikazerespawn.wav",
@@ -205,7 +218,7 @@ impl Game {
         };
         let event = if item.tuning.quiet { Event::GeneralSound } else { Event::GlobalSound };
         let sound = self.sound_index(sound);
-        self.global_event(self.origin(chosen), event, sound);
+        self.global_event(self.origin(number), event, sound);
     }
 
     /// Takes an item away until it is respawned.

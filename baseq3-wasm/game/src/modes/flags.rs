@@ -24,6 +24,31 @@ pub enum FlagStatus {
     Dropped,
 }
 
+/// What happens to a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FlagAction {
+    /// It is picked up, from its base or from the ground.
+    Take,
+    /// Its carrier scores with it.
+    Capture,
+    /// It goes home.
+    Return,
+    /// Its carrier lets it fall.
+    Drop,
+}
+
+/// One thing that happens to a flag; see [`Mod::before_flag`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FlagPlay {
+    /// What happens.
+    pub action: FlagAction,
+    /// Whose flag it happens to.
+    pub owner: Team,
+    /// Who does it; `None` for a flag that goes home by itself.
+    pub player: Option<ClientNum>,
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Flag {
@@ -117,17 +142,34 @@ impl Game {
         configstring::set(cs::FLAG_STATUS, &digits);
     }
 
-    /// A player has reached a flag that reacts to them. Returns whether they have picked it up.
-    #[doc(alias = "Pickup_Team")]
-    pub(crate) fn touch_flag(&mut self, client: ClientNum, owner: Team, dropped: bool) -> bool {
+    /// What a player does by reaching a flag that reacts to them.
+    pub(crate) fn flag_play(&self, client: ClientNum, touched: Team, dropped: bool) -> FlagPlay {
         let is_goal =
-            if self.game_type == GameType::OneFlag { owner != Team::Free } else { owner == self.team(client) };
-        match (is_goal, dropped) {
-            (false, _) => self.take_flag(client, owner),
-            (true, true) => self.recover_flag(client, owner),
-            (true, false) => self.capture_flag(client),
+            if self.game_type == GameType::OneFlag { touched != Team::Free } else { touched == self.team(client) };
+        let carried = self.tables[client].carried_flag().and_then(Powerup::flag_team);
+        let (action, owner) = match (is_goal, dropped) {
+            (false, _) => (FlagAction::Take, touched),
+            (true, true) => (FlagAction::Return, touched),
+            (true, false) => (FlagAction::Capture, carried.unwrap_or(touched)),
+        };
+        FlagPlay { action, owner, player: Some(client) }
+    }
+
+    /// Carries that out. Returns whether the player has picked the flag up.
+    #[doc(alias = "Pickup_Team")]
+    pub(crate) fn touch_flag(&mut self, client: ClientNum, touched: Team, dropped: bool) -> bool {
+        let play = self.flag_play(client, touched, dropped);
+        match play.action {
+            FlagAction::Take => self.take_flag(client, play.owner),
+            FlagAction::Return => self.recover_flag(client, play.owner),
+            FlagAction::Capture => self.capture_flag(client),
+            FlagAction::Drop => {}
         }
-        !is_goal
+        play.action == FlagAction::Take
+    }
+
+    pub(crate) fn report_flag(&mut self, action: FlagAction, owner: Team, player: Option<ClientNum>) {
+        self.tell_mods(move |running, game| running.after_flag(game, &FlagPlay { action, owner, player }));
     }
 
     #[doc(alias = "Team_TouchEnemyFlag")]
@@ -157,6 +199,7 @@ impl Game {
         self.clients[client].deeds.returned_flag_at = Some(self.time);
         self.send_flag_home(owner);
         self.announce_return(owner);
+        self.report_flag(FlagAction::Return, owner, Some(client));
     }
 
     fn capture_flag(&mut self, client: ClientNum) {
@@ -173,6 +216,7 @@ impl Game {
         self.announce(origin, if team == Team::Blue { TeamSound::BlueCapture } else { TeamSound::RedCapture });
         self.add_capture_bonuses(client);
         self.send_flag_home(owner);
+        self.report_flag(FlagAction::Capture, owner, Some(client));
         self.update_standings();
     }
 
@@ -190,7 +234,10 @@ impl Game {
     pub fn drop_flag(&mut self, client: ClientNum) {
         let Some(owner) = self.let_go_of_flag(client) else { return };
         match Item::of_kind(ItemKind::Flag(owner)).and_then(|item| self.drop_item(client, item, None, 45.0)) {
-            Some(_) => self.set_flag_status(owner, FlagStatus::Dropped),
+            Some(_) => {
+                self.set_flag_status(owner, FlagStatus::Dropped);
+                self.report_flag(FlagAction::Drop, owner, Some(client));
+            }
             None => self.return_lost_flag(owner),
         }
     }
@@ -208,6 +255,7 @@ impl Game {
         self.announce_return(owner);
         self.print_all(&format!("The {} has returned!", title(owner)));
         self.log_flag_event(None, owner, FlagEvent::Returned, &format!("The {} was returned!", title(owner)));
+        self.report_flag(FlagAction::Return, owner, None);
     }
 
     fn send_flag_home(&mut self, owner: Team) {

@@ -33,6 +33,7 @@ impl Game {
             self.move_to_intermission(client);
         }
         self.send_scores_to_all();
+        self.tell_mods(|running, game| running.intermission_started(game));
     }
 
     #[doc(alias = "MoveClientToIntermission")]

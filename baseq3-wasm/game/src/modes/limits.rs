@@ -14,18 +14,67 @@ pub enum Limit {
     Score,
 }
 
+/// What happens when the time is up and the scores are level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Overtime {
+    /// The match goes on until the tie is broken.
+    #[default]
+    SuddenDeath,
+    /// It goes on for so many more milliseconds, whoever scores meanwhile.
+    Extend(i32),
+    /// It ends as it stands.
+    Draw,
+}
+
 impl Game {
-    /// Ends the match if a limit has been hit. A tie plays on.
+    /// The milliseconds until the time limit, overtime included; 0 once it has passed, and `None` if there is none.
+    pub fn time_left(&self) -> Option<i32> {
+        self.time_to_limit().map(|left| left.max(0))
+    }
+
+    fn time_to_limit(&self) -> Option<i32> {
+        let minutes = self.settings.time_limit.get();
+        let length = minutes.saturating_mul(60_000).saturating_add(self.extra_time);
+        (minutes > 0).then(|| length.saturating_sub(self.time - self.start_time))
+    }
+
+    /// Puts the time limit off, for this level alone. If it has passed, the milliseconds count from now.
+    pub fn extend_match(&mut self, millis: i32) {
+        let overrun = self.time_to_limit().map_or(0, |left| left.min(0));
+        self.extra_time = self.extra_time.saturating_sub(overrun).saturating_add(millis.max(0));
+    }
+
+    fn settle_tie(&mut self) {
+        let choice = self
+            .ask_mods(|running, game| Some(running.overtime(game)).filter(|&choice| choice != Overtime::SuddenDeath));
+        match choice.unwrap_or_default() {
+            Overtime::SuddenDeath => {}
+            Overtime::Extend(millis) => self.extend_match(millis),
+            Overtime::Draw => self.end_on_time(),
+        }
+    }
+
+    fn end_on_time(&mut self) {
+        self.print_all("Timelimit hit.");
+        self.end_match("Timelimit hit.");
+    }
+
+    /// Ends the match if a limit has been hit. A tie plays on, unless a mod says otherwise.
     #[doc(alias = "CheckExitRules")]
     pub(super) fn check_limits(&mut self) {
         // A mod that is in a hook could not be asked, so the end of the frame will look again.
-        if self.phase != Phase::Playing || self.hooks.is_in_hook() || self.is_tied() {
+        if self.phase != Phase::Playing || self.hooks.is_in_hook() {
             return;
         }
-        let minutes = self.settings.time_limit.get();
-        if minutes > 0 && (self.time - self.start_time) / 60_000 >= minutes && self.may_end(Limit::Time) {
-            self.print_all("Timelimit hit.");
-            return self.end_match("Timelimit hit.");
+        let time_is_up = self.time_left() == Some(0);
+        if self.is_tied() {
+            if time_is_up {
+                self.settle_tie();
+            }
+            return;
+        }
+        if time_is_up && self.may_end(Limit::Time) {
+            return self.end_on_time();
         }
         let (limit, name, reason) = if self.game_type.has_bases() {
             (self.settings.capture_limit.get(), "capturelimit", "Capturelimit hit.")
@@ -55,8 +104,9 @@ impl Game {
         Some(format!("{}^7", self.name(leader)))
     }
 
+    /// Whether the two best players, or the two teams, are level.
     #[doc(alias = "ScoreIsTied")]
-    fn is_tied(&self) -> bool {
+    pub fn is_tied(&self) -> bool {
         let mut best = self.ranking().map(|client| self.score(client));
         match (best.next(), best.next()) {
             (Some(_), Some(_)) if self.game_type.has_teams() => self.standings.leading_team().is_none(),

@@ -13,6 +13,11 @@ pub struct Rules {
     pub game_type: GameType,
     /// Whether, and how, the match is played in rounds.
     pub rounds: Option<Rounds>,
+    /// Whether a level starts with a warm-up, which starts as `g_doWarmup` has it. [`Mod::may_start_match`] says when
+    /// that may end.
+    pub warmup: bool,
+    /// The milliseconds from then to the match, which start as `g_warmup` has them.
+    pub warmup_countdown: i32,
     /// Milliseconds for which the dead must wait to respawn.
     pub respawn_delay: i32,
     /// Whether a frag gains a point, and a suicide loses one.
@@ -36,6 +41,8 @@ impl Default for Rules {
         Self {
             game_type: GameType::default(),
             rounds: None,
+            warmup: false,
+            warmup_countdown: 19_000,
             respawn_delay: 1700,
             frags_score: true,
             pooled_scores: true,
@@ -62,8 +69,13 @@ impl Game {
     }
 
     pub(crate) fn update_rules(&mut self) {
-        let mut rules =
-            Rules { game_type: self.game_type, weapons: Weapons::stock(self.game_type), ..Rules::default() };
+        let mut rules = Rules {
+            game_type: self.game_type,
+            warmup: self.settings.do_warmup.get(),
+            warmup_countdown: (self.settings.warmup.get().max(1) - 1).saturating_mul(1000),
+            weapons: Weapons::stock(self.game_type),
+            ..Rules::default()
+        };
         for (_, running) in self.hooks.free() {
             running.rules(&mut rules);
         }

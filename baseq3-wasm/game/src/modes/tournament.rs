@@ -30,7 +30,9 @@ impl Game {
     }
 
     pub(super) fn record_duel(&mut self) {
-        if let Some((winner, loser)) = self.duellists() {
+        if let Some((winner, loser)) = self.duellists()
+            && !self.is_tied()
+        {
             self.clients[winner].session.wins += 1;
             self.clients[loser].session.losses += 1;
             self.read_userinfo(winner);

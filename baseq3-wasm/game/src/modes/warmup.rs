@@ -10,7 +10,7 @@ impl Game {
         configstring::set(cs::WARMUP, "");
         if self.settings.restarted.get() {
             self.settings.restarted.set(0);
-        } else if self.settings.do_warmup.get() && self.game_type != GameType::SinglePlayer {
+        } else if self.rules.warmup && self.game_type != GameType::SinglePlayer {
             self.wait_for_players();
         }
     }
@@ -36,6 +36,10 @@ impl Game {
         }
     }
 
+    fn may_start_match(&self) -> bool {
+        self.mods_agree(|running| running.may_start_match(self))
+    }
+
     pub(super) fn run_warmup(&mut self) {
         // After a restart the players are back only some frames in, which must not look like their having left.
         let may_warm_up = self.phase.is_warmup() || self.game_type == GameType::Tournament;
@@ -44,10 +48,11 @@ impl Game {
         }
         match self.phase {
             _ if !self.has_enough_players() => self.wait_for_players(),
+            Phase::Waiting | Phase::Countdown { .. } if !self.may_start_match() => self.wait_for_players(),
             Phase::Waiting => {
-                let until = self.after((self.settings.warmup.get().max(1) - 1) as f32);
+                let until = self.time.saturating_add(self.rules.warmup_countdown.max(0));
                 self.phase = Phase::Countdown { until };
-                configstring::set(cs::WARMUP, &until.to_string());
+                configstring::set(cs::WARMUP, &self.to_server_time(until).to_string());
             }
             Phase::Countdown { until } if self.time > until => {
                 self.phase = Phase::Restarting;
