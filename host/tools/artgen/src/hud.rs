@@ -30,15 +30,11 @@ pub fn add(art: &mut Art) {
         art.picture(&format!("gfx/2d/crosshair{letter}"), &Picture::badge(32, WHITE, |at| to_crosshair(number, at)));
     }
     for &(name, text, colour) in MEDALS {
-        floating(art, name, &medal(text, Colour(colour)));
+        art.icon(name, &medal(text, Colour(colour)));
     }
-    floating(art, "disconnected", &medal("!", Colour(0xf44)));
-    floating(art, "sprites/balloon3", &medal("...", WHITE));
-    floating(
-        art,
-        "sprites/foe",
-        &Picture::badge(32, Colour(0xfd4), |at| (at.x.abs() + at.y / 2.0 - 0.4).max(-0.6 - at.y)),
-    );
+    art.icon("disconnected", &medal("!", Colour(0xf44)));
+    art.icon("sprites/balloon3", &medal("...", WHITE));
+    art.icon("sprites/foe", &Picture::badge(32, Colour(0xfd4), |at| (at.x.abs() + at.y / 2.0 - 0.4).max(-0.6 - at.y)));
     art.picture("gfx/2d/select", &Picture::badge(64, Colour(0xfd4), |at| to_box(at, [0.9; 2]).abs() - 0.04));
     let slash = |at| to_segment(at, Vec2::splat(-0.55), Vec2::splat(0.55));
     art.picture(
@@ -54,12 +50,6 @@ pub fn add(art: &mut Art) {
         art.picture(name, &dusk);
     }
     art.shader("levelShotDetail", "{ map $whiteimage; blendFunc filter }");
-}
-
-/// A picture that may also be a sprite in the world, where walls must hide it.
-pub fn floating(art: &mut Art, name: &str, picture: &Picture) {
-    art.picture(name, picture);
-    art.shader(name, &format!("{{ clampMap {name}; blendFunc blend; rgbGen vertex }}"));
 }
 
 pub fn medal(text: &str, colour: Colour) -> Picture {

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 
 use crate::Art;
-use crate::hud::{floating, medal};
+use crate::hud::medal;
 use crate::mesh::{Finish, Mesh};
 use crate::picture::Colour;
 
@@ -33,7 +33,7 @@ impl Art {
     /// A model under `models/`, and a picture of it under `icons/`.
     pub fn item(&mut self, model: &str, icon: &str, mesh: &Mesh) {
         self.model(&format!("models/{model}"), mesh);
-        floating(self, &format!("icons/{icon}"), &mesh.icon(20.0));
+        self.icon(&format!("icons/{icon}"), &mesh.icon(20.0));
     }
 }
 
@@ -67,7 +67,7 @@ pub fn add(art: &mut Art) {
             &format!("models/powerups/{model}_ring"),
             Mesh::default().glow(colour).upright().ring(MIDDLE, 16.0, 1.5),
         );
-        floating(art, &format!("icons/{icon}"), &medal(letter, Colour(colour)));
+        art.icon(&format!("icons/{icon}"), &medal(letter, Colour(colour)));
     }
     for (names, colour) in
         [(["r", "red", "red"], 0xe33), (["b", "blu", "blue"], 0x36f), (["n", "neutral", "ntrl"], 0xeee)]
@@ -113,7 +113,7 @@ fn add_team(art: &mut Art, [flag, icon, base]: [&str; 3], colour: u16) {
         .block([-17.0, 0.0, 42.0], [8.0, 1.0, 8.0]);
     art.model(&format!("models/flags/{flag}_flag"), &mesh);
     for (state, picture) in [(1, mesh.icon(80.0)), (2, medal("!", Colour(colour))), (3, medal("?", Colour(colour)))] {
-        floating(art, &format!("icons/iconf_{icon}{state}"), &picture);
+        art.icon(&format!("icons/iconf_{icon}{state}"), &picture);
     }
     art.model(
         &format!("models/mapobjects/flagbase/{base}_base"),

@@ -1,23 +1,30 @@
 //! Makes the textures, font and models that the client uses when there is no game data.
 //!
-//! They are ordinary files under the paths that baseq3 uses, so a cgame needs no special case for them.
+//! They are ordinary files under the paths that baseq3 uses, so a cgame needs no special case for them. A mod can
+//! make art of its own with the same tools: start at [`Art::for_mod`].
 #![warn(missing_docs)]
 
 mod arena;
 mod effects;
+mod figure;
 mod font;
 mod hud;
 mod items;
 mod mesh;
 mod picture;
 mod player;
+mod sound;
 mod weapons;
 
 use std::fmt::Write;
 use std::sync::{Arc, LazyLock};
 
+pub use figure::{Figure, Part};
 use fragbox_assets::{GamePath, SearchPath};
-use picture::Picture;
+pub use glam::{Affine3A, Vec2, Vec3};
+pub use mesh::{Finish, Mesh};
+pub use picture::{Colour, Picture};
+pub use sound::{hiss, tone};
 
 /// Every game has this picture, so its absence means that there is no game data.
 const FONT: &str = "gfx/2d/bigchars";
@@ -44,18 +51,36 @@ fn make(parts: &[fn(&mut Art)]) -> Files {
     for add in parts.iter() {
         add(&mut art);
     }
-    let script = ("scripts/fragbox.shader".to_owned(), art.script.into_bytes());
-    art.files.into_iter().chain([script]).map(|(name, bytes)| (name, bytes.into())).collect()
+    art.into_files("fragbox").into_iter().map(|(name, bytes)| (name, bytes.into())).collect()
 }
 
-/// The files made so far.
+/// The files made so far. A name is a path in the game's folder, without its extension.
 #[derive(Default)]
-struct Art {
+pub struct Art {
     files: Vec<(String, Vec<u8>)>,
     script: String,
 }
 
 impl Art {
+    /// With only what every model needs, which a client that has real game data lacks.
+    pub fn for_mod() -> Self {
+        let mut art = Self::default();
+        mesh::add(&mut art);
+        art
+    }
+
+    /// Every file with its path. The shaders are in `scripts/NAME.shader`.
+    pub fn into_files(mut self, name: &str) -> Vec<(String, Vec<u8>)> {
+        self.files.push((format!("scripts/{name}.shader"), self.script.into_bytes()));
+        self.files
+    }
+
+    /// A picture for the HUD that may also be a sprite in the world, where walls must hide it.
+    pub fn icon(&mut self, name: &str, picture: &Picture) {
+        self.picture(name, picture);
+        self.shader(name, &format!("{{ clampMap {name}; blendFunc blend; rgbGen vertex }}"));
+    }
+
     fn file(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files.push((path.into(), bytes.into()));
     }
@@ -94,6 +119,19 @@ mod tests {
             let Map::Images { paths, .. } = &script.stages[0].map else { panic!("{script:?}") };
             assert!(read(&files, &format!("{}.tga", paths[0])).is_some(), "{paths:?}");
         }
+    }
+
+    #[test]
+    fn a_large_model_is_cut_into_surfaces_that_a_stock_client_takes() {
+        let mut mesh = Mesh::default();
+        for index in 0..9 {
+            mesh.ball([index as f32, 0.0, 0.0], 1.0);
+        }
+        let mut art = Art::default();
+        art.model("beads", &mesh);
+        let model = Md3::parse(&art.files[0].1).unwrap();
+        let corners: Vec<_> = model.surfaces.iter().map(|surface| surface.texture.len()).collect();
+        assert_eq!(corners, [996, 996, 9 * 240 - 2 * 996]);
     }
 
     #[test]

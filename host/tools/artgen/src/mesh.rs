@@ -12,12 +12,16 @@ use crate::picture::{Colour, Picture};
 const PALETTE: &str = "models/fragbox/palette";
 const PALETTE_SIDE: u16 = 64;
 const TURNED_SIDES: usize = 10;
+/// A stock client refuses a model with a thousand in one surface. This is a whole number of quads.
+const SURFACE_CORNERS: usize = 996;
 
 /// What a surface is made of. A model has one surface for each that it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Finish {
+    /// Lit by its surroundings.
     #[default]
     Paint,
+    /// Bright in the dark.
     Glow,
     /// Faint, and seen through.
     Aura,
@@ -31,7 +35,7 @@ impl Finish {
     const ALL: [Self; 5] = [Self::Paint, Self::Glow, Self::Aura, Self::Flash, Self::Livery];
 
     /// The names of its surface and of its shader.
-    pub fn names(self) -> [&'static str; 2] {
+    pub(crate) fn names(self) -> [&'static str; 2] {
         match self {
             Self::Paint => ["paint", "models/fragbox/paint"],
             Self::Glow => ["glow", "models/fragbox/glow"],
@@ -79,22 +83,32 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// Sets the finish, and a [`Colour`].
     pub fn finish(&mut self, finish: Finish, colour: u16) -> &mut Self {
         self.brush = (finish, colour);
         self
     }
 
+    /// Sets a colour of plain paint.
     pub fn paint(&mut self, colour: u16) -> &mut Self {
         self.finish(Finish::Paint, colour)
     }
 
+    /// Sets a colour that glows.
     pub fn glow(&mut self, colour: u16) -> &mut Self {
         self.finish(Finish::Glow, colour)
     }
 
+    /// Sets the placement.
     pub fn place(&mut self, placement: Affine3A) -> &mut Self {
         self.placement = placement;
         self
+    }
+
+    /// Adds shapes at a placement that is relative to the present one.
+    pub fn within(&mut self, placement: Affine3A, shapes: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        let outer = self.placement;
+        shapes(self.place(outer * placement)).place(outer)
     }
 
     /// Makes what is turned about x stand upright.
@@ -102,6 +116,7 @@ impl Mesh {
         self.place(Affine3A::from_rotation_y(-PI / 2.0))
     }
 
+    /// A place to which a cgame attaches another model.
     pub fn tag(&mut self, name: &str, at: [f32; 3]) -> &mut Self {
         let axis = Vec3::AXES.map(|axis| self.placement.transform_vector3(axis));
         self.tags.push(Tag { name: Name::new(name), origin: self.placement.transform_point3(at.into()), axis });
@@ -122,7 +137,7 @@ impl Mesh {
     }
 
     /// A flat rectangle that shows a whole picture.
-    pub fn card(&mut self, centre: Vec3, sides: [Vec3; 2]) -> &mut Self {
+    pub(crate) fn card(&mut self, centre: Vec3, sides: [Vec3; 2]) -> &mut Self {
         self.finish(Finish::Flash, 0xfff).quad(rectangle(centre, sides).map(|corner| (corner, Vec3::X)));
         self
     }
@@ -153,6 +168,7 @@ impl Mesh {
         )
     }
 
+    /// A sphere.
     pub fn ball(&mut self, centre: [f32; 3], radius: f32) -> &mut Self {
         let profile = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0].map(|step| Vec2::from_angle(step * PI / 6.0) * radius);
         self.turned(centre, &profile.map(|point| (-point.x, point.y)))
@@ -233,15 +249,17 @@ fn rectangle(centre: Vec3, [right, up]: [Vec3; 2]) -> [Vec3; 4] {
 }
 
 impl Art {
+    /// A model with one frame.
     pub fn model(&mut self, name: &str, mesh: &Mesh) {
         self.animated_model(name, std::slice::from_ref(mesh));
     }
 
     /// Every frame must be built from the same shapes in the same order.
     pub fn animated_model(&mut self, name: &str, frames: &[Mesh]) {
-        let surface = |finish: Finish| {
-            let texture: Vec<_> = frames[0].corners(finish).map(|corner| corner.texture).collect();
-            let corners = frames.iter().flat_map(|frame| frame.corners(finish));
+        let surface = |(finish, first): (Finish, usize)| {
+            let share = |frame| Mesh::corners(frame, finish).skip(first).take(SURFACE_CORNERS);
+            let texture: Vec<_> = share(&frames[0]).map(|corner| corner.texture).collect();
+            let corners = frames.iter().flat_map(share);
             Surface {
                 name: Name::new(finish.names()[0]),
                 shaders: vec![Name::new(finish.names()[1])],
@@ -253,10 +271,12 @@ impl Art {
                 texture,
             }
         };
+        let starts =
+            |finish| (0..frames[0].corners(finish).count()).step_by(SURFACE_CORNERS).map(move |at| (finish, at));
         let model = Md3 {
             frames: frames.iter().map(Mesh::frame).collect(),
             tags: frames.iter().flat_map(|frame| frame.tags.clone()).collect(),
-            surfaces: Finish::ALL.into_iter().map(surface).filter(|surface| !surface.texture.is_empty()).collect(),
+            surfaces: Finish::ALL.into_iter().flat_map(starts).map(surface).collect(),
         };
         self.file(format!("{name}.md3"), model.to_bytes());
     }

@@ -7,11 +7,13 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 pub struct Colour(pub u16);
 
 impl Colour {
+    /// From 0 to 1.
     pub fn rgb(self) -> Vec3 {
         Vec3::from([8, 4, 0].map(|shift| f32::from(self.0 >> shift & 15) / 15.0))
     }
 }
 
+/// Red, green, blue and alpha, from 0 to 1, for each pixel.
 pub struct Picture {
     size: UVec2,
     /// Row by row from the top.
@@ -39,7 +41,7 @@ impl Picture {
     }
 
     /// Uncompressed, from the bottom row up.
-    pub fn to_tga(&self) -> Vec<u8> {
+    pub(crate) fn to_tga(&self) -> Vec<u8> {
         let [[width, wide], [height, high]] = self.size.as_u16vec2().to_array().map(u16::to_le_bytes);
         let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, width, wide, height, high, 32, 8];
         let pixels = self.pixels.chunks(self.size.x as usize).rev().flatten();

@@ -3,7 +3,6 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Art;
-use crate::hud::floating;
 use crate::mesh::Mesh;
 
 const DARK: u16 = 0x445;
@@ -76,7 +75,7 @@ pub fn add(art: &mut Art) {
         art.model(&path, &body);
         art.model(&format!("{path}_flash"), &flash);
         art.animated_model(&format!("{path}_hand"), &hand);
-        floating(art, &format!("icons/iconw_{}", weapon.icon), &whole.icon(-65.0));
+        art.icon(&format!("icons/iconw_{}", weapon.icon), &whole.icon(-65.0));
         if let Some(ammo) = weapon.ammo {
             art.item(&format!("powerups/ammo/{ammo}"), &format!("icona_{}", weapon.icon), &ammo_box(weapon.colour));
         }
