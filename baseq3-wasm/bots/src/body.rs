@@ -1,4 +1,4 @@
-//! A bot's own body at the moment of thinking, and the motion that it is asked for.
+//! A bot's or a monster's own body at the moment of thinking, and the motion that it is asked for.
 
 use baseq3_rules::math::Axes;
 use baseq3_rules::prelude::*;
@@ -13,7 +13,7 @@ use crate::view::Scene;
 /// Where a bot is and what it is in.
 pub(crate) struct Body<'a> {
     pub scene: &'a Scene<'a>,
-    pub client: ClientNum,
+    pub entity: EntityNum,
     pub state: &'a PlayerState,
     pub at: Vec3,
     pub velocity: Vec3,
@@ -25,13 +25,13 @@ pub(crate) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(scene: &'a Scene<'a>, client: ClientNum, state: &'a PlayerState) -> Self {
+    pub fn new(scene: &'a Scene<'a>, entity: EntityNum, state: &'a PlayerState) -> Self {
         let liquid = |height: f32| scene.arena.contents(state.origin + Vec3::Z * height) & mask::LIQUID;
         let feet = liquid(-23.0);
         let swimming = !feet.is_empty() && !liquid(1.0).is_empty();
         Self {
             scene,
-            client,
+            entity,
             state,
             at: state.origin,
             velocity: state.velocity,
@@ -59,18 +59,26 @@ impl<'a> Body<'a> {
         (place - self.at).truncate()
     }
 
-    pub fn is_friend(&self, other: &PlayerState) -> bool {
-        self.scene.game_type.has_teams() && other.team() == self.state.team()
+    pub fn is_monster(&self) -> bool {
+        self.entity.client().is_none()
     }
 
-    /// Whether a player is one to fight.
-    pub fn is_enemy(&self, client: ClientNum, other: &PlayerState) -> bool {
-        client != self.client && other.health() > 0 && !self.is_friend(other) && !self.scene.ignored.contains(&client)
+    pub fn is_friend(&self, other: &PlayerState) -> bool {
+        let is_other_monster = ClientNum::new(other.client_num).is_none();
+        if self.is_monster() || is_other_monster {
+            return self.is_monster() && is_other_monster;
+        }
+        self.scene.united || (self.scene.game_type.has_teams() && other.team() == self.state.team())
+    }
+
+    /// Whether a player or a monster is one to fight.
+    pub fn is_enemy(&self, entity: EntityNum, other: &PlayerState) -> bool {
+        entity != self.entity && other.health() > 0 && !self.is_friend(other) && !self.scene.ignored.contains(&entity)
     }
 
     /// Follows a line from the eye. Gives the part of it that is free, and the entity that ends it.
     pub fn ray(&self, to: Vec3, mask: Contents) -> (f32, Option<EntityNum>) {
-        let trace = self.scene.arena.trace(self.state.eye(), to, Bounds::default(), self.client.entity(), mask);
+        let trace = self.scene.arena.trace(self.state.eye(), to, Bounds::default(), self.entity, mask);
         let hit = if trace.fraction < 1.0 { EntityNum::new(trace.entity) } else { None };
         (trace.fraction, hit)
     }

@@ -1,26 +1,22 @@
 //! One bot's turn: sense, plan, move, aim, fire.
 
 use baseq3_rules::prelude::*;
-use baseq3_rules::{Buttons, EntityFlags, GameType, Holdable, MoveType, Persistent, Rng, Weapon};
+use baseq3_rules::{Buttons, GameType, Holdable, MoveType, Weapon};
 use fragbox_abi::{ClientNum, UserCmd};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Skill;
 use crate::body::{Body, Motion};
-use crate::fight::aim::{self, Hand};
-use crate::fight::arsenal;
-use crate::fight::footwork::Footwork;
-use crate::fight::senses::{Foe, Senses, is_carrier};
+use crate::fight::senses::{Foe, is_carrier};
+use crate::fight::{aim, arsenal};
+use crate::life::{Life, Turn};
 use crate::nav::Nav;
-use crate::pilot::rover::Rover;
-use crate::pilot::{Course, Progress, safety};
+use crate::pilot::safety;
+use crate::plan::Plan;
 use crate::plan::goals::{Purpose, Urges};
 use crate::plan::needs::health_share;
-use crate::plan::{Effort, Plan};
 
-/// Once the bots together have searched this many nodes in a turn, the rest plan in the next.
-const SEARCH_BUDGET: usize = 4000;
 /// A goal that scores more than this is not put off for a fight.
 const PRESSING: f32 = 22.0;
 /// Drowning begins after twelve seconds.
@@ -34,31 +30,6 @@ pub(crate) struct Bot {
     pub command: UserCmd,
     #[serde(default)]
     life: Life,
-}
-
-/// All that a bot forgets when it dies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct Life {
-    number: i32,
-    teleport_bit: bool,
-    plan: Plan,
-    senses: Senses,
-    hand: Hand,
-    footwork: Footwork,
-    rover: Rover,
-    /// The last place where it stood.
-    foothold: Vec3,
-    millis_submerged: i32,
-    rearm_at: i32,
-}
-
-/// What the parts of one turn share.
-pub(crate) struct Turn<'a> {
-    pub course: Course<'a>,
-    pub effort: &'a mut Effort,
-    pub rng: &'a mut Rng,
-    pub millis: i32,
 }
 
 impl Bot {
@@ -78,10 +49,8 @@ impl Bot {
         let body = turn.course.body;
         let held = self.command.weapon().unwrap_or_default();
         self.command = UserCmd { angles: self.command.angles, weapon: body.state.weapon as u8, ..UserCmd::default() };
-        if let Some(route) = self.life.plan.route.as_ref()
-            && (body.state.health() <= 0 || body.burning)
-        {
-            route.note_disaster(&mut turn.course, self.life.senses.hurt_at);
+        if body.state.health() <= 0 || body.burning {
+            self.life.note_disaster(&mut turn.course);
         }
         if body.state.health() <= 0 || body.state.move_type() != MoveType::Normal {
             // Fire respawns the dead, and at an intermission says that they are ready.
@@ -89,7 +58,7 @@ impl Bot {
             self.life = Life::default();
             return;
         }
-        self.update_life(turn);
+        self.life.update(turn, self.skill);
         let target = self.life.senses.target(body.now()).copied();
         let motion = self.move_about(turn, target.as_ref());
         let view = self.look_and_fire(turn, target.as_ref(), &motion, held);
@@ -100,36 +69,15 @@ impl Bot {
         }
     }
 
-    fn update_life(&mut self, turn: &mut Turn) {
-        let body = turn.course.body;
-        let life = &mut self.life;
-        let number = body.state.persistent(Persistent::SpawnCount);
-        if number != life.number {
-            *life = Life { number, ..Life::default() };
-        }
-        let teleport_bit = body.state.entity_flags().contains(EntityFlags::TELEPORT_BIT);
-        if std::mem::replace(&mut life.teleport_bit, teleport_bit) != teleport_bit {
-            life.plan.drop_route();
-            life.foothold = body.at + body.velocity * 0.2;
-        }
-        if body.grounded {
-            life.foothold = body.at;
-        }
-        life.millis_submerged = if body.submerged { life.millis_submerged.saturating_add(turn.millis) } else { 0 };
-        life.senses.update(body, self.skill, turn.millis as f32 / 1000.0);
-    }
-
     fn move_about(&mut self, turn: &mut Turn, target: Option<&Foe>) -> Motion {
-        let course = &mut turn.course;
         let life = &mut self.life;
-        let (body, nav) = (course.body, course.nav);
-        let committed = life.plan.route.as_ref().is_some_and(|route| route.is_committed(&nav.graph));
-        life.rover.watch(body, turn.millis, life.plan.stranded);
-        if life.rover.is_restless() && !committed || body.burning {
-            life.plan.give_up(course);
-            return life.rover.wander(course, turn.rng);
+        let body = turn.course.body;
+        let committed = life.is_committed(turn.course.nav);
+        if let Some(motion) = life.struggle(turn) {
+            return motion;
         }
-        life.review_plan(turn);
+        let urges = Urges::Bot { lead: life.senses.lead(), short_of_air: life.millis_submerged > BREATH_MILLIS };
+        life.review_plan(turn, urges);
         let course = &mut turn.course;
         if let Some(foe) = life.senses.foe.filter(|foe| body.now() - foe.seen_at < 300 && body.now() >= foe.ready_at)
             && !committed
@@ -138,7 +86,7 @@ impl Bot {
             if let Some(dodge) = life.footwork.dodge(course, self.skill) {
                 return dodge;
             }
-            if life.stands_to_fight(body, &foe) {
+            if stands_to_fight(&life.plan, body, &foe) {
                 life.plan.set_aside();
                 return if body.grounded {
                     life.footwork.circle(course, foe.at, self.skill, turn.rng)
@@ -147,40 +95,8 @@ impl Bot {
                 };
             }
         }
-        self.travel(turn, target)
-    }
-
-    fn travel(&mut self, turn: &mut Turn, target: Option<&Foe>) -> Motion {
-        let body = turn.course.body;
-        let life = &mut self.life;
-        if life.plan.route.is_none() && life.plan.goal.is_some() {
-            life.plan.drop_route();
-        }
-        let learnt = turn.course.lessons.len();
-        let progress = life.plan.pursue(&mut turn.course).or_else(|| {
-            life.review_plan(turn);
-            life.plan.pursue(&mut turn.course)
-        });
-        if body.now() - life.senses.hurt_at < 1500 {
-            // Being shot off course says nothing about the link.
-            turn.course.lessons.truncate(learnt);
-        }
-        let course = &turn.course;
-        let in_the_open = || life.plan.route.as_ref().is_some_and(|route| route.is_in_the_open(&course.nav.graph));
-        match (progress, target) {
-            (Some(Progress::Moving(motion)), Some(foe))
-                if body.grounded && !is_carrier(body.state) && in_the_open() =>
-            {
-                life.footwork.weave(course, motion, foe.at, self.skill, turn.rng)
-            }
-            (Some(Progress::Moving(motion)), _) => motion,
-            (Some(Progress::Waiting(motion)), _) => {
-                life.rover.discount_waiting(turn.millis);
-                motion
-            }
-            _ if body.is_airborne() => safety::coast(course, life.foothold),
-            _ => life.rover.wander(course, turn.rng),
-        }
+        let weaves_from = target.filter(|_| !is_carrier(body.state)).map(|foe| (foe.at, self.skill));
+        life.travel(turn, urges, weaves_from)
     }
 
     fn look_and_fire(&mut self, turn: &mut Turn, target: Option<&Foe>, motion: &Motion, held: Weapon) -> Vec3 {
@@ -188,7 +104,8 @@ impl Bot {
         let life = &mut self.life;
         let seconds = turn.millis as f32 / 1000.0;
         let body = course.body;
-        let foe_mark = target.map(|foe| (aim::mark(body, foe, self.skill), foe.at));
+        let foe_mark =
+            target.map(|foe| (aim::mark(body, foe, &arsenal::traits(body.state.weapon()), self.skill), foe.at));
         let fixed_mark = || life.plan.shooting_mark(course).or_else(|| obelisk_mark(body)).map(|at| (at, at));
         let mark = foe_mark.or_else(fixed_mark).map(|(mark, at)| (mark, at.distance(body.at)));
 
@@ -223,38 +140,17 @@ impl Bot {
     }
 }
 
-impl Life {
-    fn review_plan(&mut self, turn: &mut Turn) {
-        if turn.effort.nodes_searched < SEARCH_BUDGET && self.plan.is_due(turn.course.body, turn.course.nav) {
-            let urges = Urges { lead: self.senses.lead(), short_of_air: self.millis_submerged > BREATH_MILLIS };
-            self.plan.review(&turn.course, &urges, turn.effort, turn.rng);
-        }
-    }
-
-    /// Whether to leave the route and deal with a foe, rather than shoot at it in passing.
-    fn stands_to_fight(&self, body: &Body, foe: &Foe) -> bool {
-        let weapon = arsenal::traits(body.state.weapon());
-        let in_range = foe.at.distance(body.at) < weapon.comfort + 250.0;
-        let is_thief = body.scene.player(foe.client).is_some_and(is_carrier);
-        let free = match self.plan.goal.map(|goal| goal.purpose) {
-            Some(Purpose::Duty) => is_thief && !is_carrier(body.state),
-            Some(Purpose::Hunt | Purpose::Roam) | None => true,
-            Some(_) => self.plan.score < PRESSING,
-        };
-        in_range && free
-    }
-
-    /// With nothing to shoot at: where a foe was, or else the way ahead.
-    fn idle_gaze(&self, course: &Course, motion: &Motion) -> Vec3 {
-        let body = course.body;
-        let watched = self.senses.foe.filter(|foe| body.now() >= foe.ready_at && body.now() - foe.seen_at < 1200);
-        let ahead = self.plan.route.as_ref().map_or(motion.wish, |route| route.outlook(&course.nav.graph) - body.at);
-        match watched {
-            Some(foe) => foe.at - body.at,
-            None if ahead.truncate().length_squared() > 0.1 => ahead.with_z(0.0),
-            None => baseq3_rules::math::forward(body.state.view_angles),
-        }
-    }
+/// Whether to leave the route and deal with a foe, rather than shoot at it in passing.
+fn stands_to_fight(plan: &Plan, body: &Body, foe: &Foe) -> bool {
+    let weapon = arsenal::traits(body.state.weapon());
+    let in_range = foe.at.distance(body.at) < weapon.comfort + 250.0;
+    let is_thief = body.scene.player(foe.entity).is_some_and(is_carrier);
+    let free = match plan.goal.map(|goal| goal.purpose) {
+        Some(Purpose::Duty) => is_thief && !is_carrier(body.state),
+        Some(Purpose::Hunt | Purpose::Roam) | None => true,
+        Some(_) => plan.score < PRESSING,
+    };
+    in_range && free
 }
 
 /// The enemy's obelisk, if it is there to be shot and in sight.

@@ -1,4 +1,4 @@
-//! Bots for baseq3. They need no file made for the map: they find their way by the world's own traces.
+//! Bots and monsters for baseq3. They need no file made for the map: they find their way by the world's own traces.
 //!
 //! The game keeps one [`Bots`] in its state, gives it turns to [survey](Bots::survey) the map and to
 //! [think](Bots::think), and runs the commands that come out. Nothing here reads a clock or keeps
@@ -16,6 +16,8 @@
 mod body;
 mod bot;
 mod fight;
+mod hunter;
+mod life;
 mod nav;
 mod pilot;
 mod plan;
@@ -25,11 +27,13 @@ mod view;
 use std::cell::Cell;
 
 use baseq3_rules::Rng;
-use fragbox_abi::{ClientNum, UserCmd};
+use fragbox_abi::{ClientNum, EntityNum, UserCmd};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::body::Body;
-use self::bot::{Bot, Turn};
+use self::bot::Bot;
+pub use self::hunter::{Hunter, Instinct, Intent, Quarry};
+use self::life::Turn;
 use self::nav::Nav;
 pub use self::nav::SURVEY_TRACES;
 pub use self::nav::layout::{Bounds, Effect, Layout, Mover, Opener, Trigger};
@@ -113,21 +117,45 @@ impl Bots {
 
     /// Has each bot that plays decide what to do for the next `millis`.
     pub fn think(&mut self, scene: &Scene, millis: i32) {
+        let mut bots = std::mem::take(&mut self.bots);
+        for bot in bots.iter_mut().filter(|bot| scene.player(bot.client.entity()).is_none()) {
+            *bot = Bot::new(bot.client, bot.skill);
+        }
+        self.take_turns(scene, millis, &mut bots, |bot| bot.client.entity(), Bot::think);
+        self.bots = bots;
+    }
+
+    /// The same for monsters, whose minds the game keeps. They use the bots' graph, and add to what is known of it.
+    pub fn hunt(&mut self, scene: &Scene, millis: i32, pack: &mut [(EntityNum, Hunter, Instinct)]) {
+        self.take_turns(
+            scene,
+            millis,
+            pack,
+            |member| member.0,
+            |(_, hunter, instinct), turn| hunter.think(turn, instinct),
+        );
+    }
+
+    fn take_turns<T>(
+        &mut self,
+        scene: &Scene,
+        millis: i32,
+        minds: &mut [T],
+        entity_of: fn(&T) -> EntityNum,
+        think: fn(&mut T, &mut Turn),
+    ) {
         let mut effort = Effort::default();
         let mut lessons = Vec::new();
         let traces = Cell::new(0);
         let probe = Probe::new(scene.arena, &self.nav.layout, MoverTops::Traced, &traces);
         // Those who go first may use up the time for planning, so that is not always the same ones.
-        let first = self.rng.below(self.bots.len());
-        let (later, sooner) = self.bots.split_at_mut(first);
-        for bot in sooner.iter_mut().chain(later) {
-            let Some(state) = scene.player(bot.client) else {
-                *bot = Bot::new(bot.client, bot.skill);
-                continue;
-            };
-            let body = Body::new(scene, bot.client, state);
+        let (later, sooner) = minds.split_at_mut(self.rng.below(minds.len()));
+        for mind in sooner.iter_mut().chain(later) {
+            let entity = entity_of(mind);
+            let Some(state) = scene.player(entity) else { continue };
+            let body = Body::new(scene, entity, state);
             let course = Course { body: &body, nav: &self.nav, probe: &probe, lessons: &mut lessons };
-            bot.think(&mut Turn { course, effort: &mut effort, rng: &mut self.rng, millis });
+            think(mind, &mut Turn { course, effort: &mut effort, rng: &mut self.rng, millis });
         }
         for stray in effort.strays {
             self.nav.note_stray(stray);

@@ -47,7 +47,7 @@ pub struct ItemSpot {
 #[derive(Clone, Copy, Debug)]
 pub struct Missile {
     /// Who fired it.
-    pub owner: Option<ClientNum>,
+    pub owner: Option<EntityNum>,
     /// Where it is.
     pub at: Vec3,
     /// In units a second.
@@ -63,16 +63,18 @@ pub struct Scene<'a> {
     pub dialect: Dialect,
     /// What is being played.
     pub game_type: GameType,
-    /// Everyone who plays, alive or dead, in rising order. Spectators are left out.
-    pub players: &'a [(ClientNum, &'a PlayerState)],
-    /// Those of them whom no bot is to take for an enemy.
-    pub ignored: &'a [ClientNum],
+    /// Everyone who plays, alive or dead, and then the living monsters, in rising order. Spectators are left out.
+    pub players: &'a [(EntityNum, &'a PlayerState)],
+    /// Those of them whom nobody is to take for an enemy.
+    pub ignored: &'a [EntityNum],
+    /// Whether all the players are on one side, whatever their teams.
+    pub united: bool,
     /// Everything else.
     pub arena: &'a dyn Arena,
 }
 
 impl<'a> Scene<'a> {
-    pub(crate) fn player(&self, client: ClientNum) -> Option<&'a PlayerState> {
-        self.players.binary_search_by_key(&client, |&(client, _)| client).ok().map(|index| self.players[index].1)
+    pub(crate) fn player(&self, entity: EntityNum) -> Option<&'a PlayerState> {
+        self.players.binary_search_by_key(&entity, |&(entity, _)| entity).ok().map(|index| self.players[index].1)
     }
 }

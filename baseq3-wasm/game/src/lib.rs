@@ -27,7 +27,7 @@
 //! | Folder | Subject |
 //! |---|---|
 //! | `hooks` | [`Mod`], calling it, and its timers |
-//! | `entity` | slots and handles, events, spawning from the map, falling, a mod's own entities |
+//! | `entity` | slots and handles, events, spawning from the map, falling, a mod's own entities and monsters |
 //! | `client` | joining, spawning, moving and spectating |
 //! | `weapons`, `combat` | shots; damage, death and awards |
 //! | `items` | placing, taking and dropping them |
@@ -89,7 +89,7 @@ pub mod prelude {
     pub use crate::client::{ClientSet, PerClient, Placement};
     pub use crate::combat::{Award, Blast, DamageFlags, Hit};
     pub use crate::commands::{Audience, Ballot, Chat};
-    pub use crate::entity::{Blueprint, Handle, Kind, SpawnArgs, struck};
+    pub use crate::entity::{Blueprint, Breed, Errand, Handle, Kind, SpawnArgs, struck};
     pub use crate::items::ItemPickup;
     pub use crate::modes::{FlagAction, FlagPlay, Limit, Overtime, Rounds, Rules, Winner};
     pub use crate::weapons::{Ballistics, Bullet, Explosion, Shot, Stance};

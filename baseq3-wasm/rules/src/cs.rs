@@ -65,5 +65,8 @@ pub const MAX_SOUNDS: usize = 256;
 /// Slots for the names of places.
 pub const MAX_LOCATIONS: usize = 64;
 
+/// A player's configstring that has this key is a breed of monsters', in a slot that no player has.
+pub const MONSTER_KEY: &str = "monster";
+
 /// The score of a place that nobody holds.
 pub const NO_SCORE: i32 = -9999;

@@ -2,7 +2,6 @@
 
 use baseq3_rules::prelude::*;
 use baseq3_rules::{Rng, TRAJECTORY_GRAVITY, mask, math};
-use fragbox_abi::EntityNum;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -40,10 +39,9 @@ fn next_eye(body: &Body, seconds: f32) -> Vec3 {
     body.state.eye() + body.velocity * seconds
 }
 
-/// The place to shoot at in order to hit a foe with the weapon in hand.
-pub(crate) fn mark(body: &Body, foe: &Foe, skill: Skill) -> Vec3 {
-    let weapon = traits(body.state.weapon());
-    let Some(actual) = body.scene.player(foe.client) else { return foe.at };
+/// The place to shoot at in order to hit a foe with a weapon.
+pub(crate) fn mark(body: &Body, foe: &Foe, weapon: &Traits, skill: Skill) -> Vec3 {
+    let Some(actual) = body.scene.player(foe.entity) else { return foe.at };
     // When the foe changes course, the bot's aim follows the old course for a moment, as a person's would.
     let seen = foe.at + (foe.velocity - actual.velocity) * skill.tracking_lag() * 0.7;
     let Some(speed) = weapon.speed else { return visible_part(body, foe.at, seen, 6.0) };
@@ -58,7 +56,7 @@ pub(crate) fn mark(body: &Body, foe: &Foe, skill: Skill) -> Vec3 {
     };
     let flight = |to: Vec3| (to.distance(eye) / speed - 0.05).max(0.0);
     let ahead = course(flight(course(flight(seen))));
-    let met = body.scene.arena.trace(foe.at, ahead, STANDING, foe.client.entity(), mask::DEAD);
+    let met = body.scene.arena.trace(foe.at, ahead, STANDING, foe.entity, mask::DEAD);
     if weapon.lobbed {
         return lob(eye, met.end_pos, speed);
     }
@@ -104,14 +102,14 @@ pub(crate) fn should_fire(body: &Body, view: Vec3, wanted: Vec3, distance: f32) 
 
 /// Whether a shot would spare the bot itself and its friends.
 fn is_safe(body: &Body, weapon: &Traits, gaze: Vec3, distance: f32) -> bool {
-    if weapon.splash == 0.0 && !body.scene.game_type.has_teams() {
+    if weapon.splash == 0.0 && !body.scene.game_type.has_teams() && !body.scene.united {
         return true;
     }
     let closing = body.velocity.dot(gaze).max(0.0) * 0.2;
     let clearance = if weapon.splash > 0.0 { weapon.splash + 25.0 + closing * weapon.splash / 120.0 } else { 0.0 };
     let length = distance.max(clearance);
     let (free, hit) = body.ray(body.state.eye() + gaze * length, mask::SHOT);
-    let friend = hit.and_then(EntityNum::client).and_then(|client| body.scene.player(client));
+    let friend = hit.and_then(|entity| body.scene.player(entity));
     if friend.is_some_and(|other| body.is_friend(other)) || (free < 1.0 && free * length < clearance) {
         return false;
     }
@@ -119,10 +117,6 @@ fn is_safe(body: &Body, weapon: &Traits, gaze: Vec3, distance: f32) -> bool {
     let muzzle = next_eye(body, 0.05);
     let girth = crate::Bounds { min: Vec3::splat(-6.0), max: Vec3::splat(6.0) };
     weapon.splash < 100.0
-        || body
-            .scene
-            .arena
-            .trace(muzzle, muzzle + gaze * weapon.splash, girth, body.client.entity(), mask::SOLID)
-            .fraction
+        || body.scene.arena.trace(muzzle, muzzle + gaze * weapon.splash, girth, body.entity, mask::SOLID).fraction
             >= 1.0
 }

@@ -3,6 +3,7 @@
 use baseq3_rules::Weapon;
 use baseq3_rules::prelude::*;
 
+use crate::Instinct;
 use crate::body::Body;
 
 /// The distances at which [`Traits::merit`] is given.
@@ -55,6 +56,12 @@ pub(crate) fn traits(weapon: Weapon) -> Traits {
 }
 
 impl Traits {
+    /// Those of a monster's attack.
+    pub fn of_attack(instinct: &Instinct) -> Self {
+        let Instinct { missile_speed: speed, lobbed, splash, reach, .. } = *instinct;
+        Self { speed, lobbed, splash, reach, ..traits(Weapon::None) }
+    }
+
     fn merit_at(&self, distance: f32) -> f32 {
         let beyond = RANGES.iter().position(|&range| range > distance).unwrap_or(RANGES.len() - 1).max(1);
         let part = ((distance - RANGES[beyond - 1]) / (RANGES[beyond] - RANGES[beyond - 1])).min(1.0);

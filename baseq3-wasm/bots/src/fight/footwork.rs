@@ -66,7 +66,7 @@ impl Footwork {
             let coming =
                 (100.0..1200.0).contains(&speed) && (0.0..speed * 0.15 * skill.level()).contains(&offset.dot(heading));
             let threat =
-                coming && miss.length() < 100.0 && missile.owner != Some(body.client) && offset.dot(gaze) < 0.0;
+                coming && miss.length() < 100.0 && missile.owner != Some(body.entity) && offset.dot(gaze) < 0.0;
             let across = heading.truncate().perp().normalize_or_zero();
             let side = (miss + body.velocity * 0.1).truncate().dot(across).signum();
             (threat && body.has_sight_of(missile.at)).then_some(across * side)

@@ -2,7 +2,7 @@
 
 use baseq3_rules::prelude::*;
 use baseq3_rules::{EntityFlags, Persistent, Powerup, math};
-use fragbox_abi::{ClientNum, PlayerState};
+use fragbox_abi::{EntityNum, PlayerState};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,8 @@ const MEMORY: i32 = 6000;
 /// The enemy that a bot has its mind on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Foe {
-    pub client: ClientNum,
+    #[serde(alias = "client")]
+    pub entity: EntityNum,
     /// Where it was last seen.
     pub at: Vec3,
     /// How the bot takes it to be moving, which lags behind the truth.
@@ -32,6 +33,8 @@ pub(crate) struct Foe {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Senses {
+    /// Version 0.1.0 would refuse a `foe` that is a monster, so it is saved under a name that that version skips.
+    #[serde(rename = "enemy", alias = "foe")]
     pub foe: Option<Foe>,
     /// Where and when an enemy last gave itself away unseen.
     noise: Option<(Vec3, i32)>,
@@ -68,44 +71,44 @@ impl Senses {
     fn scan(&mut self, body: &Body, skill: Skill) {
         let now = body.now();
         let attacker =
-            if now - self.hurt_at < 500 { ClientNum::new(body.state.persistent(Persistent::Attacker)) } else { None };
-        let engaged = self.foe.filter(|foe| foe.seen_at == now).map(|foe| foe.client);
+            if now - self.hurt_at < 500 { EntityNum::new(body.state.persistent(Persistent::Attacker)) } else { None };
+        let engaged = self.foe.filter(|foe| foe.seen_at == now).map(|foe| foe.entity);
         let gaze = math::forward(body.state.view_angles);
         let mut noticed = Vec::new();
-        for &(client, other) in body.scene.players {
-            if !body.is_enemy(client, other) {
+        for &(entity, other) in body.scene.players {
+            if !body.is_enemy(entity, other) {
                 continue;
             }
             let (way, distance) = (other.origin - body.at).normalize_and_length();
             let loud = other.entity_flags().contains(EntityFlags::FIRING) && distance < GUNFIRE_RANGE;
-            let felt = loud || distance < FOOTSTEP_RANGE || Some(client) == attacker || Some(client) == engaged;
+            let felt = loud || distance < FOOTSTEP_RANGE || Some(entity) == attacker || Some(entity) == engaged;
             if felt && self.noise.is_none_or(|(at, time)| now - time > 1000 || distance < at.distance(body.at)) {
                 self.noise = Some((other.origin, now));
             }
             if felt || (way.dot(gaze) > skill.sight_cosine() && !other.has_powerup(Powerup::Invisibility)) {
                 let halve = |matters: bool| if matters { 0.5 } else { 1.0 };
                 let urgency =
-                    halve(Some(client) == engaged) * halve(Some(client) == attacker) * halve(is_carrier(other));
-                noticed.push((distance * urgency, client, other));
+                    halve(Some(entity) == engaged) * halve(Some(entity) == attacker) * halve(is_carrier(other));
+                noticed.push((distance * urgency, entity, other));
             }
         }
         noticed.sort_by(|a, b| a.0.total_cmp(&b.0));
         let seen =
-            |&&(_, client, other): &&(f32, ClientNum, &PlayerState)| Some(client) == engaged || can_see(body, other);
-        if let Some(&(_, client, other)) = noticed.iter().take(SCAN_RAYS).find(seen)
-            && Some(client) != engaged
+            |&&(_, entity, other): &&(f32, EntityNum, &PlayerState)| Some(entity) == engaged || can_see(body, other);
+        if let Some(&(_, entity, other)) = noticed.iter().take(SCAN_RAYS).find(seen)
+            && Some(entity) != engaged
         {
             // One who was in sight a moment ago is expected.
             let expected = self.foe.is_some_and(|foe| now - foe.seen_at < 1500);
             let ready_at = now + skill.reaction_millis() / if expected { 2 } else { 1 };
-            self.foe = Some(Foe { client, at: other.origin, velocity: other.velocity / 2.0, seen_at: now, ready_at });
+            self.foe = Some(Foe { entity, at: other.origin, velocity: other.velocity / 2.0, seen_at: now, ready_at });
         }
     }
 }
 
 /// Keeps an eye on a foe. One that goes out of sight is left for a scan to find again.
 fn follow(mut foe: Foe, body: &Body, skill: Skill, seconds: f32) -> Option<Foe> {
-    let other = body.scene.player(foe.client).filter(|other| body.is_enemy(foe.client, other))?;
+    let other = body.scene.player(foe.entity).filter(|other| body.is_enemy(foe.entity, other))?;
     let unseen_for = body.now() - foe.seen_at;
     if unseen_for <= 300 && other.origin.distance(foe.at) < 400.0 && can_see(body, other) {
         foe.velocity = foe.velocity.lerp(other.velocity, seconds / (seconds + skill.tracking_lag()));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::{Body, Motion};
 use crate::nav::graph::{Gait, Graph, Link, LinkId, Node, NodeId, TICK_MS, Terrain};
 use crate::nav::layout::{Effect, Gate, Layout, Mover, Opener};
-use crate::nav::probe::{Probe, STANDING};
+use crate::nav::probe::{Probe, RUN_SPEED, STANDING};
 use crate::nav::search::plain_cost;
 use crate::nav::{Nav, gate_of};
 
@@ -163,6 +163,7 @@ impl Route {
         let straight = body.at.distance(graph.node(head).at) * if body.floating { 7.0 } else { 3.0 };
         let link = via.map(|link| graph.link(link));
         let millis = link.map_or(straight as i32, |link| (u32::from(link.ticks) * TICK_MS) as i32);
+        let slowness = (RUN_SPEED / body.state.speed.max(1) as f32).max(1.0);
         let slack = match link {
             Some(link) if link.is_gated() => 3000,
             Some(link) if link.gait() != Gait::Walk => 1800,
@@ -173,7 +174,7 @@ impl Route {
         self.from = body.at;
         self.flew = false;
         self.since = body.now();
-        self.deadline = body.now() + 2 * millis + slack;
+        self.deadline = body.now() + (2.0 * slowness * millis as f32) as i32 + slack;
     }
 
     /// Goes on to the next link, if there is one.

@@ -47,6 +47,7 @@ impl Plan {
     pub(super) fn tolls(&self, course: &Course) -> Tolls {
         let doors = course.nav.layout.numbered_movers().map(|(number, door)| match door.opener {
             _ if !is_locked(course.body, door) => Some(10),
+            Opener::Shoot(..) if course.body.is_monster() => None,
             Opener::Touch(_) | Opener::Shoot(..) if !self.shuns(Purpose::Open(number)) => Some(120),
             _ => None,
         });

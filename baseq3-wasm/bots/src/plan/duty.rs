@@ -36,12 +36,12 @@ struct Briefing<'a> {
 }
 
 pub(super) fn duty(body: &Body, items: &[ItemSpot]) -> Duty {
-    if let Some(place) = body.scene.arena.errand(body.client) {
+    if let Some(place) = body.entity.client().and_then(|bot| body.scene.arena.errand(bot)) {
         return Duty { calls: vec![(place, Appeal::steady(CARRY))], post: None };
     }
     let us = body.state.team();
     let Some(them) = us.opponent() else { return Duty::default() };
-    let seniors = body.scene.players.iter().filter(|(client, other)| *client < body.client && other.team() == us);
+    let seniors = body.scene.players.iter().filter(|(entity, other)| *entity < body.entity && other.team() == us);
     let leading = [Team::Red, Team::Blue].get(body.state.persistent(Persistent::Rank) as usize);
     let defends = seniors.count() % 3 == 2 && leading != Some(&them);
     let mut briefing = Briefing { body, items, us, them, defends, duty: Duty::default() };

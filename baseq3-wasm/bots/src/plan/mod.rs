@@ -65,7 +65,7 @@ impl Plan {
         self.finish_by = None;
     }
 
-    pub fn review(&mut self, course: &Course, urges: &Urges, effort: &mut Effort, rng: &mut Rng) {
+    pub fn review(&mut self, course: &Course, urges: Urges, effort: &mut Effort, rng: &mut Rng) {
         let (body, nav) = (course.body, course.nav);
         self.review_at = body.now() + REVIEW_INTERVAL + rng.below(200) as i32;
         self.shunned.retain(|&(_, until)| until > body.now());

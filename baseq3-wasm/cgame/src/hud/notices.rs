@@ -59,7 +59,7 @@ impl Cgame {
             None if self.level.warmup < 0 => "Waiting for players".to_owned(),
             None => return None,
         };
-        let mut rivals = self.players.all().filter(|profile| profile.team == Team::Free);
+        let mut rivals = self.players.all().filter(|profile| profile.team == Team::Free && !profile.is_monster());
         match (self.level.game_type, rivals.next(), rivals.next()) {
             (GameType::Tournament, Some(first), Some(second)) => {
                 Some((format!("{}^7 vs {}", first.name, second.name), detail))

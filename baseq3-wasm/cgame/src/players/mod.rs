@@ -36,6 +36,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Whether it is that of a breed of monsters, which has borrowed an empty slot.
+    pub fn is_monster(&self) -> bool {
+        self.info.get(cs::MONSTER_KEY).is_some()
+    }
+
     /// Their portrait, for [`Canvas::icon`].
     pub fn icon(&self) -> Shader {
         self.figure.icon
@@ -81,7 +86,8 @@ impl Cgame {
         let info = Info::parse(&text);
         let number = |key| integer(info.value(key));
         let team = Team::from_raw(number("t")).unwrap_or_default();
-        let [body, head] = if self.settings.force_model.get() {
+        let is_monster = info.get(cs::MONSTER_KEY).is_some();
+        let [body, head] = if self.settings.force_model.get() && !is_monster {
             [self.settings.own_body.get(), self.settings.own_head.get()]
         } else {
             ["model", "hmodel"].map(|key| info.value(key))
@@ -94,7 +100,7 @@ impl Cgame {
             colour: Vec3::from([4, 2, 1].map(|bit| f32::from(bits & bit != 0))),
             skill: number("skill"),
             record: ["w", "l"].map(number),
-            figure: self.players.figure_for(&outfit, defers && client.entity() != self.viewer()),
+            figure: self.players.figure_for(&outfit, defers && !is_monster && client.entity() != self.viewer()),
             outfit,
             info,
         };

@@ -97,7 +97,8 @@ impl Cgame {
         for end in shotgun::pattern(muzzle, state.origin2, state.event_parm, self.level.weapons[Weapon::Shotgun]) {
             let trace = self.solids.line(muzzle, end, shooter, mask::SHOT);
             self.bubble_wake(muzzle, trace.end_pos);
-            if ClientNum::new(trace.entity).is_some() {
+            let struck = snapshots::find(self.snapshot(), trace.entity);
+            if struck.is_some_and(|state| state.kind() == EntityKind::Player) {
                 self.bleed(trace.end_pos, trace.entity);
             } else if trace.fraction < 1.0 && !trace.surface_flags.contains(SurfaceFlags::NO_IMPACT) {
                 self.hit_wall(Weapon::Shotgun, trace.end_pos, trace.plane.normal, None);

@@ -51,7 +51,8 @@ fn machine(game: &Game, number: EntityNum) -> Option<&MapEntity> {
     }
 }
 
-fn effect(game: &Game, number: EntityNum) -> Option<Effect> {
+/// What touching a trigger does to a body, whether by itself or through a target.
+pub(crate) fn effect(game: &Game, number: EntityNum) -> Option<Effect> {
     let launch = |pad: EntityNum| Some(Effect::Launch(game.tables[pad].state.origin2));
     let teleport = |gate: EntityNum| {
         let exit = *game.entities.targets_of(gate).first()?;

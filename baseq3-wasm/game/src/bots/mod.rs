@@ -1,5 +1,5 @@
 //! The players that the game plays itself. Their decisions are made in the crate `baseq3-bots`. This gives them client
-//! slots, shows them the match and runs what they decide.
+//! slots, shows them the match and runs what they decide. Monsters think there too.
 
 mod layout;
 mod lists;
@@ -7,15 +7,16 @@ mod roster;
 mod seats;
 mod view;
 
-use baseq3_bots::{Order, Scene, Skill};
-use fragbox_guest::{client, cvars};
+use baseq3_bots::{Hunter, Instinct, Order, Scene, Skill};
+use fragbox_guest::{PlayerState, client, cvars};
 
+pub(crate) use self::layout::effect as trigger_effect;
 use self::view::View;
 use crate::prelude::*;
 use crate::text;
 
 /// Bots think about twenty times a second, whatever `sv_fps` is. In between they hold their keys.
-const THINK_INTERVAL: i32 = 40;
+pub(crate) const THINK_INTERVAL: i32 = 40;
 /// By this time items lie on the floor, and jump pads have been aimed.
 const MAP_SETTLED: i32 = 300;
 
@@ -71,9 +72,9 @@ pub(crate) fn frame(game: &mut Game, time: i32) {
     if elapsed >= THINK_INTERVAL {
         game.bots.thought_at = time;
         seats::update(game);
-        if !game.bots.minds.is_empty() && !game.bots.settings.paused.get() {
+        if are_thinking(game) {
             survey(game);
-            think(game, time, elapsed.min(200));
+            with_scene(game, time, |minds, scene| minds.think(scene, elapsed.min(200)));
         }
     }
     let orders: Vec<_> = game.bots.minds.orders().collect();
@@ -89,12 +90,31 @@ pub(crate) fn frame(game: &mut Game, time: i32) {
     }
 }
 
-/// Runs a bot's input up to `time`. A whole frame of ground friction at once would stop a bot that a jump pad throws
-/// along the floor, so at such speeds the frame is cut into 8 ms steps, as a person's input is.
+fn are_thinking(game: &Game) -> bool {
+    !game.bots.minds.is_empty() && !game.bots.settings.paused.get()
+}
+
+/// Has monsters decide what to do for the next `millis`. If no bot is surveying the map, they do.
+pub(crate) fn hunt(game: &mut Game, millis: i32, pack: &mut [(EntityNum, Hunter, Instinct)]) {
+    if !are_thinking(game) {
+        survey(game);
+    }
+    if !pack.is_empty() {
+        with_scene(game, game.time, |minds, scene| minds.hunt(scene, millis, pack));
+    }
+}
+
+/// A whole frame of ground friction at once would stop a body that a jump pad throws along the floor, so at such speeds
+/// the frame is cut into 8 ms steps, as a person's input is.
+pub(crate) fn needs_short_steps(body: &PlayerState) -> bool {
+    body.ground().is_some() && body.velocity.length() > 600.0
+}
+
+/// Runs a bot's input up to `time`.
 fn run(game: &mut Game, bot: ClientNum, input: UserCmd, time: i32) {
     for server_time in (1..=6).rev().map(|steps| time - steps * 8) {
         let player = &game.tables[bot];
-        if player.ground().is_some() && player.velocity.length() > 600.0 && server_time > player.command_time {
+        if needs_short_steps(player) && server_time > player.command_time {
             game.receive_input(bot, UserCmd { server_time, ..input });
         }
     }
@@ -133,16 +153,21 @@ fn survey(game: &mut Game) {
     }
 }
 
-fn think(game: &mut Game, time: i32, elapsed: i32) {
+fn with_scene(game: &mut Game, time: i32, turn: impl FnOnce(&mut baseq3_bots::Bots, &Scene)) {
     with_minds(game, |minds, game| {
         let on_field = game.clients.playing().filter(|&client| game.is_on_field(client));
-        let ignored: Vec<_> = on_field.clone().filter(|&client| game.clients[client].life.no_target).collect();
-        let players: Vec<_> = on_field.map(|client| (client, &game.tables[client])).collect();
-        let (dialect, game_type) = (game.dialect, game.game_type);
-        minds.think(
-            &Scene { time, dialect, game_type, players: &players, ignored: &ignored, arena: &View::of(game) },
-            elapsed,
-        );
+        let ignored = on_field.clone().filter(|&client| game.clients[client].life.no_target);
+        let players = on_field.map(|client| (client.entity(), &game.tables[client]));
+        let scene = Scene {
+            time,
+            dialect: game.dialect,
+            game_type: game.game_type,
+            players: &players.chain(game.monster_bodies()).collect::<Vec<_>>(),
+            ignored: &ignored.map(ClientNum::entity).collect::<Vec<_>>(),
+            united: game.are_players_united(),
+            arena: &View::of(game),
+        };
+        turn(minds, &scene);
     });
 }
 

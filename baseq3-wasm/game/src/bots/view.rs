@@ -48,7 +48,7 @@ impl Arena for View<'_> {
         let missile = |number: EntityNum| {
             let entity = &self.game.tables[number];
             Missile {
-                owner: ClientNum::new(entity.shared.owner),
+                owner: EntityNum::new(entity.shared.owner),
                 at: self.game.origin(number),
                 velocity: entity.state.pos.delta,
             }

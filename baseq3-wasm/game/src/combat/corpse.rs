@@ -110,7 +110,7 @@ impl Game {
     }
 
     #[doc(alias = "GibEntity")]
-    pub(super) fn burst(&mut self, body: EntityNum, hit: &Hit) {
+    pub(crate) fn burst(&mut self, body: EntityNum, hit: &Hit) {
         self.add_event(body, Event::GibPlayer, killer_number(hit));
         self.entities[body].takes_damage = false;
         self.tables[body].state.set_kind(EntityKind::Invisible);

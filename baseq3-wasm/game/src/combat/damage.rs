@@ -1,6 +1,7 @@
 //! What a hit does, in the order in which it is worked out.
 
 use baseq3_rules::{DmFlags, MoveFlags};
+use fragbox_guest::PlayerState;
 
 use crate::prelude::*;
 use crate::{map, team_arena};
@@ -14,6 +15,21 @@ const ARMOR_SHARE: f64 = 0.66;
 const PUSH_MEMORY: i32 = 5000;
 /// More than anything survives, and far from overflowing.
 const MAX_DAMAGE: i32 = 1_000_000;
+
+/// Pushes a player's or a monster's body with the force of `g_knockback`. Returns whether the hit is one that pushes.
+pub(crate) fn knock_back(body: &mut PlayerState, hit: &Hit, force: f32) -> bool {
+    let points = hit.damage.min(MAX_KNOCKBACK);
+    let Some(direction) = hit.direction.filter(|_| points > 0) else { return false };
+    let push = direction * (force * points as f32 / MASS);
+    if (body.velocity + push).length_squared().is_finite() {
+        body.velocity += push;
+    }
+    // While this timer runs there is no ground friction, which would cancel most of the push at once.
+    if body.pm_time == 0 {
+        body.start_move_timer(MoveFlags::TIME_KNOCKBACK, (points * 2).clamp(50, 200));
+    }
+    true
+}
 
 impl Game {
     /// Deals a blow to a player, a corpse or anything else that takes damage.
@@ -110,21 +126,10 @@ impl Game {
     /// The hit's direction and damage come from `blast` in `splash.rs` for splash, and from the impact in
     /// `weapons/missile.rs` for a direct hit.
     fn knock_back(&mut self, victim: ClientNum, hit: &Hit) {
-        let points = hit.damage.min(MAX_KNOCKBACK);
-        let Some(direction) = hit.direction else { return };
-        if points <= 0 || !self.is_alive(victim) {
+        if !self.is_alive(victim) || !knock_back(&mut self.tables[victim], hit, self.settings.knockback.get()) {
             return;
         }
-        let push = direction * (self.settings.knockback.get() * points as f32 / MASS);
-        let player = &mut self.tables[victim];
-        if (player.velocity + push).length_squared().is_finite() {
-            player.velocity += push;
-        }
-        // While this timer runs there is no ground friction, which would cancel most of the push at once.
-        if player.pm_time == 0 {
-            player.start_move_timer(MoveFlags::TIME_KNOCKBACK, (points * 2).clamp(50, 200));
-        }
-        let enemy = hit.attacker.filter(|&attacker| attacker != victim && !self.same_team(attacker, victim));
+        let enemy = hit.attacker.filter(|&attacker| attacker != victim && !self.are_allies(attacker, victim));
         let to_blame = if self.openarena.award_pushing.get() { enemy } else { None };
         self.clients[victim].life.pushed_by = to_blame.map(|enemy| (enemy, self.time));
     }
@@ -157,7 +162,7 @@ impl Game {
     fn is_protected(&self, victim: ClientNum, hit: &Hit) -> bool {
         use MeansOfDeath::{Crush, Falling, Lava, Slime, Suicide, TargetLaser, TriggerHurt, Unknown, Water};
         let life = &self.clients[victim].life;
-        let by_team_mate = hit.attacker.is_some_and(|attacker| attacker != victim && self.same_team(attacker, victim));
+        let by_team_mate = hit.attacker.is_some_and(|attacker| attacker != victim && self.are_allies(attacker, victim));
         let team_mates_harmless = !self.settings.friendly_fire.get() && !hit.flags.contains(DamageFlags::IGNORES_TEAM);
         let by_weapon = !matches!(
             hit.means,
@@ -169,7 +174,7 @@ impl Game {
 
     /// Plays the attacker the sound of a hit.
     fn confirm_hit(&mut self, attacker: ClientNum, victim: ClientNum) {
-        let step = if self.same_team(attacker, victim) { -1 } else { 1 };
+        let step = if self.are_allies(attacker, victim) { -1 } else { 1 };
         let condition = self.tables[victim].health() << 8 | self.tables[victim].armor(self.dialect);
         let player = &mut self.tables[attacker];
         *player.persistent_mut(Persistent::Hits) += step;

@@ -9,7 +9,7 @@ use crate::team_arena;
 /// Two frags this close together are excellent.
 const EXCELLENT_WITHIN: i32 = 3000;
 
-const DEATHS: [(Animation, Event); 3] =
+pub(crate) const DEATHS: [(Animation, Event); 3] =
     [(Animation::Death1, Event::Death1), (Animation::Death2, Event::Death2), (Animation::Death3, Event::Death3)];
 
 impl Game {
@@ -54,15 +54,20 @@ impl Game {
     }
 
     fn report_death(&mut self, victim: ClientNum, hit: &Hit) {
+        let monster = self.credit_monster(hit);
         let killer = killer_number(hit);
         let means = hit.means.raw(self.dialect);
-        let killer_name = hit.attacker.map_or("<world>", |killer| self.name(killer));
+        let killer_name = match (hit.attacker, &monster) {
+            (Some(killer), _) => self.name(killer),
+            (None, Some(monster)) => &monster.name,
+            (None, None) => "<world>",
+        };
         let victim_name = self.name(victim);
         let cause = hit.means.log_name();
         self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
         self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {
             entity.state.other_entity = victim.raw();
-            entity.state.other_entity2 = killer;
+            entity.state.other_entity2 = monster.and_then(|monster| monster.slot).map_or(killer, ClientNum::raw);
             entity.state.event_parm = means;
             entity.shared.sv_flags |= SvFlags::BROADCAST;
         });
@@ -72,8 +77,11 @@ impl Game {
         *self.tables[victim].persistent_mut(Persistent::Deaths) += 1;
         let origin = self.origin(victim.entity());
         self.announce_near_capture(victim, hit.attacker);
+        if self.monster_behind(hit).is_some() {
+            return;
+        }
         let killer = hit.attacker.unwrap_or(victim);
-        if killer == victim || self.same_team(killer, victim) {
+        if killer == victim || self.are_allies(killer, victim) {
             return self.score_frag(killer, origin, -1);
         }
 

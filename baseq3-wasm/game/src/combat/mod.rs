@@ -10,6 +10,8 @@ mod splash;
 pub use awards::Award;
 pub use corpse::Corpse;
 pub(crate) use corpse::Corpses;
+pub(crate) use damage::knock_back;
+pub(crate) use death::DEATHS;
 
 use crate::prelude::*;
 

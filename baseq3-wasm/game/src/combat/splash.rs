@@ -9,6 +9,12 @@ impl Game {
     /// Hurts all that an explosion reaches. Returns whether that included an enemy of the attacker.
     #[doc(alias = "G_RadiusDamage")]
     pub fn blast(&mut self, blast: Blast) -> bool {
+        self.blast_from(None, blast)
+    }
+
+    /// The same, with an entity as the [`inflictor`](Hit::inflictor) of each hit. A monster gets the credit for them.
+    pub fn blast_from(&mut self, inflictor: impl Into<Option<EntityNum>>, blast: Blast) -> bool {
+        let inflictor = inflictor.into();
         let radius = blast.radius.max(1.0);
         let mut hit_enemy = false;
         for target in self.tables.entities_in_box(blast.origin - radius, blast.origin + radius) {
@@ -22,6 +28,7 @@ impl Game {
             hit_enemy |= blast.attacker.is_some_and(|attacker| self.is_living_enemy(target, attacker));
             self.damage(Hit {
                 attacker: blast.attacker,
+                inflictor,
                 direction: Some(self.origin(target) - blast.origin + Vec3::Z * LIFT),
                 flags: DamageFlags::SPLASH,
                 ..Hit::new(target, (blast.damage as f32 * (1.0 - distance / radius)) as i32, blast.means)
@@ -48,13 +55,17 @@ impl Game {
         reaches(centre) || (0..8).any(|bits| reaches(centre + corner(bits)))
     }
 
-    /// Whether `target` is a player who is neither the attacker nor a team-mate.
+    /// Whether `target` is a monster, or a player who is neither the attacker nor an ally.
     pub fn is_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
-        target.client().is_some_and(|other| other != attacker && !self.same_team(other, attacker))
+        match target.client() {
+            Some(other) => other != attacker && !self.are_allies(other, attacker),
+            None => self.is_monster(target),
+        }
     }
 
     /// Whether a hit on `target` counts towards the attacker's accuracy.
     pub fn is_living_enemy(&self, target: EntityNum, attacker: ClientNum) -> bool {
-        self.is_enemy(target, attacker) && target.client().is_some_and(|other| self.is_alive(other))
+        let is_alive = target.client().map_or_else(|| self.is_living_monster(target), |other| self.is_alive(other));
+        is_alive && self.is_enemy(target, attacker)
     }
 }

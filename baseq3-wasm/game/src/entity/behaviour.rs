@@ -12,6 +12,7 @@ const MAX_CHAIN_SIZE: u32 = 1024;
 
 impl Game {
     pub(crate) fn run_entities(&mut self) {
+        self.guide_monsters();
         for client in self.clients.in_game() {
             self.give_turn(client.entity());
         }

@@ -15,6 +15,7 @@ enum Look {
     Item(Item),
     Missile(Weapon),
     Player(ClientNum, Option<Powerup>),
+    Monster(Breed),
 }
 
 /// What [`Game::spawn`] makes an entity from. At first it is an unseen point that does nothing.
@@ -84,6 +85,14 @@ impl Blueprint {
     /// Looks like a player who stands still, wrapped in a powerup's shell if one is given.
     pub fn likeness(self, client: ClientNum, shell: Option<Powerup>) -> Self {
         Self { look: Look::Player(client, shell), ..self }
+    }
+
+    /// A monster, which hunts the players from `origin` or the nearest free place. Its breed gives it its look, shape,
+    /// motion and health; a later [`health`](Self::health) changes the last.
+    ///
+    /// If it has no health left when [`Mod::entity_damaged`] returns, it becomes a body, which has no class.
+    pub fn monster(self, breed: &Breed) -> Self {
+        Self { look: Look::Monster(*breed), ..self.health(breed.health) }
     }
 
     /// Turned by pitch, yaw and roll, in degrees.
@@ -170,7 +179,13 @@ impl Blueprint {
 
 impl Game {
     /// Puts an entity of the calling mod's into the world. `None` if the world is full, at about 950 entities.
-    pub fn spawn(&mut self, plan: Blueprint) -> Option<EntityNum> {
+    ///
+    /// For a monster it is also `None` if there is no room to stand, or if 96 are alive.
+    pub fn spawn(&mut self, mut plan: Blueprint) -> Option<EntityNum> {
+        if let Look::Monster(breed) = &plan.look {
+            plan.origin = self.admit_monster(breed, plan.origin)?;
+            plan.health = plan.health.map(|health| health.max(1));
+        }
         let custom = Custom {
             maker: self.hooks.acting(),
             motion: plan.motion,
@@ -178,6 +193,7 @@ impl Game {
             owner: plan.owner.map(|owner| self.entities.handle(owner.entity())),
             expires_at: plan.lifetime.map(|millis| self.time.saturating_add(millis)),
             data: plan.data,
+            monster: None,
         };
         let number = self.spawn_entity(Kind::Custom(Box::new(custom)), plan.origin)?;
         let entity = &mut self.entities[number];
@@ -241,6 +257,7 @@ impl Game {
                     ..*state
                 };
             }
+            Look::Monster(ref breed) => self.make_monster(number, breed, self.tables[number].state.angles),
             // An unseen entity is sent only if it gives light, makes a sound, or is solid and so matters to prediction.
             Look::Nothing | Look::Item(_) | Look::Missile(_) => {
                 let entity = &mut self.tables[number];

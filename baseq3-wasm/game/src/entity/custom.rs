@@ -1,8 +1,10 @@
 //! The entities that mods spawn: how they move, and when their hooks are called.
 
+use baseq3_rules::MoveFlags;
 use fragbox_guest::{SurfaceFlags, state};
 use serde::de::DeserializeOwned;
 
+use super::monster::Monster;
 use crate::hooks::ModId;
 use crate::prelude::*;
 
@@ -29,6 +31,8 @@ pub struct Custom {
     pub(super) owner: Option<Handle>,
     #[serde(with = "serde_bytes")]
     pub(super) data: Vec<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) monster: Option<Box<Monster>>,
 }
 
 impl Game {
@@ -91,12 +95,21 @@ impl Game {
 
     /// How fast a player or an entity moves, in units a second.
     pub fn velocity(&self, entity: EntityNum) -> Vec3 {
-        let own = self.tables[entity].state.pos.velocity_at(self.time);
-        entity.client().map_or(own, |client| self.tables[client].velocity)
+        let flight = &self.tables[entity].state.pos;
+        match entity.client() {
+            Some(client) => self.tables[client].velocity,
+            None if self.is_monster(entity) => flight.delta,
+            None => flight.velocity_at(self.time),
+        }
     }
 
     /// Sends a missile or a mod's entity on from where it is. One that was thrown falls, and any other flies straight.
+    /// A monster is flung, as by a blast.
     pub fn set_velocity(&mut self, entity: EntityNum, velocity: Vec3) {
+        if let Some(body) = self.monster_body(entity) {
+            body.velocity = if velocity.is_finite() { velocity } else { Vec3::ZERO };
+            return body.start_move_timer(MoveFlags::TIME_KNOCKBACK, 100);
+        }
         let falls = match &self.entities[entity].kind {
             Kind::Custom(custom) => matches!(custom.motion, Motion::Thrown { .. }),
             Kind::Missile(missile) => missile.ballistics.is_thrown,
@@ -106,8 +119,13 @@ impl Game {
         self.tables[entity].state.pos = kind.starting(self.time, self.origin(entity), math::snap(velocity));
     }
 
-    /// Puts an entity that is not a player at rest somewhere else, at once.
+    /// Puts an entity that is not a player at rest somewhere else, at once. A monster goes beside the place if that is
+    /// taken, and stays where it is if there is no room there either.
     pub fn move_entity(&mut self, entity: EntityNum, origin: Vec3) {
+        if self.is_monster(entity) {
+            self.move_monster_to(entity, origin);
+            return;
+        }
         self.set_origin(entity, origin);
         self.tables[entity].state.flags ^= EntityFlags::TELEPORT_BIT.bits();
         self.tables.link(entity);
@@ -131,6 +149,9 @@ impl Game {
         let Some(&Custom { motion, expires_at, .. }) = self.custom(number) else { return };
         if expires_at.is_some_and(|time| time <= self.time) {
             return self.free_entity(number);
+        }
+        if self.is_monster(number) {
+            return self.run_monster(number);
         }
         let entity = &self.tables[number];
         if entity.state.pos.kind() == TrajectoryKind::Stationary {
@@ -156,14 +177,18 @@ impl Game {
     }
 
     pub(crate) fn damage_custom(&mut self, hit: Hit) {
+        if self.is_monster(hit.target) && !self.wound_monster(&hit) {
+            return;
+        }
         let Some(custom) = self.custom_mut(hit.target).filter(|custom| custom.health > 0) else { return };
+        let remaining = custom.health - hit.damage;
         let hit = Hit { damage: hit.damage.min(custom.health), ..hit };
         custom.health -= hit.damage;
         let is_fatal = custom.health == 0;
         self.tell_maker(hit.target, move |running, game, entity| {
             running.entity_damaged(game, entity, &hit);
             if is_fatal && game.custom(entity).is_some_and(|custom| custom.health <= 0) {
-                game.free_entity(entity);
+                if game.is_monster(entity) { game.kill_monster(entity, remaining) } else { game.free_entity(entity) }
             }
         });
     }
@@ -174,5 +199,6 @@ impl Game {
             self.free_entity(number);
         }
         self.spares.release_those_of(maker);
+        self.forget_monsters_of(maker);
     }
 }

@@ -10,6 +10,7 @@ mod custom;
 mod effects;
 mod events;
 mod falling;
+mod monster;
 mod slots;
 mod spares;
 mod spawn;
@@ -18,6 +19,7 @@ mod spawn_args;
 pub use blueprint::Blueprint;
 pub use custom::Custom;
 use fragbox_guest::SharedEntity;
+pub use monster::{Breed, Errand};
 pub use slots::{Entities, Handle};
 pub(crate) use spares::Spares;
 pub(crate) use spawn::Spawned;
@@ -163,12 +165,13 @@ impl Game {
         entity.shared.current_origin = origin;
     }
 
-    /// What stops a player or a loose entity.
+    /// What stops a player, a monster or a loose entity.
     pub fn clip_mask(&self, number: EntityNum) -> Contents {
         match number.client() {
             Some(client) if self.is_alive(client) && self.clients[client].is_bot => mask::PLAYER | Contents::BOT_CLIP,
             Some(client) if self.is_alive(client) => mask::PLAYER,
-            _ => mask::DEAD,
+            Some(_) => mask::DEAD,
+            None => self.monster_clip_mask(number),
         }
     }
 

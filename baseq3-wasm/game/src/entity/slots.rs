@@ -7,6 +7,7 @@ use fragbox_guest::{MAX_CLIENTS, MAX_ENTITIES};
 use serde::{Deserializer, Serializer};
 
 use super::Entity;
+use super::monster::Monsters;
 use crate::prelude::*;
 
 /// Names one entity for good: once that is gone, [`Entities::resolve`] gives `None`.
@@ -20,6 +21,7 @@ pub struct Entities {
     slots: Slots,
     /// The slots that have been given up, oldest first, each with the time from which it is best used again.
     released: VecDeque<(EntityNum, i32)>,
+    pub(super) monsters: Monsters,
     /// How many entities are in the middle of setting their targets off.
     #[serde(skip)]
     pub(super) chain_length: u32,

@@ -33,6 +33,7 @@ impl Game {
         let world = entities.next().filter(|args| args.classname().eq_ignore_ascii_case("worldspawn"));
         self.spawn_world(&world.ok_or(StartError::NoWorldspawn)?);
 
+        self.forget_old_breeds();
         let (dialect, game_type) = (self.dialect, self.game_type);
         let mut models = BTreeMap::new();
         for args in entities.filter(|args| args.applies_to(dialect, game_type)) {

@@ -126,8 +126,21 @@ pub(crate) fn think(game: &mut Game, number: EntityNum) {
 
 pub(crate) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
     match get(game, number) {
-        Some(MapEntity::Mover(_)) => mover::touch(game, number, client),
+        Some(MapEntity::Mover(_)) => {
+            if game.is_alive(client) {
+                mover::touch(game, number, client.entity());
+            }
+        }
         Some(MapEntity::Trigger(_)) => trigger::touch(game, number, client),
+        _ => {}
+    }
+}
+
+/// A monster is in a trigger, or against a mover. It works only what may open its way.
+pub(crate) fn work(game: &mut Game, number: EntityNum, monster: EntityNum) {
+    match get(game, number) {
+        Some(MapEntity::Mover(_)) => mover::touch(game, number, monster),
+        Some(MapEntity::Trigger(_)) => trigger::work(game, number, monster),
         _ => {}
     }
 }

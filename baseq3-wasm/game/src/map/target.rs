@@ -102,6 +102,7 @@ pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum)
         game.tables[client].move_type() == MoveType::Normal && !game.tables[client].has_powerup(Powerup::Flight)
     };
     let can_be_thrown = player.is_some_and(can_be_thrown);
+    let is_by_monster = game.is_monster(activator);
     let Some(MapEntity::Target(target)) = get(game, number) else { return };
     match (target, player) {
         (Target::Give, Some(client)) => give(game, number, client),
@@ -116,7 +117,7 @@ pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum)
             }
             game.tables[client].velocity = game.tables[number].state.origin2;
         }
-        (Target::Print { text, private, teams }, _) => {
+        (Target::Print { text, private, teams }, _) if !is_by_monster => {
             let text = text.clone();
             let reader = if *private { player } else { None };
             let teams = teams.clone();

@@ -8,6 +8,8 @@ use crate::prelude::*;
 
 pub(super) const JUMP_PAD_SOUND: &str = "sound/world/jumppad.wav";
 const HAZARD_SOUND: &str = "sound/world/electro.wav";
+/// Through how many relays and delays a switch is followed, to see whether it works a door.
+const RELAYS_FOLLOWED: u32 = 2;
 
 /// What a volume does.
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,7 +47,7 @@ pub struct Hazard {
     /// Of each hit.
     pub damage: i32,
     /// Milliseconds between hits.
-    period: i32,
+    pub(crate) period: i32,
     silent: bool,
     unstoppable: bool,
     respites: Respites,
@@ -124,7 +126,7 @@ pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
         Trigger::Teleporter { spectators_only } if is_spectator || !spectators_only => teleport(game, number, client),
         Trigger::Doorway { door, axis } => match game.entities.resolve(door) {
             Some(door) if is_spectator => mover::let_spectator_through(game, door, number, axis, client),
-            Some(door) => mover::hold_open(game, door, client),
+            Some(door) => mover::hold_open(game, door, client.entity()),
             None => {}
         },
         _ if is_spectator => {}
@@ -154,6 +156,36 @@ pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
             });
         }
     }
+}
+
+/// What a monster's touch does to doors and lifts.
+pub(super) fn work(game: &mut Game, number: EntityNum, monster: EntityNum) {
+    match get(game, number) {
+        Some(&mut MapEntity::Trigger(Trigger::Doorway { door, .. })) => {
+            if let Some(door) = game.entities.resolve(door) {
+                mover::hold_open(game, door, monster);
+            }
+        }
+        Some(&mut MapEntity::Trigger(Trigger::LiftShaft(lift))) => {
+            if let Some(lift) = game.entities.resolve(lift) {
+                mover::set_off_if_at_rest(game, lift, monster);
+            }
+        }
+        Some(MapEntity::Trigger(Trigger::Switch { .. })) => {
+            if leads_to_mover(game, number, RELAYS_FOLLOWED) {
+                activate(game, number, monster);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn leads_to_mover(game: &Game, number: EntityNum, relays: u32) -> bool {
+    game.entities.targets_of(number).into_iter().any(|target| match game.entities[target].kind {
+        Kind::Map(MapEntity::Mover(_)) => true,
+        Kind::Map(MapEntity::Target(_)) => relays > 0 && leads_to_mover(game, target, relays - 1),
+        _ => false,
+    })
 }
 
 pub(super) fn activate(game: &mut Game, number: EntityNum, activator: EntityNum) {

@@ -43,7 +43,8 @@ impl Game {
 
     /// Whether hitting this draws blood.
     pub(super) fn is_flesh(&self, target: EntityNum) -> bool {
-        target.client().is_some() && self.entities[target].takes_damage && !self.is_invulnerable(target)
+        let has_body = target.client().is_some() || self.is_monster(target);
+        has_body && self.entities[target].takes_damage && !self.is_invulnerable(target)
     }
 
     /// Deals a shot's damage. Returns whether it hit an enemy.

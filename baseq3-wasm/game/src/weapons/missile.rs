@@ -182,7 +182,7 @@ impl Game {
         let velocity = flight.velocity_at(self.time);
         self.damage(Hit {
             attacker,
-            inflictor: Some(number),
+            inflictor: self.monster_that_fired(missile).or(Some(number)),
             direction: Some(if velocity == Vec3::ZERO { Vec3::Z } else { velocity }),
             ..Hit::new(target, missile.ballistics.damage, missile.ballistics.means)
         });
@@ -194,6 +194,10 @@ impl Game {
         self.set_origin(number, math::snap_towards(trace.end_pos, flight.base));
         self.end_with_event(number, event, direction::encode(trace.plane.normal));
         self.spread_blast(number, missile, Some(target), hit_enemy);
+    }
+
+    fn monster_that_fired(&self, missile: Missile) -> Option<EntityNum> {
+        self.entities.resolve(missile.owner).filter(|&owner| self.is_monster(owner))
     }
 
     /// How clients are to show a projectile's hitting something.
@@ -220,7 +224,11 @@ impl Game {
             missile.ballistics;
         let origin = self.origin(number);
         let attacker = self.player_behind(missile.owner);
-        let splashed_enemy = damage > 0 && self.blast(Blast { origin, attacker, damage, radius, spared, means });
+        let splashed_enemy = damage > 0
+            && self.blast_from(
+                self.monster_that_fired(missile),
+                Blast { origin, attacker, damage, radius, spared, means },
+            );
         if let Some(attacker) = attacker
             && (hit_enemy || splashed_enemy)
         {

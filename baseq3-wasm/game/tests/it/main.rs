@@ -18,6 +18,7 @@ mod mod_matches;
 mod mod_rules;
 mod mod_tables;
 mod modes;
+mod monsters;
 mod movers;
 mod odd_maps;
 mod pauses;

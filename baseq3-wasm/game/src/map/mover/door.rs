@@ -116,19 +116,19 @@ fn add_shaft(game: &mut Game, lift: EntityNum) {
     add_box(game, Trigger::LiftShaft(game.entities.handle(lift)), inner_mins, inner_maxs);
 }
 
-pub(super) fn touch(game: &mut Game, number: EntityNum, shuttle: Shuttle, client: ClientNum) {
+pub(super) fn touch(game: &mut Game, number: EntityNum, shuttle: Shuttle, toucher: EntityNum) {
     let is_shot = game.entities[number].takes_damage;
     match (shuttle.role, shuttle.stage) {
-        (Role::Button, Stage::Home) if !is_shot => shuttle::activate(game, number, client.entity()),
-        (Role::Lift, Stage::Away) => shuttle::activate(game, number, client.entity()),
+        (Role::Button, Stage::Home) if !is_shot => shuttle::activate(game, number, toucher),
+        (Role::Lift, Stage::Away) => shuttle::activate(game, number, toucher),
         _ => {}
     }
 }
 
-/// A player is in a doorway.
-pub fn hold_open(game: &mut Game, door: EntityNum, client: ClientNum) {
+/// A player or a monster is in a doorway.
+pub fn hold_open(game: &mut Game, door: EntityNum, passer: EntityNum) {
     if shuttle::stage(game, door) != Some(Stage::Leaving) {
-        shuttle::activate(game, door, client.entity());
+        shuttle::activate(game, door, passer);
     }
 }
 

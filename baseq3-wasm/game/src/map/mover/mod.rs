@@ -135,12 +135,10 @@ pub(super) fn think(game: &mut Game, number: EntityNum) {
     }
 }
 
-/// A player has run into a mover, or stands on it.
-pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
-    if let Some(Drive::Shuttle(shuttle)) = drive(game, number)
-        && game.is_alive(client)
-    {
-        door::touch(game, number, shuttle, client);
+/// A living player or monster has run into a mover, or stands on it.
+pub(super) fn touch(game: &mut Game, number: EntityNum, toucher: EntityNum) {
+    if let Some(Drive::Shuttle(shuttle)) = drive(game, number) {
+        door::touch(game, number, shuttle, toucher);
     }
 }
 

@@ -68,8 +68,9 @@ fn push(game: &mut Game, mover: EntityNum, shoves: &mut Vec<Shove>) -> Result<()
 
 /// Whether an entity rides a mover, or is inside it now that it has moved.
 fn is_affected(game: &Game, number: EntityNum, mover: EntityNum) -> bool {
-    let is_player = number.client().is_some() && game.tables[number].state.kind() == EntityKind::Player;
-    if !is_player && !game.entities[number].is_loose() {
+    let has_body = number.client().is_some() || game.is_monster(number);
+    let is_whole = has_body && game.tables[number].state.kind() == EntityKind::Player;
+    if !is_whole && !game.entities[number].is_loose() {
         return false;
     }
     let (own, movers) = (&game.tables[number].shared, &game.tables[mover].shared);

@@ -150,13 +150,13 @@ pub fn set_off_if_at_rest(game: &mut Game, number: EntityNum, activator: EntityN
     }
 }
 
-/// A door or a lift hurts a player in its way and turns back, and destroys anything else. Other movers just wait.
+/// A door or a lift hurts a player or a monster in its way and turns back, and destroys anything else. Other movers just wait.
 pub(super) fn blocked(game: &mut Game, leader: EntityNum, obstacle: EntityNum) {
     let Some(Drive::Shuttle(Shuttle { role: Role::Door | Role::Lift, damage, crushes, .. })) = drive(game, leader)
     else {
         return;
     };
-    if obstacle.client().is_none() {
+    if obstacle.client().is_none() && !game.is_monster(obstacle) {
         game.event_at(game.origin(obstacle), Event::ItemPop, |_| {});
         return game.discard(obstacle);
     }

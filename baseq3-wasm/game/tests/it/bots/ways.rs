@@ -1,8 +1,10 @@
-//! Bots get past each kind of obstacle. Every map has the bot at its west end and a railgun at its east end.
+//! Bots and monsters get past each kind of obstacle. Every map has a spawn point at its west end and a railgun at its
+//! east end.
 
 use fragbox_testkit::mapgen::Heading;
 
 use super::{add_bot, deaths};
+use crate::monsters::GHOUL;
 use crate::stage::*;
 
 /// A hall along x, with its floor at 0, and the railgun at this height.
@@ -43,6 +45,26 @@ fn has_prize(play: &mut Play, bot: ClientNum) -> bool {
 
 #[track_caller]
 fn assert_gets_through(map: &MapBuilder) {
+    assert_bot_gets_through(map);
+    assert_monster_gets_through(map);
+}
+
+/// It comes for a player who stands on the railgun, whether it is slow or fast.
+#[track_caller]
+fn assert_monster_gets_through(map: &MapBuilder) {
+    for speed in [160, 420] {
+        let mut play = deathmatch().map(map).start();
+        let ann = play.enter("Ann", [-560, 0]);
+        let prize = play.game(|game| game.origin(game.entities_of("weapon_railgun")[0]));
+        play.put(ann, (prize + Vec3::Z * 10.0).as_ivec3().to_array());
+        let plan = Blueprint::new("ghoul", Vec3::new(-560.0, 0.0, 24.0)).monster(&GHOUL.speed(speed));
+        play.game(|game| game.spawn(plan)).unwrap();
+        play.run_until(30_000, |play| play.health(ann) < 100);
+    }
+}
+
+#[track_caller]
+fn assert_bot_gets_through(map: &MapBuilder) {
     for seed in 0..3 {
         let mut play = deathmatch().map(map).seed(seed).start();
         let bot = add_bot(&mut play, 3);
@@ -151,7 +173,10 @@ fn through_a_door_whose_button_is_pressed_or_shot() {
         map.entity("func_door").block([-8, -48, 0], [8, 48, 112]).set("angle", -1).set("targetname", "door");
         let button = map.entity("func_button").block([-232, 180, height], [-200, 192, height + 32]);
         button.set("angle", 90).set("target", "door").set("health", health);
-        assert_gets_through(&map);
+        assert_bot_gets_through(&map);
+        if health == 0 {
+            assert_monster_gets_through(&map);
+        }
     }
 }
 
