@@ -27,6 +27,7 @@ impl Happening {
 impl Cgame {
     pub(crate) fn show_happenings(&mut self, hooks: &mut dyn Mod) {
         for mut happening in mem::take(&mut self.happenings) {
+            self.log_event(&happening.state);
             if hooks.event(self, &mut happening) == Verdict::Allow
                 && let Some(event) = happening.state.event()
             {
@@ -40,6 +41,16 @@ impl Cgame {
                 }
                 self.show_event(event, state, *origin);
             }
+        }
+    }
+
+    /// For `cg_debugEvents`. Only the viewer's own are named: the rest would tell of players who are out of sight.
+    fn log_event(&self, state: &EntityState) {
+        if self.settings.debug_events.get()
+            && number(state) == self.viewer()
+            && let Some(event) = state.event()
+        {
+            log!("Own event: {event:?}");
         }
     }
 

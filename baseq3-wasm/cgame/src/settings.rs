@@ -29,6 +29,7 @@ fragbox_guest::cvars! {
         /// Milliseconds over which a misprediction is smoothed away.
         error_decay: i32 = ("cg_errorDecay", "100"),
         show_misses: bool = ("cg_showmiss", "0"),
+        debug_events: bool = ("cg_debugEvents", "0"),
         /// Whether other players go on moving while a snapshot is late.
         smooth_clients: bool = ("cg_smoothClients", "1", ARCHIVE),
         auto_switch: bool = ("cg_autoswitch", "1", ARCHIVE),

@@ -17,19 +17,24 @@
 //! module fails the test. The console's output is printed, so `cargo test` shows it with a failure.
 #![warn(missing_docs)]
 
+mod peers;
 mod players;
 mod setup;
 mod swap;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fragbox_assets::SearchPath;
 use fragbox_guest::{ClientNum, EntityNum, GameModule, MAX_CONFIGSTRINGS, SharedEntity, native, text};
 pub use fragbox_mapgen as mapgen;
 use fragbox_module::Program;
 use fragbox_server::{Event, Server};
+pub use peers::Peer;
 pub use setup::{Setup, room};
 pub use swap::assert_swaps_change_nothing;
 use tempfile::TempDir;
@@ -46,6 +51,8 @@ struct Host {
     program: Arc<dyn Program>,
     now: Duration,
     home: TempDir,
+    files: SearchPath,
+    peers: Vec<Rc<RefCell<dyn Peer>>>,
     output: String,
     seats: BTreeMap<ClientNum, players::Seat>,
     /// What those who have left were sent, and the test has not asked for.
@@ -97,7 +104,7 @@ impl<G: GameModule> Match<G> {
     #[track_caller]
     pub fn tic(&mut self) {
         self.send_inputs();
-        self.host.run_pass();
+        if self.host.peers.is_empty() { self.host.run_pass() } else { self.host.run_tic_with_peers() }
     }
 
     /// Runs as many tics as cover `milliseconds`.

@@ -88,13 +88,14 @@ impl<G: GameModule> Setup<G> {
         let mut config = Config {
             commands: commands.map(|command| text::encode(&command).into()).collect(),
             game: Choice::Program(self.program.clone()),
-            content,
+            content: content.clone(),
             ..Config::default()
         };
         config.seed[..8].copy_from_slice(&self.seed.to_le_bytes());
         let server = Server::new(config).expect("the server starts");
-        let (now, output, seats, last_words) = Default::default();
-        let mut host = Host { server, program: self.program, now, home, output, seats, last_words };
+        let (now, output, peers, seats, last_words) = Default::default();
+        let mut host =
+            Host { server, program: self.program, now, home, files: content, peers, output, seats, last_words };
         host.run_pass();
         Match { host, game: PhantomData }
     }
