@@ -73,3 +73,8 @@ pub fn flag_room() -> MapBuilder {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/modding.md")]
 struct Guide;
+
+/// So are the recipes.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/recipes.md")]
+struct Recipes;

@@ -170,7 +170,8 @@ pub trait Mod: Any {
     }
 
     /// A player is taking an item, and has not been given it yet. Changes its quantity, limit and respawn delay.
-    fn pickup(&mut self, game: &Game, pickup: &mut ItemPickup) {}
+    /// Its entity is hidden and timed afterwards, so change that only in [`item_taken`](Self::item_taken).
+    fn pickup(&mut self, game: &mut Game, pickup: &mut ItemPickup) {}
 
     /// A player has taken an item.
     fn after_pickup(&mut self, game: &mut Game, client: ClientNum, item: Item) {}

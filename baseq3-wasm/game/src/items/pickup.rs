@@ -124,6 +124,9 @@ impl Game {
         let respawn_delay = if comes_back { self.respawn_delay(item, loose.tuning) } else { None };
         let mut pickup = ItemPickup { client, item, entity, quantity, limit, respawn_delay };
         self.consult_mods(|running, game| running.pickup(game, &mut pickup));
+        if !self.is_alive(client) {
+            return None;
+        }
         let pickup = ItemPickup { client, item, entity, quantity: pickup.quantity.clamp(0, 1_000_000), ..pickup };
 
         match item.kind() {

@@ -29,7 +29,7 @@ impl Mod for League {
         hit.damage * 9 / 10
     }
 
-    fn pickup(&mut self, _: &Game, pickup: &mut ItemPickup) {
+    fn pickup(&mut self, _: &mut Game, pickup: &mut ItemPickup) {
         pickup.quantity *= 2;
         pickup.limit = 150;
         pickup.respawn_delay = Some(3000);
