@@ -20,6 +20,20 @@ use crate::team_arena::TeamArena;
 /// One level of baseq3. Saving this struct saves the match, so nothing that matters may live outside it.
 ///
 /// Times are milliseconds on the level's clock.
+///
+/// Read its fields freely, but change the match through its methods, which also tell the clients and the other mods.
+/// Setting `phase` or `standings` tells nobody. Only `rng`, `tables` and a client's `life` are meant to be written.
+///
+/// | To | Start at |
+/// |---|---|
+/// | find players | [`living`](Self::living), [`ranking`](Self::ranking), [`Clients::playing`], [`player`](Self::player) |
+/// | change one | [`player_mut`](Self::player_mut), [`give_item`](Self::give_item), [`teleport`](Self::teleport), [`set_team`](Self::set_team) |
+/// | end or begin a life | [`damage`](Self::damage), [`kill`](Self::kill), [`sit_out`](Self::sit_out), [`respawn`](Self::respawn) |
+/// | fire | [`aim`](Self::aim), [`shoot`](Self::shoot), [`fire_bullet`](Self::fire_bullet), [`launch`](Self::launch) |
+/// | make things | [`spawn`](Self::spawn), [`launch_item`](Self::launch_item), [`show_explosion`](Self::show_explosion), [`sound_at`](Self::sound_at) |
+/// | run the match | [`add_score`](Self::add_score), [`pause`](Self::pause), [`end_round`](Self::end_round), [`end_match`](Self::end_match) |
+/// | wait | [`set_timer`](Self::set_timer), [`think_in`](Self::think_in) |
+/// | tell | [`print`](Self::print), [`centre_print`](Self::centre_print), [`log`](Self::log) |
 #[doc(alias = "level_locals_t")]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -39,6 +53,8 @@ pub struct Game {
     /// The cvars of both dialects.
     pub settings: Settings,
     /// The cvars that only baseoa has. In baseq3 they all read as zero.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: read the cvar with a `Setting`"]
     pub openarena: OpenArenaSettings,
     /// What the host sees: the shape and look of each entity, and the state of each player.
     pub tables: Tables,
@@ -55,8 +71,12 @@ pub struct Game {
     /// Where the flags are.
     pub flags: Flags,
     /// What Team Arena's modes and items keep.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3"]
     pub team_arena: TeamArena,
     /// The minds of the bots, and their knowledge of the map.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: steer bots with `Mod::bot_goal`"]
     pub bots: Bots,
     pub(crate) clock: Clock,
     pub(crate) corpses: Corpses,

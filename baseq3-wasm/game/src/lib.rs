@@ -22,6 +22,9 @@
 //! baseq3::export!(Vampire);
 //! ```
 //!
+//! What these pages show is the API, which later versions keep. Some internals are `pub` as well, because 0.1.0 had
+//! them so. They are hidden here, and using one of [`Game`]'s is a warning that names what to use in its place.
+//!
 //! To learn the game, start at `level.rs` (a level's start and its frames) and `client/think.rs` (a player's input).
 //!
 //! | Folder | Subject |
@@ -38,11 +41,13 @@
 //! | `bots` | the seats of the players that the game plays itself |
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![allow(deprecated, reason = "that is how the internals are marked, and they are this crate's to use")]
 
 #[macro_use]
 mod sparse;
 
 mod banner;
+#[doc(hidden)]
 pub mod bots;
 pub mod client;
 mod clock;
@@ -54,6 +59,7 @@ mod hooks;
 pub mod items;
 mod level;
 mod log;
+#[doc(hidden)]
 pub mod map;
 mod messages;
 pub mod modes;
@@ -61,6 +67,7 @@ mod module;
 mod resources;
 mod saved;
 pub mod settings;
+#[doc(hidden)]
 pub mod team_arena;
 pub mod text;
 pub mod weapons;

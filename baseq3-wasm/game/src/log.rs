@@ -31,6 +31,8 @@ impl Game {
     }
 
     /// As [`Game::log`], for the lines that only OpenArena writes.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `log`"]
     pub fn log_openarena(&self, line: impl Display) {
         if self.is_openarena() {
             self.log(line);

@@ -69,6 +69,8 @@ sparse! {
         /// Its shots and hits.
         pub accuracy: Accuracy,
         /// What it has lately done about the flags.
+        #[doc(hidden)]
+        #[deprecated = "internal to baseq3: use `Mod::after_flag`"]
         pub deeds: FlagDeeds,
         /// Whether it wants to leave the intermission.
         pub ready: bool,

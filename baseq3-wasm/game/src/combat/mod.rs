@@ -8,6 +8,7 @@ mod death;
 mod splash;
 
 pub use awards::Award;
+#[doc(hidden)]
 pub use corpse::Corpse;
 pub(crate) use corpse::Corpses;
 pub(crate) use damage::knock_back;

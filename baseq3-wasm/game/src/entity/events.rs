@@ -50,6 +50,8 @@ impl Game {
     }
 
     /// Ends an entity with an event, as a missile ends with its explosion.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `show_explosion` and `free_entity`"]
     pub fn end_with_event(&mut self, number: EntityNum, event: Event, parm: i32) {
         let entity = &mut self.entities[number];
         entity.kind = Kind::Event;

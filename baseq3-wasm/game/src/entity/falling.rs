@@ -41,6 +41,8 @@ impl Game {
     /// Reflects an entity's flight off what it has hit, keeping `elasticity` of its speed. Returns whether that was a
     /// floor which it is now too slow to leave.
     #[doc(alias = "G_BounceItem")]
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `Blueprint::thrown`"]
     pub fn bounce(&mut self, number: EntityNum, trace: &Trace, elasticity: f32) -> bool {
         let hit_time = self.previous_time + ((self.time - self.previous_time) as f32 * trace.fraction) as i32;
         let normal = trace.plane.normal;

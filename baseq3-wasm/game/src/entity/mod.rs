@@ -111,6 +111,8 @@ impl Entity {
 impl Game {
     /// A new entity at `origin`, not yet linked. `None` if the world is full.
     #[doc(alias = "G_Spawn")]
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `spawn` with a `Blueprint`"]
     pub fn spawn_entity(&mut self, kind: Kind, origin: Vec3) -> Option<EntityNum> {
         let number = self.entities.allocate(self.time)?;
         self.occupy(number, kind);

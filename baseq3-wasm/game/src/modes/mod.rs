@@ -16,11 +16,14 @@ mod teams;
 mod tournament;
 mod warmup;
 
+#[doc(hidden)]
 pub use flag_bonuses::FlagDeeds;
 pub use flags::{FlagAction, FlagPlay, FlagStatus, Flags};
 pub use limits::{Limit, Overtime};
+#[doc(hidden)]
 pub use overlay::Location;
 pub(crate) use pause::Pause;
+#[doc(hidden)]
 pub use podium::Figure;
 pub use rounds::{Round, RoundStage, Rounds, Winner};
 pub use rules::Rules;

@@ -144,6 +144,8 @@ impl Game {
 
     /// Sorts the clients, tells them their places, and ends the match if that is due.
     #[doc(alias = "CalculateRanks")]
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: `set_score` and its like do it"]
     pub fn update_standings(&mut self) {
         let mut order: Vec<ClientNum> = self.clients.present().collect();
         order.sort_by_key(|&client| {

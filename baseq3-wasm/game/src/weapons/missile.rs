@@ -115,6 +115,8 @@ impl Game {
     }
 
     /// An entity of any kind that looks like a weapon's missile and flies straight, through its owner.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `launch`, or `spawn` with a `Blueprint`"]
     pub fn spawn_projectile(
         &mut self,
         kind: Kind,
@@ -133,6 +135,8 @@ impl Game {
     }
 
     /// Moves a projectile to where it is now. Gives the trace if something is in the way.
+    #[doc(hidden)]
+    #[deprecated = "internal to baseq3: use `launch`, or `spawn` with a `Blueprint`"]
     pub fn fly(&mut self, number: EntityNum) -> Option<Trace> {
         self.fly_until(number, mask::SHOT)
     }

@@ -10,6 +10,7 @@ use std::f32::consts::TAU;
 
 pub use accuracy::{Accuracy, Tally};
 use baseq3_rules::math::{self, Axes};
+#[doc(hidden)]
 pub use grapple::Hook;
 pub use hitscan::Bullet;
 pub use missile::{Ballistics, Explosion, Missile};

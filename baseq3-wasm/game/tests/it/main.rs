@@ -1,4 +1,5 @@
 //! The game, played on the real server and on maps that the tests build.
+#![allow(deprecated, reason = "the game's own tests look at its internals")]
 
 mod arena_gear;
 mod arena_modes;
