@@ -1,13 +1,8 @@
 //! Calls that are there for cgame mods, and that neither the stock cgame nor an example makes.
 
-mod lan;
-
-use std::sync::Arc;
-
 use baseq3_cgame::prelude::*;
-use fragbox_assets::SearchPath;
-use fragbox_mapgen::MapBuilder;
-use lan::Lan;
+use baseq3_cgame_testkit::Seat;
+use baseq3_testkit::Match;
 
 const SPEECH: [&str; 2] = ["sound/first.wav", "sound/second.wav"];
 
@@ -54,52 +49,50 @@ impl Mod for Motto {
 
 baseq3_cgame::export!(Gauges, Motto, name = "gauges");
 
-fn playing() -> Lan {
-    let mut map = MapBuilder::new();
-    map.room([-256, -256, 0], [256, 256, 256]);
-    map.entity("info_player_deathmatch").at([0, 0, 25]);
-    let mut files = SearchPath::default();
-    for path in SPEECH {
-        files = files.with_file(path.parse().unwrap(), path.as_bytes());
-    }
-    let mut lan = Lan::new(Arc::new(mod_baseq3::module()), Arc::new(module()), &map, files);
-    lan.join("");
-    lan
+fn playing() -> (Match<baseq3::Module<mod_baseq3::Stock>>, Seat) {
+    let setup = baseq3_testkit::setup(mod_baseq3::module());
+    let mut play = SPEECH.into_iter().fold(setup, |setup, path| setup.file(path, path)).start();
+    let ann = Seat::join(&mut play, module(), "Ann", 0);
+    (play, ann)
 }
 
 #[test]
 fn a_mod_finds_the_key_of_a_binding_and_sees_it_held() {
-    let mut lan = playing();
-    assert!(lan.picture(0).reads("key None false"));
-    lan.console(0, "bind x +dash");
-    assert!(lan.picture(0).reads("key Some(120) false"));
-    lan.press(0, "x");
-    assert!(lan.picture(0).reads("key Some(120) true"));
+    let (mut play, ann) = playing();
+    assert!(ann.picture().reads("key None false"));
+    ann.console("bind x +dash");
+    play.run(300);
+    assert!(ann.picture().reads("key Some(120) false"));
+    ann.press("x");
+    play.run(300);
+    assert!(ann.picture().reads("key Some(120) true"));
 }
 
 #[test]
 fn a_mod_reads_the_light_at_a_point() {
-    assert!(playing().picture(0).reads("light 7 200 1"));
+    assert!(playing().1.picture().reads("light 7 200 1"));
 }
 
 #[test]
 fn a_mod_draws_the_icon_of_an_item_that_the_map_lacks() {
-    assert!(playing().picture(0).shaders.iter().any(|name| name == "icons/iconh_mega"));
+    assert!(playing().1.picture().shaders.iter().any(|name| name == "icons/iconh_mega"));
 }
 
 #[test]
 fn a_mods_announcements_are_made_one_at_a_time() {
-    let mut lan = playing();
-    lan.console(0, "speak");
-    assert_eq!(lan.heard(0), SPEECH[..1]);
-    lan.run(1000);
-    assert_eq!(lan.heard(0), SPEECH);
+    let (mut play, ann) = playing();
+    ann.console("speak");
+    play.run(300);
+    assert_eq!(ann.sounds(), SPEECH[..1]);
+    play.run(1000);
+    assert_eq!(ann.sounds(), SPEECH);
 }
 
 #[test]
 fn the_setting_of_a_second_mod_is_a_cvar() {
-    let mut lan = playing();
-    assert!(lan.picture(0).reads("onward"));
-    lan.console(0, "cg_motto upward");
-    assert!(lan.picture(0).reads("upward"));
+    let (mut play, ann) = playing();
+    assert!(ann.picture().reads("onward"));
+    ann.console("cg_motto upward");
+    play.run(300);
+    assert!(ann.picture().reads("upward"));
 }

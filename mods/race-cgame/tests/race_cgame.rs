@@ -1,10 +1,4 @@
-#[path = "../../baseq3-cgame/tests/lan/mod.rs"]
-mod lan;
-
-use std::sync::Arc;
-
-use fragbox_mapgen::MapBuilder;
-use lan::Lan;
+use baseq3_cgame_testkit::prelude::*;
 
 #[test]
 fn the_hud_follows_a_run_and_the_game_sends_it_no_banner() {
@@ -13,15 +7,16 @@ fn the_hud_follows_a_run_and_the_game_sends_it_no_banner() {
     for (order, x) in [(1, -400), (2, 0), (3, 1000)] {
         map.entity("race_gate").at([x, 0, 24]).set("order", order);
     }
-    let mut lan = Lan::new(Arc::new(mod_race::module()), Arc::new(mod_race_cgame::module()), &map, Default::default());
-    lan.join("");
-    assert!(lan.picture(0).reads("0 ups 0:00.000 gate 0 of 2"));
+    let mut play = setup(mod_race::module()).map(&map).start();
+    let ann = Seat::join(&mut play, mod_race_cgame::module(), "Ann", 0);
+    play.run(2000);
+    assert!(ann.picture().reads("0 ups 0:00.000 gate 0 of 2"));
 
-    lan.console(0, "+forward");
-    lan.run(2000);
-    assert!(lan.picture(0).reads("320 ups 0:02.") && lan.picture(0).reads("gate 1 of 2"));
-    assert!(!lan.picture(0).reads("1/2"), "that is the banner for stock cgames");
+    ann.console("+forward");
+    play.run(2300);
+    assert!(ann.picture().reads("320 ups 0:02.") && ann.picture().reads("gate 1 of 2"));
+    assert!(!ann.picture().reads("1/2"), "that is the banner for stock cgames");
 
-    lan.run(2500);
-    assert!(lan.picture(0).reads("last 0:04.") && lan.picture(0).reads("best 0:04."));
+    play.run(2500);
+    assert!(ann.picture().reads("last 0:04.") && ann.picture().reads("best 0:04."));
 }
