@@ -104,8 +104,7 @@ impl Bot {
         let life = &mut self.life;
         let seconds = turn.millis as f32 / 1000.0;
         let body = course.body;
-        let foe_mark =
-            target.map(|foe| (aim::mark(body, foe, &arsenal::traits(body.state.weapon()), self.skill), foe.at));
+        let foe_mark = target.map(|foe| (aim::mark(body, foe, &arsenal::in_hand(body), self.skill), foe.at));
         let fixed_mark = || life.plan.shooting_mark(course).or_else(|| obelisk_mark(body)).map(|at| (at, at));
         let mark = foe_mark.or_else(fixed_mark).map(|(mark, at)| (mark, at.distance(body.at)));
 

@@ -1,6 +1,6 @@
 //! How bots see a match. The game provides all of it.
 
-use baseq3_rules::{Dialect, GameType, Pickup, Team};
+use baseq3_rules::{Dialect, GameType, Pickup, Team, Weapon, WeaponStats};
 use fragbox_abi::{ClientNum, Contents, EntityNum, PlayerState, Trace};
 use glam::Vec3;
 
@@ -26,6 +26,8 @@ pub trait Arena: Space {
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3>;
     /// A team's obelisk and its place; for [`Team::Free`], the one that gives out skulls.
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)>;
+    /// The numbers of the weapon that a bot has in a slot, which a mod may have changed or replaced.
+    fn weapon_stats(&self, bot: ClientNum, slot: Weapon) -> WeaponStats;
     /// Where a mod sends a bot, in place of what the mode would have it do.
     fn errand(&self, bot: ClientNum) -> Option<Vec3>;
 }

@@ -1,6 +1,7 @@
 //! The cgame's state, and one frame.
 
 use baseq3_rules::Rng;
+use baseq3_rules::things::Arm;
 use fragbox_guest::Trace;
 use fragbox_guest::cgame::{Frame, sound};
 
@@ -19,6 +20,7 @@ use crate::scores::Scores;
 use crate::settings::Settings;
 use crate::snapshots::Snapshots;
 use crate::test_model::TestModel;
+use crate::things::Things;
 use crate::view::Sway;
 
 /// All that the cgame knows. What is skipped in a swap is made again from the configstrings and the snapshot.
@@ -44,6 +46,8 @@ pub struct Cgame {
     pub level: Level,
     /// For effects. It has no bearing on the match.
     pub rng: Rng,
+    /// The one of that slot's weapons that the player has asked for, until the game has put it there.
+    pub(crate) wanted_arm: Option<Arm>,
     pub(crate) settings: Settings,
     pub(crate) snapshots: Snapshots,
     pub(crate) prediction: Prediction,
@@ -62,6 +66,8 @@ pub struct Cgame {
     pub(crate) players: Players,
     #[serde(skip)]
     pub(crate) media: Media,
+    #[serde(skip)]
+    pub(crate) things: Things,
     #[serde(skip)]
     pub(crate) happenings: Vec<Happening>,
 }
@@ -82,13 +88,13 @@ impl Cgame {
         if !self.snapshots.started {
             return self.draw_loading(1.0, "Waiting for the server");
         }
-        self.predict(hooks);
+        self.predict_with_own_weapons(hooks);
         self.show_happenings(hooks);
 
         let mut camera = self.place_camera();
         hooks.camera(self, &mut camera);
         self.camera = camera;
-        input::select(self.selected as u8, self.mouse_scale());
+        input::select(self.weapon_to_ask_for(), self.mouse_scale());
 
         self.add_entities(hooks);
         self.add_effects();

@@ -32,8 +32,7 @@ impl Cgame {
 
     #[doc(alias = "CG_Respawn")]
     pub(crate) fn respawned(&mut self) {
-        self.selected = self.player.weapon();
-        self.hud.weapon_chosen = self.now();
+        self.choose_weapon(self.player.weapon());
     }
 
     /// The viewer as others see them.

@@ -1,6 +1,7 @@
 //! Items as they lie in the map, and picking them up.
 
 use baseq3_rules::Holdable;
+use baseq3_rules::things::ThingSet;
 
 use crate::entities::number;
 use crate::prelude::*;
@@ -21,7 +22,7 @@ impl Cgame {
             return;
         }
         let size = entity.respawned.progress(self.time, RESPAWN_TIME).unwrap_or(1.0).max(0.01);
-        let media = self.media.item(item);
+        let media = self.item_media(item, state.things());
         let kind = item.kind();
         if media.model == Model::NONE || (self.settings.simple_items.get() && !matches!(kind, ItemKind::Flag(_))) {
             return place::show(&place::sprite(media.icon, origin, 14.0));
@@ -34,7 +35,7 @@ impl Cgame {
             * place::scaled(size);
         match kind {
             ItemKind::Weapon(weapon) => {
-                let weapon = self.media.weapon(weapon);
+                let weapon = self.weapon_media(&EntityState { weapon: weapon.raw(), ..*state });
                 let centred = place::Place::from_translation(Vec3::Z * 8.0 - weapon.middle) * place::scaled(1.5);
                 let gun = RefEntity { flags: RenderFlags::MIN_LIGHT, ..place::model(media.model, place * centred) };
                 place::show(&gun);
@@ -63,18 +64,25 @@ impl Cgame {
 
     /// Everybody hears of a powerup or a flag being taken, in an event of its own.
     pub(crate) fn show_pickup(&mut self, state: &EntityState, item: Item, is_global: bool) {
+        // In a player's own event, the things are the weapons that they carry.
+        let is_new_thing = state.flags().contains(EntityFlags::PLAYER_EVENT) && state.model_index == item.raw();
+        let things = if is_new_thing { state.things() } else { ThingSet::default() };
+        let media = self.item_media(item, things);
         let sound = match item.kind() {
-            ItemKind::Powerup(_) | ItemKind::Flag(_) if !is_global => self.media.item(Item::Health).sound,
-            _ => self.media.item(item).sound,
+            ItemKind::Powerup(_) | ItemKind::Flag(_) if !is_global && !is_new_thing => {
+                self.media.item(Item::Health).sound
+            }
+            _ => media.sound,
         };
         sound.play(None, if is_global { self.viewer() } else { number(state) }, Channel::Auto);
         if number(state) != self.viewer() {
             return;
         }
         self.hud.pickup = item;
+        self.hud.new_pickup = things.iter().next();
         self.hud.picked_up = self.now();
         if let ItemKind::Weapon(weapon) = item.kind()
-            && weapon != Weapon::Machinegun
+            && (is_new_thing || weapon != Weapon::Machinegun)
             && self.settings.auto_switch.get()
         {
             self.choose_weapon(weapon);

@@ -1,5 +1,6 @@
 //! What the configstrings say.
 
+use baseq3_rules::things::ThingNum;
 use baseq3_rules::{DmFlags, Physics, Weapons};
 use fragbox_guest::cgame::sound;
 use fragbox_guest::{Info, MAX_CLIENTS, MAX_CONFIGSTRINGS};
@@ -195,6 +196,8 @@ impl Cgame {
             self.level.sounds[slot] = load_sound(index);
         } else if let Some(client) = slot(cs::PLAYERS, MAX_CLIENTS).and_then(|slot| ClientNum::new(slot as i32)) {
             self.read_profile(client, self.settings.defer_players.get());
+        } else if let Some(thing) = ThingNum::all().find(|thing| thing.configstring() == index) {
+            self.things.read(thing);
         }
         match index {
             cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION | cs::PHYSICS | cs::WEAPONS => self.level.read_rules(),

@@ -33,6 +33,7 @@
 //! | `events` | what has happened to everything else |
 //! | `view`, `border` | the camera, and what surrounds a small view |
 //! | `entities`, `items`, `players`, `weapons`, `team_arena`, `scenery` | what is in the scene |
+//! | `things` | the weapons, items and means of death that the game's mods have added |
 //! | `effects` | smoke, explosions, gibs and marks, of which the server knows nothing |
 //! | `hud` | all that is flat |
 #![forbid(unsafe_code)]
@@ -66,6 +67,7 @@ mod settings;
 mod snapshots;
 mod team_arena;
 mod test_model;
+mod things;
 mod view;
 mod weapons;
 

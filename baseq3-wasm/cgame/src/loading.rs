@@ -1,6 +1,7 @@
 //! Loading a level, and the screen that shows how far it has come.
 
 use baseq3_rules::Rng;
+use baseq3_rules::things::ThingNum;
 use fragbox_guest::cgame::{Start, collision, screen, sound};
 
 use crate::collision::Solids;
@@ -53,6 +54,7 @@ impl Cgame {
             }
             report(self, (0.65, item.name()));
         }
+        ThingNum::all().for_each(|thing| self.things.read(thing));
         for client in ClientNum::all() {
             self.read_profile(client, false);
             if let Some(profile) = self.profile(client.raw()) {

@@ -75,9 +75,28 @@ impl Cgame {
         let means = MeansOfDeath::from_raw(state.event_parm, self.level.dialect).unwrap_or(MeansOfDeath::Unknown);
         let Some(victim) = name(state.other_entity) else { return };
         let killer = if state.other_entity2 != state.other_entity { name(state.other_entity2) } else { None };
-        match &killer {
-            Some(killer) => log!("{victim} {} {killer}.", deed(means)),
-            None => log!("{victim} {}.", accident(means)),
+        let [weapon, own_means] = [true, false].map(|is_weapon| {
+            state
+                .things()
+                .iter()
+                .filter(|thing| thing.is_weapon() == is_weapon)
+                .find_map(|thing| self.things.get(thing))
+        });
+        let own_deed = own_means.map(|means| &*means.deed).filter(|words| !words.is_empty());
+        let own_accident = own_means.map(|means| &*means.accident).filter(|words| !words.is_empty());
+        match (&killer, weapon) {
+            (Some(killer), Some(weapon)) if own_deed.is_none() => {
+                log!("{victim} was killed by {killer}'s {}.", weapon.name)
+            }
+            (Some(killer), _) => log!("{victim} {} {killer}.", own_deed.unwrap_or(deed(means))),
+            (None, Some(weapon)) if own_accident.is_none() => log!("{victim} was killed by their own {}.", weapon.name),
+            (None, _) => log!("{victim} {}.", own_accident.unwrap_or(accident(means))),
+        }
+        if let Some(means) = own_means {
+            means.sound.play(Some(state.pos.base), EntityNum::WORLD, Channel::Auto);
+        }
+        if let Some(icon) = own_means.into_iter().chain(weapon).find_map(|thing| thing.icon.found()) {
+            self.hud.kill_feed.add(self.now(), killer.clone().unwrap_or_default(), icon, victim.clone());
         }
         if state.other_entity == self.player.client_num {
             self.hud.killer = killer;

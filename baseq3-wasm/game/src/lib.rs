@@ -34,6 +34,7 @@
 //! | `client` | joining, spawning, moving and spectating |
 //! | `weapons`, `combat` | shots; damage, death and awards |
 //! | `items` | placing, taking and dropping them |
+//! | `things` | a mod's own weapons, items and means of death |
 //! | `modes` | scores, limits, pauses, rounds, teams, tournaments and flags |
 //! | `commands` | what players and the operator can type |
 //! | `map` | doors, lifts, triggers and the rest of a map's machinery |
@@ -70,6 +71,7 @@ pub mod settings;
 #[doc(hidden)]
 pub mod team_arena;
 pub mod text;
+pub mod things;
 pub mod weapons;
 
 pub use baseq3_rules as rules;
@@ -99,6 +101,7 @@ pub mod prelude {
     pub use crate::entity::{Blueprint, Breed, Errand, Handle, Kind, SpawnArgs, struck};
     pub use crate::items::ItemPickup;
     pub use crate::modes::{FlagAction, FlagPlay, Limit, Overtime, Rounds, Rules, Winner};
+    pub use crate::things::{NewItem, NewMeans, NewWeapon};
     pub use crate::weapons::{Ballistics, Bullet, Explosion, Shot, Stance};
     pub use crate::{Game, Mod, OldState, Previous, Verdict};
 }

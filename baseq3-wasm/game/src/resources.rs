@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fragbox_guest::configstring;
 
 use crate::prelude::*;
+use crate::things::Things;
 
 const MAX_SHADER_REMAPS: usize = 128;
 
@@ -13,6 +14,7 @@ const MAX_SHADER_REMAPS: usize = 128;
 pub(crate) struct Resources {
     /// What a player in lava or slime sounds like.
     pub frying_sound: i32,
+    pub things: Things,
     items: BTreeSet<Item>,
     /// For each replaced shader, its replacement and when that began.
     remaps: BTreeMap<String, (String, i32)>,

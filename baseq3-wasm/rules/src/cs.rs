@@ -56,6 +56,8 @@ pub const LOCATIONS: usize = 608;
 pub const PHYSICS: usize = 736;
 /// The same for the [`Weapons`](crate::Weapons).
 pub const WEAPONS: usize = 737;
+/// The first of one for each of the mods' [new things](crate::things), which reach up to [`FIRST_FREE`].
+pub const THINGS: usize = 738;
 /// From here to the last, 1023, they are free for a mod's game to tell its cgame things.
 pub const FIRST_FREE: usize = 768;
 /// Slots for models.

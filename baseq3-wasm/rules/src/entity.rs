@@ -3,6 +3,7 @@
 use fragbox_abi::{EntityNum, EntityState, PlayerState};
 
 use crate::prelude::*;
+use crate::things::{Holster, ThingSet};
 use crate::{EntityFlags, Event, MoveType, TrajectoryKind, Weapon};
 
 /// At this health or less, a body bursts.
@@ -42,6 +43,10 @@ extension! {
         }
         /// The weapon that it holds or came from.
         fn weapon(&self) -> Weapon { Weapon::from_raw(self.weapon).unwrap_or_default() }
+        /// The new weapons that a player has in their slots, or the new things that any other entity stands in for.
+        fn things(&self) -> ThingSet { ThingSet::from_bits(self.time2) }
+        /// Sets those.
+        fn set_things(&mut self, things: ThingSet) { self.time2 = things.bits() }
         /// What it stands on.
         fn ground(&self) -> Option<EntityNum> {
             EntityNum::new(self.ground_entity).filter(|&ground| ground != EntityNum::NONE)
@@ -80,6 +85,7 @@ self.event_parm = player.external_event_parm;
             self.powerups = player.powerup_mask();
             self.loop_sound = player.loop_sound;
             self.generic1 = player.generic1;
+            self.set_things(Holster::of(player).in_slots);
         }
         /// After [`show_player`](Self::show_player), lets clients carry the player on from `time` for 50 ms.
         fn extrapolate_from(&mut self, time: i32) {

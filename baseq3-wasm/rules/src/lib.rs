@@ -33,6 +33,7 @@ mod slots;
 mod stopwatch;
 mod tables;
 mod team;
+pub mod things;
 mod trajectory;
 mod voice;
 mod weapon;

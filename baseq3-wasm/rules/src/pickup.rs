@@ -29,9 +29,9 @@ pub fn touches_item(player: Vec3, item: Vec3) -> bool {
 }
 
 impl Pickup {
-    /// The item that an entity shows, if its index is that of one.
+    /// The item that an entity shows, if its index is that of one, and it is no stand-in for a mod's own.
     pub fn of(entity: &EntityState) -> Option<Self> {
-        let item = Item::from_raw(entity.model_index)?;
+        let item = Item::from_raw(entity.model_index).filter(|_| entity.things().is_empty())?;
         Some(Self { item, dropped: entity.model_index2 != 0, team_bits: entity.generic1 })
     }
 

@@ -3,6 +3,7 @@
 use fragbox_abi::{EntityNum, PlayerState, UserCmd, Vec3};
 
 use crate::math::{angle_to_short, short_to_angle};
+use crate::things::SLOT_BITS;
 use crate::{
     Animation, Buttons, Dialect, EntityFlags, Event, Holdable, Item, ItemKind, MoveFlags, Persistent, Powerup, Stat,
     Team, Weapon, WeaponState,
@@ -167,7 +168,7 @@ extension! {
         /// Sets the buttons held.
         fn set_buttons(&mut self, buttons: Buttons) { self.buttons = buttons.bits() }
         /// The weapon wanted, if the number is that of one.
-        fn weapon(&self) -> Option<Weapon> { Weapon::from_raw(self.weapon.into()) }
+        fn weapon(&self) -> Option<Weapon> { Weapon::from_raw((self.weapon & SLOT_BITS).into()) }
         /// Asks for a weapon.
         fn set_weapon(&mut self, weapon: Weapon) { self.weapon = weapon as u8 }
         /// The view, in degrees, that this command gives the player, before the pitch is limited.

@@ -5,7 +5,7 @@ use baseq3_rules::{Rng, TRAJECTORY_GRAVITY, mask, math};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::arsenal::{Traits, traits};
+use super::arsenal::{Traits, in_hand};
 use super::senses::Foe;
 use crate::Skill;
 use crate::body::Body;
@@ -93,7 +93,7 @@ pub(crate) fn turn(view: Vec3, toward: Vec3, degrees: f32) -> Vec3 {
 
 /// Whether to fire along `view`, when `wanted` is thought to hit something `distance` away.
 pub(crate) fn should_fire(body: &Body, view: Vec3, wanted: Vec3, distance: f32) -> bool {
-    let weapon = traits(body.state.weapon());
+    let weapon = in_hand(body);
     let gaze = math::forward(view);
     let leeway = if body.state.weapon().refire_time() > 500 { 24.0 } else { 56.0 };
     let on_target = gaze.distance(wanted.normalize_or_zero()) * distance < leeway;

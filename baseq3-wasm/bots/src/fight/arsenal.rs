@@ -1,7 +1,7 @@
 //! What bots know about weapons.
 
-use baseq3_rules::Weapon;
 use baseq3_rules::prelude::*;
+use baseq3_rules::{Weapon, WeaponStats};
 
 use crate::Instinct;
 use crate::body::Body;
@@ -52,6 +52,22 @@ pub(crate) fn traits(weapon: Weapon) -> Traits {
             Traits { lobbed: true, ..missile(700.0, 150.0, gun([0.0, 3.0, 42.0, 10.0, 0.0, 0.0], 650.0, 340.0, 10)) }
         }
         Weapon::None | Weapon::GrapplingHook | Weapon::ProxLauncher => gun([0.0; 6], 0.0, 300.0, 0),
+    }
+}
+
+/// The traits of the weapon in a bot's hand, with what a mod has made of its speed, its blast and its range.
+pub(crate) fn in_hand(body: &Body) -> Traits {
+    let weapon = body.state.weapon();
+    let usual = traits(weapon);
+    let Some(bot) = body.entity.client() else { return usual };
+    let (stock, actual) = (WeaponStats::stock(weapon), body.scene.arena.weapon_stats(bot, weapon));
+    let speed = usual.speed.map(|speed| (speed + actual.speed - stock.speed).max(1.0));
+    let flight = speed.map_or(f32::INFINITY, |speed| speed * actual.fuse as f32 / 1000.0);
+    Traits {
+        speed,
+        splash: (usual.splash + actual.splash_radius - stock.splash_radius).max(0.0),
+        reach: usual.reach.min(actual.range + usual.reach - stock.range.min(usual.reach)).min(flight),
+        ..usual
     }
 }
 

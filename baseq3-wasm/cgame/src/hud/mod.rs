@@ -3,6 +3,7 @@
 pub(crate) mod canvas;
 pub mod colour;
 mod corners;
+mod kill_feed;
 mod lagometer;
 mod notices;
 pub(crate) mod pen;
@@ -11,7 +12,9 @@ mod status;
 
 use std::collections::VecDeque;
 
+use baseq3_rules::things::ThingNum;
 use corners::FrameRate;
+use kill_feed::KillFeed;
 use lagometer::Lagometer;
 
 use crate::prelude::*;
@@ -46,6 +49,8 @@ pub enum HudPart {
     Votes,
     /// The lagometer, and the warning that the connection has stalled.
     Connection,
+    /// The latest deaths by a mod's new weapons and means, with their icons.
+    KillFeed,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -56,7 +61,10 @@ pub(crate) struct Hud {
     pub level_shot: bool,
     pub weapon_chosen: Moment,
     pub pickup: Item,
+    /// What that stands in for.
+    pub new_pickup: Option<ThingNum>,
     pub picked_up: Moment,
+    pub kill_feed: KillFeed,
     /// Who killed the viewer last.
     pub killer: Option<String>,
     pub lagometer: Lagometer,
@@ -119,7 +127,7 @@ impl Cgame {
         let in_view = !self.shows_scoreboard();
         let in_play = in_view && self.is_playing();
         let is_dead = self.player.move_type() == MoveType::Dead;
-        let parts: [(HudPart, bool, Draw); 10] = [
+        let parts: [(HudPart, bool, Draw); 11] = [
             (HudPart::Crosshair, in_view && !is_dead, Self::draw_crosshair),
             (HudPart::Status, in_play, |cgame, canvas| cgame.draw_status(canvas)),
             (HudPart::Rewards, in_play, Self::draw_reward),
@@ -128,6 +136,7 @@ impl Cgame {
             (HudPart::Possessions, in_play, |cgame, canvas| cgame.draw_possessions(canvas)),
             (HudPart::Notices, in_view, |cgame, canvas| cgame.draw_notices(canvas)),
             (HudPart::Scoreboard, !in_view, |cgame, canvas| cgame.draw_scoreboard(canvas)),
+            (HudPart::KillFeed, true, |cgame, canvas| cgame.hud.kill_feed.draw(canvas, cgame.time)),
             (HudPart::Votes, true, |cgame, canvas| cgame.draw_votes(canvas)),
             (HudPart::Connection, true, |cgame, canvas| cgame.draw_connection(canvas)),
         ];

@@ -40,8 +40,9 @@ impl Cgame {
 
         let bottom = canvas.height - 80.0;
         if let Some(opacity) = self.hud.picked_up.fade(self.time, NOTICE_TIME) {
-            canvas.picture([MARGIN, bottom, 24.0, 24.0], self.media.icon(Some(self.hud.pickup)), WHITE.with_w(opacity));
-            canvas.text(MARGIN + 30.0, bottom + 6.0, Pen::SMALL.faded(opacity), self.hud.pickup.name());
+            let (icon, name) = self.label(self.hud.pickup, self.hud.new_pickup);
+            canvas.picture([MARGIN, bottom, 24.0, 24.0], icon, WHITE.with_w(opacity));
+            canvas.text(MARGIN + 30.0, bottom + 6.0, Pen::SMALL.faded(opacity), name);
         }
         for (index, (said, line)) in self.hud.team_chat.iter().enumerate() {
             if let Some(opacity) = said.fade(self.time, CHAT_TIME) {

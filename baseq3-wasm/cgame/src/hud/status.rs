@@ -29,7 +29,8 @@ impl Cgame {
         let (weapon, health) = (player.weapon(), player.health());
         let ammo = player.ammo(weapon);
         if weapon != Weapon::None && ammo >= 0 {
-            let icon = media.icon(Item::of_kind(ItemKind::Ammo(weapon)));
+            let own_icon = self.arm_in(weapon).new.and_then(|thing| self.things.get(thing)?.icon.found());
+            let icon = own_icon.unwrap_or_else(|| media.icon(Item::of_kind(ItemKind::Ammo(weapon))));
             gauge(
                 -1.0,
                 icon,
@@ -66,25 +67,23 @@ impl Cgame {
         let Some(opacity) = self.hud.weapon_chosen.fade(self.time, WEAPON_LIST_TIME) else { return };
         let colour = WHITE.with_w(opacity);
         let pictures = &self.media.pictures;
-        let left = canvas.middle() - self.owned_weapons().count() as f32 * PITCH / 2.0;
-        for (index, weapon) in self.owned_weapons().enumerate() {
+        let arms = self.owned_arms();
+        let left = canvas.middle() - arms.len() as f32 * PITCH / 2.0;
+        for (index, arm) in arms.into_iter().enumerate() {
             let x = left + index as f32 * PITCH;
-            let item = Item::for_weapon(weapon);
+            let Some((picture, name)) = Item::for_weapon(arm.slot).map(|item| self.label(item, arm.new)) else {
+                continue;
+            };
             let frame = [x + 1.0, top, 36.0, 36.0];
             let icon = [x + 5.0, top + 4.0, 28.0, 28.0];
             canvas.fill(frame, shade(0.3 * opacity));
-            canvas.picture(icon, self.media.icon(item), colour);
-            if self.player.ammo(weapon) == 0 {
+            canvas.picture(icon, picture, colour);
+            if self.is_empty(arm) {
                 canvas.picture(icon, pictures.no_ammo, colour);
             }
-            if weapon == self.selected {
+            if arm == self.selected_arm() {
                 canvas.picture(frame, pictures.select, colour);
-                canvas.text(
-                    canvas.middle(),
-                    top - 16.0,
-                    Pen::SMALL.centred().faded(opacity),
-                    item.map_or("", Item::name),
-                );
+                canvas.text(canvas.middle(), top - 16.0, Pen::SMALL.centred().faded(opacity), name);
             }
         }
     }

@@ -105,6 +105,10 @@ impl Takes {
         takes
     }
 
+    pub fn one(sound: Sound) -> Self {
+        Self { sounds: [sound; 4], count: 1 }
+    }
+
     pub fn pick(self, rng: &mut Rng) -> Sound {
         self.sounds[rng.below(self.count)]
     }
@@ -123,8 +127,11 @@ pub(crate) fn sound_file(path: &str) -> Sound {
 
 /// One under `models/`, which may be missing likewise.
 pub(crate) fn model(name: &str) -> Model {
-    let path = format!("models/{name}.md3");
-    if files::exists(&path) { Model::load(&path) } else { Model::NONE }
+    model_file(&format!("models/{name}.md3"))
+}
+
+pub(crate) fn model_file(path: &str) -> Model {
+    if !path.is_empty() && files::exists(path) { Model::load(path) } else { Model::NONE }
 }
 
 fn shader(name: &str) -> Shader {

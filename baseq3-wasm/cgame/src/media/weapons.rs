@@ -1,6 +1,6 @@
 //! What each weapon, its missile and its impact look and sound like.
 
-use super::{Takes, middle, model, shader, sound};
+use super::{Takes, middle, model, model_file, shader, sound};
 use crate::prelude::*;
 
 const FIRE: Vec3 = Vec3::new(1.0, 0.75, 0.0);
@@ -141,7 +141,21 @@ pub(crate) struct WeaponMedia {
 }
 
 impl WeaponMedia {
-    pub(super) fn load(weapon: Weapon) -> Self {
+    /// With a mod's model in place of its own, unless that file is missing.
+    pub fn with_model(self, path: &str) -> Self {
+        let Some(model) = model_file(path).found() else { return self };
+        let part = |suffix: &str| model_file(&format!("{}{suffix}.md3", path.trim_end_matches(".md3")));
+        Self {
+            model,
+            middle: middle(model),
+            barrel: part("_barrel"),
+            flash: part("_flash").found().unwrap_or(self.flash),
+            hand: part("_hand").found().unwrap_or(self.hand),
+            ..self
+        }
+    }
+
+    pub fn load(weapon: Weapon) -> Self {
         let names = names(weapon);
         let part = |suffix: &str| model(&format!("{}{suffix}", names.model));
         let [idle, firing, flight] =

@@ -37,7 +37,7 @@ impl Cgame {
             return;
         }
         self.entities.of(state).gun.spin(is_firing(state), self.frame_time);
-        let media = self.media.weapon(state.weapon());
+        let media = self.weapon_media(state);
         let firing_hum = if is_firing(state) { media.firing.found() } else { None };
         if let Some(hum) = firing_hum.or(media.idle.found()) {
             hum.add_loop(number(state), aim.0, Vec3::ZERO);
@@ -79,8 +79,7 @@ impl Cgame {
         let offset = Vec3::new(settings.gun_x.get(), settings.gun_y.get(), settings.gun_z.get() - self.weapon_drop());
         let origin = place::at(self.camera.origin, self.camera.angles).transform_point3(offset)
             - Vec3::Z * self.sway.landing_dip(self.time) / 4.0;
-        let mut hand =
-            place::model(self.media.weapon(state.weapon()).hand, place::at(origin, self.camera.angles + bob + drift));
+        let mut hand = place::model(self.weapon_media(state).hand, place::at(origin, self.camera.angles + bob + drift));
         hand.flags = RenderFlags::DEPTH_HACK | RenderFlags::FIRST_PERSON | RenderFlags::MIN_LIGHT;
 
         // The hand's frames mirror the torso's: 1 to 6 attack, and 6 to 14 lower and raise the weapon.
@@ -109,10 +108,11 @@ impl Cgame {
         let held = self.entities.of(state).gun;
         let is_flashing = self.is_flashing(state);
         let jitter = self.rng.signed() * 10.0;
-        let media = self.media.weapon(state.weapon());
+        let media = self.weapon_media(state);
         let mut gun = place::part_of(holder, media.model, place::of_tag(holder, "tag_weapon"));
         if state.weapon() == Weapon::Railgun {
-            let charge = held.fired.progress(self.time, self.level.weapons[Weapon::Railgun].refire).unwrap_or(1.0);
+            let charge =
+                held.fired.progress(self.time, self.weapon_stats(state, Weapon::Railgun).refire).unwrap_or(1.0);
             gun.colour = place::bytes((self.rail_colour(state.client_num) * charge).extend(1.0));
         }
         self.show_with_powerups(&gun, state, true);
@@ -135,12 +135,12 @@ impl Cgame {
 
     /// The light of a flash, and the lightning gun's bolt.
     fn add_discharge(&mut self, state: &EntityState, muzzle: Vec3, eye: Vec3, view: Vec3) {
-        scene::add_light(muzzle, 300.0 + 32.0 * self.rng.unit(), self.media.weapon(state.weapon()).light);
+        scene::add_light(muzzle, 300.0 + 32.0 * self.rng.unit(), self.weapon_media(state).light);
         if state.weapon() != Weapon::Lightning {
             return;
         }
         let forward = math::forward(view);
-        let range = self.level.weapons[Weapon::Lightning].range;
+        let range = self.weapon_stats(state, Weapon::Lightning).range;
         let trace = self.solids.line(eye, eye + forward * (14.0 + range), number(state), mask::SHOT);
         place::show(&place::beam(Look::Lightning, self.media.shaders.lightning, muzzle, trace.end_pos));
         if trace.fraction < 1.0 {
@@ -160,7 +160,7 @@ impl Cgame {
         if state.weapon() == Weapon::Lightning && before.within(self.time, 150) {
             return;
         }
-        let media = *self.media.weapon(state.weapon());
+        let media = *self.weapon_media(state);
         media.shot.pick(&mut self.rng).play(None, number(state), Channel::Weapon);
         if state.powerups & Powerup::Quad.bit() != 0 {
             self.media.sounds.quad.play(None, number(state), Channel::Item);

@@ -94,7 +94,8 @@ impl Cgame {
             self.smoke(muzzle + math::normalize(state.origin2) * 32.0, 32.0, 900, 0.33);
         }
         let shooter = EntityNum::new(state.other_entity).unwrap_or(EntityNum::NONE);
-        for end in shotgun::pattern(muzzle, state.origin2, state.event_parm, self.level.weapons[Weapon::Shotgun]) {
+        for end in shotgun::pattern(muzzle, state.origin2, state.event_parm, self.weapon_stats(state, Weapon::Shotgun))
+        {
             let trace = self.solids.line(muzzle, end, shooter, mask::SHOT);
             self.bubble_wake(muzzle, trace.end_pos);
             let struck = snapshots::find(self.snapshot(), trace.entity);

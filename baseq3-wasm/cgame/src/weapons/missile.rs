@@ -14,13 +14,16 @@ impl Cgame {
     #[doc(alias = "CG_Missile")]
     pub(crate) fn add_missile(&mut self, state: &EntityState, origin: Vec3) {
         let weapon = state.weapon();
-        let media = self.media.weapon(state.weapon());
+        let media = *self.weapon_media(state);
+        let has_own_model = self.new_weapon(state, weapon).is_some_and(|weapon| weapon.has_own_missile);
         let is_flying = state.pos.kind() != TrajectoryKind::Stationary;
         if media.flight != Sound::NONE {
             media.flight.add_loop(number(state), origin, state.pos.velocity_at(self.time));
         }
         let model = match weapon {
-            Weapon::Plasmagun => return place::show(&place::sprite(self.media.shaders.plasma, origin, 16.0)),
+            Weapon::Plasmagun if !has_own_model => {
+                return place::show(&place::sprite(self.media.shaders.plasma, origin, 16.0));
+            }
             Weapon::ProxLauncher if state.generic1 == Team::Blue.raw() => self.media.arena().blue_mine,
             _ => media.missile,
         };

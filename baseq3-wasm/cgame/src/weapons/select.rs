@@ -1,5 +1,7 @@
 //! Choosing a weapon.
 
+use baseq3_rules::things::{Arm, Holster};
+
 use crate::prelude::*;
 
 /// Less ammunition than this many milliseconds of fire is low.
@@ -17,30 +19,82 @@ impl Cgame {
         Weapon::all(dialect).filter(move |&weapon| self.player.has_weapon(dialect, weapon))
     }
 
-    fn usable_weapons(&self) -> impl DoubleEndedIterator<Item = Weapon> + Clone {
-        self.owned_weapons().filter(|&weapon| self.player.ammo(weapon) != 0)
+    /// The weapon that is in one of the viewer's slots.
+    pub(crate) fn arm_in(&self, slot: Weapon) -> Arm {
+        let new = self.things.for_slot(Holster::of(&self.player).in_slots, slot).next();
+        Arm { slot, new: new.map(|(thing, _)| thing) }
     }
 
-    /// Switches to a weapon, and shows the choice.
+    /// The viewer's weapons in order, each stock one before the new ones that share its slot.
+    pub(crate) fn owned_arms(&self) -> Vec<Arm> {
+        let holster = Holster::of(&self.player);
+        let mut arms = Vec::new();
+        for slot in self.owned_weapons() {
+            if self.arm_in(slot).new.is_none_or(|thing| holster.covering.contains(thing)) {
+                arms.push(Arm { slot, new: None });
+            }
+            arms.extend(self.things.for_slot(holster.owned, slot).map(|(thing, _)| Arm { slot, new: Some(thing) }));
+        }
+        arms
+    }
+
+    /// Of a weapon that is not in its slot, only the game knows.
+    pub(crate) fn is_empty(&self, arm: Arm) -> bool {
+        arm == self.arm_in(arm.slot) && self.player.ammo(arm.slot) == 0
+    }
+
+    pub(crate) fn selected_arm(&self) -> Arm {
+        self.wanted_arm.unwrap_or_else(|| self.arm_in(self.selected))
+    }
+
+    /// The `weapon` for the commands to come.
+    pub(crate) fn weapon_to_ask_for(&mut self) -> u8 {
+        let is_pending =
+            |arm: &Arm| arm.slot == self.selected && *arm != self.arm_in(arm.slot) && self.owned_arms().contains(arm);
+        self.wanted_arm = self.wanted_arm.filter(is_pending);
+        self.wanted_arm.map_or(self.selected as u8, Arm::to_command)
+    }
+
+    /// Switches to a weapon, or to the new one that is in its slot, and shows the choice.
     pub fn choose_weapon(&mut self, weapon: Weapon) {
         self.selected = weapon;
+        self.wanted_arm = None;
         self.hud.weapon_chosen = self.now();
     }
 
+    /// With `None` it only shows the present choice.
+    fn choose_arm(&mut self, arm: Option<Arm>) {
+        let arm = arm.unwrap_or_else(|| self.selected_arm());
+        self.choose_weapon(arm.slot);
+        self.wanted_arm = Some(arm);
+    }
+
+    /// Asking again for the slot that is chosen goes through the weapons that share it.
     pub(crate) fn ask_for_weapon(&mut self, number: i32) {
-        let wanted = self.owned_weapons().find(|weapon| weapon.raw() == number);
-        self.choose_weapon(wanted.unwrap_or(self.selected));
+        let arms = self.owned_arms().into_iter().filter(|arm| arm.slot.raw() == number);
+        let present = self.selected_arm();
+        self.choose_arm(if present.slot.raw() == number {
+            arms.min_by_key(|&arm| (arm <= present, arm))
+        } else {
+            arms.map(|arm| self.arm_in(arm.slot)).next()
+        });
     }
 
     /// Goes up or down the weapons that have ammunition, and past the gauntlet.
     pub(crate) fn cycle_weapon(&mut self, direction: i32) {
-        let steps_to = |weapon: &Weapon| ((weapon.raw() - self.selected.raw()) * direction - 1).rem_euclid(16);
-        let next = self.usable_weapons().filter(|&weapon| weapon != Weapon::Gauntlet).min_by_key(steps_to);
-        self.choose_weapon(next.unwrap_or(self.selected));
+        let gauntlet = Arm { slot: Weapon::Gauntlet, new: None };
+        let usable = self.owned_arms().into_iter().filter(|&arm| arm != gauntlet && !self.is_empty(arm));
+        let present = self.selected_arm();
+        self.choose_arm(if direction > 0 {
+            usable.min_by_key(|&arm| (arm <= present, arm))
+        } else {
+            usable.max_by_key(|&arm| (arm < present, arm))
+        });
     }
 
     pub(crate) fn choose_best_weapon(&mut self) {
-        let best = self.usable_weapons().rfind(|&weapon| weapon != Weapon::GrapplingHook);
+        let best =
+            self.owned_weapons().rfind(|&weapon| weapon != Weapon::GrapplingHook && self.player.ammo(weapon) != 0);
         self.choose_weapon(best.unwrap_or(self.selected));
     }
 

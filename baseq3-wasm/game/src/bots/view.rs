@@ -37,8 +37,11 @@ impl Arena for View<'_> {
     fn items(&self) -> Vec<ItemSpot> {
         let game = self.game;
         let spot = |entity: EntityNum| {
-            let present = game.item_at(entity)?.available().is_some();
-            Some(ItemSpot { entity, at: game.origin(entity), pickup: Pickup::of(&game.tables[entity].state)?, present })
+            let (pickup, present) = match game.item_at(entity) {
+                Some(item) => (Pickup::of(&game.tables[entity].state)?, item.available().is_some()),
+                None => game.prize_for_bots(entity)?,
+            };
+            Some(ItemSpot { entity, at: game.origin(entity), pickup, present })
         };
         game.entities.iter().filter_map(|(entity, _)| spot(entity)).collect()
     }
@@ -59,6 +62,10 @@ impl Arena for View<'_> {
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3> {
         let exists = matches!(self.game.entities[mover].kind, Kind::Map(_));
         exists.then(|| super::layout::bounds(self.game, mover).min)
+    }
+
+    fn weapon_stats(&self, bot: ClientNum, slot: Weapon) -> WeaponStats {
+        self.game.weapon_stats(bot, slot)
     }
 
     fn errand(&self, bot: ClientNum) -> Option<Vec3> {

@@ -35,6 +35,10 @@ impl Game {
     /// Deals a blow to a player, a corpse or anything else that takes damage.
     #[doc(alias = "G_Damage")]
     pub fn damage(&mut self, hit: Hit) {
+        self.land(hit, Self::deal);
+    }
+
+    fn deal(&mut self, hit: Hit) {
         let mut hit = self.blame_push(hit);
         let can_hurt = |game: &Game, hit: &Hit| game.entities[hit.target].takes_damage && !game.phase.is_over();
         if !can_hurt(self, &hit) || !self.mods_allow(|running, game| running.before_damage(game, &mut hit)) {

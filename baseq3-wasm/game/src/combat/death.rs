@@ -17,7 +17,7 @@ impl Game {
     pub fn kill(&mut self, victim: ClientNum, hit: Hit) {
         if self.is_alive(victim) && !self.phase.is_intermission() {
             self.tables[victim].set_health(-999);
-            self.die(victim, &hit);
+            self.land(Hit { target: victim.entity(), ..hit }, |game, hit| game.die(victim, &hit));
         }
     }
 
@@ -63,12 +63,14 @@ impl Game {
             (None, None) => "<world>",
         };
         let victim_name = self.name(victim);
-        let cause = hit.means.log_name();
+        let cause = self.log_name_of(hit);
+        let things = self.entities[victim.entity()].cause.things();
         self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
         self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {
             entity.state.other_entity = victim.raw();
             entity.state.other_entity2 = monster.and_then(|monster| monster.slot).map_or(killer, ClientNum::raw);
             entity.state.event_parm = means;
+            entity.state.set_things(things);
             entity.shared.sv_flags |= SvFlags::BROADCAST;
         });
     }

@@ -14,6 +14,7 @@ impl Game {
     pub(crate) fn run_entities(&mut self) {
         self.guide_monsters();
         for client in self.clients.in_game() {
+            self.update_slots(client);
             self.give_turn(client.entity());
         }
         // Those that are spawned on the way get their turn too.
@@ -39,7 +40,9 @@ impl Game {
         match self.entities[number].kind {
             Kind::Player => self.run_synchronous_input(number),
             Kind::Item(_) | Kind::Corpse(_) => self.fall(number),
-            Kind::Missile(missile) => self.run_missile(number, missile),
+            Kind::Missile(missile) => {
+                self.with_cause(self.entities[number].cause, |game| game.run_missile(number, missile))
+            }
             Kind::Hook(hook) => self.run_hook(number, hook),
             Kind::Map(_) => map::run(self, number),
             Kind::TeamArena(_) => team_arena::run(self, number),
@@ -71,7 +74,9 @@ impl Game {
             Kind::Map(_) => map::touch(self, number, client),
             Kind::TeamArena(_) => team_arena::touch(self, number, client),
             Kind::Custom(_) if self.is_alive(client) => {
-                self.tell_maker(number, move |running, game, entity| running.entity_touched(game, entity, client));
+                if !self.touch_weapon_prize(number, client) {
+                    self.tell_maker(number, move |running, game, entity| running.entity_touched(game, entity, client));
+                }
             }
             _ => {}
         }

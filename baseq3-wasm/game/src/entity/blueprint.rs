@@ -4,7 +4,10 @@ use baseq3_rules::Animation;
 use fragbox_guest::{EntityState, state};
 
 use super::custom::{Custom, Motion};
+use super::prize::Prize;
+use crate::items::ITEM_RADIUS;
 use crate::prelude::*;
+use crate::things::NewThing;
 
 #[derive(Clone, Debug, Default)]
 enum Look {
@@ -16,6 +19,8 @@ enum Look {
     Missile(Weapon),
     Player(ClientNum, Option<Powerup>),
     Monster(Breed),
+    NewWeapon(NewWeapon, i32),
+    NewItem(NewItem),
 }
 
 /// What [`Game::spawn`] makes an entity from. At first it is an unseen point that does nothing.
@@ -43,6 +48,7 @@ pub struct Blueprint {
     viewer: Option<ClientNum>,
     think_in: Option<i32>,
     lifetime: Option<i32>,
+    respawn_delay: Option<i32>,
     light: i32,
     sound: String,
     name: String,
@@ -65,6 +71,14 @@ impl Blueprint {
         };
         let (name, target) = (args.text("targetname"), args.text("target"));
         Self { angles: args.angles(), look, name, target, ..Self::new(args.classname(), args.origin()) }
+    }
+
+    pub(crate) fn weapon_pickup(weapon: &NewWeapon, origin: Vec3, rounds: i32) -> Self {
+        Self { look: Look::NewWeapon(*weapon, rounds), ..Self::new(weapon.class, origin).size(ITEM_RADIUS).trigger() }
+    }
+
+    pub(crate) fn item_pickup(item: &NewItem, origin: Vec3) -> Self {
+        Self { look: Look::NewItem(*item), ..Self::new(item.class, origin).size(ITEM_RADIUS).trigger() }
     }
 
     /// Shows a model file, such as `models/flags/r_flag.md3`.
@@ -171,6 +185,11 @@ impl Blueprint {
         Self { lifetime: Some(millis), ..self }
     }
 
+    /// For a [`NewWeapon`] or a [`NewItem`]: back this long after it is picked up, and not gone for good.
+    pub fn respawn_after(self, millis: i32) -> Self {
+        Self { respawn_delay: Some(millis), ..self }
+    }
+
     /// Carrying a value, which goes when the entity does; see [`Game::data`].
     pub fn data<T: Serialize>(self, value: &T) -> Self {
         Self { data: state::save(value), ..self }
@@ -186,6 +205,11 @@ impl Game {
             plan.origin = self.admit_monster(breed, plan.origin)?;
             plan.health = plan.health.map(|health| health.max(1));
         }
+        let prize = match &plan.look {
+            Look::NewWeapon(weapon, rounds) => Some(Prize::new(weapon.register(self)?, *rounds, plan.respawn_delay)),
+            Look::NewItem(item) => Some(Prize::new(item.register(self)?, 0, plan.respawn_delay)),
+            _ => None,
+        };
         let custom = Custom {
             maker: self.hooks.acting(),
             motion: plan.motion,
@@ -194,6 +218,7 @@ impl Game {
             expires_at: plan.lifetime.map(|millis| self.time.saturating_add(millis)),
             data: plan.data,
             monster: None,
+            prize,
         };
         let number = self.spawn_entity(Kind::Custom(Box::new(custom)), plan.origin)?;
         let entity = &mut self.entities[number];
@@ -258,6 +283,11 @@ impl Game {
                 };
             }
             Look::Monster(ref breed) => self.make_monster(number, breed, self.tables[number].state.angles),
+            Look::NewWeapon(..) | Look::NewItem(_) => {
+                if let Some(prize) = self.prize(number) {
+                    self.show_prize(number, prize);
+                }
+            }
             // An unseen entity is sent only if it gives light, makes a sound, or is solid and so matters to prediction.
             Look::Nothing | Look::Item(_) | Look::Missile(_) => {
                 let entity = &mut self.tables[number];

@@ -5,6 +5,7 @@ use fragbox_guest::{SurfaceFlags, state};
 use serde::de::DeserializeOwned;
 
 use super::monster::Monster;
+use super::prize::Prize;
 use crate::hooks::ModId;
 use crate::prelude::*;
 
@@ -33,6 +34,8 @@ pub struct Custom {
     pub(super) data: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) monster: Option<Box<Monster>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) prize: Option<Prize>,
 }
 
 impl Game {
@@ -153,6 +156,7 @@ impl Game {
         if self.is_monster(number) {
             return self.run_monster(number);
         }
+        self.respawn_prize_if_due(number);
         let entity = &self.tables[number];
         if entity.state.pos.kind() == TrajectoryKind::Stationary {
             return;
@@ -200,5 +204,6 @@ impl Game {
         }
         self.spares.release_those_of(maker);
         self.forget_monsters_of(maker);
+        self.remove_things_of(maker);
     }
 }

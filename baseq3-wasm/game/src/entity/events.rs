@@ -31,6 +31,8 @@ impl Game {
         }
         let Some(number) = self.spawn_entity(Kind::Event, math::snap(origin)) else { return };
         self.tables[number].state.set_temporary_event(event);
+        let things = self.cause().things();
+        self.tables[number].state.set_things(things);
         describe(&mut self.tables[number]);
         self.keep_event(number);
         self.tables.link(number);

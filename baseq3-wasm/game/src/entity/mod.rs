@@ -11,6 +11,7 @@ mod effects;
 mod events;
 mod falling;
 mod monster;
+mod prize;
 mod slots;
 mod spares;
 mod spawn;
@@ -32,6 +33,7 @@ use crate::map::MapEntity;
 use crate::modes::{Figure, Location};
 use crate::prelude::*;
 use crate::team_arena::ArenaEntity;
+use crate::things::Cause;
 use crate::weapons::{Hook, Missile};
 
 /// What an entity is, with what that kind of entity remembers.
@@ -96,6 +98,9 @@ pub struct Entity {
     /// Whether shots and blasts act on it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub takes_damage: bool,
+    /// What a missile came of, or the latest hit on anything else.
+    #[serde(skip_serializing_if = "crate::sparse::is_default")]
+    pub(crate) cause: Cause,
     #[serde(skip_serializing_if = "Option::is_none")]
     event_at: Option<i32>,
     generation: u32,

@@ -34,6 +34,7 @@ impl Game {
         self.spawn_world(&world.ok_or(StartError::NoWorldspawn)?);
 
         self.forget_old_breeds();
+        self.forget_old_things();
         let (dialect, game_type) = (self.dialect, self.game_type);
         let mut models = BTreeMap::new();
         for args in entities.filter(|args| args.applies_to(dialect, game_type)) {

@@ -6,7 +6,7 @@ use super::{LooseItem, Stage, Tuning};
 use crate::prelude::*;
 
 /// How long a dropped item lies there.
-const LIFETIME: i32 = 30_000;
+pub(crate) const DROP_LIFETIME: i32 = 30_000;
 
 impl Game {
     /// Throws an item into the world, where it lies for 30 seconds. `count` replaces its quantity.
@@ -21,7 +21,7 @@ impl Game {
         state.ground_entity = EntityNum::NONE.raw();
         let tuning = Tuning { count, ..Tuning::default() };
         self.make_item(number, LooseItem { placed: item, offered: None, dropped: true, stage: Stage::Present, tuning });
-        self.entities[number].think_at = Some(self.time + LIFETIME);
+        self.entities[number].think_at = Some(self.time + DROP_LIFETIME);
         Some(number)
     }
 
@@ -37,8 +37,9 @@ impl Game {
     /// Drops the weapon in hand, the flag and, outside team deathmatch, what is left of each powerup.
     #[doc(alias = "TossClientItems")]
     pub(crate) fn drop_belongings(&mut self, client: ClientNum) {
-        if let Some(weapon) = self.droppable_weapon(client)
-            && self.rules.drops
+        if self.rules.drops
+            && !self.drop_new_weapon(client)
+            && let Some(weapon) = self.droppable_weapon(client)
         {
             self.drop_item(client, weapon, None, 0.0);
         }

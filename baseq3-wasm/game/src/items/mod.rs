@@ -3,6 +3,7 @@
 mod dropping;
 mod pickup;
 
+pub(crate) use dropping::DROP_LIFETIME;
 use fragbox_guest::cvar;
 pub use pickup::ItemPickup;
 
@@ -10,7 +11,7 @@ use crate::entity::Spawned;
 use crate::prelude::*;
 
 /// Half the side of an item's box.
-const RADIUS: f32 = 15.0;
+pub(crate) const ITEM_RADIUS: f32 = 15.0;
 /// Items drop to the floor this long after the level starts, when the movers that they may lie on are in place.
 const SETTLING_TIME: i32 = 200;
 
@@ -97,8 +98,8 @@ impl Game {
         let entity = &mut self.tables[number];
         entity.state.set_kind(EntityKind::Item);
         entity.state.model_index2 = item.dropped.into();
-        entity.shared.mins = Vec3::splat(-RADIUS);
-        entity.shared.maxs = Vec3::splat(RADIUS);
+        entity.shared.mins = Vec3::splat(-ITEM_RADIUS);
+        entity.shared.maxs = Vec3::splat(ITEM_RADIUS);
         self.preload_item(item.placed);
         self.show_item(number, LooseItem { offered: self.offer_for(item.placed), ..item });
         if self.hooks.is_in_hook() {
@@ -165,7 +166,7 @@ impl Game {
     #[doc(alias = "FinishSpawningItem")]
     fn settle_item(&mut self, number: EntityNum, item: LooseItem) {
         let origin = self.origin(number);
-        let half = Vec3::splat(RADIUS);
+        let half = Vec3::splat(ITEM_RADIUS);
         self.tables[number].state.ground_entity = EntityNum::WORLD.raw();
         if !item.tuning.hangs_in_air {
             let trace = self.tables.trace(origin, -half, half, origin - Vec3::Z * 4096.0, number, mask::SOLID);

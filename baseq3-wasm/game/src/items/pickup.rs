@@ -1,5 +1,6 @@
 //! Taking an item.
 
+use baseq3_rules::things::Arm;
 use baseq3_rules::{MAX_AMMO, Pickup, PlayerEvents};
 
 use super::{LooseItem, Tuning};
@@ -134,6 +135,12 @@ impl Game {
             ItemKind::Flag(_) => {}
             ItemKind::Rune(_) | ItemKind::Cube(_) => {
                 team_arena::take_item(self, client, item, entity);
+            }
+            ItemKind::Weapon(slot) | ItemKind::Ammo(slot) => {
+                self.with_stock_weapon(client, slot, |game| game.add_to_inventory(pickup, loose.dropped));
+                if item.kind() == ItemKind::Weapon(slot) {
+                    self.switch_to(client, Arm { slot, new: None });
+                }
             }
             _ => self.add_to_inventory(pickup, loose.dropped),
         }

@@ -78,7 +78,7 @@ impl Game {
             return false;
         }
         let shot = self.aim(client);
-        let gun = self.rules.weapons[Weapon::Gauntlet];
+        let gun = self.weapon_stats(client, Weapon::Gauntlet);
         let trace = self.trace_ahead(&shot, gun.spread, gun.range);
         let target = struck(&trace);
         if !leaves_mark(&trace) || !self.entities[target].takes_damage {
@@ -90,7 +90,9 @@ impl Game {
         if self.tables[client].has_powerup(Powerup::Quad) {
             self.add_event(client.entity(), Event::PowerupQuad, 0);
         }
-        self.strike(&shot, target, gun.damage, MeansOfDeath::Gauntlet);
+        self.with_weapon(client, Weapon::Gauntlet, |game| {
+            game.strike(&shot, target, gun.damage, MeansOfDeath::Gauntlet)
+        });
         true
     }
 

@@ -104,6 +104,9 @@ impl Game {
         };
         let kind = Kind::Missile(Missile { owner: self.entities.handle(owner), ballistics });
         let number = self.spawn_projectile(kind, ballistics.weapon, owner, start, direction * ballistics.speed)?;
+        let cause = self.cause();
+        self.entities[number].cause = cause;
+        self.tables[number].state.set_things(cause.things());
         if ballistics.is_thrown {
             let state = &mut self.tables[number].state;
             state.pos.set_kind(TrajectoryKind::Gravity);
@@ -220,7 +223,7 @@ impl Game {
     pub fn explode_in_flight(&mut self, number: EntityNum, missile: Missile) {
         self.set_origin(number, math::snap(self.tables[number].state.pos.position_at(self.time)));
         self.end_with_event(number, Event::MissileMiss, direction::encode(Vec3::Z));
-        self.spread_blast(number, missile, None, false);
+        self.with_cause(self.entities[number].cause, |game| game.spread_blast(number, missile, None, false));
     }
 
     fn spread_blast(&mut self, number: EntityNum, missile: Missile, spared: Option<EntityNum>, hit_enemy: bool) {

@@ -61,10 +61,15 @@ impl Game {
     pub(crate) fn fire(&mut self, shooter: ClientNum) {
         let mut shot = self.aim(shooter);
         self.clients[shooter].life.protected_until = None;
-        if self.mods_allow(|running, game| running.before_fire(game, &mut shot)) {
-            self.shoot(&shot);
-            self.tell_mods(move |running, game| running.after_fire(game, &shot));
-        }
+        let slot = shot.weapon;
+        self.time_shot(shooter, slot);
+        self.with_weapon(shooter, slot, |game| {
+            if game.mods_allow(|running, game| running.before_fire(game, &mut shot)) {
+                game.shoot(&shot);
+                game.tell_mods(move |running, game| running.after_fire(game, &shot));
+            }
+        });
+        self.refill_slot(shooter, slot);
     }
 
     /// Fires a shot, at no cost in ammunition.
@@ -72,12 +77,12 @@ impl Game {
         if !shot.weapon.exists_in(self.dialect) {
             return;
         }
-        let gun = self.rules.weapons[shot.weapon];
+        let gun = self.weapon_stats(shot.shooter, shot.weapon);
         // The shotgun's pellets are one event and one hit. Any other weapon's are shots in their own right.
         let count = if shot.weapon == Weapon::Shotgun { 1 } else { gun.pellets };
         for _ in 0..count {
             self.clients[shot.shooter].accuracy.count_shot(shot.weapon);
-            self.shoot_one(shot, &gun);
+            self.with_weapon(shot.shooter, shot.weapon, |game| game.shoot_one(shot, &gun));
         }
     }
 

@@ -21,6 +21,7 @@ mod mod_tables;
 mod modes;
 mod monsters;
 mod movers;
+mod new_things;
 mod odd_maps;
 mod pauses;
 mod stage;

@@ -6,4 +6,5 @@ mod numbers;
 mod pickups;
 mod room;
 mod tables;
+mod things;
 mod weapons;

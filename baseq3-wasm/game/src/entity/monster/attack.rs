@@ -5,6 +5,7 @@ use fragbox_guest::SurfaceFlags;
 
 use super::breed::{Attack, Nature};
 use crate::prelude::*;
+use crate::things::Cause;
 use crate::weapons::lobbed;
 
 /// For how long its arms show an attack.
@@ -35,17 +36,18 @@ impl Game {
             body.add_predictable_event(Event::FireWeapon, 0);
         }
         let (eye, aim) = (body.eye(), math::forward(body.view_angles));
-        match attack {
+        let cause = Cause { weapon: None, means: monster.means };
+        self.with_cause(cause, |game| match attack {
             Attack::None => {}
-            Attack::Melee { damage } => self.strike_at_once(number, eye, aim * reach, damage, MeansOfDeath::Gauntlet),
+            Attack::Melee { damage } => game.strike_at_once(number, eye, aim * reach, damage, MeansOfDeath::Gauntlet),
             Attack::Bullet { damage } => {
-                self.strike_at_once(number, eye, aim * BULLET_RANGE, damage, MeansOfDeath::Machinegun);
+                game.strike_at_once(number, eye, aim * BULLET_RANGE, damage, MeansOfDeath::Machinegun);
             }
             Attack::Missile(ballistics) => {
                 let heading = if ballistics.is_thrown { lobbed(aim) } else { aim };
-                self.launch(&ballistics, number, math::snap(eye), heading, 1.0);
+                game.launch(&ballistics, number, math::snap(eye), heading, 1.0);
             }
-        }
+        });
     }
 
     /// A blow or a bullet, which goes `way` from the eye.

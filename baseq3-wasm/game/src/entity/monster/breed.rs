@@ -22,6 +22,7 @@ pub struct Breed {
     pub(super) name: &'static str,
     pub(super) model: &'static str,
     pub(in crate::entity) health: i32,
+    pub(super) means: Option<&'static NewMeans>,
     pub(super) nature: Nature,
 }
 
@@ -57,7 +58,7 @@ impl Breed {
             reach: MELEE_REACH,
             interval: 1000,
         };
-        Self { name, model, health: 100, nature }
+        Self { name, model, health: 100, means: None, nature }
     }
 
     /// With this much health.
@@ -105,6 +106,12 @@ impl Breed {
     /// the attack.
     pub const fn holding(mut self, weapon: Weapon) -> Self {
         self.nature.weapon = weapon;
+        self
+    }
+
+    /// With a means of death of its own. Without one a blow counts as the gauntlet's, and a bullet as the machinegun's.
+    pub const fn kills_by(mut self, means: &'static NewMeans) -> Self {
+        self.means = Some(means);
         self
     }
 

@@ -9,6 +9,7 @@ mod wounds;
 use baseq3_bots::{Hunter, Quarry};
 use baseq3_rules::Animation;
 use baseq3_rules::movement::{MAXS, MINS, VIEW_HEIGHT};
+use baseq3_rules::things::ThingNum;
 pub use breed::Breed;
 use breed::Nature;
 use cast::Cast;
@@ -18,6 +19,7 @@ use super::Custom;
 use crate::bots;
 use crate::hooks::ModId;
 use crate::prelude::*;
+use crate::things::NewThing;
 
 /// More, with their missiles and their dead, would not fit in a snapshot.
 const MAX_MONSTERS: usize = 96;
@@ -40,6 +42,7 @@ pub(crate) struct Monster {
     /// Its breed's.
     name: String,
     nature: Nature,
+    means: Option<ThingNum>,
     /// Its `client_num` is the entity's number. Its health is above 0 until the mod has agreed to its death.
     body: PlayerState,
     mind: Hunter,
@@ -77,6 +80,9 @@ impl Game {
         self.preload_weapon(nature.weapon);
         if let Some(missile) = nature.missile() {
             self.preload_weapon(missile.weapon);
+        }
+        if let Some(means) = breed.means {
+            self.preload(means);
         }
         let cast = &mut self.entities.monsters.cast;
         let has_room = cast.add(self.hooks.acting(), breed);
@@ -174,6 +180,7 @@ impl Game {
     /// Makes a monster of a mod's new entity.
     pub(super) fn make_monster(&mut self, number: EntityNum, breed: &Breed, angles: Vec3) {
         let nature = breed.nature.fitted_to(self.dialect);
+        let means = breed.means.and_then(|means| means.register(self));
         let mut body = PlayerState {
             client_num: number.raw(),
             origin: self.origin(number),
@@ -192,6 +199,7 @@ impl Game {
         custom.monster = Some(Box::new(Monster {
             name: breed.name.to_owned(),
             nature,
+            means,
             body,
             mind: Hunter::default(),
             quarry: Quarry::Anybody,
