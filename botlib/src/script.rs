@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bstr::{BStr, BString, ByteSlice};
-use fragbox_script::{Kind, Token, number};
+use fragbox_script::{Kind, Preprocessed, Token, number};
 
 use crate::host::Host;
 
@@ -39,7 +39,7 @@ pub struct Files<'a> {
 /// A file that has been through the preprocessor.
 pub struct Script {
     name: BString,
-    tokens: Arc<[Token]>,
+    text: Preprocessed,
 }
 
 impl Files<'_> {
@@ -50,14 +50,14 @@ impl Files<'_> {
             path.truncate(MAX_PATH_BYTES);
             self.host.read_file(&path).map(Arc::from)
         };
-        let Some((script, complaint)) = fragbox_script::Script::load(name, self.defines, &mut read) else {
+        let Some((text, complaint)) = Preprocessed::load(name, self.defines, &mut read) else {
             self.host.warn(format_args!("there is no botfiles/{}", name.escape_bytes()));
             return None;
         };
         if let Some(complaint) = complaint {
             self.host.warn(complaint.trim_end());
         }
-        Some(Script { name: script.name, tokens: script.tokens })
+        Some(Script { name: name.into(), text })
     }
 
     pub fn parse<T>(self, name: &[u8], parse: impl FnOnce(&mut Tokens) -> Parsed<T>) -> Option<T> {
@@ -66,13 +66,15 @@ impl Files<'_> {
 }
 
 impl Script {
-    /// A mistake is logged with its line.
+    /// A mistake is logged with the file and the line of the token that was last taken or refused.
     pub fn parse<T>(&self, host: &dyn Host, parse: impl FnOnce(&mut Tokens) -> Parsed<T>) -> Option<T> {
-        let mut tokens = Tokens { rest: &self.tokens, line: 1 };
+        let mut tokens = Tokens { rest: &self.text.tokens };
         match parse(&mut tokens) {
             Ok(parsed) => Some(parsed),
             Err(mistake) => {
-                host.warn(format_args!("file {}, line {}: {mistake}", self.name.escape_bytes(), tokens.line));
+                let last = (self.text.tokens.len() - tokens.rest.len()).checked_sub(1);
+                let (file, line) = last.and_then(|last| self.text.place(last)).unwrap_or((&self.name, 1));
+                host.warn(format_args!("file {}, line {line}: {mistake}", file.escape_bytes()));
                 None
             }
         }
@@ -89,8 +91,6 @@ pub struct Number {
 /// A cursor in a script.
 pub struct Tokens<'a> {
     rest: &'a [Token],
-    /// Of the token that was last taken or refused.
-    line: i32,
 }
 
 impl<'a> Tokens<'a> {
@@ -103,7 +103,6 @@ impl<'a> Tokens<'a> {
         let (next, rest) = self.rest.split_first()?;
         let value = read(next)?;
         self.rest = rest;
-        self.line = next.line;
         Some(value)
     }
 

@@ -69,6 +69,20 @@ fn a_mistake_is_named_with_its_line_and_costs_only_its_file() {
 }
 
 #[test]
+fn a_mistake_is_named_with_the_file_that_it_is_in() {
+    let complaint = |outer: &str, inner: &str| {
+        let mut bench = Bench::default().with_file("weapons.c", outer).with_file("inner.h", inner);
+        assert_eq!(call!(bench, Setup()).answer, 12);
+        bench.take_log().strip_prefix("bots: file ").unwrap().split(':').next().unwrap().to_owned()
+    };
+    let including = |rest: &str| format!("weaponinfo {{\n#include \"inner.h\"\n{rest} }}");
+    assert_eq!(complaint(&including(""), "speed 1\n\n\n\ncolour 2"), "inner.h, line 5");
+    assert_eq!(complaint(&including("colour 2"), "speed 1"), "weapons.c, line 3");
+    assert_eq!(complaint(&including("BAD"), "#define BAD colour 2"), "weapons.c, line 3", "where a macro is used");
+    assert_eq!(complaint(&including("level 1"), "#define F(x) x\nspeed F"), "inner.h, line 2", "its last token");
+}
+
+#[test]
 fn the_games_defines_reach_every_file() {
     let mut bench = Bench::default().with_file("bots/ann_c.c", "skill 1 { 2 LEVEL }");
     assert_eq!(call!(bench, Define("LEVEL 7")).answer, 1);

@@ -7,6 +7,7 @@ mod lexer;
 mod mistake;
 mod preprocessor;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use bstr::BString;
@@ -16,6 +17,37 @@ pub use preprocessor::is_definition;
 
 /// Gives a file of the search path, if the module may read it.
 pub type Reader<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Arc<[u8]>>;
+
+/// A script's tokens, and the files that they came from.
+#[derive(Default)]
+pub struct Preprocessed {
+    pub tokens: Vec<Token>,
+    /// Each run of tokens from one file: where it starts, and that file's name.
+    runs: Vec<(usize, Rc<BString>)>,
+}
+
+impl Preprocessed {
+    /// As [`Script::load`].
+    pub fn load(name: &[u8], defines: &[BString], read: Reader) -> Option<(Self, Option<String>)> {
+        let mut preprocessor = Preprocessor::open(name, read)?;
+        let mut script = Self::default();
+        let outcome = preprocessor.run(defines, &mut script);
+        Some((script, outcome.err().map(|mistake| format!("{}: {mistake}\n", preprocessor.place()))))
+    }
+
+    fn push(&mut self, token: Token, file: Rc<BString>) {
+        if self.runs.last().is_none_or(|(_, last)| !Rc::ptr_eq(last, &file)) {
+            self.runs.push((self.tokens.len(), file));
+        }
+        self.tokens.push(token);
+    }
+
+    /// The file and the line of the token at an index.
+    pub fn place(&self, index: usize) -> Option<(&[u8], i32)> {
+        let (_, file) = self.runs.iter().rfind(|&&(start, _)| start <= index)?;
+        Some((file, self.tokens.get(index)?.line))
+    }
+}
 
 /// A script, and how far it has been read.
 #[derive(Clone)]
@@ -33,10 +65,7 @@ impl Script {
     /// `None` if there is no such file. A mistake in it ends its tokens early, and comes with them as a line for the log.
     #[doc(alias = "LoadSourceFile")]
     pub fn load(name: &[u8], defines: &[BString], read: Reader) -> Option<(Self, Option<String>)> {
-        let mut preprocessor = Preprocessor::open(name, read)?;
-        let mut tokens = Vec::new();
-        let outcome = preprocessor.run(defines, &mut tokens);
-        let complaint = outcome.err().map(|mistake| format!("{}: {mistake}\n", preprocessor.place()));
+        let (Preprocessed { tokens, .. }, complaint) = Preprocessed::load(name, defines, read)?;
         let bytes = tokens.iter().map(Token::cost).sum();
         Some((Self { name: name.into(), tokens: tokens.into(), read: 0, bytes }, complaint))
     }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use bstr::{BString, ByteSlice};
 
-use super::Reader;
 use super::expression::evaluate;
 use super::lexer::{Kind, Lexer, MAX_TOKEN_BYTES, Token, number};
 use super::mistake::Mistake;
+use super::{Preprocessed, Reader};
 
 pub const MAX_INCLUDE_DEPTH: usize = 32;
 pub const MAX_FILES: usize = 256;
@@ -41,7 +41,7 @@ enum Branch {
 pub struct Preprocessor<'a> {
     read: Reader<'a>,
     /// The innermost is last. The first is never closed.
-    files: Vec<(BString, Lexer)>,
+    files: Vec<(Rc<BString>, Lexer)>,
     files_opened: usize,
     /// The next is last.
     pending: Vec<Pending>,
@@ -94,21 +94,23 @@ impl<'a> Preprocessor<'a> {
     pub fn open(name: &[u8], read: Reader<'a>) -> Option<Self> {
         let text = read(name)?;
         let (pending, macros, branches) = Default::default();
-        let (work, files) = (text.len(), vec![(name.into(), Lexer::new(text))]);
+        let (work, files) = (text.len(), vec![(Rc::new(name.into()), Lexer::new(text))]);
         Some(Self { read, files, files_opened: 1, pending, macros, branches, work })
     }
 
     /// How far it has got.
     pub fn place(&self) -> String {
-        let place = |(name, lexer): &(BString, Lexer)| format!("file {}, line {}", name.escape_bytes(), lexer.line);
+        let place = |(name, lexer): &(Rc<BString>, Lexer)| format!("file {}, line {}", name.escape_bytes(), lexer.line);
         self.files.last().map(place).unwrap_or_default()
     }
 
-    pub fn run(&mut self, defines: &[BString], output: &mut Vec<Token>) -> Outcome {
+    pub fn run(&mut self, defines: &[BString], output: &mut Preprocessed) -> Outcome {
         for text in defines {
             self.define(definition(&mut Lexer::new(text.as_slice().into()))?)?;
         }
         while let Some(Pending { token, is_final }) = self.next()? {
+            // Looking for a macro's arguments may close the file.
+            let file = Rc::clone(&self.file().0);
             if token.is("#") {
                 self.directive()?;
             } else if self.is_skipping() {
@@ -116,9 +118,9 @@ impl<'a> Preprocessor<'a> {
             } else if token.is("$") {
                 self.evaluate_in_place()?;
             } else if is_final || !self.expand(&token)? {
-                match output.last_mut().filter(|last| last.kind == Kind::String && token.kind == Kind::String) {
+                match output.tokens.last_mut().filter(|last| last.kind == Kind::String && token.kind == Kind::String) {
                     Some(last) => paste(last, &token)?,
-                    None => output.push(token),
+                    None => output.push(token, file),
                 }
             }
         }
@@ -137,8 +139,12 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    fn file(&mut self) -> &mut (Rc<BString>, Lexer) {
+        self.files.last_mut().expect("the first file stays")
+    }
+
     fn lexer(&mut self) -> &mut Lexer {
-        &mut self.files.last_mut().expect("the first file stays").1
+        &mut self.file().1
     }
 
     fn next(&mut self) -> Outcome<Option<Pending>> {
@@ -229,7 +235,7 @@ impl<'a> Preprocessor<'a> {
         }
         let text = (self.read)(&path).ok_or_else(|| Mistake::MissingFile(path.clone()))?;
         self.spend(text.len())?;
-        self.files.push((path, Lexer::new(text)));
+        self.files.push((Rc::new(path), Lexer::new(text)));
         Ok(())
     }
 
