@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use fragbox_abi::Vec3;
 
 use super::records::{self, Header, Lump};
+use super::tree::Node;
 use super::{Area, AreaInfo, AreaNum, Areas, Ladder, Link};
 use crate::travel::TravelType;
 
@@ -64,11 +65,12 @@ impl Areas {
             return Err(AreaFileError::OtherMap);
         }
         let file = File { header, bytes };
-        let mut areas = Self { planes: file.records(Lump::Planes)?.collect(), ..Self::default() };
+        let planes: Vec<_> = file.records(Lump::Planes)?.collect();
+        let mut areas = Self::default();
         areas.read_areas(&file)?;
         areas.read_links(&file)?;
-        areas.read_tree(&file)?;
-        areas.read_faces(&file)?;
+        areas.read_tree(&file, &planes)?;
+        areas.read_faces(&file, &planes)?;
         Ok(areas)
     }
 
@@ -83,6 +85,7 @@ impl Areas {
         if shapes.len() != settings.len() {
             return Err(Damaged(Lump::Settings));
         }
+        self.portals = file.records::<records::Portal>(Lump::Portals)?.map(|portal| portal.clusters).collect();
         self.areas.reserve_exact(shapes.len());
         self.areas.push(Area::default());
         for (shape, settings) in shapes.zip(settings).skip(1) {
@@ -109,7 +112,7 @@ impl Areas {
         let link = |stored: records::Link| {
             let records::Link { to, face, edge, start, end, kind, time, .. } = stored;
             let demands = TravelType::demands(kind) | self[to].demands();
-            Link { from: AreaNum::NONE, to, start, end, kind, time: time.into(), demands, face, edge }
+            Link { from: AreaNum::NONE, to, start, end, kind, time: time.into(), is_routed: true, demands, face, edge }
         };
         self.links = file.records(Lump::Links)?.map(link).collect();
         if self.links.is_empty() {
@@ -124,27 +127,36 @@ impl Areas {
                 }
             }
         }
+        for index in 0..self.links.len() {
+            let Link { from, to, .. } = self.links[index];
+            self.links[index].is_routed = self.clusters_of(from).iter().any(|&cluster| self.is_in_cluster(to, cluster));
+        }
         Ok(())
     }
 
     /// No node may have two parents, and the root none. So a search ends, and meets each node once.
-    fn read_tree(&mut self, file: &File) -> Checked<()> {
-        self.nodes = file.records(Lump::Nodes)?.collect();
-        let mut has_parent = vec![false; self.nodes.len()];
+    fn read_tree(&mut self, file: &File, planes: &[records::Plane]) -> Checked<()> {
+        let stored = file.records::<records::Node>(Lump::Nodes)?;
+        let mut has_parent = vec![false; stored.len()];
         *has_parent.get_mut(1).ok_or(Damaged(Lump::Nodes))? = true;
-        for node in &self.nodes[1..] {
+        self.nodes.reserve_exact(stored.len());
+        self.nodes.push(Node::default());
+        for records::Node { plane, children } in stored.skip(1) {
             let mut is_sound = |child: i32| match child {
                 ..=0 => (child.unsigned_abs() as usize) < self.areas.len(),
                 _ => has_parent.get_mut(child as usize).is_some_and(|seen| !std::mem::replace(seen, true)),
             };
-            if node.plane as usize >= self.planes.len() || !node.children.into_iter().all(&mut is_sound) {
-                return Err(Damaged(Lump::Nodes));
+            match planes.get(plane as usize) {
+                Some(&records::Plane { normal, distance, .. }) if children.into_iter().all(&mut is_sound) => {
+                    self.nodes.push(Node { normal, distance, plane, children });
+                }
+                _ => return Err(Damaged(Lump::Nodes)),
             }
         }
         Ok(())
     }
 
-    fn read_faces(&mut self, file: &File) -> Checked<()> {
+    fn read_faces(&mut self, file: &File, planes: &[records::Plane]) -> Checked<()> {
         for face in file.records::<records::Face>(Lump::Faces)?.skip(1) {
             if face.areas.iter().all(|&area| self[area].has_links()) {
                 self.borders.push(face.areas);
@@ -161,7 +173,7 @@ impl Areas {
             };
             self.ladders.push(Ladder {
                 areas: face.areas,
-                plane: *self.planes.get(face.plane as usize).ok_or(Damaged(Lump::Faces))?,
+                plane: *planes.get(face.plane as usize).ok_or(Damaged(Lump::Faces))?,
                 corners: (0..face.edge_count).map(corner).collect::<Checked<_>>()?,
             });
         }

@@ -83,7 +83,7 @@ pub struct AreaInfo {
     pub contents: AreaContents,
     pub flags: AreaFlags,
     pub presence: Presence,
-    /// Negative for a portal between two clusters. Routing here has no use for either.
+    /// Negative for a portal between two clusters.
     pub cluster: i32,
     pub bounds: Bounds,
     pub centre: Vec3,
@@ -169,6 +169,9 @@ pub struct Link {
     pub end: Vec3,
     pub kind: TravelType,
     pub time: u32,
+    /// False for one that leaves a portal for a cluster on neither side of it. id's routing overlooks those, and maps
+    /// were tried with that: oa_dm2 has one that leads bots over lava.
+    pub is_routed: bool,
     /// The flags that its type and its destination demand. The area that it leaves has no say, so a bot can walk out of lava.
     pub demands: TravelFlags,
     /// For a platform, its model in the low half. A bobbing one has its spawnflags in the high half.
@@ -219,8 +222,9 @@ pub struct Areas {
     /// What a number that is out of range stands for.
     nowhere: Area,
     links: Vec<Link>,
-    planes: Vec<records::Plane>,
-    nodes: Vec<records::Node>,
+    nodes: Vec<tree::Node>,
+    /// By portal, the clusters in front of it and behind it.
+    portals: Vec<[i32; 2]>,
     ladders: Vec<Ladder>,
     /// The pairs of areas with links that share a face. An optimised file has none.
     pub borders: Vec<[AreaNum; 2]>,
@@ -259,6 +263,21 @@ impl Areas {
 
     pub fn all_links(&self) -> impl Iterator<Item = LinkNum> {
         self.areas.iter().flat_map(Area::links)
+    }
+
+    /// The clusters in front of a portal and behind it. `None` for any other area.
+    pub fn sides_of(&self, area: AreaNum) -> Option<[i32; 2]> {
+        let cluster = self[area].info.cluster;
+        if cluster < 0 { self.portals.get(cluster.unsigned_abs() as usize).copied() } else { None }
+    }
+
+    fn clusters_of(&self, area: AreaNum) -> [i32; 2] {
+        self.sides_of(area).unwrap_or([self[area].info.cluster; 2])
+    }
+
+    /// A portal is in both of its clusters.
+    pub fn is_in_cluster(&self, area: AreaNum, cluster: i32) -> bool {
+        self.clusters_of(area).contains(&cluster)
     }
 
     pub fn set_disabled(&mut self, area: AreaNum, disabled: bool) {

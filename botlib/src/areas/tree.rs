@@ -2,7 +2,6 @@
 
 use fragbox_abi::Vec3;
 
-use super::records::Plane;
 use super::{AreaNum, Areas, Presence};
 use crate::geometry::Bounds;
 
@@ -34,14 +33,32 @@ impl BodyTrace {
     }
 }
 
+/// A node with a copy of its plane, so that each step down the tree reads one line of the processor's cache.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Node {
+    pub normal: Vec3,
+    pub distance: f32,
+    /// The plane's number in the file.
+    pub plane: u32,
+    /// In front and behind. Positive is a node, negative an area, and 0 solid.
+    pub children: [i32; 2],
+}
+
+impl Node {
+    fn distance_to(&self, point: Vec3) -> f32 {
+        point.dot(self.normal) - self.distance
+    }
+}
+
 /// A part of a segment, and the subtree that it lies in.
 #[derive(Clone, Copy)]
 struct Piece {
     child: i32,
     start: Vec3,
     end: Vec3,
-    /// The plane at which it starts.
-    plane: u32,
+    /// The node at whose plane it starts.
+    cut_by: i32,
 }
 
 fn leaf_area(child: i32) -> AreaNum {
@@ -53,17 +70,12 @@ impl Areas {
         if self.nodes.is_empty() { 0 } else { ROOT }
     }
 
-    fn node(&self, number: i32) -> (&Plane, [i32; 2]) {
-        let node = &self.nodes[number as usize];
-        (&self.planes[node.plane as usize], node.children)
-    }
-
     #[doc(alias = "AAS_PointAreaNum")]
     pub fn at(&self, point: Vec3) -> AreaNum {
         let mut child = self.root();
         while child > 0 {
-            let (plane, [front, back]) = self.node(child);
-            child = if plane.distance_to(point) > 0.0 { front } else { back };
+            let node @ Node { children: [front, back], .. } = self.nodes[child as usize];
+            child = if node.distance_to(point) > 0.0 { front } else { back };
         }
         leaf_area(child)
     }
@@ -79,21 +91,21 @@ impl Areas {
         is_in_front: impl Fn(f32) -> bool,
         cut: impl Fn(f32, f32) -> f32,
     ) -> impl Iterator<Item = Piece> {
-        let mut first = Some(Piece { child: self.root(), start, end, plane: 0 });
+        let mut first = Some(Piece { child: self.root(), start, end, cut_by: 0 });
         let mut farther = Vec::new();
         std::iter::from_fn(move || {
             let mut piece = first.take().or_else(|| farther.pop())?;
             while piece.child > 0 {
-                let (plane, children) = self.node(piece.child);
-                let (near, far) = (plane.distance_to(piece.start), plane.distance_to(piece.end));
+                let node = &self.nodes[piece.child as usize];
+                let (near, far) = (node.distance_to(piece.start), node.distance_to(piece.end));
                 let side = usize::from(!is_in_front(near));
                 if is_in_front(near) != is_in_front(far) {
                     let middle = piece.start + (piece.end - piece.start) * cut(near, far);
-                    let plane = self.nodes[piece.child as usize].plane;
-                    farther.push(Piece { child: children[1 - side], start: middle, end: piece.end, plane });
+                    let child = node.children[1 - side];
+                    farther.push(Piece { child, start: middle, end: piece.end, cut_by: piece.child });
                     piece.end = middle;
                 }
-                piece.child = children[side];
+                piece.child = node.children[side];
             }
             Some(piece)
         })
@@ -115,12 +127,12 @@ impl Areas {
         let mut waiting = vec![self.root()];
         while let Some(child) = waiting.pop() {
             if child > 0 {
-                let (plane, [front, back]) = self.node(child);
-                let faces_down = plane.normal.cmplt(Vec3::ZERO);
-                if plane.distance_to(Vec3::select(faces_down, bounds.mins, bounds.maxs)) >= 0.0 {
+                let node @ Node { children: [front, back], .. } = self.nodes[child as usize];
+                let faces_down = node.normal.cmplt(Vec3::ZERO);
+                if node.distance_to(Vec3::select(faces_down, bounds.mins, bounds.maxs)) >= 0.0 {
                     waiting.push(front);
                 }
-                if plane.distance_to(Vec3::select(faces_down, bounds.maxs, bounds.mins)) < 0.0 {
+                if node.distance_to(Vec3::select(faces_down, bounds.maxs, bounds.mins)) < 0.0 {
                     waiting.push(back);
                 }
             } else if child < 0 && !found.contains(&leaf_area(child)) {
@@ -151,13 +163,13 @@ impl Areas {
                 return BodyTrace { starts_solid: true, fraction: 0.0, end: start, ..trace };
             }
             let direction = (end - start).normalize_or_zero();
-            let normal = self.planes.get(piece.plane as usize).map_or(Vec3::ZERO, |plane| plane.normal);
+            let Node { normal, plane, .. } = self.nodes.get(piece.cut_by as usize).copied().unwrap_or_default();
             let faces_away = direction.dot(normal) > 0.0;
             return BodyTrace {
                 fraction: piece.start.distance(start) / end.distance(start),
                 end: piece.start - direction * MARGIN,
                 normal: if faces_away { -normal } else { normal },
-                plane: piece.plane ^ u32::from(faces_away),
+                plane: plane ^ u32::from(faces_away),
                 ..trace
             };
         }

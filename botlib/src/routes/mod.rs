@@ -13,7 +13,7 @@ pub use follow::RouteQuery;
 use fragbox_abi::Vec3;
 use network::Network;
 pub use outward::Outward;
-use table::Table;
+use table::{Approach, Destination, Table};
 
 use crate::areas::{AreaContents, AreaNum, Areas, LinkNum};
 use crate::travel::TravelFlags;
@@ -28,6 +28,12 @@ pub struct Route {
     /// `None` in the goal's own area.
     pub first_link: Option<LinkNum>,
     pub time: u32,
+}
+
+impl Route {
+    fn short_time(self) -> u16 {
+        self.time.try_into().unwrap_or(u16::MAX)
+    }
 }
 
 #[derive(Default)]
@@ -63,19 +69,23 @@ impl Routes {
         goal: AreaNum,
         flags: TravelFlags,
     ) -> Option<Route> {
+        self.find_to(areas, from, origin, Destination { goal, flags, approach: Approach::Any })
+    }
+
+    fn find_to(&mut self, areas: &Areas, from: AreaNum, origin: Option<Vec3>, to: Destination) -> Option<Route> {
+        let goal = to.goal;
         if from == goal {
             return Some(Route { first_link: None, time: 1 });
         } else if !areas[from].has_links() || !areas[goal].has_links() {
             return None;
         }
-        self.bring_forward(goal, flags_between(areas, from, goal, flags));
+        self.bring_forward(Destination { flags: flags_between(areas, from, goal, to.flags), ..to });
         let (link, time) = self.tables.last_mut()?.best_from(areas, &self.network, from)?;
         let first_leg = origin.map_or(0, |origin| areas[from].crossing(origin, areas[link].start));
         Some(Route { first_link: Some(link), time: time.saturating_add(first_leg) })
     }
 
-    /// The travel time as the game has it: 16 bits, with 0 for no route.
-    #[doc(alias = "AAS_AreaTravelTimeToGoalArea")]
+    /// The travel time in 16 bits, with 0 for no route.
     pub fn time(
         &mut self,
         areas: &Areas,
@@ -84,18 +94,35 @@ impl Routes {
         goal: AreaNum,
         flags: TravelFlags,
     ) -> u16 {
-        self.find(areas, from, origin, goal, flags).map_or(0, |route| route.time.try_into().unwrap_or(u16::MAX))
+        self.find(areas, from, origin, goal, flags).map_or(0, Route::short_time)
     }
 
-    /// Makes the table for a goal the last one.
-    fn bring_forward(&mut self, goal: AreaNum, flags: TravelFlags) {
-        if let Some(place) = self.tables.iter().rposition(|table| table.is_for(goal, flags)) {
+    /// The same as games have always been told it. id's routing reaches a portal from afar only by its front, and
+    /// mods' decisions were tuned on that. Steering has no such blind spot.
+    #[doc(alias = "AAS_AreaTravelTimeToGoalArea")]
+    pub fn time_for_game(
+        &mut self,
+        areas: &Areas,
+        from: AreaNum,
+        origin: Option<Vec3>,
+        goal: AreaNum,
+        flags: TravelFlags,
+    ) -> u16 {
+        let Some([front, back]) = areas.sides_of(goal) else { return self.time(areas, from, origin, goal, flags) };
+        let mut by = |approach| self.find_to(areas, from, origin, Destination { goal, flags, approach });
+        let from_behind = if areas[from].info.cluster == back { by(Approach::Within(back)) } else { None };
+        from_behind.or_else(|| by(Approach::LastFrom(front))).map_or(0, Route::short_time)
+    }
+
+    /// Makes the table for a destination the last one.
+    fn bring_forward(&mut self, destination: Destination) {
+        if let Some(place) = self.tables.iter().rposition(|table| table.destination == destination) {
             return self.tables[place..].rotate_left(1);
         }
         let mut bytes: usize = self.tables.iter().map(Table::bytes).sum();
         while bytes > MAX_TABLE_BYTES || self.tables.len() == MAX_TABLES {
             bytes -= self.tables.remove(0).bytes();
         }
-        self.tables.push(Table::new(&self.network, goal, flags));
+        self.tables.push(Table::new(&self.network, destination));
     }
 }

@@ -39,7 +39,8 @@ impl Network {
         for (row, area) in (0..).zip(&network.areas) {
             network.rows[area.index()] = row;
         }
-        let mut links: Vec<_> = areas.all_links().filter(|&link| areas[areas[link].to].has_links()).collect();
+        let mut links: Vec<_> =
+            areas.all_links().filter(|&link| areas[link].is_routed && areas[areas[link].to].has_links()).collect();
         links.sort_by_key(|&link| areas[link].to);
         let start_of = |&area: &AreaNum| links.partition_point(|&link| areas[link].to < area) as u32;
         network.starts = network.areas.iter().map(start_of).chain([links.len() as u32]).collect();

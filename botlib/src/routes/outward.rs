@@ -55,7 +55,7 @@ impl<'a> Outward<'a> {
         let (areas, here) = (self.areas, self.arrivals[row]);
         let area = &areas[network.area(row)];
         let entry = here.by.map_or(self.origin, |link| areas[link].end);
-        for number in area.links().filter(|&link| self.flags.contains(areas[link].demands)) {
+        for number in area.links().filter(|&link| areas[link].is_routed && self.flags.contains(areas[link].demands)) {
             let link = &areas[number];
             let Some(next) = network.row(link.to) else { continue };
             if self.arrivals[next].time <= here.time {

@@ -19,27 +19,40 @@ impl Row {
     const LONGEST: u32 = u16::MAX as u32 - 1;
 }
 
+/// Which ways to a goal count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Approach {
+    Any,
+    /// Those whose last link starts in this cluster.
+    LastFrom(i32),
+    /// Those that never leave it.
+    Within(i32),
+}
+
+/// What a table answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Destination {
+    pub goal: AreaNum,
+    pub flags: TravelFlags,
+    pub approach: Approach,
+}
+
 #[doc(alias = "aas_routingcache_t")]
 pub struct Table {
-    goal: AreaNum,
-    flags: TravelFlags,
+    pub destination: Destination,
     rows: Vec<Row>,
     frontier: Frontier,
 }
 
 impl Table {
-    pub fn new(network: &Network, goal: AreaNum, flags: TravelFlags) -> Self {
+    pub fn new(network: &Network, destination: Destination) -> Self {
         let mut rows = vec![Row::UNREACHED; network.row_count()];
         let mut frontier = Frontier::default();
-        if let Some(row) = network.row(goal) {
+        if let Some(row) = network.row(destination.goal) {
             rows[row].time = 1;
             frontier.add(1, row);
         }
-        Self { goal, flags, rows, frontier }
-    }
-
-    pub fn is_for(&self, goal: AreaNum, flags: TravelFlags) -> bool {
-        self.goal == goal && self.flags == flags
+        Self { destination, rows, frontier }
     }
 
     pub fn bytes(&self) -> usize {
@@ -64,10 +77,17 @@ impl Table {
         if area.is_disabled() {
             return;
         }
-        let exit = if number == self.goal { None } else { area.link(here.link).map(|link| areas[link].start) };
-        for link in network.links_into(row).iter().filter(|link| self.flags.contains(link.demands)) {
+        let Destination { goal, flags, approach } = self.destination;
+        let only_from = match approach {
+            Approach::LastFrom(cluster) if number == goal => Some(cluster),
+            Approach::Within(cluster) => Some(cluster),
+            _ => None,
+        };
+        let exit = if number == goal { None } else { area.link(here.link).map(|link| areas[link].start) };
+        for link in network.links_into(row).iter().filter(|link| flags.contains(link.demands)) {
             let there = &mut self.rows[link.from_row as usize];
-            if there.time <= here.time {
+            let is_barred = |cluster| !areas.is_in_cluster(network.area(link.from_row as usize), cluster);
+            if there.time <= here.time || only_from.is_some_and(is_barred) {
                 continue;
             }
             let crossing = exit.map_or(0, |exit| area.crossing(link.end, exit));

@@ -17,6 +17,7 @@ pub struct Corridor {
     floors: Vec<f32>,
     settings: Vec<records::Settings>,
     links: Vec<Vec<records::Link>>,
+    portals: Vec<records::Portal>,
 }
 
 impl Corridor {
@@ -30,7 +31,8 @@ impl Corridor {
             number_in_cluster,
             ..Default::default()
         });
-        Self { floors: floors.to_vec(), settings: settings.collect(), links: vec![Vec::new(); floors.len()] }
+        let (links, portals) = (vec![Vec::new(); floors.len()], vec![records::Portal::default()]);
+        Self { floors: floors.to_vec(), settings: settings.collect(), links, portals }
     }
 
     /// A level one that can be walked both ways.
@@ -60,6 +62,16 @@ impl Corridor {
 
     pub fn crouching_only(mut self, area: usize) -> Self {
         self.settings[area - 1].presence = Presence::CROUCHING;
+        self
+    }
+
+    /// Makes an area a portal, and moves all that lie beyond it to the next cluster. Its front is the near side.
+    pub fn portal(mut self, area: usize) -> Self {
+        let near = self.settings[area - 1].cluster;
+        self.settings[area - 1].cluster = -(self.portals.len() as i32);
+        self.settings[area..].iter_mut().for_each(|beyond| beyond.cluster = near + 1);
+        let clusters = [near, near + 1];
+        self.portals.push(records::Portal { area: AreaNum(area as u32), clusters, ..Default::default() });
         self
     }
 
@@ -102,11 +114,12 @@ impl Corridor {
         }
         let cluster = records::Cluster { areas_with_links: self.floors.len() as i32, ..Default::default() };
         let clusters = [records::Cluster::default(), cluster];
-        let lumps: [(Lump, &[u8]); 6] = [
+        let lumps: [(Lump, &[u8]); 7] = [
             (Lump::Planes, bytemuck::cast_slice(&planes)),
             (Lump::Areas, bytemuck::cast_slice(&areas)),
             (Lump::Settings, bytemuck::cast_slice(&all_settings)),
             (Lump::Links, bytemuck::cast_slice(&links)),
+            (Lump::Portals, bytemuck::cast_slice(&self.portals)),
             (Lump::Nodes, bytemuck::cast_slice(&nodes)),
             (Lump::Clusters, bytemuck::cast_slice(&clusters)),
         ];

@@ -16,7 +16,9 @@ use fragbox_abi::bots::{BotTrap, EntityUpdate};
 use crate::host::{Arguments, Host};
 use crate::library::{Library, Status};
 
-/// The index past which an inventory reads as 0. The stock game's has 256 numbers, and none says how long it is.
+/// How many numbers an inventory has in id's headers.
+const STOCK_INVENTORY: usize = 256;
+/// The index past which one reads as 0. No game says how long its own is.
 const MAX_INVENTORY: usize = 4096;
 
 /// A trap's answer. `None` is 0.
@@ -38,7 +40,12 @@ fn float(value: f32) -> Answer {
 }
 
 fn inventory(args: &dyn Arguments, argument: usize) -> impl Fn(i32) -> i32 {
+    // One choice looks up scores of numbers, and each fetch is a call of the host.
+    let stock: [i32; STOCK_INVENTORY] = args.read(argument);
     move |index| {
+        if let Some(&number) = stock.get(index as usize) {
+            return number;
+        }
         let mut word = [0; 4];
         if (index as usize) < MAX_INVENTORY {
             args.read_bytes(argument, 4 * index as usize, &mut word);

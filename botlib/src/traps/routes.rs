@@ -23,7 +23,8 @@ impl Library {
                 flag(was_enabled)
             }
             BotTrap::TravelTime if self.phase == Phase::Ready => {
-                Some(routes.time(areas, args.word(0), args.read_unless_null(1), args.word(2), args.word(3)).into())
+                let origin = args.read_unless_null(1);
+                Some(routes.time_for_game(areas, args.word(0), origin, args.word(2), args.word(3)).into())
             }
             BotTrap::AlternativeRoutes => {
                 let mut waypoints =

@@ -38,6 +38,27 @@ fn disabling_an_area_reroutes_at_once() {
 }
 
 #[test]
+fn a_link_from_a_portal_to_a_third_cluster_is_no_route() {
+    let portals = Corridor::level(7).portal(2).portal(4).portal(6);
+    let on_foot = time(&mut started(&portals), 1, 7, STOCK_FLAGS);
+    assert_eq!(time(&mut started(&portals.clone().link(2, 7, 10, 1)), 1, 7, STOCK_FLAGS), on_foot);
+    assert!(time(&mut started(&portals.link(2, 4, 10, 1)), 1, 7, STOCK_FLAGS) < on_foot, "they share a cluster");
+}
+
+#[test]
+fn the_game_hears_of_a_way_to_a_portals_back_only_in_the_cluster_behind_it() {
+    let corridor = Corridor::level(8).portal(2).portal(4).portal(7);
+    let mut bench = started(&corridor);
+    let has_route = [1, 2, 3, 4, 5, 6, 7, 8].map(|from| time(&mut bench, from, 4, STOCK_FLAGS) != 0);
+    assert_eq!(has_route, [true, true, true, true, true, true, false, false]);
+    assert_ne!(time(&mut bench, 8, 3, STOCK_FLAGS), 0, "it can be passed through");
+
+    let origin = corridor.centre(8);
+    let followed = call!(bench, FollowRoute(Argument::room(36), 8, origin, 4, STOCK_FLAGS, 0, 0, 0, 0, 0, 0));
+    assert_eq!(followed.answer, 1, "a bot still gets there");
+}
+
+#[test]
 fn answers_do_not_depend_on_which_tables_are_kept() {
     let mut bench = started(&Corridor::level(600));
     for _ in 0..2 {

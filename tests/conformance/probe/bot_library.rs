@@ -19,8 +19,8 @@ const AGREEMENT: [(&str, f64); 11] = [
     ("box", 0.999),
     ("nearby", 0.999),
     ("route", 0.999),
-    // ioq3ded searches from only one side of a portal that is the goal, and so misses routes that we find.
-    ("route-to-portal", 0.9),
+    // Portals have rules of their own, and are too few among the goals to count unless they are asked about apart.
+    ("route-to-portal", 0.999),
     ("items", 0.99),
     // It also slides off true along a plane that is not on an axis.
     ("move", 0.85),

@@ -92,15 +92,22 @@ static void askAboutAreas(void)
     say("@b box %x\n", hashOf(found, trap_AAS_BBoxAreas(a, b, found, COUNT(found))));
 }
 
-static void askAboutRoutes(void)
+static void askAboutRoutesTo(int goal, const char *kind)
 {
     vec3 origin;
-    int goal = nearAnArea(origin, 0), flags = STOCK_TRAVEL | below(2) * ROCKET_JUMPS, i, from;
+    int flags = STOCK_TRAVEL | below(2) * ROCKET_JUMPS, i, from;
     for (i = 0; i < 4; i++) {
         from = nearAnArea(origin, 0);
-        say("@b %s %d\n", isPortal(goal) ? "route-to-portal" : "route",
-            trap_AAS_AreaTravelTimeToGoalArea(from, origin, goal, flags));
+        say("@b %s %d\n", kind, trap_AAS_AreaTravelTimeToGoalArea(from, origin, goal, flags));
     }
+}
+
+static void askAboutEveryPortal(void)
+{
+    int i, round;
+    for (i = 0; i < linkedCount; i++)
+        for (round = 0; round < 4 && isPortal(linkedAreas[i]); round++)
+            askAboutRoutesTo(linkedAreas[i], "route-to-portal");
 }
 
 static void askAboutAMove(void)
@@ -151,12 +158,14 @@ static void startBots(void)
 
 static void botProbe(int rounds)
 {
+    vec3 point;
     reseed(1, linkedCount);
     askAboutItems();
     while (linkedCount && rounds-- > 0) {
         askAboutAreas();
-        askAboutRoutes();
+        askAboutRoutesTo(nearAnArea(point, 0), "route");
         askAboutAMove();
     }
+    askAboutEveryPortal();
     trap_BotLibShutdown();
 }
