@@ -2,11 +2,13 @@
 //!
 //! Arguments choose rows by the start of their names. `--peer FILE` adds a server that takes ioq3ded's command line and
 //! loads its native game. `--qvm FILE` adds ioq3ded with that game. `host-N` measures N matches in one process instead.
+//! `bots [MAP...]` has every server run that QVM with six bots instead.
 
 #[allow(dead_code, reason = "the conformance tests use the rest")]
 #[path = "../../conformance/debian.rs"]
 mod debian;
 mod hosting;
+mod old_bots;
 mod probing;
 mod scaling;
 mod servers;
@@ -110,16 +112,21 @@ fn start_up(contenders: &[Contender]) {
 fn main() {
     let (mut contenders, mut chosen) = (vec![Contender::ours(), Contender::ioq3ded()], Vec::new());
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let mut qvm = None;
     while let Some(argument) = arguments.next() {
         let mut file = || std::fs::canonicalize(arguments.next().expect("a file is named")).expect("the file exists");
         match argument.as_str() {
             "--peer" => contenders.push(Contender::other(&file())),
-            "--qvm" => contenders.push(Contender::ioq3ded_with(&file())),
+            "--qvm" => contenders.push(Contender::ioq3ded_with(qvm.insert(file()))),
             _ => chosen.push(argument),
         }
     }
     if let Some(matches) = chosen.iter().find_map(|name| name.strip_prefix("host-")) {
         return hosting::measure(matches.parse().expect("host-N names a number of matches"));
+    }
+    if let Some(place) = chosen.iter().position(|name| name == "bots") {
+        let qvm = qvm.expect("--qvm names the game that has the bots");
+        return old_bots::measure(contenders, &qvm, &chosen[place + 1..]);
     }
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
     heading(contenders.iter());

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use fragbox_assets::write_pk3;
 use fragbox_tests::{Process, private_address, words};
 use tempfile::TempDir;
 
@@ -11,7 +12,7 @@ use crate::debian;
 
 const SETTINGS: &str = "+set sv_pure 0 +set bot_enable 0 +set fraglimit 0 +set timelimit 0 +set sv_maxRate 0 \
     +set sv_floodProtect 0 +set g_dialect baseq3 +set com_legacyprotocol 68";
-const WITH_QVM: &str = "+set fs_game peer +set vm_game 2";
+const WITH_QVM: &str = "+set fs_basegame baseoa +set fs_game peer +set vm_game 2";
 
 pub struct Contender {
     pub name: String,
@@ -43,8 +44,13 @@ impl Contender {
     }
 
     pub fn ioq3ded_with(qvm: &Path) -> Self {
-        let peer = Self::new("ioq3ded, QVM", Self::ioq3ded().program, WITH_QVM);
-        peer.with_game(qvm, "vm/qagame.qvm")
+        Self::new("ioq3ded, QVM", Self::ioq3ded().program, "").with_qvm(qvm)
+    }
+
+    pub fn with_qvm(self, qvm: &Path) -> Self {
+        // Quake3e would take Debian's stub, which is in a pk3, ahead of a loose file.
+        let pk3 = write_pk3([("vm/qagame.qvm", &std::fs::read(qvm).unwrap()[..])]).unwrap();
+        Self { settings: WITH_QVM, ..self }.with_file("game.pk3", &pk3)
     }
 
     pub fn other(program: &Path) -> Self {
@@ -52,7 +58,7 @@ impl Contender {
         let library = debian::packaged("ioquake3-server", "ioquake3/baseq3/qagame");
         let peer =
             Self::new(&name, Some(program.to_owned()), "+set fs_basegame baseoa +set fs_game peer +set vm_game 0");
-        peer.with_game(&library, &format!("qagame{}.so", std::env::consts::ARCH))
+        peer.with_file(&format!("qagame{}.so", std::env::consts::ARCH), &std::fs::read(library).unwrap())
     }
 
     pub fn is_ours(&self) -> bool {
@@ -63,9 +69,9 @@ impl Contender {
         self.settings == WITH_QVM
     }
 
-    fn with_game(self, file: &Path, name: &str) -> Self {
-        let copy = self.home.path().join("peer").join(name);
-        std::fs::create_dir_all(copy.parent().unwrap()).and_then(|()| std::fs::copy(file, copy)).unwrap();
+    fn with_file(self, name: &str, bytes: &[u8]) -> Self {
+        let file = self.home.path().join("peer").join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).and_then(|()| std::fs::write(file, bytes)).unwrap();
         self
     }
 
