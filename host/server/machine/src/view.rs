@@ -31,19 +31,34 @@ impl Audience {
     }
 }
 
-/// Every entity that anyone could be sent at one moment. All the snapshots of a tic share one.
+/// A camera whose view is added to that of whoever sees its entity.
+struct Portal {
+    number: EntityNum,
+    origin: Vec3,
+    camera: Vec3,
+    /// From how far off it works; 0 is from anywhere.
+    range: i32,
+}
+
+/// Which entities could be sent at one moment, and to whom. That is all that a bot's view needs.
 #[derive(Default)]
-pub struct Scene {
-    states: Vec<EntityState>,
-    /// By entity number, its place among the states.
-    places: Vec<u16>,
+pub(crate) struct Roster {
     present: EntitySet,
     broadcast: EntitySet,
-    portals: EntitySet,
+    portals: Vec<Portal>,
     /// The few that are not for everyone.
     restricted: Vec<(EntityNum, Audience)>,
     /// The clients that see from a second point too. Mods put it where a lagging player is about to be.
     second_eyes: Vec<(i32, Vec3)>,
+}
+
+/// Every entity that anyone could be sent at one moment. All the snapshots of a tic share one.
+#[derive(Default)]
+pub struct Scene {
+    roster: Roster,
+    states: Vec<EntityState>,
+    /// By entity number, its place among the states.
+    places: Vec<u16>,
 }
 
 /// One player's part of a [`Scene`].
@@ -54,38 +69,19 @@ pub struct View {
 
 impl Scene {
     pub(crate) fn gather(state: &State, memory: &Memory) -> Self {
-        let mut scene = Self { states: Vec::with_capacity(state.world.linked().len()), ..Self::default() };
-        let Some(tables) = state.tables else { return scene };
-        for number in state.world.linked().iter().filter(|&number| tables.counts(number) && number != EntityNum::NONE) {
-            let shared = memory.read_at(tables.entity_address(number, offset_of!(SharedEntity, shared)));
-            let Ok([linked, _, flags, single_client]): Result<[i32; 4], _> = shared else { continue };
-            let flags = SvFlags::from_bits_retain(flags as u32);
-            // A match that was recorded before the flag was offered gave it no meaning.
-            if flags.contains(SvFlags::SECOND_EYE) && state.cvars.get(EXTENSIONS_CVAR).is_some() {
-                let eye = memory.read_at::<Vec3>(tables.entity_address(number, SECOND_EYE_OFFSET));
-                if let Ok(eye) = eye
-                    && eye.is_finite()
-                {
-                    scene.second_eyes.push((number.raw(), eye));
-                }
-            }
-            if linked == 0 || flags.contains(SvFlags::NO_CLIENT) {
-                continue;
-            }
-            let Ok(entity) = memory.read_at(tables.entity_address(number, 0)) else { continue };
-            scene.places.resize(number.index() + 1, scene.states.len() as u16);
-            scene.states.push(EntityState { number: number.raw(), ..entity });
-            scene.present.insert(number);
-            for (flag, set) in [(SvFlags::BROADCAST, &mut scene.broadcast), (SvFlags::PORTAL, &mut scene.portals)] {
-                if flags.contains(flag) {
-                    set.insert(number);
-                }
-            }
-            if flags.intersects(SvFlags::SINGLE_CLIENT | SvFlags::NOT_SINGLE_CLIENT | SvFlags::CLIENT_MASK) {
-                scene.restricted.push((number, Audience { flags, single_client }));
-            }
+        let (roster, tables) = (Roster::gather(state, memory), state.tables.unwrap_or_default());
+        let mut states = Vec::with_capacity(roster.present.len());
+        let mut places = Vec::with_capacity(tables.entity_count());
+        for number in roster.present.iter() {
+            let entity = memory.read_at(tables.entity_address(number, 0)).unwrap_or_default();
+            places.resize(number.index() + 1, states.len() as u16);
+            states.push(EntityState { number: number.raw(), ..entity });
         }
-        scene
+        Self { roster, states, places }
+    }
+
+    pub(crate) fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {
+        self.roster.view(map, world, player)
     }
 
     pub fn states(&self) -> &[EntityState] {
@@ -100,14 +96,52 @@ impl Scene {
 
     /// The entities that are in an earlier scene too, and just as they were.
     pub fn unchanged_since(&self, before: &Self) -> EntitySet {
-        let in_both = EntitySet::combined([&self.present, &before.present], |[now, then]| now & then);
+        let in_both = EntitySet::combined([&self.roster.present, &before.roster.present], |[now, then]| now & then);
         let [now, then] = [self, before].map(|scene| |number| bytemuck::bytes_of(&scene.states[scene.place(number)]));
         in_both.filtered(|number| now(number) == then(number))
+    }
+}
+
+impl Roster {
+    pub fn gather(state: &State, memory: &Memory) -> Self {
+        let mut roster = Self::default();
+        let Some(tables) = state.tables else { return roster };
+        for number in state.world.linked().iter().filter(|&number| tables.counts(number) && number != EntityNum::NONE) {
+            let shared = memory.read_at(tables.entity_address(number, offset_of!(SharedEntity, shared)));
+            let Ok([linked, _, flags, single_client]): Result<[i32; 4], _> = shared else { continue };
+            let flags = SvFlags::from_bits_retain(flags as u32);
+            // A match that was recorded before the flag was offered gave it no meaning.
+            if flags.contains(SvFlags::SECOND_EYE) && state.cvars.get(EXTENSIONS_CVAR).is_some() {
+                let eye = memory.read_at::<Vec3>(tables.entity_address(number, SECOND_EYE_OFFSET));
+                if let Ok(eye) = eye
+                    && eye.is_finite()
+                {
+                    roster.second_eyes.push((number.raw(), eye));
+                }
+            }
+            let address = tables.entity_address(number, 0);
+            if linked == 0 || flags.contains(SvFlags::NO_CLIENT) || address == 0 {
+                continue;
+            }
+            roster.present.insert(number);
+            if flags.contains(SvFlags::BROADCAST) {
+                roster.broadcast.insert(number);
+            }
+            if flags.contains(SvFlags::PORTAL)
+                && let Ok(EntityState { origin, origin2, generic1, .. }) = memory.read_at(address)
+            {
+                roster.portals.push(Portal { number, origin, camera: origin2, range: generic1 });
+            }
+            if flags.intersects(SvFlags::SINGLE_CLIENT | SvFlags::NOT_SINGLE_CLIENT | SvFlags::CLIENT_MASK) {
+                roster.restricted.push((number, Audience { flags, single_client }));
+            }
+        }
+        roster
     }
 
     /// What a player's eye may see, and then what each portal camera among that may see in turn.
     #[doc(alias = "SV_AddEntitiesVisibleFromPoint", alias = "SV_BuildClientSnapshot")]
-    pub(crate) fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {
+    pub fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {
         let mut allowed = self.present.clone();
         for (number, audience) in &self.restricted {
             if !audience.includes(player.client_num) {
@@ -142,11 +176,10 @@ impl Scene {
         let mut area_mask = viewpoint.area_mask;
         loop {
             let new = take(&viewpoint.visible);
-            for number in self.portals.iter().filter(|&number| new.contains(number)) {
-                let portal = &self.states[self.place(number)];
-                let is_near = portal.generic1 == 0 || eyes[looked].distance(portal.origin) <= portal.generic1 as f32;
+            for portal in self.portals.iter().filter(|portal| new.contains(portal.number)) {
+                let is_near = portal.range == 0 || eyes[looked].distance(portal.origin) <= portal.range as f32;
                 if is_near && known < eyes.len() {
-                    eyes[known] = portal.origin2;
+                    eyes[known] = portal.camera;
                     known += 1;
                 }
             }

@@ -32,7 +32,7 @@ pub use opcode::Opcode;
 pub use syscalls::Side;
 
 /// Raise this when a file would be translated differently, or refused. It is part of every cache key.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// A custom section that marks a module as a translated QVM.
 pub const MARK_SECTION: &str = "fragbox.qvm";

@@ -134,19 +134,19 @@ pub(crate) fn link(linker: &Linker<Context>, module: &Module) -> wasmtime::Resul
 #[allow(unsafe_code)]
 fn bind_bot_trap(linker: &mut Linker<Context>, bot_trap: BotTrap, signature: FuncType) -> wasmtime::Result<()> {
     let (given, has_result) = (signature.params().len(), signature.results().len() == 1);
+    let (name, wanted) = (bot_trap.name(), bot_trap.parameters().len());
     let function = move |mut caller: Caller<'_, Context>, values: &mut [MaybeUninit<ValRaw>]| {
         let mut words = CallWords::default();
         for (word, value) in words.iter_mut().zip(&values[..given]) {
             // SAFETY: wasmtime has stored each parameter. An `i32` and an `f32` keep their bits in the same place.
             *word = unsafe { value.assume_init_ref() }.get_i32();
         }
-        let answer = trap(&mut caller, bot_trap as u32, bot_trap.name(), &words[..bot_trap.parameters().len()])?;
+        let answer = trap(&mut caller, bot_trap as u32, name, &words[..wanted])?;
         if has_result {
             values[0].write(ValRaw::i32(answer));
         }
         Ok(())
     };
     // SAFETY: it reads only the parameters that the signature has, and writes its one result. Any bits are a valid word.
-    unsafe { linker.func_new_unchecked(fragbox_abi::game::IMPORT_MODULE, bot_trap.name(), signature, function) }
-        .map(drop)
+    unsafe { linker.func_new_unchecked(fragbox_abi::game::IMPORT_MODULE, name, signature, function) }.map(drop)
 }

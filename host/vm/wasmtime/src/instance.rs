@@ -107,12 +107,17 @@ struct WasmInstance(Store<Context>);
 impl Instance for WasmInstance {
     fn call(&mut self, host: &mut dyn Traps, words: &CallWords, budget: Option<Duration>) -> Result<i32, Fault> {
         let context = self.0.data_mut();
-        context.sampler = host.profile().map(|profile| Sampler::start(profile, &context.budget.ticks));
+        if let Some(profile) = host.profile() {
+            context.sampler = Some(Sampler::start(profile, &context.budget.ticks));
+        }
         context.budget.begin(budget);
         self.0.set_epoch_deadline(1);
         let result = enter(self.0.as_context_mut(), host, words);
         let context = self.0.data_mut();
-        context.sampler = None;
+        // Dropping even `None` is a call, and the bot library is entered thousands of times a second.
+        if context.sampler.is_some() {
+            context.sampler = None;
+        }
         let answer = result?;
         context.budget.check_if_ticked()?;
         Ok(answer)

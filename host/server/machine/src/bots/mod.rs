@@ -14,7 +14,7 @@ use fragbox_abi::{CallWords, ClientNum, MAX_ENTITIES};
 use fragbox_hosting::traps::{Guest, Trap, name_trap};
 use fragbox_module::{Caller, Fault, FaultKind};
 use fragbox_protocol::Words;
-use service::Service;
+use service::{Held, Service};
 
 use crate::Presence;
 use crate::call::Call;
@@ -41,6 +41,25 @@ pub(crate) struct Loan<'a> {
     fault: Option<Fault>,
 }
 
+/// What the library is entered for.
+enum Request<'a> {
+    Seed(i32),
+    Updates(Vec<EntityUpdate>),
+    Trap(BotTrap, &'a [i32]),
+}
+
+impl Request<'_> {
+    fn to_words(&self) -> CallWords {
+        let (command, arguments) = match self {
+            Self::Seed(seed) => (SEED_COMMAND, &[*seed][..]),
+            Self::Updates(updates) => (UPDATES_COMMAND, &[updates.len() as i32][..]),
+            Self::Trap(trap, arguments) => (*trap as i32, *arguments),
+        };
+        // The only trap with a thirteenth argument has no use for it.
+        std::array::from_fn(|place| if place == 0 { command } else { arguments.get(place - 1).copied().unwrap_or(0) })
+    }
+}
+
 impl<'a> Library<'a> {
     /// `budget` is for each trap.
     pub fn lend(hosted: &'a mut Hosted, budget: Option<Duration>) -> Self {
@@ -55,7 +74,7 @@ impl<'a> Library<'a> {
 impl Call<'_> {
     /// Starts the library afresh.
     pub(crate) fn seed_library(&mut self, game: Guest, seed: i32) -> Trap {
-        self.enter_library(game, SEED_COMMAND, &[seed], Vec::new()).map(drop)
+        self.enter_library(game, Request::Seed(seed)).map(drop)
     }
 
     pub(crate) fn bot_trap(&mut self, game: Guest, trap: BotTrap, arguments: &[i32]) -> Trap<i32> {
@@ -73,12 +92,15 @@ impl Call<'_> {
             (Library::Present(loan), BotTrap::UpdateEntity, &[number, state])
                 if (number as usize) < MAX_ENTITIES && loan.updates.len() < MAX_ENTITIES =>
             {
+                if loan.updates.is_empty() {
+                    loan.updates.reserve(self.state.world.linked().len());
+                }
                 loan.updates.push(EntityUpdate { number, state: game.memory().read_at(state as u32)? });
                 Ok(0)
             }
             _ => {
                 self.hand_over_updates(game)?;
-                self.enter_library(game, trap as i32, arguments, Vec::new())
+                self.enter_library(game, Request::Trap(trap, arguments))
             }
         }
     }
@@ -88,22 +110,22 @@ impl Call<'_> {
     pub(crate) fn hand_over_updates(&mut self, game: Guest) -> Trap {
         match &mut self.library {
             Library::Present(Loan { updates, .. }) if !updates.is_empty() => {
-                let (count, bytes) = (updates.len() as i32, bytemuck::cast_slice(updates).to_vec());
-                updates.clear();
-                self.enter_library(game, UPDATES_COMMAND, &[count], bytes).map(drop)
+                let updates = std::mem::take(updates);
+                self.enter_library(game, Request::Updates(updates)).map(drop)
             }
             _ => Ok(()),
         }
     }
 
-    /// `held` is for the library to take.
-    fn enter_library(&mut self, game: Guest, command: i32, arguments: &[i32], held: Vec<u8>) -> Trap<i32> {
+    fn enter_library(&mut self, game: Guest, request: Request) -> Trap<i32> {
         let Library::Present(loan) = &mut self.library else { return Ok(0) };
         let Hosted { account, running: Some(running), files, handover } = &mut *loan.hosted else { return Ok(0) };
-        let mut words = CallWords::default();
-        words[0] = command;
-        // The only trap with a thirteenth argument has no use for it.
-        words[1..].iter_mut().zip(arguments).for_each(|(word, argument)| *word = *argument);
+        let words = request.to_words();
+        let (trap, held) = match request {
+            Request::Seed(_) => (None, Held::Nothing),
+            Request::Updates(updates) => (None, Held::Updates(updates)),
+            Request::Trap(trap, arguments) => (Some((trap, arguments)), Held::Nothing),
+        };
         let mut service = Service {
             state: self.state,
             outside: self.outside,
@@ -115,9 +137,8 @@ impl Call<'_> {
             files,
             handover,
             game: game.memory(),
-            arguments,
-            parameters: BotTrap::new(command as u32).map_or("", BotTrap::parameters),
-            held: held.into(),
+            trap,
+            held,
             commands: Vec::new(),
             bad_argument: None,
         };

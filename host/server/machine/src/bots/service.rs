@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bstr::BString;
 use fragbox_abi::bots::types::*;
+use fragbox_abi::bots::{BotTrap, EntityUpdate};
 use fragbox_abi::param::Text;
 use fragbox_abi::{ClientNum, EntityNum};
 use fragbox_hosting::files::{OpenFiles, Reach};
@@ -38,8 +39,8 @@ pub(super) struct Service<'a> {
 
     // The game's trap.
     pub game: Memory<'a>,
-    pub arguments: &'a [i32],
-    pub parameters: &'static str,
+    /// With its arguments.
+    pub trap: Option<(BotTrap, &'a [i32])>,
 
     pub held: Held,
     pub commands: Vec<(ClientNum, BString)>,
@@ -49,14 +50,10 @@ pub(super) struct Service<'a> {
 
 /// What the library is about to take.
 pub(super) enum Held {
-    Bytes(Vec<u8>),
+    Nothing,
+    Updates(Vec<EntityUpdate>),
     File(Arc<[u8]>),
-}
-
-impl From<Vec<u8>> for Held {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self::Bytes(bytes)
-    }
+    EntityText,
 }
 
 macro_rules! dispatch {
@@ -118,21 +115,25 @@ impl Service<'_> {
     }
 
     fn hold_entity_text(&mut self, _: Guest) -> Trap<i32> {
-        let text = self.map.collision.entity_text();
-        self.held = text.to_vec().into();
-        Ok(text.len() as i32)
+        self.held = Held::EntityText;
+        Ok(self.map.collision.entity_text().len() as i32)
     }
 
     fn take(&mut self, library: Guest, out: OutArray<u8>, size: i32) -> Trap {
-        match std::mem::replace(&mut self.held, Vec::new().into()) {
-            Held::Bytes(bytes) => library.memory().write_array(out, size, &bytes).map(drop),
-            Held::File(bytes) => library.memory().write_array(out, size, &bytes).map(drop),
-        }
+        let held = std::mem::replace(&mut self.held, Held::Nothing);
+        let bytes: &[u8] = match &held {
+            Held::Nothing => &[],
+            Held::Updates(updates) => bytemuck::cast_slice(updates),
+            Held::File(bytes) => bytes,
+            Held::EntityText => self.map.collision.entity_text(),
+        };
+        library.memory().write_array(out, size, bytes).map(drop)
     }
 
     /// Where an argument points, if its parameter is of one of these kinds.
     fn address(&self, argument: i32, kinds: &[u8]) -> Trap<u32> {
-        match self.parameters.as_bytes().get(argument as usize).zip(self.arguments.get(argument as usize)) {
+        let (parameters, arguments) = self.trap.map_or(("", &[][..]), |(trap, given)| (trap.parameters(), given));
+        match parameters.as_bytes().get(argument as usize).zip(arguments.get(argument as usize)) {
             Some((kind, &address)) if kinds.contains(kind) => Ok(address as u32),
             _ => Err(Fault::bad_argument(format!("the game's trap has no such argument {argument}"))),
         }

@@ -1,5 +1,7 @@
 //! The wasm for each operation within a block.
 
+use fragbox_abi::MAX_ENTITIES;
+use fragbox_abi::bots::BotTrap;
 use wasm_encoder::{BlockType, ValType};
 
 use super::{Activation, Body, Type, at};
@@ -168,15 +170,11 @@ impl Body<'_> {
                 return Some(Type::Float);
             }
             Syscall::BotLibrary(trap) => {
-                let (index, mask) = (self.linkage.bot_trap(trap), self.linkage.mask as i32);
-                for (offset, kind) in (FIRST_ARGUMENT as u32..).step_by(4).zip(trap.parameters().chars()) {
-                    self.sink().local_get(own.frame_pointer).i32_load(at(offset));
-                    if !matches!(kind, 'i' | 'f') {
-                        self.sink().i32_const(mask).i32_and();
-                    }
+                if trap == BotTrap::UpdateEntity {
+                    self.update_entity(own);
+                } else {
+                    self.bot_trap(own, trap);
                 }
-                // A bot's command enters vmMain again.
-                self.sink().local_get(own.frame_pointer).global_set(FRAME_POINTER).call(index);
                 return Some(Type::Int);
             }
             Syscall::Unknown(number) if number == i32::MAX as u32 => self.fault("Bad system trap, through a pointer"),
@@ -184,6 +182,28 @@ impl Body<'_> {
         }
         self.sink().i32_const(0);
         Some(Type::Int)
+    }
+
+    fn bot_trap(&mut self, own: &Activation, trap: BotTrap) {
+        let (index, mask) = (self.linkage.bot_trap(trap), self.linkage.mask as i32);
+        for (offset, kind) in (FIRST_ARGUMENT..).step_by(4).zip(trap.parameters().chars()) {
+            self.load_from_frame(own, offset, Type::Int);
+            if !matches!(kind, 'i' | 'f') {
+                self.sink().i32_const(mask).i32_and();
+            }
+        }
+        // A bot's command enters vmMain again.
+        self.sink().local_get(own.frame_pointer).global_set(FRAME_POINTER).call(index);
+    }
+
+    /// Ten thousand times a second, a game says that an entity is not there. The host would do nothing, and answer 0.
+    fn update_entity(&mut self, own: &Activation) {
+        self.load_from_frame(own, FIRST_ARGUMENT, Type::Int);
+        self.sink().i32_const(MAX_ENTITIES as i32).i32_ge_u();
+        self.load_from_frame(own, FIRST_ARGUMENT + 4, Type::Int);
+        self.sink().i32_or().if_(BlockType::Result(ValType::I32));
+        self.bot_trap(own, BotTrap::UpdateEntity);
+        self.sink().else_().i32_const(0).end();
     }
 
     pub(super) fn fault(&mut self, message: &str) {
