@@ -1,8 +1,9 @@
-//! An empty server runs its tics seconds' worth at a time, and nobody can tell.
+//! A server with no people runs its tics many at a time, and nobody can tell.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use fragbox_tests::{Sim, address};
+use fragbox_tests::{Sim, address, tail};
 
 fn started(sleeps_when_idle: bool, commands: &str) -> Sim {
     let mut sim = Sim::configured(commands, |config| config.sleeps_when_idle = sleeps_when_idle);
@@ -23,15 +24,33 @@ fn the_game_is_as_it_would_have_been() {
 }
 
 #[test]
-fn a_player_or_a_bot_ends_it() {
-    let mut sim = started(true, "");
-    assert!(sim.server.is_idle());
-    sim.join("Ann");
-    assert!(!sim.server.is_idle());
+fn bots_play_as_they_would_have_through_the_commands_that_the_game_queues() {
+    let [sleeping, awake] = [true, false].map(|sleeps_when_idle| {
+        let mut sim = started(sleeps_when_idle, "set bot_minplayers 4; set fraglimit 2; set nextmap \"map_restart 0\"");
+        sim.run(Duration::from_millis(120_300));
+        assert_eq!(sim.server.is_idle(), sleeps_when_idle);
+        sim.console("echo");
+        assert!(sim.log.matches("InitGame").count() > 1, "{}", tail(&sim.log));
+        (sim.server.level_time(), sim.server.saved_state())
+    });
+    assert!(sleeping == awake);
+}
 
+#[test]
+fn bots_alone_wake_it_twice_a_second_and_a_player_for_every_tic() {
     let mut sim = started(true, "set bot_minplayers 2");
     sim.run_until("add bots", |sim| sim.server.clients().count() == 2);
-    assert!(!sim.server.is_idle());
+    let mut wakes_in_a_minute = BTreeSet::new();
+    let end = sim.now + Duration::from_secs(60);
+    while sim.server.poll_timeout() < end {
+        sim.now = sim.now.max(sim.server.poll_timeout());
+        sim.server.handle_timeout(sim.now);
+        wakes_in_a_minute.insert(sim.now);
+    }
+    assert!((118..=121).contains(&wakes_in_a_minute.len()), "{wakes_in_a_minute:?}");
+
+    sim.join("Ann");
+    assert!(!sim.server.is_idle() && sim.server.poll_timeout() <= sim.now + Duration::from_millis(50));
 }
 
 #[test]

@@ -16,37 +16,50 @@ use crate::{Event, Server};
 const MAX_DEBT: Duration = Duration::from_secs(5);
 /// Catching up pauses after this much real time, so that packets and the console get their turn.
 const MAX_CATCH_UP_MS: i32 = 200;
+/// The same for tics that bots alone have played. No browser should wait longer for its answer.
+const MAX_BOTS_CATCH_UP_MS: i32 = 2;
 
-/// How long an idle server lets its tics mount up. Waking for each would cost far more than running it.
-const IDLE_SLEEP: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(4);
+/// How long an empty server lets its tics mount up. Waking for each would cost far more than running it.
+const EMPTY_SLEEP: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(4);
+/// The same with only bots there. A tic that finds the processor's caches cold costs three times as much as the next.
+const BOTS_SLEEP: Duration = Duration::from_millis(450);
 
 impl Server {
     /// When [`Server::handle_timeout`] next has work to do.
     pub fn poll_timeout(&self) -> Duration {
-        let tic = if self.is_idle() { self.next_tic + self.idle_sleep() } else { self.next_tic };
+        let is_catching_up = self.next_tic <= self.last_active;
+        let tic = if self.is_idle() && !is_catching_up { self.next_tic + self.idle_sleep() } else { self.next_tic };
         self.net.next_fragment_due().map_or(tic, |due| due.min(tic))
     }
 
-    /// Whether nobody is there and nothing waits, so that its tics are run seconds' worth at a time.
+    /// Whether no person is there and nothing waits, so that its tics are run many at a time.
     pub fn is_idle(&self) -> bool {
-        self.sleeps_when_idle
-            && matches!(self.phase, Phase::Running)
-            && self.buffer.is_empty()
-            && self.net.peers.iter().all(Option::is_none)
-            && self.clients().next().is_none()
+        self.is_unwatched() && self.buffer.is_empty()
     }
 
-    /// How long an empty server may sleep. Longer, the longer it has been idle: a game that has just started or been
-    /// given an order may be about to add bots.
+    /// Whether nobody could tell that a tic has run late.
+    fn is_unwatched(&self) -> bool {
+        self.sleeps_when_idle && matches!(self.phase, Phase::Running) && self.net.peers.iter().all(Option::is_none)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.clients().next().is_none()
+    }
+
+    /// An empty server sleeps longer, the longer it has been so: a game that has just started or been given an order may
+    /// be about to add bots.
     fn idle_sleep(&self) -> Duration {
-        (self.next_tic.saturating_sub(self.last_active) / 2).clamp(*IDLE_SLEEP.start(), *IDLE_SLEEP.end())
+        if !self.is_empty() {
+            return BOTS_SLEEP;
+        }
+        (self.next_tic.saturating_sub(self.last_active) / 2).clamp(*EMPTY_SLEEP.start(), *EMPTY_SLEEP.end())
     }
 
     /// Takes the time of an input. An idle server first runs the tics that it owes, so that the input meets the present.
     pub(crate) fn advance_to(&mut self, now: Duration) {
         self.now = self.now.max(now);
-        if self.next_tic <= now && self.is_idle() {
-            self.handle_timeout(now);
+        if self.next_tic <= now && self.is_unwatched() {
+            self.run_owed_passes(MAX_CATCH_UP_MS);
         }
     }
 
@@ -54,15 +67,29 @@ impl Server {
     #[doc(alias = "Com_Frame", alias = "SV_Frame")]
     pub fn handle_timeout(&mut self, now: Duration) {
         self.now = self.now.max(now);
-        if self.next_tic <= self.now && !self.phase.has_ended() {
+        if self.is_unwatched() {
+            self.run_owed_passes(if self.is_empty() { MAX_CATCH_UP_MS } else { MAX_BOTS_CATCH_UP_MS });
+        } else if self.next_tic <= self.now && !self.phase.has_ended() {
             self.run_pass();
         }
         self.net.send_due_fragments(&self.settings, self.now);
     }
 
+    /// Each tic that was put off gets a pass of its own. So the game's commands, its budgets and its demos are as they
+    /// would have been.
+    fn run_owed_passes(&mut self, most_ms: i32) {
+        let started = self.machine.clock().milliseconds();
+        while self.next_tic <= self.now && self.is_unwatched() {
+            self.run_pass();
+            if self.machine.clock().milliseconds().wrapping_sub(started) > most_ms {
+                break;
+            }
+        }
+    }
+
     fn run_pass(&mut self) {
         let had_level = self.level.is_some();
-        if !self.is_idle() {
+        if !self.is_idle() || !self.is_empty() {
             self.last_active = self.now;
         }
         self.start_pass();
@@ -98,14 +125,11 @@ impl Server {
         self.update_pings();
         let started = self.machine.clock().milliseconds();
         let mut tic_time = self.next_tic;
-        let was_idle = self.is_idle();
         while self.next_tic <= self.now {
             tic_time = self.next_tic;
             self.next_tic += self.settings.tic();
             self.run_frame();
-            // What the game has asked of the console must run before its next frame, as it would have.
-            let has_woken = was_idle && !self.buffer.is_empty();
-            if has_woken || self.machine.clock().milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
+            if self.is_unwatched() || self.machine.clock().milliseconds().wrapping_sub(started) > MAX_CATCH_UP_MS {
                 break;
             }
         }
