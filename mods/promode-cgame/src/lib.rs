@@ -38,7 +38,7 @@ impl Mod for Promode {
                 Tier::Red => colour::RED,
             };
             let text = format!("{}%", armor.tier.protection());
-            canvas.text(canvas.middle() + 200.0, canvas.height - 32.0, Pen::BIG.tinted(tint), &text);
+            canvas.label(canvas.middle() + 200.0, canvas.height - 32.0, Pen::BIG.tinted(tint), &text);
         }
         Verdict::Allow
     }
