@@ -46,7 +46,36 @@ fn a_panic_has_its_message_and_a_backtrace_from_the_modules_own_code() {
     for (frame, (function, text)) in frames.iter().zip(expected) {
         assert!(frame.ends_with(&format!("{function} at {}", place_of(text))), "{frames:#?}");
     }
-    assert!(frames.last().unwrap().starts_with("vmMain") && !frames.concat().contains("rustc"), "{frames:#?}");
+    assert!(frames.len() == 5 && frames[4].ends_with("frames of the SDK)"), "{frames:#?}");
+}
+
+#[test]
+fn a_panic_inside_the_sdk_leads_with_the_line_that_called_it() {
+    let frames: Vec<_> = fault_of("misuse", MEMORY_LIMIT).backtrace.iter().map(ToString::to_string).collect();
+    assert!(frames[0].ends_with(&place_of("\"misuse\" =>")), "{frames:#?}");
+    let last = frames.last().unwrap();
+    assert!(last.contains("the SDK, which failed in") && last.contains("sdk/guest/src/topic.rs:"), "{frames:#?}");
+}
+
+/// The backtrace of a module with no line tables whose functions have these names, the innermost first.
+fn backtrace_through(names: &[&str]) -> Vec<String> {
+    let function = |(depth, name): (usize, _)| match depth {
+        0 => format!(r#"(func $f0 (@name "{name}") unreachable)"#),
+        _ => format!(r#"(func $f{depth} (@name "{name}") (call $f{}))"#, depth - 1),
+    };
+    let functions: String = names.iter().enumerate().map(function).collect();
+    let mut instance = start(&functions, &format!("(call $f{}) (i32.const 0)", names.len() - 1));
+    call(&mut *instance, 0).unwrap_err().backtrace.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn the_sdks_frames_are_folded_unless_they_are_all_there_is() {
+    let hook = "<baseq3_extra::Mine as baseq3::Mod>::frame";
+    let folded = backtrace_through(&["mine::a", "<&baseq3::Game>::b", "core::c", hook, "fragbox_guest::d"]);
+    assert_eq!(folded, ["mine::a", "(2 frames of the SDK)", hook, "(2 frames of the SDK)"]);
+    for whole in [["baseq3::a", "core::b", "baseq3::c"], ["G_Damage", "std::a", "std::b"]] {
+        assert_eq!(backtrace_through(&whole), [&whole[..], &["vmMain"]].concat());
+    }
 }
 
 #[test]

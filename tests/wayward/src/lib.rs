@@ -18,6 +18,8 @@ impl Wayward {
         match words.word(0) {
             "count" => log!("count {}", self.count),
             "accents" => log!("naïve ★"),
+            "println" => println!("standard {}", dbg!(self.count)),
+            "misuse" => fragbox_guest::Topic::new("long").broadcast(&"x".repeat(2000)),
             "panic" => log!("{}", ammo_of(words.len() + 5)),
             "recurse" => log!("{}", recurse(&[0; 4096])),
             "hoard" => loop {

@@ -1,5 +1,7 @@
 //! A guest's stack, as its author would want to read it.
 
+mod fold;
+
 use std::sync::{LazyLock, OnceLock};
 
 use fragbox_debuginfo::{LineTable, MAX_NAME, demangle};
@@ -37,7 +39,8 @@ impl Lines {
         &self.digest.line_table
     }
 
-    /// Innermost first, from where the module's own code panicked, and without the standard library's frames.
+    /// Innermost first, from where the module's own code panicked, without the standard library's frames and with the
+    /// SDK's folded.
     pub fn describe(&self, backtrace: &WasmBacktrace) -> Vec<StackFrame> {
         let mut frames: Vec<_> = backtrace.frames().iter().flat_map(|frame| self.with_inlined(frame)).collect();
         if let Some(panic) = frames.iter().rposition(|frame| frame.function.contains("::panicking::")) {
@@ -46,6 +49,7 @@ impl Lines {
         if !frames.iter().all(is_standard_library) {
             frames.retain(|frame| !is_standard_library(frame));
         }
+        let mut frames = fold::fold(frames);
         frames.truncate(MAX_FRAMES);
         frames
     }
