@@ -74,7 +74,9 @@ fn save(file: &Path, source: &str, program: &mut Process, awaited: &str) -> Stri
     let start = program.output().len();
     fs::write(file, source).unwrap();
     program.wait_until(&format!("print {awaited:?}"), |program| {
-        Some(program.output().split_off(start)).filter(|news| news.contains(awaited))
+        let news = program.output().split_off(start);
+        assert!(news.contains(awaited) || !news.contains("The match goes on"), "{news}");
+        news.contains(awaited).then_some(news)
     })
 }
 
@@ -84,7 +86,7 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
     let file = |name: &str| user.home.path().join(folder).join(name);
     user.run(Path::new(""), "fragbox new first/bounty --cgame");
     fs::rename(user.home.path().join("first"), user.home.path().join("moved here")).unwrap();
-    assert!(user.run(folder, "cargo test").contains("2 passed"));
+    assert_eq!(user.run(folder, "cargo test").matches("2 passed").count(), 2);
     // Here the long first build has no deadline.
     assert!(user.run(folder, "fragbox build").contains("bounty-cgame.wasm"));
 
@@ -103,6 +105,8 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
     let including = source.replace("self.deaths));", r#"include_str!("later/text")));"#);
     save(&file("src/lib.rs"), &including, &mut dev, ", live");
     save(&file("src/later/text"), "Second", &mut dev, ", live");
+    let printing = r#"impl Mod for BountyMod { fn swapped_in(&mut self, _: &mut Game, _: Previous) { dbg!(6 * 7); }"#;
+    save(&file("src/lib.rs"), &source.replace("impl Mod for BountyMod {", printing), &mut dev, "6 * 7 = 42");
 
     for (language, name, code) in edits(&fs::read_to_string(user.unpacked.join("docs/tutorial.md")).unwrap()) {
         let source =
@@ -113,7 +117,11 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
         } else if name == "cgame/src/lib.rs" {
             let client = client.insert(Process::spawn(user.command(folder, "sh -c").arg(&unseen)));
             client.wait_for("entered the game");
-            assert!(!save(&file(name), &source, client, "swapped the cgame").contains("afresh"));
+            save(&file(name), &source, &mut dev, "dev: built bounty-cgame");
+            assert!(!client.wait_for("swapped the cgame").contains("afresh"));
+            save(&file("assets/notes.txt"), "any asset", client, "reloading the images");
+        } else if name == "shared/src/lib.rs" {
+            save(&file(name), &source, &mut dev, "dev: built bounty-cgame");
         } else {
             fs::write(file(name), source).unwrap();
         }
@@ -121,11 +129,21 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
     assert!(client.take().is_some_and(|client| !tells_of_a_fault(&client.output())));
     dev.console("profile 1");
     assert!(dev.wait_for("profile: wrote").contains("trap_Trace"));
+    assert_eq!(dev.output().matches("Server Initialization").count(), 1);
+
+    let mut map = fragbox_mapgen::MapBuilder::new();
+    map.room([-512, -512, 0], [512, 512, 256]).entity("info_player_deathmatch").at([0, 0, 25]);
+    fragbox_kit::replace_file(&file("assets/maps/arena.bsp"), &map.build()).unwrap();
+    dev.wait_until("load the map again", |dev| (dev.output().matches("Server: arena").count() == 2).then_some(()));
     dev.type_line("quit");
     let (status, log) = dev.finish();
-    let is_one_match = log.matches("Server Initialization").count() == 1;
-    assert!(status.success() && is_one_match && !tells_of_a_fault(&log) && !log.contains("warning"), "{log}");
-    assert!(user.run(folder, "cargo test").contains("1 passed"));
+    assert!(status.success() && !tells_of_a_fault(&log) && !log.contains("warning"), "{log}");
+    assert_eq!(user.run(folder, "cargo test").matches("1 passed").count(), 2);
+
+    user.run(folder, "fragbox pack --split");
+    let pk3 = fragbox_assets::Pak::open(&file("bounty.pk3"), "bounty").unwrap();
+    assert!(pk3.contains(&"vm/cgame.wasm".parse().unwrap()) && !pk3.contains(&"vm/qagame.wasm".parse().unwrap()));
+    assert!(user.run(folder, "fragbox inspect vm/qagame.wasm").contains("bounty"));
 
     user.run(folder, "fragbox pack");
     a_stock_client_downloads_and_plays(&user, &fs::read(file("bounty.pk3")).unwrap());

@@ -2,10 +2,14 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::mpsc;
 
 use fragbox_assets::Pak;
-use fragbox_tests::Process;
+use fragbox_kit::{Printing, connect_printing};
+use fragbox_tests::{PATIENCE, Process, Sim};
 use tempfile::TempDir;
+
+use crate::modules::{WAYWARD, assemble};
 
 fn fragbox(home: &Path, arguments: &[&str], rustc: &str) -> (bool, String) {
     let mut command = fragbox_tests::fragbox(home);
@@ -60,6 +64,64 @@ fn a_user_without_a_mod_or_a_wasm_target_is_told_what_to_run() {
     pack.arg("pack").env_remove("FRAGBOX_GUEST_RUSTC").env("RUSTC", "false").env("XDG_CACHE_HOME", home.path());
     let (status, output) = Process::spawn(&mut pack).finish();
     assert!(!status.success() && output.contains("rustup target add wasm32-unknown-unknown"), "{output}");
+}
+
+#[test]
+fn a_new_mods_sdk_is_up_to_date_and_an_edit_to_it_is_kept() {
+    let home = TempDir::new().unwrap();
+    assert!(fragbox(home.path(), &["new", "mine"], "rustc").0);
+    let folder = home.path().join("mine");
+    assert_eq!(fragbox(&folder, &["sdk"], "rustc"), (true, "fragbox-sdk is this fragbox's SDK already\n".to_owned()));
+
+    fs::write(folder.join("fragbox-sdk/sdk/abi/src/lib.rs"), "mine").unwrap();
+    let (succeeded, output) = fragbox(&folder, &["sdk"], "rustc");
+    assert!(!succeeded && output.contains("\n    sdk/abi/src/lib.rs\n"), "{output}");
+    assert!(fragbox(&folder, &["sdk", "--set-edits-aside"], "rustc").0);
+    assert_eq!(fs::read_to_string(folder.join("fragbox-sdk-edits/sdk/abi/src/lib.rs")).unwrap(), "mine");
+}
+
+#[test]
+fn println_and_dbg_reach_the_console() {
+    let mut module = WAYWARD.to_vec();
+    assert_eq!(connect_printing(&mut module).unwrap(), Printing::Connected);
+    let mut sim = Sim::new("");
+    sim.add_file("vm/qagame.wasm", &module);
+    sim.load_arena();
+    let printed = sim.console("println");
+    assert!(printed.starts_with("[tests/wayward/src/lib.rs:"), "{printed}");
+    assert!(printed.ends_with("] self.count = 1\nstandard 1\n"), "{printed}");
+}
+
+#[test]
+fn a_module_with_nowhere_to_print_is_left_as_it_is() {
+    let printer = r#"(func (@name "std::io::stdio::_print") (param i32) nop nop nop nop nop nop)"#;
+    let misfit = format!(r#"{printer} (func (export "fragbox_print") (param f32))"#);
+    for (functions, expected) in [("", Printing::Unused), (printer, Printing::Lost), (&misfit, Printing::Lost)] {
+        let original = assemble(functions, "(i32.const 0)");
+        let mut module = original.clone();
+        assert_eq!((connect_printing(&mut module).unwrap(), module), (expected, original));
+    }
+}
+
+#[test]
+fn an_asset_is_noticed_as_it_comes_changes_and_goes() {
+    let home = TempDir::new().unwrap();
+    let (assets, (sender, changes)) = (home.path().join("assets"), mpsc::channel());
+    fragbox_native::watch_folder(&assets, move |files| sender.send(files).is_ok()).unwrap();
+    let expect_news = || assert_eq!(changes.recv_timeout(PATIENCE).unwrap(), ["gfx/a.tga".into()].into());
+    // Each is put in place whole, so that it is one change however slow the machine is.
+    let save = |text: &str| {
+        fs::create_dir_all(assets.join("gfx")).unwrap();
+        fs::write(assets.join("gfx/a.tga~"), "a backup").unwrap();
+        fs::write(assets.join("gfx/.draft"), text).unwrap();
+        fs::rename(assets.join("gfx/.draft"), assets.join("gfx/a.tga")).unwrap();
+    };
+    for text in ["first", "second"] {
+        save(text);
+        expect_news();
+    }
+    fs::remove_dir_all(&assets).unwrap();
+    expect_news();
 }
 
 fn packed(files: &[&str]) -> Result<Vec<u8>, String> {

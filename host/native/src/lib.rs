@@ -6,7 +6,9 @@ mod defaults;
 pub mod log;
 pub mod terminal;
 mod watch;
+mod watch_folder;
 
 pub use command_line::{PlusCommands, options_first};
 pub use defaults::{BOT_LIBRARY, BUILT_INS, config, runtime, shipped_mods};
 pub use watch::watch_file;
+pub use watch_folder::watch_folder;

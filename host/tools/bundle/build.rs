@@ -47,6 +47,11 @@ fn main() -> Result<()> {
         files.insert(path, file);
     }
 
+    // `cargo fmt --all` in a mod reaches its path dependencies, and `fragbox sdk` would take the result for edits.
+    let formatting = out.join("rustfmt.toml");
+    fs::write(&formatting, "disable_all_formatting = true\n")?;
+    files.insert("rustfmt.toml".into(), formatting);
+
     let entries: String = files.iter().map(|(path, file)| format!("({path:?}, include_bytes!({file:?})),\n")).collect();
     Ok(fs::write(out.join("files.rs"), format!("&[{entries}]"))?)
 }

@@ -5,6 +5,7 @@ mod hooks;
 mod legacy;
 mod play;
 mod recorder;
+mod reloading;
 mod sandbox;
 mod strangers;
 

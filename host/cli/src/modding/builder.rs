@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fragbox_kit::{Built, Modules, Project, Saves, Speed};
+use fragbox_kit::{Built, Modules, Project, Saves, Side, Speed};
 use fragbox_native::log::{self, Level, Source};
 
 use crate::runner::Control;
@@ -34,7 +34,7 @@ impl Builder {
     /// Waits for as many saves as it takes.
     pub fn first_build(&mut self) -> Modules {
         loop {
-            let outcome = self.build_stale(|| {});
+            let outcome = self.build_stale(|_| {});
             match outcome.and_then(|()| Modules::of(self.modules.iter().filter_map(|it| it.built.clone()).collect())) {
                 Ok(modules) => return modules,
                 Err(error) => {
@@ -45,11 +45,10 @@ impl Builder {
         }
     }
 
-    /// The match ignores a module that has not changed, and a client with `--watch` sees its own for itself.
     pub fn follow(&mut self, control: &Control) {
         loop {
             self.await_save();
-            if let Err(error) = self.build_stale(|| _ = control.run(|running| running.server.handle_module_change())) {
+            if let Err(error) = self.build_stale(|module| announce(module, control)) {
                 control.report(
                     Level::Error,
                     Source::Host,
@@ -71,17 +70,29 @@ impl Builder {
         }
     }
 
-    fn build_stale(&mut self, announce: impl Fn()) -> Result<()> {
+    fn build_stale(&mut self, announce: impl Fn(&Built)) -> Result<()> {
         for Module { name, built, changed } in &mut self.modules {
             let module = match built {
                 Some(_) if changed.is_empty() => continue,
                 Some(last) => self.project.rebuild(last, changed, self.speed)?,
                 None => self.project.build(name, self.speed, &[])?,
             };
-            announce();
+            announce(&module);
             self.saves.include(built.insert(module));
             changed.clear();
         }
         Ok(())
+    }
+}
+
+fn announce(module: &Built, control: &Control) {
+    match module.side {
+        // The match ignores a module that has not changed.
+        Some(Side::Game) => _ = control.run(|running| running.server.handle_module_change()),
+        Some(Side::Cgame) => {
+            let line = format!("dev: built {}. A client that watches it swaps it in.", module.name);
+            control.report(Level::Info, Source::Host, line);
+        }
+        None => control.report(Level::Error, Source::Host, format!("dev: {}", module.not_a_module())),
     }
 }

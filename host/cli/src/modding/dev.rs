@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
@@ -15,7 +15,9 @@ use fragbox_native::log::{self, Level, Source};
 use fragbox_server::{Choice, Config};
 use fragbox_wasmtime::{Runtime, Worker};
 
+use super::assets;
 use super::builder::Builder;
+use super::window::Window;
 use crate::runner::{Attachment, Inbox, Match};
 
 /// The user's own `+set`s come after these. The game's log would scroll a compile error away.
@@ -32,7 +34,7 @@ const CLIENT_CVARS: [&str; 3] = ["fs_homepath", "fs_basepath", "com_basegame"];
 
 #[derive(Args)]
 pub struct Options {
-    /// Join the match with fragbox-client, which swaps the mod's cgame in too
+    /// Join the match with fragbox-client, which takes in the mod's cgame and assets at every save too
     #[arg(long)]
     play: bool,
     /// Compile as for shipping, so that `profile` gives true figures. A save then takes seconds
@@ -53,6 +55,7 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
         false => (Speed::Build, Runtime::baseline()?),
     };
     let home = home_for(&project, &name).context("can't make the match's folder")?;
+    let assets = project.assets();
     let mut builder = Builder::new(project, speed)?;
     let Modules { game, cgame } = builder.first_build();
 
@@ -67,7 +70,8 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
     let mut running = Match::new(config, Inbox::new()?, None)?;
     let control = running.control();
     thread::spawn(move || builder.follow(&control));
-    running.attach(Welcome { name, cgame: cgame.map(|cgame| cgame.file), play: options.play, client: None });
+    assets::follow(&assets, running.control())?;
+    running.attach(Welcome { name, cgame: cgame.map(|cgame| cgame.file), assets, play: options.play, window: None });
     crate::serve::run_in_foreground(running)
 }
 
@@ -90,8 +94,9 @@ fn shortened(path: &Path) -> PathBuf {
 struct Welcome {
     name: String,
     cgame: Option<PathBuf>,
+    assets: PathBuf,
     play: bool,
-    client: Option<Child>,
+    window: Option<Window>,
 }
 
 impl Welcome {
@@ -100,7 +105,7 @@ impl Welcome {
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let mut arguments: Vec<OsString> = Vec::new();
+        let mut arguments: Vec<OsString> = vec!["--watch-assets".into(), self.assets.clone().into()];
         if let Some(cgame) = &self.cgame {
             arguments.extend(["--watch".into(), "--cgame".into(), cgame.into()]);
         }
@@ -118,26 +123,11 @@ impl Attachment for Welcome {
         let line = shlex::try_join(words.collect::<Vec<_>>().iter().map(AsRef::as_ref))?;
         running.server.say(format_args!(include_str!("welcome.txt"), name = self.name, client = line));
         if self.play {
-            let program = env::current_exe()?.with_file_name("fragbox-client");
-            // It has a console of its own, and its obituaries would scroll a compile error away.
-            match Command::new(&program).args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
-                Ok(client) => self.client = Some(client),
-                Err(error) => running.server.report(
-                    Level::Error,
-                    Source::Host,
-                    format_args!("dev: can't start {}: {error}", program.display()),
-                ),
+            match Window::open(&arguments, running.control()) {
+                Ok(window) => self.window = Some(window),
+                Err(error) => running.server.report(Level::Error, Source::Host, format_args!("dev: {error:#}")),
             }
         }
         Ok(())
-    }
-}
-
-impl Drop for Welcome {
-    fn drop(&mut self) {
-        if let Some(client) = &mut self.client {
-            _ = client.kill();
-            _ = client.wait();
-        }
     }
 }

@@ -76,7 +76,7 @@ const COMMANDS: &[(&str, OpenTo, &str, Handler)] = &[
     ("toggleconsole", Player, "", Plain(|client, _, _| client.toggle_console())),
     ("unbind", Player, "KEY", Fallible(Client::unbind)),
     ("unbindall", Player, "", Plain(|client, _, _| client.host.input.bindings.0.clear())),
-    ("vid_restart", Player, "", Plain(|client, _, _| client.restart_running_cgame())),
+    ("vid_restart", Player, "", Plain(|client, _, _| client.reload_media())),
     ("vstr", Anyone, "VARIABLE", Plain(Client::vstr)),
     ("wait", Anyone, "[TICS]", Plain(|client, words, from| shared::wait(&mut client.host.buffer, words, from))),
 ];

@@ -19,6 +19,8 @@ pub struct Machine {
     pub runtime: Runtime,
     /// The cgame to swap in whenever it changes.
     pub watched: Option<PathBuf>,
+    /// The folder whose images, models and sounds are reloaded whenever they change.
+    pub assets: Option<PathBuf>,
 }
 
 /// What other threads have to say.
@@ -27,6 +29,7 @@ enum Notice {
     Typed(Result<Vec<u8>, BadLine>),
     Compiled(Compiled),
     CgameChanged(PathBuf),
+    AssetsChanged,
 }
 
 enum Server {
@@ -57,12 +60,20 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(setup: Setup, devices: Devices, Machine { runtime, watched }: Machine) -> Result<Self> {
+    pub fn new(setup: Setup, devices: Devices, Machine { runtime, watched, assets }: Machine) -> Result<Self> {
         let (notices, inbox) = mpsc::sync_channel(64);
         if let Some(file) = watched {
             let notices = notices.clone();
             let path = file.clone();
             fragbox_native::watch_file(&file, move || notices.send(Notice::CgameChanged(path.clone())).is_ok())?;
+        }
+        if let Some(folder) = assets {
+            let notices = notices.clone();
+            // A map must be the server's, so that waits until the server has loaded it.
+            let is_map = |file: &PathBuf| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("bsp"));
+            fragbox_native::watch_folder(&folder, move |files| {
+                files.iter().all(is_map) || notices.send(Notice::AssetsChanged).is_ok()
+            })?;
         }
         let typed = notices.clone();
         thread::spawn(move || read_lines(std::io::stdin().lock(), |line| typed.send(Notice::Typed(line)).is_ok()));
@@ -109,6 +120,7 @@ impl App {
                     self.is_compiling = false;
                     self.client.handle_compiled(compiled);
                 }
+                Notice::AssetsChanged => self.client.reload_media(),
                 Notice::CgameChanged(path) => {
                     if let Err(why) = self.client.swap_to(path) {
                         self.client.print(format!("{why}\n").as_bytes());

@@ -42,6 +42,9 @@ struct Options {
     /// Swap the cgame in whenever its file changes, by way of the quick compiler
     #[arg(long, requires = "cgame")]
     watch: bool,
+    /// Reload the images, models and sounds whenever a file under this folder changes
+    #[arg(long, value_name = "FOLDER")]
+    watch_assets: Option<PathBuf>,
     #[command(flatten)]
     log: log::Options,
     #[command(flatten)]
@@ -55,7 +58,7 @@ fn seconds(text: &str) -> Result<Duration> {
 /// The whole program.
 pub fn run() -> ExitCode {
     let worker = Worker::enlist();
-    let with_values = ["--screenshot", "--after", "--cgame", "--log-format"];
+    let with_values = ["--screenshot", "--after", "--cgame", "--watch-assets", "--log-format"];
     let options = Options::parse_from(options_first(std::env::args_os().collect(), &with_values));
     log::start(&options.log);
     match play(options, worker) {
@@ -83,7 +86,8 @@ fn play(options: Options, worker: Worker) -> Result<()> {
         storage: machine.storage,
     };
     let setup = Setup::new(config)?;
-    let machine = Machine { runtime, watched: if options.watch { options.cgame } else { None } };
+    let watched = if options.watch { options.cgame } else { None };
+    let machine = Machine { runtime, watched, assets: options.watch_assets };
     match options.screenshot {
         Some(file) => offscreen::run(setup, machine, &file, options.after),
         None => window::run(setup, machine),

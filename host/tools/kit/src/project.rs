@@ -6,13 +6,20 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 use serde::Deserialize;
 use wasmparser::{Parser, Payload};
 
+use crate::Side;
+use crate::files::replace_file;
+use crate::printing::{Printing, connect_printing};
 use crate::recipe::Recipe;
 use crate::toolchain::{self, TARGET, Toolchain};
 
 const NO_CARGO: &str = "can't run cargo. Install Rust from https://rustup.rs";
+/// The advice in getrandom's own error leads to a module that only a browser can run.
+const NO_ENTROPY: &str = ". It depends on getrandom, which no module can use, with `wasm_js` or without. Turn off the \
+    default features of the crate that wants it, and take a seed from `game.rng`: see docs/crates.md";
 
 /// The Cargo project that the current folder is in.
 pub struct Project {
@@ -74,6 +81,8 @@ pub struct Built {
     pub name: String,
     /// Its file, which the next build replaces.
     pub file: PathBuf,
+    /// `None` if it imports no trap.
+    pub side: Option<Side>,
     /// The sources and manifests that it was built from.
     pub inputs: BTreeSet<PathBuf>,
     recipe: Option<Recipe>,
@@ -82,23 +91,41 @@ pub struct Built {
 impl Built {
     /// The module for shipping, with a small line table in the place of its DWARF.
     pub fn slim(&self) -> Result<Vec<u8>> {
-        Ok(fragbox_debuginfo::slim(&self.read()?)?)
+        let wasm = fs::read(&self.file).with_context(|| self.file.display().to_string())?;
+        Ok(fragbox_debuginfo::slim(&wasm)?)
     }
 
-    fn read(&self) -> Result<Vec<u8>> {
-        fs::read(&self.file).with_context(|| self.file.display().to_string())
+    /// What to say if it has no [`side`](Self::side).
+    pub fn not_a_module(&self) -> String {
+        format!("{} imports no trap, so it is no module. Does it end with export!?", self.name)
     }
+}
 
-    /// The half of the ABI that it imports from.
-    fn abi(&self) -> Result<Option<String>> {
-        Ok(Parser::new(0).parse_all(&self.read()?).find_map(|payload| match payload {
-            Ok(Payload::ImportSection(imports)) => {
-                let mut modules = imports.into_imports().map_while(Result::ok).map(|import| import.module);
-                modules.find(|&module| module != fragbox_abi::MATH_MODULE).map(str::to_owned)
-            }
-            _ => None,
-        }))
+/// By the half of the ABI that a module imports from.
+fn side_of(wasm: &[u8]) -> Option<Side> {
+    let imports = Parser::new(0).parse_all(wasm).find_map(|payload| match payload {
+        Ok(Payload::ImportSection(imports)) => Some(imports),
+        _ => None,
+    })?;
+    imports.into_imports().map_while(Result::ok).find_map(|import| match import.module {
+        fragbox_abi::game::IMPORT_MODULE => Some(Side::Game),
+        fragbox_abi::cgame::IMPORT_MODULE => Some(Side::Cgame),
+        _ => None,
+    })
+}
+
+/// Does what is left once the linker has written `linked`, and leaves the module as `finished`, which may be the same.
+fn finish_module(linked: &Path, finished: &Path) -> Result<Option<Side>> {
+    let describe = || linked.display().to_string();
+    let mut wasm = fs::read(linked).with_context(describe)?;
+    let printing = connect_printing(&mut wasm).with_context(describe)?;
+    if printing == Printing::Lost {
+        eprintln!("warning: with this SDK, println! and dbg! print nothing. Run `fragbox sdk`, or use log!");
     }
+    if printing == Printing::Connected || linked != finished {
+        replace_file(finished, &wasm)?;
+    }
+    Ok(side_of(&wasm))
 }
 
 /// The two sides of a mod.
@@ -114,10 +141,9 @@ impl Modules {
     pub fn of(built: Vec<Built>) -> Result<Self> {
         let (mut game, mut cgame) = (None, None);
         for module in built {
-            let side = match module.abi()?.as_deref() {
-                Some(fragbox_abi::game::IMPORT_MODULE) => &mut game,
-                Some(fragbox_abi::cgame::IMPORT_MODULE) => &mut cgame,
-                _ => bail!("{} imports no trap, so it is no module. Does it end with export!?", module.name),
+            let side = match module.side.with_context(|| module.not_a_module())? {
+                Side::Game => &mut game,
+                Side::Cgame => &mut cgame,
             };
             let name = module.name.clone();
             if let Some(other) = side.replace(module) {
@@ -213,7 +239,9 @@ impl Project {
             note = Some(Recipe::ask(&mut cargo)?);
         }
         let output = cargo.args(arguments).stdin(Stdio::null()).stderr(Stdio::inherit()).output().context(NO_CARGO)?;
-        ensure!(output.status.success(), "{name} does not compile");
+        if !output.status.success() {
+            bail!("{name} does not compile{}", if self.needs_getrandom(name) { NO_ENTROPY } else { "" });
+        }
         let manifest = self.package(name).map(|it| &it.manifest_path);
         let file = (output.stdout.split(|&byte| byte == b'\n'))
             .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
@@ -223,10 +251,18 @@ impl Project {
             .with_context(|| format!("{name} has made no module"))?;
         Ok(Built {
             name: name.to_owned(),
+            side: finish_module(&file, &file)?,
             inputs: toolchain::inputs_of(&file, &self.folder)?,
             file,
             recipe: note.and_then(Recipe::read),
         })
+    }
+
+    fn needs_getrandom(&self, name: &str) -> bool {
+        let mut cargo = toolchain::cargo();
+        cargo.current_dir(&self.folder).args(["tree", "--offline", "--target", TARGET, "--package", name]);
+        let tree = cargo.args(["--edges=normal,no-proc-macro", "--prefix=none"]).output();
+        tree.is_ok_and(|tree| tree.stdout.lines().any(|line| line.starts_with(b"getrandom ")))
     }
 
     /// Builds a module again. If only its own crate's sources have changed, that takes rustc alone.
@@ -239,7 +275,9 @@ impl Project {
             Some(recipe) if changed.iter().all(is_own) => recipe,
             _ => return self.build(&last.name, speed, &[]),
         };
-        let read = recipe.run(&last.file)?.with_context(|| format!("{} does not compile", last.name))?;
-        Ok(Built { inputs: &last.inputs | &read, ..last.clone() })
+        let folder = recipe.run()?.with_context(|| format!("{} does not compile", last.name))?;
+        let linked = folder.join(last.file.file_name().unwrap_or_default());
+        let inputs = &last.inputs | &toolchain::inputs_of(&linked, recipe.folder())?;
+        Ok(Built { side: finish_module(&linked, &last.file)?, inputs, ..last.clone() })
     }
 }

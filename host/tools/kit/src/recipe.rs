@@ -2,7 +2,6 @@
 //!
 //! Cargo takes as long to find that nothing else has changed as rustc takes over a small edit.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -12,8 +11,6 @@ use std::{env, fs, io};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-
-use crate::toolchain::inputs_of;
 
 /// Names the file for the recipe, in a process that cargo has started in the place of rustc.
 const NOTE_VARIABLE: &str = "FRAGBOX_NOTE_RUSTC";
@@ -61,17 +58,19 @@ impl Recipe {
         serde_json::from_slice(&fs::read(note).ok()?).ok()
     }
 
-    /// Compiles, and replaces `module` as cargo would. Gives the files that it read, or `None` if rustc has shown errors.
-    pub fn run(&self, module: &Path) -> Result<Option<BTreeSet<PathBuf>>> {
+    /// Compiles. Gives the folder that the module is left in, or `None` if rustc has shown errors.
+    pub fn run(&self) -> Result<Option<&Path>> {
         let mut rustc = Command::new(&self.rustc);
         rustc.args(&self.arguments).envs(self.variables.iter().cloned()).current_dir(&self.folder);
         if !rustc.stdin(Stdio::null()).status().context("can't run rustc")?.success() {
             return Ok(None);
         }
         let folder = self.arguments.iter().skip_while(|it| *it != "--out-dir").nth(1).context("no --out-dir")?;
-        let made = Path::new(folder).join(module.file_name().unwrap_or_default());
-        let draft = module.with_extension("part");
-        fs::copy(&made, &draft).and_then(|_| fs::rename(&draft, module)).with_context(|| made.display().to_string())?;
-        Ok(Some(inputs_of(&made, &self.folder)?))
+        Ok(Some(Path::new(folder)))
+    }
+
+    /// Where rustc runs.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 }

@@ -1,6 +1,7 @@
 //! The rules: baseq3, with the hooks below changed.
 
 use baseq3::prelude::*;
+{cgame}use shared::{TOLL, Toll};
 
 const ROCKETS: i32 = 10;
 
@@ -20,6 +21,7 @@ impl Mod for NewMod {
     fn after_death(&mut self, game: &mut Game, victim: ClientNum, _hit: &Hit) {
         self.deaths += 1;
         game.print(victim, &format!("Deaths so far: {}", self.deaths));
+{cgame}        TOLL.broadcast(&Toll { deaths: self.deaths });
     }
 }
 

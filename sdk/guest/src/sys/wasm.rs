@@ -24,6 +24,15 @@ pub(crate) fn start() {
     }));
 }
 
+/// Takes the text of `println!`, `eprintln!` and `dbg!`, which the standard library throws away on this target.
+///
+/// `fragbox build`, `dev` and `pack` find it by this name, and point the library's `_print` and `_eprint` at it. So it
+/// must keep their type.
+#[unsafe(no_mangle)]
+pub fn fragbox_print(text: std::fmt::Arguments) {
+    console::print(&std::fmt::format(text));
+}
+
 /// Keeps the arena alive, since the host is about to be given its address.
 pub(crate) fn pin(arena: &SharedArena) {
     PINNED.set(Some(arena.clone()));

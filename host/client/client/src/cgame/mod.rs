@@ -222,11 +222,14 @@ impl Client {
         Ok(())
     }
 
-    /// `vid_restart`, by which the players of old mods have a changed setting take effect.
+    /// `vid_restart`: reads every image, model and sound again. The cgame holds their handles, so it starts afresh,
+    /// which is also how the players of old mods have a changed setting take effect.
     #[doc(alias = "CL_Vid_Restart_f")]
-    pub(crate) fn restart_running_cgame(&mut self) {
+    pub fn reload_media(&mut self) {
         if self.cgame.is_running() {
             self.restart_cgame();
+            self.forget_media();
+            self.host.output.info(Source::Swap, "reloading the images, models and sounds");
         }
     }
 

@@ -91,12 +91,17 @@ impl Client {
 
     /// Every handle of the screen's and the mixer's is void after this.
     pub(crate) fn use_content(&mut self, files: LevelContent) {
+        self.host.account.disk = Disk::new(Arc::new(files.all), ModuleName::CGAME);
+        self.host.content = files.allowed;
+        self.forget_media();
+    }
+
+    /// Voids every handle of the screen's and the mixer's, so that each file is read again when it is next asked for.
+    pub(crate) fn forget_media(&mut self) {
         let host = &mut self.host;
-        host.screen.reset(files.allowed.clone());
+        host.screen.reset(host.content.clone());
         host.mixer.reset();
         self.console.art = ["gfx/2d/bigchars", "white"].map(|name| host.screen.register_picture(name.as_bytes()));
-        host.account.disk = Disk::new(Arc::new(files.all), ModuleName::CGAME);
-        host.content = files.allowed;
     }
 
     /// One tic.
