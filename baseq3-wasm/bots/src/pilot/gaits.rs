@@ -10,6 +10,9 @@ use crate::nav::graph::{Gait, Node, Terrain};
 use crate::nav::layout::Opener;
 use crate::nav::probe::{Footing, RUN_SPEED};
 
+/// In radians. A swimmer who touches a wall then feels for it 2 units in.
+const SLANT: f32 = 0.96;
+
 impl Route {
     pub(super) fn steer(&mut self, course: &mut Course) -> Progress {
         let body = course.body;
@@ -21,7 +24,7 @@ impl Route {
             return Progress::Waiting(self.ride(course, head));
         }
         if body.floating && !(leaps && self.flew) {
-            return Progress::Moving(swim(body, head, gait));
+            return Progress::Moving(swim(body, head, gait, body.now() - self.since));
         }
         if body.is_airborne() {
             self.flew = true;
@@ -41,7 +44,9 @@ impl Route {
             Gait::Jump => self.take_off(course, head),
             Gait::Drop => step_off(body, self.from, head),
             Gait::Hop => {
-                Motion { jump: body.way_to(head.at).length() < 64.0, ..Motion::run(body, body.way_to(head.at), 260.0) }
+                let way = body.way_to(head.at);
+                let is_up = head.at.z - body.at.z < STEP_HEIGHT;
+                Motion { jump: way.length() < 64.0 && !is_up, ..Motion::run(body, way, 260.0) }
             }
             _ => self.walk(course, head, gait),
         })
@@ -167,13 +172,16 @@ pub(super) fn glide(body: &Body, to: Vec3, launched: bool) -> Motion {
     Motion::along((change / 16.0).clamp_length_max(1.0))
 }
 
-fn swim(body: &Body, head: &Node, gait: Gait) -> Motion {
+fn swim(body: &Body, head: &Node, gait: Gait, millis_spent: i32) -> Motion {
     let way = head.at - body.at;
     let climbs_out = gait == Gait::Hop || (!head.is(Terrain::WATER) && way.z > 0.0);
     if climbs_out {
-        // The leap out of water goes the way that the player looks.
-        let flat = way.with_z(0.0).normalize_or_zero();
-        return Motion { wish: (flat + Vec3::Z).normalize(), face: Some(flat), ..Motion::default() };
+        // The leap out of water goes the way that the player looks. It needs a wall 30 units that way, so a thin
+        // one has to be faced at a slant.
+        let flat = way.truncate().normalize_or_zero();
+        let is_held_up = millis_spent > 800 && body.velocity.truncate().dot(flat) < 40.0;
+        let face = if is_held_up { Vec2::from_angle(SLANT).rotate(flat) } else { flat };
+        return Motion { wish: flat.extend(1.0).normalize(), face: Some(face.extend(0.0)), ..Motion::default() };
     }
     Motion { wish: (way.normalize_or_zero() * 200.0 - body.velocity * 0.4).normalize_or_zero(), ..Motion::default() }
 }

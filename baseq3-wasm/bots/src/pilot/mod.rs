@@ -111,6 +111,7 @@ impl Route {
 
     pub fn follow(&mut self, course: &mut Course) -> Progress {
         self.catch_up(course);
+        self.pass_over_shelf(course);
         if self.has_arrived(course) {
             course.lessons.extend(self.via.map(|link| (link, true)));
             if !self.advance(course) {
@@ -203,6 +204,25 @@ impl Route {
             _ => false,
         });
         if let Some(index) = begun {
+            self.skip(course, index + 1);
+        }
+    }
+
+    /// The leap out of water can carry a bot right over a narrow shelf. If its route goes on in the water beyond,
+    /// so does the bot: turning back would only mean another such leap.
+    fn pass_over_shelf(&mut self, course: &mut Course) {
+        let (body, graph) = (course.body, &course.nav.graph);
+        let head = graph.node(self.head).at;
+        let is_past = body.way_to(head).dot((head - self.from).truncate()) < 0.0;
+        if !(self.flew && is_past && matches!(self.gait(graph), Gait::Hop | Gait::Swim)) {
+            return;
+        }
+        let nodes = self.ahead(graph).take(SHORTCUT_LINKS).take_while(|link| !link.is_gated());
+        let is_open_water = |(_, node): &(usize, &Node)| {
+            node.is(Terrain::WATER) && course.probe.sweep(body.at, node.at).fraction >= 1.0
+        };
+        if let Some((index, _)) = nodes.map(|link| graph.node(link.to)).enumerate().filter(is_open_water).last() {
+            course.lessons.extend(self.via.map(|link| (link, true)));
             self.skip(course, index + 1);
         }
     }

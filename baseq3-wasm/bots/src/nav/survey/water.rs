@@ -108,10 +108,12 @@ impl Survey<'_> {
 
     fn swim_to(&mut self, node: Node, gait: Gait) {
         let in_sight = |there: Vec3| self.probe.sweep(node.at, there).fraction > 0.8;
+        // The top of a shelf under water is only a little above the places on each side of it.
+        let room = if gait == Gait::Hop { 8.0 } else { 24.0 };
         let to = match self.twin(&node) {
             Some(twin) if in_sight(self.graph.node(twin).at) => Some(twin),
             // Round a corner from its twin, a node may be closer to it than is usual.
-            Some(_) if self.graph.nearest(node.at, 24.0, 24.0).is_some() => None,
+            Some(_) if self.graph.nearest(node.at, room, 24.0).is_some() => None,
             _ if node.is(Terrain::WATER) && node.detail > MAX_STROKES => None,
             _ => self.graph.add(node),
         };

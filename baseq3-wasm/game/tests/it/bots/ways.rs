@@ -123,6 +123,25 @@ fn under_water_and_out_again() {
 }
 
 #[test]
+fn over_a_shelf_across_a_pool_without_turning_back() {
+    for width in [4, 16, 24, 48] {
+        // The water's surface is at -12.
+        for top in [-40, -24, -12, 0] {
+            for shore in [256, 400] {
+                let mut map = hall(0);
+                map.room([-shore, -192, -160], [shore, 192, 0]).block([0, -192, -160], [width, 192, top]);
+                map.add(Brush::block([-shore, -192, -160], [shore, 192, -12]).of(Material::WATER));
+                let mut play = deathmatch().map(&map).start();
+                let bot = add_bot(&mut play, 3);
+                play.run_until(20_000, |play| play.player(bot).origin.x > 0.0);
+                let taken = play.run_until(20_000, |play| play.player(bot).origin.x > 160.0);
+                assert!(taken < 1500, "{taken} ms to leave a shelf {width} wide at {top}, {shore} from the shore");
+            }
+        }
+    }
+}
+
+#[test]
 fn through_a_flooded_doorway_wherever_it_is() {
     for left in (-96..0).step_by(12) {
         let mut map = hall(0);
