@@ -100,6 +100,7 @@ modules:
     rm -rf target/mods
     cd mods && CARGO_TARGET_DIR="$PWD/../target/embedded" ../target/release/fragbox build --output ../target/mods -- --profile guest
     cd target/mods && for file in mod-*; do mv "$file" "${file#mod-}"; done
+    cargo run -p mod-horde-art -- target/mods/horde.pk3
 
 _bench name *args:
     cargo bench -p fragbox-tests --bench {{ name }} --no-run

@@ -37,3 +37,8 @@ pub mod prelude {
 
     pub use crate::Seat;
 }
+
+/// The examples on the page of new things are compiled, and its tests run.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/new-things.md")]
+struct NewThings;
