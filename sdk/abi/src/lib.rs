@@ -10,12 +10,14 @@ mod declare;
 
 pub mod bots;
 pub mod cgame;
+pub mod command;
 mod entity;
 mod flags;
 pub mod game;
 mod ids;
 pub mod param;
 mod player;
+pub mod plugin;
 mod query;
 mod world;
 
@@ -32,7 +34,8 @@ pub type CallWords = [i32; 13];
 
 /// The custom section that holds a module's manifest, as UTF-8 lines of `key = value`.
 ///
-/// The keys are `name`, `version` and `rights` (words separated by spaces). Others are ignored.
+/// The keys are `name`, `version`, `about`, `rights` (words separated by spaces) and `kind`, which is `plugin` for a plugin.
+/// Others are ignored.
 pub const MANIFEST_SECTION: &str = "fragbox.manifest";
 
 /// The module from which either side may import `sin`, `cos`, `acos` and `atan2`, each from `f32` to `f32`. They are

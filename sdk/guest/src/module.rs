@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use fragbox_abi::game::GameCall;
 use fragbox_abi::{CallWords, ClientNum, UserCmd};
 
+use crate::endpoint::Answer;
+use crate::service::Message;
 use crate::{Tables, Words, client, deferred, state, sys};
 
 /// How a level begins.
@@ -72,6 +74,12 @@ pub trait GameModule: Sized + 'static {
     fn console_command(&mut self, words: &Words) -> bool {
         false
     }
+
+    /// An endpoint has answered a [request](crate::endpoint::Request) of this level's, or failed to.
+    fn answered(&mut self, answer: &Answer) {}
+
+    /// A plugin has called a method of a [service](crate::service) that this module offers.
+    fn asked(&mut self, message: &Message) {}
 }
 
 /// Where an instance keeps its module.
@@ -127,6 +135,8 @@ fn handle(game: &mut impl GameModule, call: GameCall) -> Result<i32, String> {
         GameCall::BotFrame(time) => game.bot_frame(time),
         GameCall::SaveState => state::hand_over(&game.save()),
         GameCall::SwappedIn => game.swapped_in(),
+        GameCall::Answer { id, status } => game.answered(&Answer::fetch(id, status)),
+        GameCall::Asked(method) => game.asked(&Message::fetch(method)),
     }
     Ok(0)
 }
@@ -147,7 +157,7 @@ fn handle(game: &mut impl GameModule, call: GameCall) -> Result<i32, String> {
 #[macro_export]
 macro_rules! export {
     ($game:ty $(, $($manifest:tt)*)?) => {
-        $crate::export_as!($crate::private::Slot<$game>, $crate::native::Module<$game>, $($($manifest)*)?);
+        $crate::export_as!($crate::private::Slot<$game>, $crate::native::Module<$game>, kind = "game", $($($manifest)*)?);
     };
 }
 
@@ -155,10 +165,10 @@ macro_rules! export {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! export_as {
-    ($slot:ty, $native:ty, $(rights = [$($right:literal),* $(,)?] $(,)?)?) => {
-        $crate::export_as!($slot, $native, name = env!("CARGO_PKG_NAME") $(, rights = [$($right),*])?);
+    ($slot:ty, $native:ty, kind = $kind:literal, $(rights = [$($right:literal),* $(,)?] $(,)?)?) => {
+        $crate::export_as!($slot, $native, kind = $kind, name = env!("CARGO_PKG_NAME") $(, rights = [$($right),*])?);
     };
-    ($slot:ty, $native:ty, name = $name:expr $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
+    ($slot:ty, $native:ty, kind = $kind:literal, name = $name:expr $(, rights = [$($right:literal),* $(,)?])? $(,)?) => {
         /// This crate's module, for the testkit.
         #[cfg(not(target_arch = "wasm32"))]
         pub fn module() -> $native {
@@ -171,7 +181,8 @@ macro_rules! export_as {
             #[cfg(not(feature = "library"))]
             const _: () = {
                 const TEXT: &str = concat!(
-                    "name = ", $name, "\nversion = ", env!("CARGO_PKG_VERSION"), "\nrights =" $($(, " ", $right)*)?, "\n"
+                    "name = ", $name, "\nversion = ", env!("CARGO_PKG_VERSION"), "\nrights =" $($(, " ", $right)*)?,
+                    "\nkind = ", $kind, "\nabout = ", env!("CARGO_PKG_DESCRIPTION"), "\n"
                 );
 
                 #[unsafe(link_section = "fragbox.manifest")]

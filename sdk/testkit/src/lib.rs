@@ -17,12 +17,14 @@
 //! module fails the test. The console's output is printed, so `cargo test` shows it with a failure.
 #![warn(missing_docs)]
 
+mod clock;
 mod peers;
 mod players;
+mod plugins;
 mod setup;
 mod swap;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -33,7 +35,8 @@ use fragbox_assets::SearchPath;
 use fragbox_guest::{ClientNum, EntityNum, GameModule, MAX_CONFIGSTRINGS, SharedEntity, native, text};
 pub use fragbox_mapgen as mapgen;
 use fragbox_module::Program;
-use fragbox_server::{Event, Server};
+pub use fragbox_server::Outgoing;
+use fragbox_server::{Event, Server, StoresInMemory};
 pub use peers::Peer;
 pub use setup::{Setup, room};
 pub use swap::assert_swaps_change_nothing;
@@ -54,6 +57,9 @@ struct Host {
     files: SearchPath,
     peers: Vec<Rc<RefCell<dyn Peer>>>,
     output: String,
+    stores: Arc<StoresInMemory>,
+    unix_time: Rc<Cell<i32>>,
+    requests: Vec<Outgoing>,
     seats: BTreeMap<ClientNum, players::Seat>,
     /// What those who have left were sent, and the test has not asked for.
     last_words: BTreeMap<ClientNum, Vec<String>>,
@@ -71,6 +77,7 @@ impl Host {
                     self.output.push_str(&text);
                 }
                 Event::Compile(job) => self.server.handle_compiled(self.now, job.run()),
+                Event::Request(request) => self.requests.push(request),
                 Event::Exit(Err(cause)) => panic!("the server has stopped: {cause}"),
                 _ => {}
             }

@@ -1,17 +1,21 @@
 //! What a match starts from.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use fragbox_assets::{GamePath, SearchPath};
+use fragbox_guest::plugin::PluginModule;
 use fragbox_guest::{GameModule, native, text};
 use fragbox_mapgen::{ARENA_NAME, MapBuilder, arena};
 use fragbox_module::Program;
-use fragbox_server::{Choice, Config, Server};
+use fragbox_server::{Choice, Config, Server, StoresInMemory};
 
+use crate::clock::TestClock;
 use crate::{Host, Match};
 
 const MAP_NAME: &str = "test";
@@ -25,6 +29,9 @@ pub struct Setup<G> {
     map: Option<String>,
     commands: Vec<String>,
     seed: u64,
+    plugins: Vec<Arc<dyn Program>>,
+    stores: Arc<StoresInMemory>,
+    unix_time: i32,
     game: PhantomData<G>,
 }
 
@@ -33,7 +40,8 @@ impl<G: GameModule> Setup<G> {
     pub fn new(module: native::Module<G>) -> Self {
         let program = Arc::new(module);
         let files = BTreeMap::new();
-        Self { program, files, map: None, commands: Vec::new(), seed: 0, game: PhantomData }
+        let (plugins, stores, unix_time) = Default::default();
+        Self { program, files, map: None, commands: Vec::new(), seed: 0, plugins, stores, unix_time, game: PhantomData }
     }
 
     /// Plays on this map, under the name `test`, in place of any that was given before.
@@ -68,6 +76,17 @@ impl<G: GameModule> Setup<G> {
         self
     }
 
+    /// Loads a plugin with the map, as [`Match::load_plugin`] would.
+    pub fn plugin<P: PluginModule>(mut self, plugin: native::Plugin<P>) -> Self {
+        self.plugins.push(Arc::new(plugin));
+        self
+    }
+
+    /// Starts with the stores and the time that another match has come to, as the same server would after a crash.
+    pub fn after<H>(self, earlier: &Match<H>) -> Self {
+        Self { stores: earlier.host.stores.clone(), unix_time: earlier.host.unix_time.get(), ..self }
+    }
+
     /// Changes the game's randomness.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -85,7 +104,10 @@ impl<G: GameModule> Setup<G> {
         let content = self.files.into_iter().fold(SearchPath::default(), |content, (path, bytes)| {
             content.with_file(GamePath::new(&path).expect("a file's path is a plain relative one"), bytes)
         });
+        let unix_time = Rc::new(Cell::new(self.unix_time));
         let mut config = Config {
+            stores: self.stores.clone(),
+            clock: Box::new(TestClock { counting: Default::default(), unix_time: unix_time.clone() }),
             commands: commands.map(|command| text::encode(&command).into()).collect(),
             game: Choice::Program(self.program.clone()),
             content: content.clone(),
@@ -94,9 +116,24 @@ impl<G: GameModule> Setup<G> {
         config.seed[..8].copy_from_slice(&self.seed.to_le_bytes());
         let server = Server::new(config).expect("the server starts");
         let (now, output, peers, seats, last_words) = Default::default();
-        let mut host =
-            Host { server, program: self.program, now, home, files: content, peers, output, seats, last_words };
+        let mut host = Host {
+            server,
+            stores: self.stores,
+            unix_time,
+            requests: Vec::new(),
+            program: self.program,
+            now,
+            home,
+            files: content,
+            peers,
+            output,
+            seats,
+            last_words,
+        };
         host.run_pass();
+        for plugin in self.plugins {
+            host.load_plugin(plugin, true).expect("the plugin loads");
+        }
         Match { host, game: PhantomData }
     }
 }

@@ -39,6 +39,7 @@ fn provoke(sim: &mut Sim, call: On) -> &'static str {
         On::Console => _ = sim.console("hello"),
         On::Save | On::Restore | On::SwappedIn => assert_logged(&rcon(sim, "swap game.wasm"), "swap refused"),
         On::Think | On::Frame | On::BotFrame => {}
+        _ => unreachable!("{call:?} needs a plugin or an endpoint"),
     }
     match call {
         On::Init => "the start of first",
@@ -54,6 +55,7 @@ fn provoke(sim: &mut Sim, call: On) -> &'static str {
         On::BotFrame => "the bots' frame",
         On::Save => "the saving of its state",
         On::Restore | On::SwappedIn => "the swap to",
+        _ => unreachable!(),
     }
 }
 

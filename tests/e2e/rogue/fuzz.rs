@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use fragbox_abi::game::TRAPS;
 use fragbox_abi::param::{Kind, TrapInfo};
+use fragbox_abi::plugin::{Right, has_trap};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -14,9 +15,15 @@ const ORDER: u32 = BUFFER + 0xf000;
 const SAMPLE_TEXTS: &str = "|*0|*1|*99999|/|$modlist|maps|maps/first.bsp|own.txt|../x|g_speed|sv_fps|nextmap|\\\\name\\\\x|\
     print \\\"|map_restart 0|vstr nextmap|set a b;c|\\ff\\n";
 
-static MODULE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static GAME: LazyLock<Vec<u8>> = LazyLock::new(|| obeying(On::Console, |_| true).build());
+static PLUGIN: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let rights = Right::ALL.map(Right::name).join(" ") + " file:order service:maps endpoint:maps";
+    obeying(On::Order, |trap| has_trap(trap.number)).build_plugin("maps", &rights)
+});
+
+fn obeying(call: On, imports: fn(&TrapInfo) -> bool) -> Puppet {
     let word = |index: usize| format!("(i32.load (i32.const {}))", ORDER as usize + 4 * index);
-    let dispatch = TRAPS.iter().enumerate().map(|(index, trap)| {
+    let dispatch = TRAPS.iter().enumerate().filter(|(_, trap)| imports(trap)).map(|(index, trap)| {
         let call = format!("(call ${} {})", trap.name, (1..=trap.params.len()).map(word).collect::<String>());
         let call = if trap.returns { format!("(drop {call})") } else { call };
         format!("(if (i32.eq {} (i32.const {index})) (then {call}))", word(0))
@@ -31,8 +38,9 @@ static MODULE: LazyLock<Vec<u8>> = LazyLock::new(|| {
         dispatch.collect::<String>()
     );
     let texts: String = SAMPLE_TEXTS.split('|').map(|text| format!("(drop `{text}`)")).collect();
-    Puppet::default().on(On::Init, &texts).on_go(&deed).build()
-});
+    let puppet = Puppet::default().on(On::Init, &texts);
+    if call == On::Console { puppet.on_go(&deed) } else { puppet.on(call, &deed) }
+}
 
 /// Numbers at and about the edges, and floats that are not ordinary.
 fn number() -> impl Strategy<Value = u32> {
@@ -77,7 +85,7 @@ proptest! {
 
     #[test]
     fn any_trap_with_any_arguments_leaves_the_host_standing(orders in orders().no_shrink()) {
-        let mut sim = host_with("set sv_faultQuota 0", &MODULE);
+        let mut sim = host_with("set sv_faultQuota 0", &GAME);
         // A module may drop its players, or send them what their clients refuse.
         sim.routes.iter_mut().for_each(|route| route.may_fail = true);
         for order in &orders {
@@ -89,6 +97,23 @@ proptest! {
         prop_assume!(!sim.log.contains("\"go\" is:"));
         let faults = sim.server.fault_count() as usize;
         prop_assert!(faults > 0 && faults < orders.len(), "{} of the calls faulted", faults);
+        assert_logged(&rcon(&mut sim, "status"), "map: first");
+    }
+
+    #[test]
+    fn nor_does_a_plugins(orders in orders().no_shrink()) {
+        let mut sim = host_with("set sv_faultQuota 0", &Puppet::default().build());
+        sim.routes.iter_mut().for_each(|route| route.may_fail = true);
+        for order in orders.iter().filter(|order| has_trap(TRAPS[order[0] as usize].number)) {
+            if plugins::loaded(&mut sim).is_empty() {
+                plugins::load_file(&mut sim, "maps", &PLUGIN, "trust");
+            }
+            sim.add_file("order", &order.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+            sim.console("!maps");
+            sim.run(Duration::from_millis(10));
+        }
+        prop_assert!(sim.server.fault_count() > 0);
+        prop_assert_eq!(sim.server.fault_count() as usize, sim.log.matches("in the module maps").count());
         assert_logged(&rcon(&mut sim, "status"), "map: first");
     }
 }

@@ -2,12 +2,14 @@
 //! and give nothing away.
 
 mod commands;
-mod companions;
 mod faults;
 mod files;
 mod fuzz;
 mod holdings;
 mod ladder;
+mod plugin_rights;
+mod plugin_storage;
+mod plugins;
 pub mod puppet;
 mod quotas;
 mod replay;

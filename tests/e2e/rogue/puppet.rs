@@ -21,6 +21,20 @@ pub enum On {
     Save = 1000,
     Restore,
     SwappedIn,
+    Answer,
+    // The rest are a plugin's.
+    Start = 2000,
+    Order = 2002,
+    LevelStarted = 2100,
+    LevelEnding,
+    PluginsFrame,
+    Connecting,
+    NewUserinfo = 2105,
+    ClientCommand = 2107,
+    Input,
+    ServerCommand,
+    Configstring,
+    Logged,
 }
 
 /// What a puppet counts. They are in player 0's `persistent`, where the host shows them, and are all of its state.
@@ -31,6 +45,7 @@ pub enum Counter {
     Marks,
 }
 
+pub const PLUGINS_STATE: u32 = 32;
 pub const ENTITIES: u32 = 0x10000;
 pub const PLAYERS: u32 = 0xa0000;
 /// 64 KiB that are free for any use.
@@ -83,13 +98,19 @@ impl Puppet {
         Self { cannot_save: true, ..self }
     }
 
-    /// One to run beside the game. It has only the handlers that it was given.
-    pub fn build_companion(self) -> Vec<u8> {
-        assemble_with_helpers(&format!(
-            "{} (i32.eq (local.get $command) (i32.const {}))",
-            self.handlers,
-            On::Console as i32
-        ))
+    /// As a plugin that listens to every hook and has the command `!NAME`. Its state is the eight bytes at [`PLUGINS_STATE`].
+    pub fn build_plugin(self, name: &str, rights: &str) -> Vec<u8> {
+        let register = format!(
+            "(call $trap_Listen (i32.const -1)) (drop (call $trap_RegisterCommand `{name}` `` (i32.const 3) (i32.const 0)))"
+        );
+        let state = format!("(i32.const {PLUGINS_STATE}) (i32.const 8)");
+        let mut base = Self::default().on(On::Start, &register).on(On::SwappedIn, &register);
+        if !self.cannot_save {
+            base = base.on(On::Save, &format!("(call $trap_SaveState {state})"));
+            base = base.on(On::Restore, &format!("(drop (call $trap_LoadState {state}))"));
+        }
+        let manifest = format!(r#"(@custom "fragbox.manifest" "name = {name}\nkind = plugin\nrights = {rights}")"#);
+        assemble_with_helpers(&manifest, &format!("{} {} (i32.const 0)", base.handlers, self.handlers))
     }
 
     pub fn build(self) -> Vec<u8> {
@@ -105,15 +126,15 @@ impl Puppet {
             base = base.on(On::Restore, &format!("{locate} (drop (call $trap_LoadState {state}))"));
         }
         let known = format!("(i32.eq (local.get $command) (i32.const {}))", On::Console as i32);
-        assemble_with_helpers(&format!("{} {} {known}", base.handlers, self.handlers))
+        assemble_with_helpers("", &format!("{} {} {known}", base.handlers, self.handlers))
     }
 }
 
-fn assemble_with_helpers(body: &str) -> Vec<u8> {
+fn assemble_with_helpers(declarations: &str, body: &str) -> Vec<u8> {
     let mut data = Vec::new();
     let body = place_texts(&format!("(local $i i32) {body}"), &mut data);
     let helpers = place_texts(&helpers(), &mut data);
-    assemble(&(helpers + &data.concat()), &body)
+    assemble(&(helpers + &data.concat() + declarations), &body)
 }
 
 /// The console line that makes [`Puppet::when_armed`] act in a call.

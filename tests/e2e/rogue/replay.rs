@@ -30,7 +30,7 @@ pub fn journal_of(sim: &mut Sim) -> Vec<u8> {
 
 pub fn fault_files(sim: &mut Sim) -> Vec<Vec<u8>> {
     let file = |event| if let Event::Fault { journal, .. } = event { Some(file_of([journal])) } else { None };
-    sim.events.drain(..).filter_map(file).collect()
+    sim.events.extract_if(.., |event| matches!(event, Event::Fault { .. })).filter_map(file).collect()
 }
 
 /// The summary, and what was printed.
@@ -203,7 +203,7 @@ fn a_journal_holds_no_secret() {
 }
 
 /// After the header, each frame is its length, a checksum and a deflated body.
-fn inflated(file: &[u8]) -> Vec<u8> {
+pub fn inflated(file: &[u8]) -> Vec<u8> {
     let (mut rest, mut plain) = (&file[file_of([]).len()..], Vec::new());
     while let Some((length, after)) = rest.split_first_chunk() {
         let body;

@@ -163,6 +163,10 @@ impl Match {
                 Event::Journal(records) => self.recorder.add_to_journal(records),
                 Event::Fault { journal, folder, quota } => self.recorder.keep_fault(journal, folder, quota),
                 Event::Retired(module) => drop(thread::spawn(move || drop(module))),
+                Event::Request(request) => {
+                    self.server.handle_answer(self.now(), request.ticket, Err("this host sends no requests"))
+                }
+                Event::Play(_) => {}
                 Event::LookUp(host) => self.look_up(host),
                 Event::Rebind { before } => self.rebind(&before)?,
                 Event::Started => self.tell_attachments(|attachment, running| attachment.started(running))?,

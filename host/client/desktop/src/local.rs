@@ -107,7 +107,10 @@ fn serve(
                 }
                 Event::Started => _ = outbox.send(FromMatch::Started),
                 Event::Exit(outcome) => return Ok(outcome?),
-                Event::Retired(_) | Event::Journal(_) | Event::Fault { .. } => {}
+                Event::Request(request) => {
+                    server.handle_answer(started.elapsed(), request.ticket, Err("a local match sends no requests"))
+                }
+                Event::Retired(_) | Event::Journal(_) | Event::Fault { .. } | Event::Play(_) => {}
                 Event::LookUp(_) | Event::Rebind { .. } => {}
             }
         }

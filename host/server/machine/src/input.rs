@@ -1,13 +1,16 @@
-//! What each input does to the state, and what the game is told of it.
+//! What each input does to the state, and what the game and the plugins are told of it.
 
 use bstr::BString;
 use fragbox_abi::ClientNum;
 use fragbox_abi::game::GameCall;
+use fragbox_abi::plugin::{Hooks, PluginCall};
+use fragbox_console::ModuleName;
 use fragbox_hosting::handover::{self, Reply};
 use fragbox_hosting::text::quotable;
 use fragbox_module::{Caller, Fault, FaultKind};
 
 use crate::call::Call;
+use crate::plugins::{NoGame, keep_identity};
 use crate::{Effect, Input, Presence, Slot};
 
 impl Call<'_> {
@@ -30,32 +33,67 @@ impl Call<'_> {
                 if let Some(tables) = self.state.tables {
                     tables.number_client_entity(&mut guest.memory(), client);
                 }
-                GameCall::ClientBegin(client)
+                self.enter(guest, GameCall::ClientBegin(client))?;
+                if self.state.slots[client].presence == Presence::Playing {
+                    self.tell_plugins_of(guest, client, Hooks::BEGIN, PluginCall::Begin(client))?;
+                }
+                return Ok(Reply::Done);
             }
             Input::Userinfo(client, ref userinfo) => {
-                self.state.slots[client].userinfo.clone_from(userinfo);
+                let Some(userinfo) = self.filter_userinfo(guest, client, userinfo)? else { return Ok(Reply::Done) };
+                self.state.slots[client].userinfo = userinfo;
                 GameCall::ClientUserinfoChanged(client)
             }
-            Input::Command(client, ref words) => {
+            Input::Rename(client, ref wanted) => {
+                let slot = &mut self.state.slots[client];
+                let Some(userinfo) = keep_identity(&slot.userinfo, wanted) else { return Ok(Reply::Done) };
+                slot.userinfo = userinfo;
+                GameCall::ClientUserinfoChanged(client)
+            }
+            Input::Command(client, ref words) => return self.client_command(guest, client, words),
+            Input::ActAs(client, ref words) => {
                 self.words.clone_from(words);
                 GameCall::ClientCommand(client)
             }
             Input::Think(client, usercmd) => {
+                let Some(usercmd) = self.filter_usercmd(guest, client, usercmd)? else {
+                    // The client repeats it in its next packet.
+                    self.state.slots[client].usercmd.server_time = usercmd.server_time;
+                    return Ok(Reply::Done);
+                };
                 self.state.slots[client].usercmd = usercmd;
                 GameCall::ClientThink(client)
             }
             Input::Frame(time) => {
-                self.state.time = time;
+                let length = time.wrapping_sub(std::mem::replace(&mut self.state.time, time));
                 self.write_pings(guest);
-                GameCall::RunFrame(time)
+                self.enter(guest, GameCall::RunFrame(time))?;
+                self.run_plugins_frame(guest, length)?;
+                return Ok(Reply::Done);
             }
             Input::Console(ref words) => {
+                if let Some(order) = self.state.registry.operators_order(words) {
+                    return self.give_order(guest, None, order);
+                }
                 self.words.clone_from(words);
                 let known = self.enter(guest, GameCall::ConsoleCommand)? != 0;
                 return Ok(if known { Reply::Done } else { Reply::Refused(BString::default()) });
             }
             Input::BotFrame => GameCall::BotFrame(self.state.time),
-            Input::Shutdown { restart } => GameCall::Shutdown { restart },
+            Input::Shutdown { restart } => {
+                self.tell_plugins(guest, Hooks::LEVEL, PluginCall::LevelEnding(restart))?;
+                GameCall::Shutdown { restart }
+            }
+            Input::Message(ref message) => {
+                self.words = vec![message.service.as_str().into()];
+                self.payload.clone_from(&message.data);
+                GameCall::Asked(message.method)
+            }
+            Input::Answer(ref answer) if answer.to == ModuleName::GAME => {
+                self.payload.clone_from(&answer.body);
+                GameCall::Answer { id: answer.id, status: answer.status }
+            }
+            Input::Answer(ref answer) => return self.answer_plugin(guest, answer),
             Input::Save => {
                 handover::save(self, guest, &GameCall::SaveState.to_words())?;
                 return Ok(Reply::Done);
@@ -82,6 +120,9 @@ impl Call<'_> {
     }
 
     fn connect(&mut self, guest: &mut dyn Caller, client: ClientNum, first_time: bool) -> Result<Reply, Fault> {
+        if let Some(reason) = self.ask_plugins_to_admit(guest, client, first_time)? {
+            return Ok(Reply::Refused(reason));
+        }
         let is_bot = self.state.slots[client].is_bot;
         let answer = self.enter(guest, GameCall::ClientConnect { client, first_time, is_bot })?;
         Reply::from_answer(guest, answer)
@@ -98,6 +139,7 @@ impl Call<'_> {
     pub fn take_over(&mut self, guest: &mut dyn Caller) -> Result<Reply, Fault> {
         // They point into the old instance's memory.
         let had_tables = self.state.tables.take().is_some();
+        self.state.registry.remove(ModuleName::GAME);
         let calls = [&GameCall::RestoreState.to_words(), &GameCall::SwappedIn.to_words()];
         handover::take_over(self, guest, calls, |call, guest| {
             if had_tables && call.state.tables.is_none() {
@@ -111,7 +153,7 @@ impl Call<'_> {
     #[doc(alias = "SV_DropClient")]
     pub fn remove_client(
         &mut self,
-        guest: Option<&mut dyn Caller>,
+        mut guest: Option<&mut dyn Caller>,
         client: ClientNum,
         reason: &[u8],
     ) -> Result<(), Fault> {
@@ -124,6 +166,11 @@ impl Call<'_> {
         let reason = quotable(reason, 256);
         let news = [b"print \"", &*quotable(slot.name(), 64), b"^7 ", &*reason, b"\n\""].concat();
         self.send_command(None, &news);
+        let farewell = PluginCall::Disconnect(client);
+        match &mut guest {
+            Some(guest) => self.tell_plugins_of(*guest, client, Hooks::DISCONNECT, farewell)?,
+            None => self.tell_plugins_of(&mut NoGame, client, Hooks::DISCONNECT, farewell)?,
+        }
         if let Some(guest) = guest {
             self.enter(guest, GameCall::ClientDisconnect(client))?;
         }

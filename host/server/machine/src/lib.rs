@@ -15,9 +15,13 @@ mod map;
 mod modules;
 mod outside;
 mod perform;
+mod plugins;
+mod proceedings;
 mod recovery;
+pub mod registry;
 mod state;
 mod step;
+pub mod store;
 mod tables;
 mod traps;
 mod view;
@@ -34,14 +38,15 @@ use fragbox_sandbox::Limits;
 use holdings::Tally;
 use journal::Record;
 pub use map::{LevelMap, MapError};
-pub use modules::{Companion, MAX_MODULES};
+pub use modules::{Companion, MAX_PLUGINS};
 use modules::{ModuleSet, Modules};
 use outside::Outside;
 pub use outside::Surroundings;
+use proceedings::Proceedings;
 use recovery::Recovery;
 pub use recovery::{Incident, Reproduction};
 pub use state::{Presence, Slot, Slots, State, max_clients};
-pub use step::{Effect, Input, Start, Step};
+pub use step::{Answer, Effect, Input, Message, Play, Request, Start, Step};
 use step::{Entry, Failure};
 pub use traps::ENGINE_COMMANDS;
 pub use view::{Scene, View};
@@ -57,6 +62,7 @@ pub struct Machine {
     effects: Vec<Effect>,
     cvar_generation: u64,
     changed_by_last_step: Vec<Change>,
+    proceedings: Proceedings,
     recovery: Recovery,
     /// What has happened since the owner last took it, while a journal is kept.
     journal: Option<Vec<Record>>,
@@ -77,6 +83,7 @@ impl Machine {
             effects: Vec::new(),
             cvar_generation: 0,
             changed_by_last_step: Vec::new(),
+            proceedings: Proceedings::default(),
             recovery: Recovery::default(),
             journal: None,
             in_journal: Tally::default(),
@@ -86,24 +93,38 @@ impl Machine {
     }
 
     /// Takes a step. If the game faults, the step is undone. If a [`Companion`] does, the step is undone and taken again
-    /// without that module, and an [`Effect::CompanionFault`] tells of it.
+    /// without that module, and an [`Effect::CompanionFault`] tells of it. So it is if the game faults on a step that a
+    /// plugin has had a hand in, and does not without that plugin.
     pub fn apply(&mut self, step: Step) -> Result<Reply, Box<Incident>> {
         self.settle_cvars();
         let mut step = step;
         let mut left_out = ModuleSet::default();
+        let mut accusation = None;
         loop {
             let position = self.outside.output.position();
-            let incident = match self.run(step, left_out, TapeCursor::recording(), Purpose::Live) {
-                Ok(reply) => return Ok(reply),
+            let mut incident = match self.run(step, left_out, TapeCursor::recording(), Purpose::Live) {
+                Ok(reply) => {
+                    self.effects.extend(accusation.map(Effect::CompanionFault));
+                    return Ok(reply);
+                }
                 Err(incident) => incident,
             };
+            let blamed = incident.blamed();
+            let is_arriving = matches!(&incident.step, Step::Add(companion) if companion.name == blamed);
+            let place = self.modules.place_of_companion(blamed).filter(|&place| !left_out.contains(place));
+            let (Some(place), false) = (place, is_arriving) else {
+                incident.suspect = None;
+                return Err(incident);
+            };
             // Each module is left out at most once, so this ends.
-            let Some(place) = self.modules.place_of_companion(incident.culprit) else { return Err(incident) };
             left_out.insert(place);
             // They are about to print it again.
-            self.outside.output.withdraw_other_modules_since(position, incident.culprit);
+            self.outside.output.withdraw_other_modules_since(position, blamed);
             step = incident.step.clone();
-            self.effects.push(Effect::CompanionFault(incident));
+            match incident.suspect {
+                Some(_) => accusation = Some(incident),
+                None => self.effects.push(Effect::CompanionFault(incident)),
+            }
         }
     }
 
@@ -170,13 +191,7 @@ impl Machine {
 
     /// The modules that run beside it, in their order.
     pub fn companions(&self) -> impl Iterator<Item = ModuleName> {
-        self.modules.companions().iter().map(|hosted| hosted.name())
-    }
-
-    /// The companion that a console command goes to, in the game's place.
-    pub fn owner_of_command(&self, verb: &[u8]) -> Option<ModuleName> {
-        let verb = verb.to_ascii_lowercase();
-        self.companions().find(|name| matches!(verb.strip_prefix(name.as_str().as_bytes()), Some([] | [b'_', ..])))
+        self.modules.companions().map(|hosted| hosted.name())
     }
 
     /// Whether a fault has left the game beyond repair, so that only a load can go on from here.
@@ -229,20 +244,28 @@ impl Machine {
                 self.keep(entry, tape_bytes);
                 Ok(reply)
             }
-            Err(failure) => Err(self.take_back(entry, failure, tape_bytes, effects_before)),
+            Err(failure) => {
+                let suspect = self.proceedings.suspect(&entry.step, &failure);
+                let mut incident = self.take_back(entry, failure, tape_bytes, effects_before);
+                incident.suspect = suspect;
+                Err(incident)
+            }
         }
     }
 
     fn settle_files(&mut self, step: &Step, outcome: &Result<Reply, Box<Failure>>) {
         let is_shutdown = matches!(step, Step::Input(Input::Shutdown { .. }));
         let are_kept = match outcome {
-            Ok(Reply::Refused(_)) => !matches!(step, Step::Swap(_)),
+            Ok(Reply::Refused(_)) => !matches!(step, Step::Swap(_) | Step::Add(_)),
             Ok(Reply::Done) => true,
             // The game's shutdown is not run again, so what it had saved before its fault is all that there will be.
             Err(failure) => is_shutdown && failure.culprit == ModuleName::GAME,
         };
-        for hosted in self.modules.iter_mut() {
+        // Most steps call no plugin, and the bot library writes nothing.
+        let count = if self.proceedings.has_called_plugins() { usize::MAX } else { 1 };
+        for hosted in self.modules.iter_mut().take(count) {
             self.outside.context(&mut hosted.account, &mut self.state.cvars).settle_files(are_kept);
+            hosted.store.settle(are_kept);
         }
         if is_shutdown && are_kept {
             self.modules.game_mut().account.disk.abandon_open_files(&mut self.outside.output);

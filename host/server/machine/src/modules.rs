@@ -1,4 +1,4 @@
-//! The list of a match's modules: the game, and then its companions in order.
+//! A match's modules: the game, its bot library if it has one, and the plugins in their order.
 
 use std::sync::Arc;
 
@@ -9,34 +9,38 @@ use fragbox_hosting::handover::Handover;
 use fragbox_hosting::{Account, Module, Running};
 use fragbox_sandbox::{Limits, Rights};
 
-/// The game included.
-pub const MAX_MODULES: usize = 64;
+use crate::store::{Store, Table};
 
-/// A module to run beside the game, with a name, rights and budgets of its own.
+/// With the game and the bot library, as many as a [`ModuleSet`] holds.
+pub const MAX_PLUGINS: usize = 62;
+
+/// A module to run beside the game, with a name, rights and budgets of its own. Its memory lasts from map to map.
 ///
-/// It has the game's ABI, less the traps that act on clients and entities. It is called after the game to start a level
-/// and to run a frame, and before the game to shut a level down. Its memory lasts from map to map.
-///
-/// Its name, and names that go on from that with `_`, are its console commands and its cvars. Its files are under
-/// `companions/NAME`.
-///
-/// The one named [`ModuleName::BOT_LIBRARY`] is different: it has an ABI of its own, and only the game's bot traps call it.
+/// The one named [`ModuleName::BOT_LIBRARY`] has an ABI of its own, and only the game's bot traps call it. Any other is a
+/// [plugin](fragbox_abi::plugin).
 #[derive(Clone)]
 pub struct Companion {
     pub name: ModuleName,
     pub module: Module,
-    /// Such as `command:kick` and `cvar:g_speed`.
+    /// Such as `kick` and `cvar:g_speed`.
     pub rights: Vec<String>,
     pub limits: Limits,
+    /// Without one, its store is empty and takes no write.
+    pub table: Option<Arc<dyn Table>>,
+    /// Whether it does without the state of the plugin that it replaces.
+    pub starts_afresh: bool,
 }
 
-/// One place in the list.
+/// One module, and all that is its own.
 pub(crate) struct Hosted {
     pub account: Account,
     /// Only the game's is ever `None`: between matches.
     pub running: Option<Running>,
     pub files: OpenFiles,
     pub handover: Handover,
+    pub store: Store,
+    /// How often it has been called, if it is a plugin.
+    pub calls: u64,
 }
 
 impl Hosted {
@@ -46,6 +50,8 @@ impl Hosted {
             running: None,
             files: OpenFiles::default(),
             handover: Handover::default(),
+            store: Store::default(),
+            calls: 0,
         }
     }
 
@@ -54,88 +60,135 @@ impl Hosted {
     }
 }
 
-/// Some places in the list.
+/// Where a companion is in the order of the modules.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place(pub u32);
+
+impl Place {
+    pub const LIBRARY: Self = Self(1);
+    const FIRST_PLUGIN: u32 = 2;
+
+    fn index(self) -> usize {
+        (self.0 - Self::FIRST_PLUGIN) as usize
+    }
+}
+
+/// Some places.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct ModuleSet(pub u64);
 
 impl ModuleSet {
-    pub fn insert(&mut self, place: usize) {
-        self.0 |= 1 << place;
+    pub fn insert(&mut self, place: Place) {
+        self.0 |= 1 << place.0;
     }
 
-    pub fn contains(self, place: usize) -> bool {
-        self.0 & (1 << place) != 0
+    #[inline]
+    pub fn contains(self, place: Place) -> bool {
+        self.0 & (1 << place.0) != 0
+    }
+
+    pub fn with_every_plugin(self) -> Self {
+        Self(self.0 | u64::MAX << Place::FIRST_PLUGIN)
+    }
+
+    /// In their order.
+    pub fn places(self) -> impl Iterator<Item = Place> {
+        (0..u64::BITS - self.0.leading_zeros()).map(Place).filter(move |&place| self.contains(place))
     }
 }
 
-/// The game's place, which is never empty, is [`Modules::GAME`].
-pub(crate) struct Modules(Vec<Hosted>);
+/// A plugin is taken out for the length of a call, so that its traps can call the others, and nobody can call it.
+#[derive(Default)]
+pub(crate) struct Plugins(Vec<Option<Box<Hosted>>>);
 
-impl Modules {
-    pub const GAME: usize = 0;
-
-    pub fn new(limits: Limits, content: Arc<SearchPath>) -> Self {
-        Self(vec![Hosted::new(Rights::usual(ModuleName::GAME), limits, content)])
-    }
-
-    #[inline]
-    pub fn game(&self) -> &Hosted {
-        &self.0[Self::GAME]
-    }
-
-    #[inline]
-    pub fn game_mut(&mut self) -> &mut Hosted {
-        &mut self.0[Self::GAME]
-    }
-
-    #[inline]
-    pub fn companions(&self) -> &[Hosted] {
-        &self.0[Self::GAME + 1..]
-    }
-
+impl Plugins {
     #[inline]
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
-    #[inline]
-    pub fn at(&mut self, place: usize) -> &mut Hosted {
-        &mut self.0[place]
+    /// Those that are not in a call.
+    pub fn free(&self) -> impl Iterator<Item = (Place, &Hosted)> {
+        (Place::FIRST_PLUGIN..).zip(&self.0).filter_map(|(place, hosted)| Some((Place(place), hosted.as_deref()?)))
     }
 
-    /// The module at a place. With the game comes the bot library and its place, if the match has one.
+    pub fn place_of(&self, name: ModuleName) -> Option<Place> {
+        self.free().find(|(_, hosted)| hosted.name() == name).map(|(place, _)| place)
+    }
+
+    pub fn take_out(&mut self, place: Place) -> Option<Box<Hosted>> {
+        self.0[place.index()].take()
+    }
+
+    pub fn put_back(&mut self, place: Place, hosted: Box<Hosted>) {
+        self.0[place.index()] = Some(hosted);
+    }
+
+    pub fn push(&mut self, hosted: Box<Hosted>) {
+        self.0.push(Some(hosted));
+    }
+}
+
+pub(crate) struct Modules {
+    pub game: Hosted,
+    pub library: Option<Hosted>,
+    pub plugins: Plugins,
+}
+
+impl Modules {
+    pub fn new(limits: Limits, content: Arc<SearchPath>) -> Self {
+        let game = Hosted::new(Rights::usual(ModuleName::GAME), limits, content);
+        Self { game, library: None, plugins: Plugins::default() }
+    }
+
     #[inline]
-    pub fn with_library(&mut self, place: usize) -> (&mut Hosted, Option<(usize, &mut Hosted)>) {
-        if place != Self::GAME {
-            return (&mut self.0[place], None);
+    pub fn game(&self) -> &Hosted {
+        &self.game
+    }
+
+    #[inline]
+    pub fn game_mut(&mut self) -> &mut Hosted {
+        &mut self.game
+    }
+
+    pub fn companions(&self) -> impl Iterator<Item = &Hosted> {
+        self.library.iter().chain(self.plugins.free().map(|(_, hosted)| hosted))
+    }
+
+    pub fn place_of_companion(&self, name: ModuleName) -> Option<Place> {
+        match name {
+            ModuleName::BOT_LIBRARY => self.library.as_ref().and(Some(Place::LIBRARY)),
+            _ => self.plugins.place_of(name),
         }
-        let (game, companions) = self.0.split_first_mut().expect("the game's place is never empty");
-        let mut companions = (Self::GAME + 1..).zip(companions);
-        (game, companions.find(|(_, hosted)| hosted.name() == ModuleName::BOT_LIBRARY))
     }
 
-    pub fn place_of(&self, name: ModuleName) -> Option<usize> {
-        self.0.iter().position(|hosted| hosted.name() == name)
+    pub fn named(&mut self, name: ModuleName) -> Option<&mut Hosted> {
+        self.iter_mut().find(|hosted| hosted.name() == name)
     }
 
-    pub fn place_of_companion(&self, name: ModuleName) -> Option<usize> {
-        self.place_of(name).filter(|&place| place != Self::GAME)
-    }
-
+    /// The game first.
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Hosted> {
-        self.0.iter_mut()
+        let plugins = self.plugins.0.iter_mut().filter_map(Option::as_deref_mut);
+        std::iter::once(&mut self.game).chain(&mut self.library).chain(plugins)
     }
 
     pub fn push(&mut self, companion: Hosted) {
-        self.0.push(companion);
+        match companion.name() {
+            ModuleName::BOT_LIBRARY => self.library = Some(companion),
+            _ => self.plugins.push(Box::new(companion)),
+        }
     }
 
-    pub fn remove(&mut self, name: ModuleName) -> Option<Hosted> {
-        Some(self.0.remove(self.place_of_companion(name)?))
+    pub fn remove(&mut self, place: Place) -> Option<Hosted> {
+        match place {
+            Place::LIBRARY => self.library.take(),
+            _ => self.plugins.0.remove(place.index()).map(|hosted| *hosted),
+        }
     }
 
     pub fn take_companions(&mut self) -> Vec<Hosted> {
-        self.0.split_off(Self::GAME + 1)
+        let plugins = self.plugins.0.drain(..).flatten().map(|hosted| *hosted);
+        self.library.take().into_iter().chain(plugins).collect()
     }
 }

@@ -10,11 +10,11 @@ use fragbox_hosting::files::Reach;
 use fragbox_hosting::{Account, Clock, Context};
 use fragbox_module::Profile;
 use fragbox_sandbox::Limits;
-use fragbox_sandbox::budgets::{MAX_OPEN_FILES, MODULE_CONFIGSTRING_BYTES, Resource, SERVER_COMMANDS_A_SECOND, Usage};
+use fragbox_sandbox::budgets::{MAX_OPEN_FILES, MODULE_CONFIGSTRING_BYTES, Resource, Usage};
 use fragbox_sandbox::rights::NO_RIGHTS;
 use fragbox_sandbox::secrets::Secrets;
 
-use crate::modules::Modules;
+use crate::store::Table;
 use crate::{Machine, State};
 
 /// A module's real-time clock starts again at the first map after this (37 hours), so that no level outlasts its 32 bits.
@@ -27,11 +27,19 @@ pub(crate) struct Outside {
     pub output: Output,
     pub secrets: Secrets,
     pub profile: Option<Arc<Profile>>,
+    pub follows_play: bool,
 }
 
 impl Outside {
     pub fn new(clock: Box<dyn Clock>) -> Self {
-        Self { clock, clock_origin: 0, output: Output::default(), secrets: Secrets::default(), profile: None }
+        Self {
+            clock,
+            clock_origin: 0,
+            output: Output::default(),
+            secrets: Secrets::default(),
+            profile: None,
+            follows_play: false,
+        }
     }
 
     #[inline]
@@ -65,6 +73,26 @@ impl Machine {
         &self.outside.secrets
     }
 
+    /// Keeps text that is in no cvar from the modules, as the operator's passwords are kept.
+    pub fn add_secret(&mut self, secret: &[u8]) {
+        self.outside.secrets.add(secret, &mut self.state.cvars);
+    }
+
+    /// Whether to give [`Effect::Play`](crate::Effect::Play).
+    pub fn follow_play(&mut self, follows: bool) {
+        self.outside.follows_play = follows;
+    }
+
+    /// Gives the game a store, which lasts across its swaps.
+    pub fn set_games_table(&mut self, table: Arc<dyn Table>) {
+        self.modules.game_mut().store.table = Some(table);
+    }
+
+    /// How often a plugin has been called since it was last loaded or swapped.
+    pub fn calls(&mut self, plugin: ModuleName) -> u64 {
+        self.modules.named(plugin).map_or(0, |hosted| hosted.calls)
+    }
+
     /// The game's.
     pub fn disk(&self) -> &Disk {
         &self.modules.game().account.disk
@@ -82,13 +110,12 @@ impl Machine {
     /// What a command with an author's rights works with. The operator's commands are lent the game's account. So are
     /// those of a module that is not in the match, but with no rights.
     pub fn context(&mut self, author: Author) -> Context<'_> {
-        let place = match author {
-            Author::Operator => Some(Modules::GAME),
-            Author::Module(name) => self.modules.place_of(name),
-        };
-        let account = &mut self.modules.at(place.unwrap_or(Modules::GAME)).account;
-        let mut context = self.outside.context(account, &mut self.state.cvars);
-        if place.is_none() {
+        let name = if let Author::Module(name) = author { name } else { ModuleName::GAME };
+        let is_there = self.modules.named(name).is_some();
+        let hosted =
+            self.modules.named(if is_there { name } else { ModuleName::GAME }).expect("it has just been found");
+        let mut context = self.outside.context(&mut hosted.account, &mut self.state.cvars);
+        if !is_there {
             context.rights = &NO_RIGHTS;
         }
         context
@@ -130,7 +157,7 @@ impl Machine {
 
     /// How much of its budgets a module has used, with what it holds now brought up to date.
     pub fn usage(&mut self, module: ModuleName) -> Option<&Usage> {
-        let hosted = self.modules.at(self.modules.place_of(module)?);
+        let hosted = self.modules.named(module)?;
         let configstring_bytes = self.state.configstrings.bytes_without(u16::MAX);
         let mut context = self.outside.context(&mut hosted.account, &mut self.state.cvars);
         context.measure_cvars();
@@ -138,9 +165,10 @@ impl Machine {
         context.measure(Resource::Disk, context.disk.bytes_used(), Some(context.limits.disk_quota));
         context.measure(Resource::LogLines, 0, context.limits.log_lines_a_second());
         context.measure(Resource::LogFiles, 0, context.limits.log_burst_bytes());
+        context.measure(Resource::Store, hosted.store.bytes(), Some(context.limits.store_quota()));
+        context.measure(Resource::ServerCommands, 0, Some(context.usage.commands_a_second()));
         if module == ModuleName::GAME {
             context.measure(Resource::Configstrings, configstring_bytes as u64, Some(MODULE_CONFIGSTRING_BYTES as u64));
-            context.measure(Resource::ServerCommands, 0, Some(SERVER_COMMANDS_A_SECOND));
         }
         Some(&hosted.account.usage)
     }

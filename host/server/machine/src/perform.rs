@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use fragbox_abi::UserCmd;
 use fragbox_abi::game::GameCall;
+use fragbox_abi::plugin::{Hooks, PluginCall};
 use fragbox_console::ModuleName;
 use fragbox_hosting::files::OpenFiles;
 use fragbox_hosting::handover::Reply;
 use fragbox_hosting::tape::TapeCursor;
 use fragbox_hosting::{Module, Purpose, Running};
-use fragbox_module::Image;
 use fragbox_sandbox::Rights;
 use fragbox_world::World;
 
 use crate::call::Occasion;
 use crate::configstrings::{SERVERINFO, SYSTEMINFO};
-use crate::modules::{Hosted, ModuleSet, Modules};
+use crate::modules::{Hosted, ModuleSet, Place};
 use crate::step::Failure;
-use crate::{Companion, Input, LevelMap, MAX_MODULES, Machine, Presence, Start, State, Step, max_clients};
+use crate::{Companion, Input, LevelMap, MAX_PLUGINS, Machine, Presence, Start, State, Step, max_clients};
 
 /// Starting, saving, restoring and shutting down may take this many times the usual budget.
 const START_UP_FACTOR: u32 = 20;
@@ -40,7 +40,10 @@ impl Machine {
             Step::Input(_) => 1,
             _ => START_UP_FACTOR,
         };
-        let mut occasion = map.map(|map| Occasion { map, tape, purpose, time_factor, left_out });
+        // A swap that fails is dropped with no undo, so it must leave no trace in a plugin.
+        let is_swap = matches!(step, Step::Swap(_) | Step::Input(Input::Save));
+        self.proceedings.begin(if is_swap { left_out.with_every_plugin() } else { left_out }, time_factor);
+        let mut occasion = map.map(|map| Occasion { map, tape, purpose });
         let outcome = match (step, &mut occasion) {
             (Step::Input(Input::Cvar(cvar)), _) => {
                 self.state.cvars.put(cvar.clone());
@@ -48,9 +51,9 @@ impl Machine {
             }
             (Step::Input(Input::Unload), _) => Ok(self.unload()),
             (Step::Add(companion), occasion) => self.add(companion, occasion.as_mut()),
-            (Step::Remove(name), _) => Ok(self.remove(*name)),
-            (Step::Input(input), Some(occasion)) => self.input(input, left_out, occasion),
-            (Step::Load(_, module, start), Some(occasion)) => self.load(module, *start, left_out, occasion),
+            (Step::Remove(name), occasion) => self.remove(*name, occasion.as_mut()),
+            (Step::Input(input), Some(occasion)) => self.call(None, occasion, |call, game| call.input(game, input)),
+            (Step::Load(_, module, start), Some(occasion)) => self.load(module, *start, occasion),
             (Step::Swap(module), Some(occasion)) => self.swap(module, occasion),
             (_, None) => Ok(Reply::Done),
         };
@@ -66,47 +69,11 @@ impl Machine {
         outcome
     }
 
-    /// The places of the companions that a step calls.
-    fn companions_but(&self, left_out: ModuleSet) -> impl Iterator<Item = usize> + use<> {
-        let library = self.modules.place_of(ModuleName::BOT_LIBRARY);
-        (Modules::GAME + 1..self.modules.count())
-            .filter(move |&place| !left_out.contains(place) && Some(place) != library)
-    }
-
-    fn tell_companions(&mut self, command: GameCall, left_out: ModuleSet, occasion: &mut Occasion) -> Outcome {
-        for place in self.companions_but(left_out) {
-            self.call(place, None, occasion, |call, guest| call.tell(guest, command))?;
-        }
-        Ok(Reply::Done)
-    }
-
-    fn input(&mut self, input: &Input, left_out: ModuleSet, occasion: &mut Occasion) -> Outcome {
-        match *input {
-            Input::Console(ref words) => {
-                let owner = words.first().and_then(|verb| self.modules.place_of(self.owner_of_command(verb)?));
-                match owner {
-                    Some(place) if left_out.contains(place) => return Ok(Reply::Done),
-                    Some(place) => return self.call(place, None, occasion, |call, guest| call.input(guest, input)),
-                    None => {}
-                }
-            }
-            Input::Shutdown { restart } => {
-                _ = self.tell_companions(GameCall::Shutdown { restart }, left_out, occasion)?
-            }
-            _ => {}
-        }
-        let reply = self.call(Modules::GAME, None, occasion, |call, guest| call.input(guest, input))?;
-        if let Input::Frame(time) = *input {
-            self.tell_companions(GameCall::RunFrame(time), left_out, occasion)?;
-        }
-        Ok(reply)
-    }
-
     fn start_game(&self, module: &Module) -> Result<Running, Box<Failure>> {
         Running::start(module, self.limits().memory_limit).map_err(|fault| Failure::of(ModuleName::GAME, fault))
     }
 
-    fn load(&mut self, module: &Module, start: Start, left_out: ModuleSet, occasion: &mut Occasion) -> Outcome {
+    fn load(&mut self, module: &Module, start: Start, occasion: &mut Occasion) -> Outcome {
         if self.recovery.has_image()
             && let Some(old) = &mut self.modules.game_mut().running
         {
@@ -122,13 +89,14 @@ impl Machine {
         }
         self.state.begin_level(occasion.map, start);
         let init = GameCall::Init { time: start.time, seed: start.seed, restart: start.restart };
-        self.call(Modules::GAME, Some(&mut running), occasion, |call, guest| {
+        self.call(Some(&mut running), occasion, |call, guest| {
             if !start.restart {
                 call.seed_library(guest, start.seed)?;
             }
-            call.tell(guest, init)
+            call.enter(guest, init)?;
+            call.tell_plugins(guest, Hooks::LEVEL, PluginCall::LevelStarted(start.restart))?;
+            Ok(Reply::Done)
         })?;
-        self.tell_companions(init, left_out, occasion)?;
         self.modules.game_mut().running = Some(running);
         Ok(Reply::Done)
     }
@@ -137,7 +105,9 @@ impl Machine {
         let game = self.modules.game_mut();
         game.running = None;
         game.files = OpenFiles::default();
-        self.state = State::new(std::mem::take(&mut self.state.cvars));
+        let registry = std::mem::take(&mut self.state.registry);
+        self.state = State { registry, ..State::new(std::mem::take(&mut self.state.cvars)) };
+        self.state.registry.remove(ModuleName::GAME);
         Reply::Done
     }
 
@@ -148,7 +118,7 @@ impl Machine {
         let effects = self.effects.len();
         let files = self.modules.game().files.clone();
         let usage = std::mem::take(&mut self.modules.game_mut().account.usage);
-        let outcome = self.call(Modules::GAME, Some(&mut running), occasion, |call, guest| call.take_over(guest));
+        let outcome = self.call(Some(&mut running), occasion, |call, guest| call.take_over(guest));
         let game = self.modules.game_mut();
         if matches!(outcome, Ok(Reply::Done)) {
             game.running = Some(running);
@@ -162,38 +132,48 @@ impl Machine {
         outcome
     }
 
-    /// With no level to join, the module is first called as the next one starts.
+    /// Nothing is kept unless all of it succeeds.
     fn add(&mut self, companion: &Companion, occasion: Option<&mut Occasion>) -> Outcome {
-        let Companion { name, module, rights, limits } = companion;
-        if self.modules.place_of(*name).is_some() {
-            return Ok(Reply::Refused("that name is taken".into()));
-        } else if occasion.is_some() && !self.recovery.has_image() {
-            return Ok(Reply::Refused("the game's memory cannot be captured, so no fault could be undone".into()));
-        } else if self.modules.count() == MAX_MODULES {
-            return Ok(Reply::Refused(format!("a match has room for {MAX_MODULES} modules").into()));
-        }
-        let mut running = Running::start(module, limits.memory_limit).map_err(|fault| Failure::of(*name, fault))?;
-        if !running.capture(&mut Image::default()) {
-            return Ok(Reply::Refused("its memory cannot be captured, so no fault could be undone".into()));
+        let Companion { name, module, rights, limits, table, starts_afresh } = companion;
+        let is_new = self.modules.place_of_companion(*name).is_none();
+        let is_plugin = *name != ModuleName::BOT_LIBRARY;
+        if *name == ModuleName::GAME {
+            return Ok(Reply::Refused("that name is the game's".into()));
+        } else if is_plugin && is_new && self.modules.plugins.count() == MAX_PLUGINS {
+            return Ok(Reply::Refused(format!("a match has room for {MAX_PLUGINS} plugins").into()));
         }
         let mut hosted = Hosted::new(Rights::listed(*name, rights.clone()), *limits, self.content().clone());
-        hosted.running = Some(running);
-        self.modules.push(hosted);
-        let (Some(occasion), false) = (occasion, *name == ModuleName::BOT_LIBRARY) else { return Ok(Reply::Done) };
-        let init = GameCall::Init { time: self.state.time, seed: self.state.time, restart: false };
-        let outcome = self.call(self.modules.count() - 1, None, occasion, |call, guest| call.tell(guest, init));
-        if outcome.is_err() {
-            self.modules.remove(*name);
+        hosted.running = Some(Running::start(module, limits.memory_limit).map_err(|fault| Failure::of(*name, fault))?);
+        hosted.store.table = table.clone();
+        if !is_plugin {
+            self.modules.push(hosted);
+            return Ok(Reply::Done);
+        }
+        let Some(occasion) = occasion else { return Ok(Reply::Refused("no map is running".into())) };
+        let state = self.state.clone();
+        let effects = self.effects.len();
+        let outcome = self.call(None, occasion, |call, game| call.seat_plugin(game, Box::new(hosted), *starts_afresh));
+        if matches!(outcome, Ok(Reply::Refused(_))) {
+            self.state = state;
+            self.effects.truncate(effects);
+            self.take_cvar_changes();
         }
         outcome
     }
 
-    fn remove(&mut self, name: ModuleName) -> Reply {
-        let Some(mut hosted) = self.modules.remove(name) else {
-            return Reply::Refused("there is no such module".into());
+    fn remove(&mut self, name: ModuleName, occasion: Option<&mut Occasion>) -> Outcome {
+        let Some(place) = self.modules.place_of_companion(name) else {
+            return Ok(Reply::Refused("there is no such module".into()));
         };
-        hosted.account.disk.abandon_open_files(&mut self.outside.output);
-        Reply::Done
+        if let (Some(occasion), true) = (occasion, place != Place::LIBRARY) {
+            self.call(None, occasion, |call, game| call.stop_plugin(game, place))?;
+        }
+        if let Some(mut hosted) = self.modules.remove(place) {
+            hosted.store.settle(true);
+            hosted.account.disk.abandon_open_files(&mut self.outside.output);
+        }
+        self.state.registry.remove(name);
+        Ok(Reply::Done)
     }
 }
 
@@ -204,6 +184,7 @@ impl State {
         self.entity_text_read = 0;
         self.world = World::new(&map.collision);
         self.statics = Arc::default();
+        self.registry.remove(ModuleName::GAME);
         if !start.restart {
             self.max_clients = max_clients(&self.cvars);
             let old = std::mem::take(&mut self.configstrings);

@@ -25,6 +25,8 @@ const MAX_SWAPS_TO_RERUN: usize = 3;
 /// A step that faulted, and was undone.
 pub struct Incident {
     pub culprit: ModuleName,
+    /// The plugin without which the game does not fault.
+    pub suspect: Option<ModuleName>,
     pub fault: Fault,
     /// What was being handled.
     pub step: Step,
@@ -41,11 +43,19 @@ pub enum Reproduction {
 }
 
 impl Incident {
+    /// The module that is to answer for it.
+    pub fn blamed(&self) -> ModuleName {
+        self.suspect.unwrap_or(self.culprit)
+    }
+
     /// The fault, the input and the backtrace, on several lines.
     pub fn report(&self) -> String {
         let mut report = format!("fault: {}\n", self.fault);
         if self.culprit != ModuleName::GAME {
             report += &format!("  in the module {}\n", self.culprit);
+        }
+        if let Some(plugin) = self.suspect {
+            report += &format!("  in the game, which does not fault without the plugin {plugin}\n");
         }
         report += &format!("  while handling {}", self.step);
         for (depth, frame) in self.fault.backtrace.iter().enumerate() {
@@ -191,7 +201,7 @@ impl Machine {
         self.add_to_journal(|| Item::Entry(entry.clone()), entry_bytes(&entry, tape_bytes));
         self.undo(&entry.step, culprit);
         self.changed_by_last_step.clear();
-        Box::new(Incident { culprit, fault, step: entry.step, reproduction })
+        Box::new(Incident { culprit, suspect: None, fault, step: entry.step, reproduction })
     }
 
     fn reproduction(&self, faulted: &Entry, tape_bytes: usize) -> Reproduction {
@@ -225,7 +235,7 @@ impl Machine {
             self.effects.retain(|effect| matches!(effect, Effect::CompanionFault(_)));
         }
         // The old instance took no part in a swap that failed, though the bot library may have.
-        let has_library = self.modules.place_of(ModuleName::BOT_LIBRARY).is_some();
+        let has_library = self.modules.library.is_some();
         let is_whole = (matches!(step, Step::Swap(_)) && !has_library) || self.rebuild(is_load);
         if !is_whole {
             self.mark_game_lost();

@@ -10,6 +10,7 @@ use fragbox_protocol::info;
 use fragbox_world::World;
 
 use crate::configstrings::Configstrings;
+use crate::registry::Registry;
 use crate::tables::Tables;
 
 const MAX_CLIENTS_SETTING: Setting<i32> = Setting::named("sv_maxclients");
@@ -73,6 +74,7 @@ pub struct State {
     pub(crate) entity_text_read: usize,
     /// Checkpoints share it until it grows.
     pub statics: Arc<Vec<StaticEntity>>,
+    pub registry: Registry,
 }
 
 impl State {
@@ -87,6 +89,7 @@ impl State {
             tables: None,
             entity_text_read: 0,
             statics: Arc::default(),
+            registry: Registry::default(),
         }
     }
 }

@@ -4,12 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
+use fragbox_abi::command::Channel;
 use fragbox_abi::{ClientNum, UserCmd};
 use fragbox_console::{Cvar, ModuleName};
 use fragbox_hosting::Module;
 use fragbox_hosting::tape::Tape;
 use fragbox_module::Fault;
 
+use crate::configstrings::Configstrings;
 use crate::modules::ModuleSet;
 use crate::{Companion, Incident, LevelMap};
 
@@ -50,6 +52,48 @@ pub enum Input {
     Save,
     /// After a shutdown that no load follows: the module and the clients are forgotten.
     Unload,
+    /// A plugin gives the game a command in a client's name. No plugin hears it.
+    ActAs(ClientNum, Vec<BString>),
+    /// A plugin changes a client's userinfo.
+    Rename(ClientNum, BString),
+    Message(Box<Message>),
+    Answer(Box<Answer>),
+}
+
+/// From a plugin to the game's service.
+#[derive(Clone, Debug)]
+pub struct Message {
+    pub service: String,
+    pub method: i32,
+    pub data: Vec<u8>,
+}
+
+/// What a module sends to an endpoint. Nothing in it has been checked but its size, and the module's right to the endpoint.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub from: ModuleName,
+    pub id: i32,
+    pub endpoint: String,
+    pub method: String,
+    pub path: String,
+    pub content_type: String,
+    pub body: Vec<u8>,
+}
+
+/// What came of a [`Request`].
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub to: ModuleName,
+    pub id: i32,
+    /// HTTP's. It is 0 if there was no answer, and the body then says why.
+    pub status: i32,
+    pub body: Vec<u8>,
+}
+
+impl Answer {
+    pub fn failure(to: ModuleName, id: i32, cause: impl fmt::Display) -> Self {
+        Self { to, id, status: 0, body: cause.to_string().into_bytes() }
+    }
 }
 
 /// How a level begins.
@@ -68,8 +112,8 @@ pub enum Step {
     Load(Arc<LevelMap>, Module, Start),
     /// Other code takes the game over, with the state from [`Input::Save`].
     Swap(Module),
+    /// A companion comes, or replaces the one of its name.
     Add(Box<Companion>),
-    /// A companion goes, without being called again.
     Remove(ModuleName),
 }
 
@@ -107,7 +151,11 @@ impl Failure {
 /// What a step does beyond the game. It is held back until the step is known not to fault.
 pub enum Effect {
     /// To one person, or to all.
-    Command(Option<ClientNum>, BString),
+    Command {
+        to: Option<ClientNum>,
+        text: BString,
+        from: ModuleName,
+    },
     Configstring(u16),
     /// Of a person.
     Dropped(ClientNum, BString),
@@ -122,6 +170,23 @@ pub enum Effect {
     Serverinfo,
     /// The step had to be taken again without a companion.
     CompanionFault(Box<Incident>),
+    /// What a module has asked for that takes a step of its own.
+    Deed {
+        from: ModuleName,
+        input: Input,
+    },
+    Request(Box<Request>),
+    /// Only while the owner [follows the play](crate::Machine::follow_play).
+    Play(Play),
+}
+
+/// What those who watch a match are told of it.
+#[derive(Clone)]
+pub enum Play {
+    /// A line of the game's log, and the configstrings as they were then.
+    Logged(BString, Configstrings),
+    /// Chat from a person, which has reached the game.
+    Said { client: ClientNum, channel: Channel, text: BString },
 }
 
 impl Input {
@@ -129,11 +194,24 @@ impl Input {
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Cvar(cvar) => size_of::<Cvar>() + cvar.texts().map(|held| held.text.len()).sum::<usize>(),
-            Self::Configstring(_, text) | Self::Connect { userinfo: text, .. } | Self::Userinfo(_, text) => text.len(),
-            Self::Command(_, words) | Self::Console(words) => {
+            Self::Configstring(_, text)
+            | Self::Connect { userinfo: text, .. }
+            | Self::Userinfo(_, text)
+            | Self::Rename(_, text) => text.len(),
+            Self::Message(message) => message.data.len(),
+            Self::Answer(answer) => answer.body.len(),
+            Self::Command(_, words) | Self::ActAs(_, words) | Self::Console(words) => {
                 words.iter().map(|word| size_of::<BString>() + word.len()).sum()
             }
             _ => 0,
+        }
+    }
+
+    /// The client that a module's deed is done to.
+    pub fn target(&self) -> Option<ClientNum> {
+        match *self {
+            Self::Drop { client, .. } | Self::ActAs(client, _) | Self::Rename(client, _) => Some(client),
+            _ => None,
         }
     }
 
@@ -172,6 +250,10 @@ impl fmt::Display for Step {
             Input::Frame(time) => write!(f, "the frame at {time} ms"),
             Input::Console(words) => write!(f, "the console command {}", line(words)),
             Input::Shutdown { .. } | Input::Unload => f.write_str("the shutdown"),
+            Input::ActAs(client, words) => write!(f, "a plugin's command {} for client {client}", line(words)),
+            Input::Rename(client, _) => write!(f, "a plugin's userinfo for client {client}"),
+            Input::Message(message) => write!(f, "a plugin's message to the service {}", message.service),
+            Input::Answer(answer) => write!(f, "the answer to request {}", answer.id),
             Input::Save => f.write_str("the saving of its state"),
         }
     }

@@ -54,7 +54,14 @@ impl BotLibrary {
         };
         let limits =
             Limits { memory_limit: games_limits.memory_limit.min(MEMORY_LIMIT), disk_quota: 0, ..games_limits };
-        Ok(Companion { name: ModuleName::BOT_LIBRARY, module, rights: Vec::new(), limits })
+        Ok(Companion {
+            name: ModuleName::BOT_LIBRARY,
+            module,
+            rights: Vec::new(),
+            limits,
+            table: None,
+            starts_afresh: true,
+        })
     }
 
     /// False if bots had been forced off already.

@@ -51,18 +51,25 @@ impl Server {
         if self.machine.effects().is_empty() {
             return;
         }
-        let mut given_up = Vec::new();
+        let mut at_fault = Vec::new();
         for effect in self.machine.take_effects() {
             match effect {
-                Effect::Command(to, text) => self.relay_command(to, &text),
+                Effect::Command { to, text, from } => self.relay_command(to, &text, from),
                 Effect::Serverinfo => self.check_games_serverinfo(),
                 Effect::Configstring(index) => self.send_configstring(index),
                 // Either way, somebody else may have the slot by the end of the tic.
                 Effect::Dropped(client, reason) => {
                     self.demos.stop(client, &mut self.machine);
+                    self.deeds.forget_client(client);
                     self.close_connection(client, &reason);
                 }
-                Effect::BotLeft(bot) => _ = self.demos.stop(bot, &mut self.machine),
+                Effect::BotLeft(bot) => {
+                    self.demos.stop(bot, &mut self.machine);
+                    self.deeds.forget_client(bot);
+                }
+                Effect::Deed { from, input } => self.deeds.push(from, input),
+                Effect::Request(request) => self.send_request(*request),
+                Effect::Play(play) => self.events.push_back(Event::Play(play)),
                 Effect::Console { text, first, from } => {
                     let queue = if first { CommandBuffer::insert } else { CommandBuffer::append };
                     if let Err(error) = queue(&mut self.buffer, &text, Provenance::of(Author::Module(from))) {
@@ -70,34 +77,29 @@ impl Server {
                     }
                 }
                 Effect::CompanionFault(incident) => {
-                    let name = incident.culprit;
+                    let name = incident.blamed();
                     self.report_fault(*incident, &format!("it is taken again without the module {name}"));
-                    if name == ModuleName::BOT_LIBRARY || self.ladder.gives_up_companion(name, self.now) {
-                        given_up.push(name);
-                    }
+                    at_fault.push(name);
                 }
             }
         }
-        for name in given_up {
-            if name == ModuleName::BOT_LIBRARY {
-                self.lose_bot_library();
-            } else if self.remove_companion(name) {
-                self.machine
-                    .output()
-                    .error(Source::Fault, format_args!("fault: the module {name} keeps faulting, so it is unloaded"));
+        for name in at_fault {
+            match name {
+                ModuleName::BOT_LIBRARY => self.lose_bot_library(),
+                plugin => self.strike_plugin(plugin),
             }
         }
     }
 
-    fn relay_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
+    fn relay_command(&mut self, to: Option<ClientNum>, text: &[u8], from: ModuleName) {
         match self.relay.pass(self.machine.cvars(), to, text) {
-            Ok(Relayed::AsItIs) => self.send_command(to, text),
+            Ok(Relayed::AsItIs) => self.send_modules_command(to, text, from),
             Ok(Relayed::Instead(commands)) => {
                 for command in &commands {
-                    self.send_command(to, command);
+                    self.send_modules_command(to, command, from);
                 }
             }
-            Err(refusal) => self.refuse_game(&refusal),
+            Err(refusal) => self.machine.context(Author::Module(from)).refuse(&refusal),
         }
     }
 

@@ -9,8 +9,9 @@ use fragbox_machine::Input;
 use fragbox_protocol::{Info, Words};
 
 use crate::net::{DownloadPolicy, Peer};
+use crate::plugins::Loaded;
 use crate::settings::{GAME_TYPE, HOSTNAME, SINGLE_PLAYER};
-use crate::{Budgets, ModuleOverview, Overview, PlayerOverview, Server};
+use crate::{Budgets, ModuleOverview, Overview, PlayerOverview, PluginOverview, Server};
 
 const LONGEST_NAME: usize = 64;
 
@@ -58,9 +59,29 @@ impl Server {
         Some(Budgets { budgets: usage.budgets().collect(), refusals: usage.refusals() })
     }
 
-    /// The modules that run beside the game, in their order.
+    /// The modules that run beside the game: its bot library, and then the plugins.
     pub fn companions(&self) -> impl Iterator<Item = ModuleName> {
         self.machine.companions()
+    }
+
+    /// In their order.
+    pub fn plugin_overviews(&mut self) -> Vec<PluginOverview> {
+        let overview = |plugin: &Loaded| {
+            let manifest = plugin.version.module.program.info().manifest.clone().unwrap_or_default();
+            PluginOverview {
+                name: plugin.name.to_string(),
+                version: manifest.version,
+                about: manifest.about,
+                module: ModuleOverview::of(&plugin.version.module),
+                previous_module: plugin.previous.as_ref().map(|previous| ModuleOverview::of(&previous.module)),
+                rights: plugin.rights.clone(),
+                asks_for: manifest.rights,
+                waits_for: plugin.lack.clone(),
+                calls: self.machine.calls(plugin.name),
+                faults: plugin.faults,
+            }
+        };
+        self.plugins.iter().map(overview).collect()
     }
 
     /// The pk3s that anyone may be given over HTTP.

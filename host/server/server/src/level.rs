@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fragbox_abi::{ClientNum, CvarFlags};
 use fragbox_assets::SearchPath;
-use fragbox_console::{Author, Cvars, Source};
+use fragbox_console::{Author, Cvars, ModuleName, Source};
 use fragbox_hosting::setup::{BASE_FOLDER, BadFolder, roots};
 use fragbox_hosting::{LoadError, Module};
 use fragbox_machine::configstrings::{SERVERINFO, SYSTEMINFO};
@@ -172,6 +172,9 @@ impl Server {
         let was_running = self.module().map(Module::hash);
         let starter = self.modules.starter(&content, was_running.is_some(), self.machine.output())?;
         let module = starter.chosen.module.clone();
+        if module.program.info().is_plugin() {
+            return Err(LoadError::Plugin(module.origin).into());
+        }
         let map_path = LevelMap::path(name)?;
 
         self.machine
@@ -218,6 +221,8 @@ impl Server {
     /// Takes a game that has just loaded a map to where the clients can come in.
     fn begin_play(&mut self, how: Load) {
         self.deliver_effects();
+        self.rotation.chosen_next = None;
+        self.start_waiting_plugins();
         self.settle(3, true);
         // Only now, so that what the old game said in parting and the new one in starting reaches the clients.
         self.net.leave_level(self.now);
@@ -293,6 +298,7 @@ impl Server {
         if replaces_old {
             self.planted_in_rotation().take_back(self.machine.cvars_mut());
         }
+        self.open_games_store(&module);
         let old_effects = self.machine.effects().len();
         let cvars_before = self.machine.cvars().clone();
         let Err(incident) = self.apply(Step::Load(map.clone(), module.clone(), start)) else {
@@ -305,6 +311,8 @@ impl Server {
                 self.machine.drop_games_commands_among_first(old_effects);
                 self.drop_games_commands();
             }
+            self.forget_deeds_of(ModuleName::GAME);
+            self.note_lacking_services();
             return Ok(());
         };
         if let Some(old) = &old {

@@ -12,10 +12,12 @@ mod bans;
 mod bot_library;
 mod commands;
 mod confinement;
+mod deeds;
 mod demos;
 mod departure;
 mod dialect;
 mod dispatch;
+mod endpoints;
 mod faults;
 mod inert;
 mod inspect;
@@ -24,6 +26,7 @@ mod maps;
 mod modules;
 mod net;
 mod overview;
+mod plugins;
 mod profile;
 mod published;
 mod random;
@@ -31,6 +34,7 @@ mod relay;
 mod rotation;
 mod settings;
 mod startup;
+mod stores;
 mod swap;
 #[cfg(test)]
 mod testing;
@@ -47,22 +51,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::BStr;
+pub use endpoints::{BadEndpoint, Endpoint, MAX_ANSWER_BYTES, Outgoing, Response, Ticket};
 use fragbox_console::{CommandBuffer, Provenance};
 pub use fragbox_console::{Level, ModuleName, Printed, Source};
 pub use fragbox_hosting::setup::HomeError;
 use fragbox_hosting::setup::{home_file, host_folder};
-pub use fragbox_hosting::{BuiltIn, Choice, Clock, CountingClock, LoadError, Module};
+pub use fragbox_hosting::{BuiltIn, Choice, Clock, CountingClock, LoadError, Module, ModuleFile};
 use fragbox_machine::Machine;
-pub use fragbox_machine::{Companion, journal};
+pub use fragbox_machine::{Play, journal, store};
 pub use fragbox_sandbox::Limits;
 pub use fragbox_sandbox::budgets::Budget;
 use fragbox_storage::Storage;
 pub use level::LevelError;
 pub use maps::Maps;
 pub use net::limiter;
-pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview};
+pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview, PluginOverview};
+pub use plugins::{PluginError, PluginJob, PluginOrder, PluginSource, PreparedPlugin, Terms};
 pub use startup::{Config, StartError, plus_commands};
-pub use swap::{AddError, CompileJob, Compiled, RefusedSwap, SwapError};
+pub use stores::{StoreError, Stores, StoresInMemory, TableName};
+pub use swap::{CompileJob, Compiled, RefusedSwap, SwapError};
 
 /// What a server asks of whoever runs it.
 pub enum Event {
@@ -78,6 +85,10 @@ pub enum Event {
     Retired(Module),
     /// Look this host name up off the match's thread, and give its addresses to [`Server::handle_look_up`].
     LookUp(String),
+    /// Send this off the match's thread, and give whatever comes of it to [`Server::handle_answer`].
+    Request(Outgoing),
+    /// What has happened in the game, after [`Server::follow_play`].
+    Play(Play),
     /// Open the sockets again, since the `net_` cvars have changed. These were their values, should that fail.
     Rebind { before: Vec<(String, String)> },
     /// The start-up commands have all run, and the server is staying up.
@@ -100,6 +111,10 @@ pub struct Server {
 
     modules: modules::Modules,
     bot_library: bot_library::BotLibrary,
+    plugins: plugins::Plugins,
+    deeds: deeds::Deeds,
+    endpoints: endpoints::Endpoints,
+    stores: Arc<dyn Stores>,
     ladder: faults::Ladder,
     maps: Maps,
     rotation: rotation::Rotation,
@@ -168,6 +183,11 @@ impl Server {
     pub fn poll_event(&mut self) -> Option<Event> {
         self.printed.extend(self.machine.output().take());
         self.printed.pop_front().map(Event::Output).or_else(|| self.events.pop_front())
+    }
+
+    /// Whether to give [`Event::Play`]. At first it does not.
+    pub fn follow_play(&mut self, follows: bool) {
+        self.machine.follow_play(follows);
     }
 
     /// Empty if there is no such cvar.

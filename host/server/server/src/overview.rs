@@ -55,6 +55,25 @@ pub struct ModuleOverview {
     pub swaps_live: bool,
 }
 
+/// One plugin, for the operator.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct PluginOverview {
+    pub name: String,
+    /// This and `about` are what it says of itself.
+    pub version: String,
+    pub about: String,
+    pub module: ModuleOverview,
+    pub previous_module: Option<ModuleOverview>,
+    pub rights: Vec<String>,
+    /// What its manifest asks for.
+    pub asks_for: Vec<String>,
+    /// The service that it needs and that has gone, in words.
+    pub waits_for: Option<String>,
+    /// Since it was last loaded or swapped.
+    pub calls: u64,
+    pub faults: u64,
+}
+
 /// The most that the module has used of each budget since it started.
 #[derive(Default, Serialize)]
 pub struct Budgets {

@@ -15,6 +15,8 @@ const MAX_TRIED: usize = 256;
 
 #[derive(Default)]
 pub struct Rotation {
+    /// The map that `map_next` has put ahead of the rotation.
+    pub chosen_next: Option<BString>,
     /// What the operator last put in `nextmap`. A vote saves that and puts it back, and it is still the operator's.
     operators_next: Option<BString>,
     /// The command with which the operator started it.

@@ -22,9 +22,10 @@ use crate::commands::queue_start_up_files;
 use crate::demos::Demos;
 use crate::level::Load;
 use crate::modules::Modules;
+use crate::plugins::Plugins;
 use crate::random::Random;
 use crate::settings::{ADVERTISED_PROTOCOL, LEGACY_PROTOCOL, PROTOCOL, RUNNING, Settings, engine_cvars};
-use crate::{Event, Level, LevelError, Server, confinement, inert};
+use crate::{Event, Level, LevelError, Server, Stores, StoresInMemory, confinement, inert};
 
 /// All that a match starts from. The default has no module, no files and no folder to write in.
 pub struct Config {
@@ -37,6 +38,10 @@ pub struct Config {
     pub built_ins: Vec<BuiltIn>,
     /// Without it, the mods that call id's bot library have no bots.
     pub bot_library: Option<BuiltIn>,
+    /// The plugins that ship, which have the rights that they ask for.
+    pub plugins: Vec<BuiltIn>,
+    /// Where the modules' stores are kept. By default that is in memory.
+    pub stores: Arc<dyn Stores>,
     /// Where it finds `NAME.wasm`, for a name that means nothing else.
     pub module_folder: Option<PathBuf>,
     /// Without one, only [`Choice::Program`] can run.
@@ -78,6 +83,8 @@ impl Default for Config {
             game: Choice::Search,
             built_ins: Vec::new(),
             bot_library: None,
+            plugins: Vec::new(),
+            stores: Arc::new(StoresInMemory::default()),
             module_folder: None,
             compiler: None,
             content: SearchPath::default(),
@@ -194,6 +201,10 @@ impl Server {
             level: None,
             phase: Phase::Files,
             is_confined: config.confined,
+            plugins: Plugins::new(Finder { built_ins: config.plugins, folder: None, ..finder.clone() }),
+            deeds: Default::default(),
+            endpoints: Default::default(),
+            stores: config.stores,
             modules: Modules::new(config.game, finder),
             bot_library,
             ladder: Default::default(),

@@ -9,14 +9,14 @@ use std::time::Duration;
 use bstr::BString;
 use fragbox_console::{Author, ModuleName, Source};
 use fragbox_hosting::{Choice, LoadError, Module, Workshop};
-use fragbox_machine::{Companion, Input, Reply, Step};
+use fragbox_machine::{Input, Reply, Step};
 use fragbox_module::Fault;
 
 use crate::departure::Planted;
 use crate::modules::{Chosen, Followed, Reason, note_wanted_rights};
 use crate::startup::Phase;
 use crate::upload::UploadFile;
-use crate::{Event, LevelError, Server};
+use crate::{Event, LevelError, PluginError, PreparedPlugin, Server};
 
 const MAX_WAITING_SWAPS: usize = 32;
 /// An rcon tool gives up on a reply after a moment, so a slow compile is announced first.
@@ -26,7 +26,12 @@ const RCON_PATIENCE: Duration = Duration::from_millis(1500);
 pub type CompileJob = fragbox_hosting::CompileJob<Compiled>;
 
 /// What a [`CompileJob`] gives.
-pub struct Compiled(Result<Option<Chosen>, LoadError>);
+pub struct Compiled(pub(crate) Product);
+
+pub(crate) enum Product {
+    Game(Result<Option<Chosen>, LoadError>),
+    Plugin(Asker, Result<PreparedPlugin, PluginError>),
+}
 
 /// Why the old game plays on, untouched.
 #[derive(Debug, thiserror::Error)]
@@ -55,15 +60,6 @@ pub enum SwapError {
 pub struct RefusedSwap {
     pub why: SwapError,
     playing_on: Option<Arc<str>>,
-}
-
-/// Why a companion is not in the match.
-#[derive(Debug, thiserror::Error)]
-pub enum AddError {
-    #[error("{0}")]
-    Refused(BString),
-    #[error("it faulted as it started: {0}")]
-    Fault(Fault),
 }
 
 /// Who is told how a swap went, besides the log.
@@ -187,15 +183,29 @@ impl Server {
         let reassure_at = Some(self.now + RCON_PATIENCE);
         self.modules.waiting.0.push_back(WaitingSwap { asker, manner, reassure_at, is_overtaken: false });
         self.pass.reply_later = matches!(asker, Asker::Rcon(_));
-        self.events.push_back(Event::Compile(CompileJob::new(workshop, |workshop| Compiled(work(workshop)))));
+        let (stores, table) = (self.stores.clone(), self.games_table());
+        self.events.push_back(Event::Compile(CompileJob::new(move || {
+            let chosen = work(&workshop);
+            if let Ok(Some(Chosen { module, .. })) = &chosen
+                && module.program.info().wants_store()
+            {
+                // So that the swap finds it in memory. A failure is reported then.
+                _ = stores.open(&table);
+            }
+            Compiled(Product::Game(chosen))
+        })));
     }
 
     /// Takes the result of the oldest [`Event::Compile`], and makes the swap.
     pub fn handle_compiled(&mut self, now: Duration, compiled: Compiled) {
         self.now = self.now.max(now);
+        let compiled = match compiled.0 {
+            Product::Game(chosen) => chosen,
+            Product::Plugin(asker, prepared) => return self.take_compiled_plugin(asker, prepared),
+        };
         let Some(WaitingSwap { asker, manner, is_overtaken, .. }) = self.modules.waiting.0.pop_front() else { return };
-        let will_be_retried = compiled.0.is_ok() && !is_overtaken && asker == Asker::Host && manner == Manner::Live;
-        let outcome = match compiled.0 {
+        let will_be_retried = compiled.is_ok() && !is_overtaken && asker == Asker::Host && manner == Manner::Live;
+        let outcome = match compiled {
             Ok(None) => return,
             Ok(Some(chosen)) if is_overtaken => Err(SwapError::Overtaken(chosen.module.origin)),
             Ok(Some(chosen)) => self.obey_choice(chosen, manner),
@@ -297,6 +307,9 @@ impl Server {
 
     fn install(&mut self, chosen: Chosen, manner: Manner) -> Result<String, SwapError> {
         let module = chosen.module.clone();
+        if module.program.info().is_plugin() {
+            return Err(LoadError::Plugin(module.origin).into());
+        }
         let name = format!("{} ({})", module.origin, module.hash());
         let Some(old) = self.module().cloned() else {
             self.modules.choose_for_next_map(chosen);
@@ -341,11 +354,13 @@ impl Server {
         let [old_name, new_name] = [old, module].map(|it| it.program.info().manifest.as_ref().map(|it| &it.name));
         let planted = if old_name == new_name { Planted::default() } else { self.planted_in_rotation() };
         let origin = module.origin.clone();
+        self.open_games_store(module);
         match self.apply(Step::Swap(module.clone())) {
             Ok(Reply::Done) => {
                 planted.take_back(self.machine.cvars_mut());
                 self.buffer.bequeath(Author::GAME);
                 self.deliver_effects();
+                self.note_lacking_services();
                 Ok(())
             }
             Ok(Reply::Refused(reason)) => Err(SwapError::StateRefused { origin, reason }),
@@ -361,30 +376,17 @@ impl Server {
         Planted::find(self.machine.cvars(), &self.modules.cvars_at_arrival, self.rotation.operators_next())
     }
 
-    /// Runs a module beside the game, after those that are there already.
-    pub fn add_companion(&mut self, companion: Companion) -> Result<(), AddError> {
-        let name = companion.name;
-        match self.apply(Step::Add(Box::new(companion))) {
-            Ok(Reply::Done) => {
-                self.ladder.forget_companion(name);
-                self.deliver_effects();
-                Ok(())
-            }
-            Ok(Reply::Refused(reason)) => Err(AddError::Refused(reason)),
-            Err(incident) => {
-                let fault = incident.fault.clone();
-                self.report_fault(*incident, &format!("the module {name} is not loaded"));
-                Err(AddError::Fault(fault))
-            }
-        }
-    }
-
     /// Ends a companion, with the commands that it has queued. False if there is none of that name.
-    pub fn remove_companion(&mut self, name: ModuleName) -> bool {
+    pub(crate) fn remove_companion(&mut self, name: ModuleName) -> bool {
         let was_there = matches!(self.apply(Step::Remove(name)), Ok(Reply::Done));
         if was_there {
-            self.buffer.drop_text_of(Author::Module(name));
+            self.forget_text_and_deeds_of(name);
         }
         was_there
+    }
+
+    pub(crate) fn forget_text_and_deeds_of(&mut self, companion: ModuleName) {
+        self.buffer.drop_text_of(Author::Module(companion));
+        self.forget_deeds_of(companion);
     }
 }

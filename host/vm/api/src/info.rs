@@ -24,6 +24,9 @@ impl fmt::Display for ModuleHash {
 pub struct Manifest {
     pub name: String,
     pub version: String,
+    /// What it does, in a line.
+    pub about: String,
+    pub is_plugin: bool,
     /// What it would like the operator to grant.
     pub rights: Vec<String>,
 }
@@ -43,6 +46,15 @@ impl ModuleInfo {
     /// Whether it can hand a running match over, and take one over.
     pub fn swaps_live(&self) -> bool {
         self.imports_trap("trap_SaveState") && self.imports_trap("trap_LoadState")
+    }
+
+    pub fn is_plugin(&self) -> bool {
+        self.manifest.as_ref().is_some_and(|manifest| manifest.is_plugin)
+    }
+
+    /// Whether it keeps anything in a store.
+    pub fn wants_store(&self) -> bool {
+        self.imports.iter().any(|name| name.starts_with("trap_Store"))
     }
 
     /// Whether its bots need id's library.

@@ -20,6 +20,18 @@ pub enum FileQuestion {
     },
     /// Whether all that was written to this handle is kept.
     Finish(i32),
+    Store(StoreQuestion),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StoreQuestion {
+    Get(String),
+    /// Whether a write to this key is taken.
+    Set(String),
+    List {
+        prefix: String,
+        after: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -97,10 +109,17 @@ impl TapeCursor {
         self.bytes
     }
 
-    /// For when the step goes on to another module.
+    /// For when the step goes on to another module. Gives what [`TapeCursor::resume_call`] needs.
     #[inline]
-    pub fn begin_call(&mut self) {
+    pub fn begin_call(&mut self) -> usize {
+        let bytes_of_outer = self.bytes_of_call();
         self.bytes_of_others = self.bytes;
+        bytes_of_outer
+    }
+
+    /// For when it comes back to a module whose trap had called that one.
+    pub fn resume_call(&mut self, bytes_of_outer: usize) {
+        self.bytes_of_others = self.bytes - bytes_of_outer;
     }
 
     /// The part of [`TapeCursor::bytes`] that the present module has asked for.

@@ -16,7 +16,9 @@ const LOG_LINES_A_SECOND: u64 = 2000;
 /// about a tenth of this.
 const LOG_BURST_BYTES: u64 = 8 << 20;
 const LOG_BYTES_A_SECOND: u64 = 64 << 10;
-pub const SERVER_COMMANDS_A_SECOND: u64 = 5000;
+const SERVER_COMMANDS_A_SECOND: u64 = 5000;
+/// A plugin's, with its requests and what it asks of the game.
+const PLUGIN_COMMANDS_A_SECOND: u64 = 500;
 pub const MAX_OPEN_FILES: usize = 63;
 /// What a stock client can hold, less some room for the engine's two configstrings to grow into.
 pub const MODULE_CONFIGSTRING_BYTES: usize = fragbox_protocol::configstring::MAX_TOTAL - 200;
@@ -29,7 +31,7 @@ const DISK_QUOTA_MIB: Setting<u64> = Setting::named("sv_diskQuota");
 const LOG_QUOTA_MIB: Setting<u64> = Setting::named("sv_logQuota");
 
 /// The budgets of one module that are not fixed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// `None` lifts the budgets for time and for logs.
     pub call_budget: Option<Duration>,
@@ -48,6 +50,19 @@ impl Limits {
             disk_quota: DISK_QUOTA_MIB.get(cvars) << 20,
             log_quota: Some(LOG_QUOTA_MIB.get(cvars) << 20).filter(|&quota| quota > 0),
         }
+    }
+
+    /// A plugin's, until the operator gives it others.
+    pub const PLUGIN: Self = Self {
+        call_budget: Some(Duration::from_millis(50)),
+        memory_limit: 32 << 20,
+        disk_quota: 16 << 20,
+        log_quota: Some(16 << 20),
+    };
+
+    /// A store is on disk, and in memory too.
+    pub fn store_quota(&self) -> u64 {
+        self.disk_quota.min(self.memory_limit as u64)
     }
 
     pub fn log_lines_a_second(&self) -> Option<u64> {
@@ -71,10 +86,11 @@ pub enum Resource {
     FileHandles,
     Disk,
     LogFiles,
+    Store,
 }
 
 impl Resource {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Time,
         Self::Memory,
         Self::Stack,
@@ -85,6 +101,7 @@ impl Resource {
         Self::FileHandles,
         Self::Disk,
         Self::LogFiles,
+        Self::Store,
     ];
 
     /// Its name, its unit, how many counted units make one of those, and the cvar that raises its limit.
@@ -100,6 +117,7 @@ impl Resource {
             Self::FileHandles => ("file handles", "open", 1, None),
             Self::Disk => ("disk", "KiB", 1 << 10, Some("sv_diskQuota")),
             Self::LogFiles => ("log files", "KiB at one go", 1 << 10, Some("sv_callBudget 0")),
+            Self::Store => ("store", "KiB", 1 << 10, Some("sv_diskQuota")),
         }
     }
 }
@@ -139,6 +157,11 @@ impl Usage {
     /// For a module that the log names.
     pub fn of(module: ModuleName) -> Self {
         Self { subject: Subject(Some(module)), ..Self::default() }
+    }
+
+    /// How many commands the module may send to clients.
+    pub fn commands_a_second(&self) -> u64 {
+        if self.subject.0.is_some() { PLUGIN_COMMANDS_A_SECOND } else { SERVER_COMMANDS_A_SECOND }
     }
 
     /// Notes how much is in use, and warns the first time that it is 80 % of the limit.

@@ -1,6 +1,8 @@
 //! Which commands a module may run, and which cvars and files it may write.
 
 use bstr::ByteSlice;
+use fragbox_abi::CvarFlags;
+use fragbox_abi::plugin::Right;
 use fragbox_console::{Author, Cvar, Cvars, Guard, ModuleName, Setting, Text};
 
 use crate::Refusal;
@@ -13,6 +15,9 @@ const MAX_SHOWN_BYTES: usize = 64;
 
 /// Names that belong to the engine even where it has not registered them.
 const ENGINE_PREFIXES: [&str; 3] = ["fs_", "net_", "sv_master"];
+
+/// A cvar or a key of a userinfo with one of these in its name is kept from plugins.
+const PRIVATE_WORDS: [&str; 3] = ["pass", "secret", "token"];
 
 const GRANT: Setting<Text> = Setting::named("sv_grant");
 
@@ -50,6 +55,10 @@ impl Rights {
         self.listed.is_none()
     }
 
+    pub fn is_plugin(&self) -> bool {
+        !self.are_usual() && self.module != ModuleName::BOT_LIBRARY
+    }
+
     /// Those that [`Rights::listed`] was given.
     pub fn list(&self) -> &[String] {
         self.listed.as_deref().unwrap_or_default()
@@ -69,11 +78,19 @@ impl Rights {
         if self.are_usual() {
             format!("adding {right} to sv_grant would allow it")
         } else {
-            format!("granting it {right} would allow it")
+            format!("plugin grant {} {right} would allow it", self.module)
         }
     }
 
-    fn require(&self, cvars: &Cvars, kind: &str, name: &[u8], deed: &str) -> Result<(), Refusal> {
+    pub fn may(&self, cvars: &Cvars, right: Right) -> Result<(), Refusal> {
+        if self.is_granted(cvars, right.name().as_bytes()) {
+            return Ok(());
+        }
+        Err(Refusal(format!("{}; {}", right.meaning(), self.remedy(right.name()))))
+    }
+
+    /// For a right such as `endpoint:discord`, which is of a `kind` and has a `name`.
+    pub fn require(&self, cvars: &Cvars, kind: &str, name: &[u8], deed: &str) -> Result<(), Refusal> {
         let name = name[..name.len().min(MAX_SHOWN_BYTES)].escape_bytes();
         let right = format!("{kind}:{name}");
         if self.is_granted(cvars, right.as_bytes()) {
@@ -90,10 +107,40 @@ impl Rights {
     fn needs_grant_to_set(&self, cvars: &Cvars, name: &[u8]) -> bool {
         let folded = name.to_ascii_lowercase();
         let guard = cvars.get(name).map_or(Guard::Game, |cvar| cvar.guard);
-        let is_its_own = || guard == Guard::Game && folded.starts_with_str(format!("{}_", self.module));
+        let is_its_own = || guard == Guard::Game && self.is_named_for(name) && !self.is_anothers(cvars, name);
         guard == Guard::Locked
             || ENGINE_PREFIXES.iter().any(|prefix| folded.starts_with_str(prefix))
             || !(self.are_usual() || is_its_own())
+    }
+
+    /// Whether a name is the module's own, or goes on from that with `_`.
+    pub fn is_named_for(&self, name: &[u8]) -> bool {
+        let own = self.module.as_str().replace('-', "_");
+        let name = name.to_ascii_lowercase().replace("-", "_");
+        matches!(name.strip_prefix(own.as_bytes()), Some([] | [b'_', ..]))
+    }
+
+    fn is_anothers(&self, cvars: &Cvars, name: &[u8]) -> bool {
+        cvars.get(name).and_then(registrant).is_some_and(|registrant| registrant != self.module)
+    }
+
+    /// No module reads a secret. Nor does a plugin read another's cvars, or the game's passwords, unless it is granted them.
+    pub fn may_read_cvar(&self, cvars: &Cvars, name: &[u8]) -> Result<(), Refusal> {
+        let Some(cvar) = cvars.get(name) else { return Ok(()) };
+        if cvar.guard == Guard::Secret {
+            return Err(Refusal(format!("use {}; nothing allows that", cvar.name)));
+        } else if cvar.is_hidden() {
+            let name = &cvar.name;
+            return Err(Refusal(format!("use {name}, which quotes a secret; taking the secret out would allow it")));
+        } else if !self.is_plugin() || cvar.flags.contains(CvarFlags::SERVERINFO) {
+            return Ok(());
+        }
+        let is_closed = match registrant(cvar) {
+            Some(ModuleName::GAME) => is_private(name),
+            Some(plugin) => plugin != self.module,
+            None => is_private(name) && !self.is_named_for(name),
+        };
+        if is_closed { self.require(cvars, "cvar", name, "read") } else { Ok(()) }
     }
 
     /// Whether a name is the module's to give a value to, budgets aside.
@@ -103,7 +150,7 @@ impl Rights {
 
     /// Covers the value, the flags and creating the cvar.
     pub fn may_write_cvar(&self, cvars: &Cvars, name: &[u8], value: &[u8]) -> Result<(), Refusal> {
-        may_read_cvar(cvars, name)?;
+        self.may_read_cvar(cvars, name)?;
         if value.len() > MAX_VALUE_BYTES {
             return Err(Refusal(format!("store over {MAX_VALUE_BYTES} bytes in a cvar; a file can hold more")));
         }
@@ -126,15 +173,18 @@ impl Rights {
     }
 }
 
-/// This is the same for every module.
-pub fn may_read_cvar(cvars: &Cvars, name: &[u8]) -> Result<(), Refusal> {
-    match cvars.get(name) {
-        Some(cvar) if cvar.guard == Guard::Secret => Err(Refusal(format!("use {}; nothing allows that", cvar.name))),
-        Some(cvar) if cvar.is_hidden() => {
-            Err(Refusal(format!("use {}, which quotes a secret; taking the secret out would allow it", cvar.name)))
-        }
-        _ => Ok(()),
+/// The module that has declared a cvar, whoever has set it.
+fn registrant(cvar: &Cvar) -> Option<ModuleName> {
+    match cvar.default.author {
+        Author::Module(name) if !cvar.flags.contains(CvarFlags::USER_CREATED) => Some(name),
+        _ => None,
     }
+}
+
+/// Whether a name says that its value is a password or the like.
+pub fn is_private(name: &[u8]) -> bool {
+    let name = name.to_ascii_lowercase();
+    PRIVATE_WORDS.iter().any(|word| name.contains_str(word))
 }
 
 /// Whether a write would leave one of the engine's locked cvars as it is. Mods' cfgs restate many, and that needs no right.

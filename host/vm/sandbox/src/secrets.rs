@@ -28,6 +28,14 @@ impl Secrets {
         self.mark_among(cvars.handles(), cvars)
     }
 
+    /// Learns a secret that is in no cvar.
+    pub fn add(&mut self, value: &[u8], cvars: &mut Cvars) {
+        if value.len() >= SHORTEST_TRACED && !self.values.iter().any(|known| known == value) {
+            self.values.push(value.into());
+            self.mark(cvars);
+        }
+    }
+
     /// As [`Secrets::mark`], for an owner that calls this before it takes the operator's changes. Unless a secret is
     /// among them, only they are looked at.
     pub fn mark_changes(&mut self, cvars: &mut Cvars) -> Vec<BString> {

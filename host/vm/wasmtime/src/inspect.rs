@@ -108,6 +108,14 @@ impl Inspection {
         if self.info.is_qvm {
             rows.retain(|(label, _)| !["name", "rights", "lines"].contains(label));
         }
+        if let Some(manifest) = manifest.filter(|it| it.is_plugin) {
+            rows.insert(1, ("role", format!("a plugin. {}", manifest.about)));
+            rows.push(("may", "watch the match, print, and keep its own commands, cvars and store".to_owned()));
+            rows.extend(manifest.rights.iter().map(|right| match fragbox_abi::plugin::meaning(right) {
+                Some(meaning) => ("asks to", format!("{meaning} ({right})")),
+                None => ("asks for", format!("{right}, which is no right")),
+            }));
+        }
         if self.info.wants_bot_library() {
             rows.push(("bots", "its own, with the bot library".to_owned()));
         }
@@ -124,7 +132,7 @@ impl fmt::Display for Inspection {
             rows.extend(self.wasm_rows());
         }
         rows.push(("loads", self.refusal.as_ref().map_or("yes".to_owned(), |reason| format!("no: {reason}"))));
-        let lines: Vec<_> = rows.iter().map(|(label, value)| format!("{:9}{value}", format!("{label}:"))).collect();
+        let lines: Vec<_> = rows.iter().map(|(label, value)| format!("{:8} {value}", format!("{label}:"))).collect();
         f.write_str(&lines.join("\n"))
     }
 }

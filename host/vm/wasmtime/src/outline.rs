@@ -8,6 +8,7 @@ use crate::limits::MAX_IMPORTS;
 use crate::printable;
 
 const MAX_NAME: usize = 64;
+const MAX_ABOUT: usize = 200;
 const MAX_RIGHTS: usize = 64;
 
 #[derive(Default)]
@@ -73,6 +74,8 @@ fn parse_manifest(text: &str) -> Manifest {
         match key.trim() {
             "name" => manifest.name = name(value),
             "version" => manifest.version = name(value),
+            "about" => manifest.about = printable(value.trim(), MAX_ABOUT),
+            "kind" => manifest.is_plugin = value.trim() == "plugin",
             "rights" => manifest.rights = value.split_whitespace().take(MAX_RIGHTS).map(name).collect(),
             _ => {}
         }

@@ -55,6 +55,15 @@ pub enum GameCall {
     RestoreState,
     /// Follows a restore once the host has checked the links: the moment to act on the swap.
     SwappedIn,
+    /// An endpoint has answered a `trap_Request`, or failed to. The payload is the body, or else the cause.
+    Answer {
+        /// What the request was given.
+        id: i32,
+        /// HTTP's, or 0 if there was no answer.
+        status: i32,
+    },
+    /// A plugin has called this method of the game's service. Word 0 is the service's name, and the payload is the message.
+    Asked(i32),
 }
 
 impl GameCall {
@@ -76,6 +85,8 @@ impl GameCall {
             Self::SaveState => [1000, 0, 0, 0],
             Self::RestoreState => [1001, 0, 0, 0],
             Self::SwappedIn => [1002, 0, 0, 0],
+            Self::Answer { id, status } => [1003, id, status, 0],
+            Self::Asked(method) => [1004, method, 0, 0],
         };
         let mut words = CallWords::default();
         words[..head.len()].copy_from_slice(&head);
@@ -100,6 +111,8 @@ impl GameCall {
             1000 => Self::SaveState,
             1001 => Self::RestoreState,
             1002 => Self::SwappedIn,
+            1003 => Self::Answer { id: a, status: b },
+            1004 => Self::Asked(a),
             _ => return None,
         })
     }

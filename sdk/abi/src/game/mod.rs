@@ -10,6 +10,9 @@ use crate::bots::BotTrap;
 /// The module name under which a game imports its traps.
 pub const IMPORT_MODULE: &str = "game_v1";
 
+/// The traps from this number on are for plugins alone.
+pub const FIRST_PLUGIN_TRAP: u32 = 1300;
+
 /// What a game puts ahead of the text for `trap_Error` when its settings let it start no level. The host then gives the
 /// reason in one line, with no backtrace or fault file.
 pub const DECLINING: &str = "declined: ";

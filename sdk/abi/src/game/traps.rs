@@ -182,6 +182,55 @@ macro_rules! game_traps {
             ) -> i32;
             /// The `Hull` that a box of a size moves through; -1 on a Quake III map.
             1112 trap_ChooseHull fn choose_hull(size: In<Vec3>) -> i32;
+            /// Copies as much of the payload as fits, and gives its whole length. The payload is what came with the
+            /// present call, until a trap leaves another.
+            1200 trap_Payload fn payload(out: OutArray<u8>, size: i32) -> i32;
+            /// Gives the present call's caller an answer of up to 64 KiB, in place of any earlier one.
+            1201 trap_Reply fn set_reply(data: InArray<u8>, length: i32);
+            /// Leaves a key's value in the module's store as the payload; 0 if it has none. Both are UTF-8.
+            1210 trap_StoreGet fn store_get(key: Text) -> i32;
+            /// Sets a key's value, or with null removes it; 0 if that is refused. It is kept once the step has succeeded.
+            1211 trap_StoreSet fn store_set(key: Text, value: Text) -> i32;
+            /// Leaves the next rows whose keys have a prefix and come after `after` as the payload, each key and each
+            /// value ending in a NUL; 0 if there are no more.
+            1212 trap_StoreList fn store_list(prefix: Text, after: Text) -> i32;
+            /// Sends an HTTP request to a path below one of the operator's endpoints, once the step has succeeded. A
+            /// later call brings the `Answer` with this `id`, even if the request is refused.
+            1220 trap_Request fn request(
+                id: i32, endpoint: Text, method: Text, path: Text, content_type: Text, body: InArray<u8>, length: i32
+            );
+            /// Registers a command by its usage, such as `ban PLAYER [TIME]`, with its `CommandFlags` and the admin level
+            /// that help shows it from; 0 if that is refused. A game's commands reach it as ever, and end with its instance.
+            1230 trap_RegisterCommand fn register_command(usage: Text, help: Text, flags: i32, level: i32) -> i32;
+            /// Leaves every registered command as the payload, a line each: owner, flags, level, usage and help, with tabs
+            /// between.
+            1231 trap_ListCommands fn list_commands();
+            /// Offers a service to plugins, until the instance ends. A plugin's service has the plugin's name.
+            1240 trap_Offer fn offer(service: Text, version: i32);
+            /// The hooks of the caller's service to which any plugin subscribes, a bit each.
+            1241 trap_Subscribed fn subscribed(service: Text) -> i32;
+            /// Calls the next subscriber to a hook of the caller's service, and leaves its reply as the payload. `after` is
+            /// 0, or else what this last gave. Gives 0 when there are no more.
+            1242 trap_Consult fn consult(service: Text, hook: i32, after: i32, data: InArray<u8>, length: i32) -> i32;
+            /// A plugin's: subscribes to some hooks of a service, a bit each. It cannot load where that version is not offered.
+            1300 trap_Subscribe fn subscribe(service: Text, version: i32, hooks: i32);
+            /// A plugin's: calls a method of a service; 0 if that version is not offered. A plugin's reply is left as the
+            /// payload. The game gives none, and is called in a step of its own.
+            1301 trap_Ask fn ask(service: Text, version: i32, method: i32, data: InArray<u8>, length: i32) -> i32;
+            /// A plugin's: says which `Hooks` it listens to from now on.
+            1302 trap_Listen fn listen(hooks: i32);
+            /// A plugin's: milliseconds of play, which go on from map to map, and wrap around.
+            1303 trap_PlayTime fn play_time() -> i32;
+            /// A plugin's: asks for one `Wake` at a time of `trap_PlayTime`, in place of any that it had asked for.
+            1304 trap_WakeAt fn wake_at(time: i32);
+            /// A plugin's: the `ClientFlags` of a slot.
+            1305 trap_GetClientFlags fn client_flags(client: i32) -> i32;
+            /// A plugin's: a copy of a client's state in the game.
+            1306 trap_GetPlayerState fn player_state(client: i32, out: Out<PlayerState>);
+            /// A plugin's: a copy of an entity; 0 if it is not in the world.
+            1307 trap_GetEntity fn entity(entity: i32, out: Out<SharedEntity>) -> i32;
+            /// A plugin's: gives the game a command as if from a client, in a step of its own.
+            1308 trap_ActAs fn act_as(client: i32, command: Text);
         }
     };
 }

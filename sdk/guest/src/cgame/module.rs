@@ -125,6 +125,6 @@ fn handle(cgame: &mut impl CgameModule, call: CgameCall) -> i32 {
 #[macro_export]
 macro_rules! export_cgame {
     ($cgame:ty $(, $($manifest:tt)*)?) => {
-        $crate::export_as!($crate::private::CgameSlot<$cgame>, $crate::native::Cgame<$cgame>, $($($manifest)*)?);
+        $crate::export_as!($crate::private::CgameSlot<$cgame>, $crate::native::Cgame<$cgame>, kind = "cgame", $($($manifest)*)?);
     };
 }

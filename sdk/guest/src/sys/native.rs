@@ -14,11 +14,13 @@ use std::{ffi, mem, slice};
 use fragbox_abi::CallWords;
 use fragbox_abi::game::{GameCall, TRAPS};
 use fragbox_abi::param::{Kind, TrapInfo};
+use fragbox_abi::plugin::has_trap;
 use fragbox_module::{Caller, Fault, Image, Instance, Manifest, Memory, ModuleInfo, Program, Traps};
 
 use super::{Arena, SharedArena, new_arena};
 use crate::cgame::{self, CgameModule};
 use crate::module::Slot;
+use crate::plugin::{self, PluginModule};
 use crate::text::CText;
 use crate::{GameModule, deferred};
 
@@ -44,7 +46,7 @@ impl<G: GameModule> Module<G> {
 
 fn describe(name: &str, version: &str, rights: &[&str], traps: &[TrapInfo]) -> ModuleInfo {
     let rights = rights.iter().map(|&right| right.to_owned()).collect();
-    let manifest = Manifest { name: name.to_owned(), version: version.to_owned(), rights };
+    let manifest = Manifest { name: name.to_owned(), version: version.to_owned(), rights, ..Manifest::default() };
     let imports = traps.iter().map(|trap| trap.name.to_owned()).collect();
     ModuleInfo { manifest: Some(manifest), imports, ..ModuleInfo::default() }
 }
@@ -85,6 +87,30 @@ impl<C: CgameModule> Program for Cgame<C> {
 
     fn instantiate(&self, _memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
         let slot = cgame::module::Slot::<C>::empty();
+        Ok(NativeInstance::boxed(move |words| slot.enter(words)))
+    }
+}
+
+/// As [`Module`], for a [`PluginModule`].
+pub struct Plugin<P>(ModuleInfo, PhantomData<fn() -> P>);
+
+impl<P: PluginModule> Plugin<P> {
+    /// A module with this manifest.
+    pub fn new(name: &str, version: &str, rights: &[&str]) -> Self {
+        let traps: Vec<_> = TRAPS.iter().copied().filter(|trap| has_trap(trap.number)).collect();
+        let mut info = describe(name, version, rights, &traps);
+        info.manifest.get_or_insert_default().is_plugin = true;
+        Self(info, PhantomData)
+    }
+}
+
+impl<P: PluginModule> Program for Plugin<P> {
+    fn info(&self) -> &ModuleInfo {
+        &self.0
+    }
+
+    fn instantiate(&self, _memory_limit: usize) -> Result<Box<dyn Instance>, Fault> {
+        let slot = plugin::Slot::<P>::empty();
         Ok(NativeInstance::boxed(move |words| slot.enter(words)))
     }
 }

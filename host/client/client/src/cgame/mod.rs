@@ -148,7 +148,7 @@ impl Client {
             content: Arc::new(self.host.content.clone()),
             loaded: Vec::new(),
         };
-        let job = CompileJob::new(workshop, move |workshop| Compiled::new(workshop, &choice, found, number, swap));
+        let job = CompileJob::new(move || Compiled::new(&workshop, &choice, found, number, swap));
         self.announce(Event::Compile(job));
     }
 

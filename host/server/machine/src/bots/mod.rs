@@ -119,7 +119,7 @@ impl Call<'_> {
 
     fn enter_library(&mut self, game: Guest, request: Request) -> Trap<i32> {
         let Library::Present(loan) = &mut self.library else { return Ok(0) };
-        let Hosted { account, running: Some(running), files, handover } = &mut *loan.hosted else { return Ok(0) };
+        let Hosted { account, running: Some(running), files, handover, .. } = &mut *loan.hosted else { return Ok(0) };
         let words = request.to_words();
         let (trap, held) = match request {
             Request::Seed(_) => (None, Held::Nothing),

@@ -21,7 +21,7 @@ use super::{digest, restore};
 use crate::checkpoint::{Checkpoint, FrozenCompanion, FrozenInstance, FrozenLevel};
 use crate::modules::ModuleSet;
 use crate::step::{Entry, Failure};
-use crate::{Companion, Incident, Input, LevelMap, MAX_MODULES, Machine, Reply, Start, Step};
+use crate::{Companion, Incident, Input, LevelMap, MAX_PLUGINS, Machine, Reply, Start, Step};
 
 /// How to run a journal.
 pub struct Replay<'a> {
@@ -89,8 +89,10 @@ impl Player<'_> {
                 self.sources.insert(hash, ModuleFile { source: source.into_vec().into(), origin: origin.into() });
             }
             Record::Map { name, file } => _ = self.loose_maps.insert(name, file.into_vec()),
-            Record::Resume(checkpoint) => self.resume(*checkpoint, Vec::new())?,
-            Record::ResumeWithCompanions(checkpoint, companions) => self.resume(*checkpoint, companions)?,
+            Record::Resume(checkpoint) => self.resume(*checkpoint, Vec::new(), stored::Registry::default())?,
+            Record::ResumeWithCompanions(checkpoint, companions, registry) => {
+                self.resume(*checkpoint, companions, registry)?
+            }
             Record::Entry(entry) => self.play_entry(entry, ModuleSet::default(), ModuleName::GAME)?,
             Record::EntryWithCompanions { entry, left_out, culprit } => {
                 self.play_entry(entry, ModuleSet(left_out), restore::module_name(&culprit)?)?
@@ -157,8 +159,9 @@ impl Player<'_> {
         &mut self,
         main: stored::Checkpoint,
         companions: Vec<stored::FrozenCompanion>,
+        registry: stored::Registry,
     ) -> Result<(), JournalError> {
-        let (state, games_files) = restore::state(main.state)?;
+        let (state, games_files) = restore::state(main.state, registry)?;
         // They say where the map is.
         self.machine.state.cvars = state.cvars.clone();
         let mut checkpoint = Checkpoint { state, games_files, level: None, companions: Vec::new() };
@@ -167,11 +170,11 @@ impl Player<'_> {
             let game = FrozenInstance { module: self.recorded_module(module)?, memory_limit, image: image.0 };
             checkpoint.level = Some(FrozenLevel { map, game });
         }
-        if companions.len() >= MAX_MODULES {
+        if companions.iter().filter(|it| it.companion.name != ModuleName::BOT_LIBRARY.as_str()).count() > MAX_PLUGINS {
             return Err(JournalError::Corrupt("it has too many modules".into()));
         }
         for stored::FrozenCompanion { companion, files, image } in companions {
-            let Companion { name, module, rights, limits } = self.companion(companion)?;
+            let Companion { name, module, rights, limits, .. } = self.companion(companion)?;
             let instance = FrozenInstance { module, memory_limit: limits.memory_limit, image: image.0 };
             let rights = Rights::listed(name, rights);
             checkpoint.companions.push(FrozenCompanion { rights, limits, files: restore::files(files), instance });

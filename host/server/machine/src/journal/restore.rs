@@ -14,13 +14,14 @@ use fragbox_script::{Script, Token};
 
 use super::{JournalError, stored};
 use crate::configstrings::Configstrings;
+use crate::registry::{Command, Member, Registry, Service};
 use crate::tables::Tables;
-use crate::{Companion, Input, Slot, Slots, State};
+use crate::{Answer, Companion, Input, Message, Slot, Slots, State};
 
 type Restored<T> = Result<T, JournalError>;
 
 /// With the game's files.
-pub fn state(state: stored::State) -> Restored<(State, OpenFiles)> {
+pub fn state(state: stored::State, registered: stored::Registry) -> Restored<(State, OpenFiles)> {
     if state.slots.len() != MAX_CLIENTS {
         return Err(JournalError::Corrupt("the wrong number of client slots".into()));
     }
@@ -35,8 +36,27 @@ pub fn state(state: stored::State) -> Restored<(State, OpenFiles)> {
         tables: state.tables.map(tables),
         entity_text_read: state.entity_text_read,
         statics: state.statics,
+        registry: registry(registered)?,
     };
     Ok((live, files(state.files)))
+}
+
+fn registry(registry: stored::Registry) -> Restored<Registry> {
+    let command = |(usage, help, flags, level): (String, String, _, _)| {
+        Command::new(&usage, &help, flags, level).map_err(|error| JournalError::Corrupt(Box::new(error)))
+    };
+    let subscription = |(name, version, hooks)| (Service { name, version }, hooks);
+    let member = |stored::Member { name, hooks, wake_at, commands, offers, subscriptions }| {
+        Ok(Member {
+            name: module_name(&name)?,
+            hooks,
+            wake_at,
+            commands: Arc::new(commands.into_iter().map(command).collect::<Restored<_>>()?),
+            offers: offers.into_iter().map(|(name, version)| Service { name, version }).collect(),
+            subscriptions: subscriptions.into_iter().map(subscription).collect(),
+        })
+    };
+    Ok(Registry::new(registry.play_time, registry.members.into_iter().map(member).collect::<Restored<_>>()?))
 }
 
 pub fn module_name(name: &str) -> Restored<ModuleName> {
@@ -44,10 +64,19 @@ pub fn module_name(name: &str) -> Restored<ModuleName> {
 }
 
 pub fn companion(companion: stored::Companion, module: Module) -> Restored<Companion> {
-    let stored::Companion { name, module: _, rights, call_budget_ms, memory_limit, disk_quota, log_quota } = companion;
+    let stored::Companion {
+        name,
+        module: _,
+        rights,
+        call_budget_ms,
+        memory_limit,
+        disk_quota,
+        log_quota,
+        starts_afresh,
+    } = companion;
     let call_budget = call_budget_ms.map(|ms| Duration::from_millis(ms.max(1).into()));
     let limits = Limits { call_budget, memory_limit: memory_limit.min(u32::MAX as usize), disk_quota, log_quota };
-    Ok(Companion { name: module_name(&name)?, module, rights, limits })
+    Ok(Companion { name: module_name(&name)?, module, rights, limits, table: None, starts_afresh })
 }
 
 fn cvar(cvar: stored::Cvar) -> Restored<Arc<Cvar>> {
@@ -119,6 +148,14 @@ pub fn input(input: stored::Input) -> Restored<Input> {
         stored::Input::Shutdown { restart } => Input::Shutdown { restart },
         stored::Input::Save => Input::Save,
         stored::Input::Unload => Input::Unload,
+        stored::Input::ActAs(client, words) => Input::ActAs(client, words),
+        stored::Input::Rename(client, userinfo) => Input::Rename(client, userinfo),
+        stored::Input::Message { service, method, data } => {
+            Input::Message(Box::new(Message { service, method, data: data.into_vec() }))
+        }
+        stored::Input::Answer { to, id, status, body } => {
+            Input::Answer(Box::new(Answer { to: module_name(&to)?, id, status, body: body.into_vec() }))
+        }
     })
 }
 

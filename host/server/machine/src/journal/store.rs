@@ -14,9 +14,10 @@ use super::file::ENCODING;
 use super::{Item, stored};
 use crate::checkpoint::{Checkpoint, FrozenCompanion};
 use crate::modules::ModuleSet;
+use crate::registry::{Member, Registry};
 use crate::step::Entry;
 use crate::tables::Tables;
-use crate::{Companion, Input, LevelMap, Slot, Start, State, Step};
+use crate::{Answer, Companion, Input, LevelMap, Message, Slot, Start, State, Step};
 
 /// A hash of all that the modules can observe, and of their memory.
 pub(crate) fn digest(checkpoint: &Checkpoint) -> [u8; 32] {
@@ -27,6 +28,9 @@ pub(crate) fn digest(checkpoint: &Checkpoint) -> [u8; 32] {
     for FrozenCompanion { files: open, instance, .. } in &checkpoint.companions {
         let whole = (files(open), stored::Image(instance.image.clone()));
         _ = bincode::serde::encode_into_std_write(whole, &mut hasher, ENCODING);
+    }
+    if !checkpoint.state.registry.is_empty() {
+        _ = bincode::serde::encode_into_std_write(registry(&checkpoint.state.registry), &mut hasher, ENCODING);
     }
     hasher.finalize().into()
 }
@@ -57,7 +61,7 @@ impl Storer {
             image: stored::Image(level.game.image.clone()),
         });
         let main = Box::new(stored::Checkpoint { state: state(checkpoint), level });
-        if checkpoint.companions.is_empty() {
+        if checkpoint.companions.is_empty() && checkpoint.state.registry.is_empty() {
             return stored::Record::Resume(main);
         }
         let companion =
@@ -66,7 +70,8 @@ impl Storer {
                 files: files(open),
                 image: stored::Image(instance.image.clone()),
             };
-        stored::Record::ResumeWithCompanions(main, checkpoint.companions.iter().map(companion).collect())
+        let companions = checkpoint.companions.iter().map(companion).collect();
+        stored::Record::ResumeWithCompanions(main, companions, registry(&checkpoint.state.registry))
     }
 
     fn entry(&mut self, Entry { step, left_out, tape: recorded, failure }: Entry) -> stored::Record {
@@ -77,8 +82,9 @@ impl Storer {
             }
             Step::Swap(module) => stored::Step::Swap(self.module(&module)),
             Step::Add(companion) => {
-                let Companion { name, module, rights, limits } = &*companion;
-                stored::Step::Add(Box::new(self.companion(*name, module, rights, limits)))
+                let Companion { name, module, rights, limits, table: _, starts_afresh } = *companion;
+                let companion = self.companion(name, &module, &rights, &limits);
+                stored::Step::Add(Box::new(stored::Companion { starts_afresh, ..companion }))
             }
             Step::Remove(name) => stored::Step::Remove(name.to_string()),
         };
@@ -109,6 +115,7 @@ impl Storer {
             memory_limit: limits.memory_limit,
             disk_quota: limits.disk_quota,
             log_quota: limits.log_quota,
+            starts_afresh: false,
         }
     }
 
@@ -133,8 +140,18 @@ impl Storer {
 }
 
 fn state(checkpoint: &Checkpoint) -> stored::State {
-    let State { cvars, configstrings, slots, max_clients, time, world, tables: located, entity_text_read, statics } =
-        &checkpoint.state;
+    let State {
+        cvars,
+        configstrings,
+        slots,
+        max_clients,
+        time,
+        world,
+        tables: located,
+        entity_text_read,
+        statics,
+        registry: _,
+    } = &checkpoint.state;
     stored::State {
         cvars: cvars.iter().map(cvar).collect(),
         configstrings: configstrings.0.clone(),
@@ -147,6 +164,21 @@ fn state(checkpoint: &Checkpoint) -> stored::State {
         files: files(&checkpoint.games_files),
         statics: statics.clone(),
     }
+}
+
+fn registry(registry: &Registry) -> stored::Registry {
+    let member = |Member { name, hooks, wake_at, commands, offers, subscriptions }: Member| stored::Member {
+        name: name.to_string(),
+        hooks,
+        wake_at,
+        commands: commands.iter().map(|it| (it.usage().to_string(), it.help.clone(), it.flags, it.level)).collect(),
+        offers: offers.into_iter().map(|service| (service.name, service.version)).collect(),
+        subscriptions: subscriptions
+            .into_iter()
+            .map(|(service, hooks)| (service.name, service.version, hooks))
+            .collect(),
+    };
+    stored::Registry { play_time: registry.play_time, members: registry.members().cloned().map(member).collect() }
 }
 
 fn cvar(cvar: &Cvar) -> stored::Cvar {
@@ -217,6 +249,16 @@ fn input(input: Input) -> stored::Input {
         Input::Shutdown { restart } => stored::Input::Shutdown { restart },
         Input::Save => stored::Input::Save,
         Input::Unload => stored::Input::Unload,
+        Input::ActAs(client, words) => stored::Input::ActAs(client, words),
+        Input::Rename(client, userinfo) => stored::Input::Rename(client, userinfo),
+        Input::Message(message) => {
+            let Message { service, method, data } = *message;
+            stored::Input::Message { service, method, data: data.into() }
+        }
+        Input::Answer(answer) => {
+            let Answer { to, id, status, body } = *answer;
+            stored::Input::Answer { to: to.to_string(), id, status, body: body.into() }
+        }
     }
 }
 

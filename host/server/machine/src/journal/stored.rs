@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bstr::BString;
+use fragbox_abi::command::CommandFlags;
+use fragbox_abi::plugin::Hooks;
 use fragbox_abi::{CalendarTime, ClientNum, CvarFlags, EntityNum, StaticEntity, UserCmd};
 use fragbox_world::World;
 use serde::{Deserialize, Serialize};
@@ -33,7 +35,7 @@ pub enum Record {
     Entry(Entry),
     Digest([u8; 32]),
     /// Since version 2.
-    ResumeWithCompanions(Box<Checkpoint>, Vec<FrozenCompanion>),
+    ResumeWithCompanions(Box<Checkpoint>, Vec<FrozenCompanion>, Registry),
     /// Since version 2. `left_out` has a bit for each place in the list of modules, and `culprit` goes with the fault.
     EntryWithCompanions {
         entry: Entry,
@@ -78,6 +80,26 @@ pub struct Companion {
     pub memory_limit: usize,
     pub disk_quota: u64,
     pub log_quota: Option<u64>,
+    pub starts_afresh: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Registry {
+    pub play_time: i32,
+    pub members: Vec<Member>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub hooks: Hooks,
+    pub wake_at: Option<i32>,
+    /// Each one's usage, help, flags and level.
+    pub commands: Vec<(String, String, CommandFlags, i32)>,
+    /// Each one's name and version.
+    pub offers: Vec<(String, i32)>,
+    /// The same, and the hooks.
+    pub subscriptions: Vec<(String, i32, u32)>,
 }
 
 /// Its memory as bytes, then its globals. It is shared with the checkpoint, since it is too large to copy.
@@ -250,6 +272,11 @@ pub enum Input {
     Shutdown { restart: bool },
     Save,
     Unload,
+    // Since version 2.
+    ActAs(ClientNum, Vec<BString>),
+    Rename(ClientNum, BString),
+    Message { service: String, method: i32, data: ByteBuf },
+    Answer { to: String, id: i32, status: i32, body: ByteBuf },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -274,6 +301,15 @@ pub enum FileQuestion {
     },
     /// Since version 2.
     Finish(i32),
+    /// Since version 2.
+    Store(StoreQuestion),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum StoreQuestion {
+    Get(String),
+    Set(String),
+    List { prefix: String, after: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -306,13 +342,14 @@ pub enum FaultKind {
 /// that each direction covers every variant, so a change to the live one cannot slip into the format.
 macro_rules! twins {
     ($stored:ident = $live:ty: $($variant:ident $(($($item:ident),*))? $({$($field:ident),*})?),* $(,)?) => {
+        #[allow(clippy::useless_conversion, reason = "only some fields have twins of their own")]
         const _: () = {
             type Live = $live;
 
             impl From<Live> for $stored {
                 fn from(live: Live) -> Self {
                     match live {
-                        $(Live::$variant $(($($item),*))? $({$($field),*})? => Self::$variant $(($($item),*))? $({$($field),*})?),*
+                        $(Live::$variant $(($($item),*))? $({$($field),*})? => Self::$variant $(($($item.into()),*))? $({$($field),*})?),*
                     }
                 }
             }
@@ -320,7 +357,7 @@ macro_rules! twins {
             impl From<$stored> for Live {
                 fn from(stored: $stored) -> Self {
                     match stored {
-                        $($stored::$variant $(($($item),*))? $({$($field),*})? => Self::$variant $(($($item),*))? $({$($field),*})?),*
+                        $($stored::$variant $(($($item),*))? $({$($field),*})? => Self::$variant $(($($item.into()),*))? $({$($field),*})?),*
                     }
                 }
             }
@@ -335,5 +372,6 @@ twins!(FaultKind = fragbox_module::FaultKind: Error, Trap, BadArgument, OutOfTim
 twins!(FileAnswer = fragbox_hosting::tape::FileAnswer: No, Yes, Contents { data, packed }, Names(names));
 twins!(
     FileQuestion = fragbox_hosting::tape::FileQuestion:
-    Exists(path), Read(path), Write { path, append }, List { folder, suffix }, Finish(handle)
+    Exists(path), Read(path), Write { path, append }, List { folder, suffix }, Finish(handle), Store(question)
 );
+twins!(StoreQuestion = fragbox_hosting::tape::StoreQuestion: Get(key), Set(key), List { prefix, after });

@@ -4,28 +4,39 @@ use bstr::{BString, ByteSlice};
 use fragbox_abi::ClientNum;
 use fragbox_abi::game::GameCall;
 use fragbox_abi::game::types::*;
+use fragbox_abi::plugin::{Hooks, Right};
 use fragbox_hosting::text::quotable;
 use fragbox_module::Fault;
 use fragbox_protocol::{COMMAND_WINDOW, Info, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
 use fragbox_sandbox::Refusal;
-use fragbox_sandbox::budgets::{MODULE_CONFIGSTRING_BYTES, Resource, SERVER_COMMANDS_A_SECOND, Usage};
+use fragbox_sandbox::budgets::{MODULE_CONFIGSTRING_BYTES, Resource, Usage};
 
 use super::{Call, Guest, Trap};
 use crate::configstrings::{Configstrings, SERVERINFO, SYSTEMINFO};
-use crate::{Effect, Presence, Scene, Slot};
+use crate::plugins::without_passwords;
+use crate::{Effect, Input, Presence, Scene, Slot};
+
+/// How the commands begin that only show text. Any plugin may send them.
+const PRINTS: [&str; 4] = ["print \"", "chat \"", "tchat \"", "cp \""];
 
 fn configstring_index(raw: i32) -> Trap<u16> {
     Configstrings::index(raw).ok_or_else(|| Fault::bad_argument(format!("there is no configstring {raw}")))
 }
 
 impl Call<'_> {
-    fn client(&self, raw: i32) -> Option<ClientNum> {
+    pub(super) fn client(&self, raw: i32) -> Option<ClientNum> {
         ClientNum::new(raw).filter(|client| client.index() < self.state.max_clients)
     }
 
     fn slot(&mut self, raw: i32) -> Trap<&mut Slot> {
         let client = self.client(raw).ok_or_else(|| Fault::bad_argument(format!("there is no client {raw}")))?;
         Ok(&mut self.state.slots[client])
+    }
+
+    /// Pays for one thing that leaves the step. False if it is not to.
+    pub(super) fn may_send(&mut self) -> bool {
+        let limit = self.account.usage.commands_a_second();
+        self.context().spend(Resource::ServerCommands, 1, Some(limit))
     }
 
     /// Sends to one client, or to all.
@@ -44,8 +55,8 @@ impl Call<'_> {
             }
         }
         let to_bot = to.is_some_and(|client| self.state.slots[client].is_bot);
-        if !to_bot && self.context().spend(Resource::ServerCommands, 1, Some(SERVER_COMMANDS_A_SECOND)) {
-            self.effects.push(Effect::Command(to, text.into()));
+        if !to_bot && self.may_send() {
+            self.effects.push(Effect::Command { to, text: text.into(), from: self.name() });
             if to.is_none() && text.starts_with(b"print") {
                 self.context().log(&[b"broadcast: ", &*text.replace("\n", "\\n"), b"\n"].concat());
             }
@@ -69,7 +80,18 @@ impl Call<'_> {
         if text.len() > MAX_COMMAND {
             self.context()
                 .refuse(&Refusal(format!("send a command of over {MAX_COMMAND} bytes, which no client takes")));
-        } else if client == -1 || to.is_some() {
+        } else if client != -1 && to.is_none() {
+            // The original engine ignores this too.
+        } else if !self.is_game() {
+            if PRINTS.iter().any(|start| text.starts_with_str(start)) || self.has_right(Right::Messages) {
+                self.send_command(to, text);
+            }
+        } else if self.state.registry.wants(Hooks::SERVER_COMMAND) {
+            let text = text.to_vec();
+            if let Some(text) = self.filter_server_command(guest, to, text)? {
+                self.send_command(to, &text);
+            }
+        } else {
             self.send_command(to, text);
         }
         Ok(())
@@ -79,10 +101,22 @@ impl Call<'_> {
         let memory = guest.memory();
         let index = configstring_index(index)?;
         let text = memory.text_or_empty(text)?;
-        let old = self.state.configstrings.get(index);
-        if old == text {
+        if self.state.configstrings.get(index) == text || !(self.is_game() || self.has_right(Right::Messages)) {
             return Ok(());
         }
+        if self.is_game() && self.state.registry.wants(Hooks::CONFIGSTRING) && text.len() <= MAX_BIG_STRING {
+            let text = text.to_vec();
+            if let Some(text) = self.filter_configstring(guest, index, text)? {
+                self.change_configstring(index, &text);
+            }
+        } else {
+            self.change_configstring(index, text);
+        }
+        Ok(())
+    }
+
+    fn change_configstring(&mut self, index: u16, text: &[u8]) {
+        let old = self.state.configstrings.get(index);
         let total = self.state.configstrings.bytes_without(index) + text.len() + 1;
         let limit = MODULE_CONFIGSTRING_BYTES;
         let verdict = if index == SYSTEMINFO {
@@ -101,7 +135,6 @@ impl Call<'_> {
                 self.effects.push(Effect::Serverinfo);
             }
         }
-        Ok(())
     }
 
     pub(super) fn get_configstring(&mut self, guest: Guest, index: i32, out: OutArray<u8>, size: i32) -> Trap {
@@ -125,13 +158,22 @@ impl Call<'_> {
     }
 
     pub(super) fn get_userinfo(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap {
+        if !self.is_game() {
+            let userinfo = self.client(client).map(|client| without_passwords(&self.state.slots[client].userinfo));
+            return guest.memory().write_text(out, size, &userinfo.unwrap_or_default());
+        }
         guest.memory().write_text(out, size, &self.slot(client)?.userinfo)
     }
 
     pub(super) fn set_userinfo(&mut self, guest: Guest, client: i32, text: Text) -> Trap {
         let memory = guest.memory();
         let text = memory.text_or_empty(text)?;
-        self.slot(client)?.userinfo = text[..text.len().min(MAX_STRING)].into();
+        let userinfo = text[..text.len().min(MAX_STRING)].into();
+        if self.is_game() {
+            self.slot(client)?.userinfo = userinfo;
+        } else {
+            self.do_to_client(client, Right::Userinfo, |client| Input::Rename(client, userinfo));
+        }
         Ok(())
     }
 
@@ -142,6 +184,14 @@ impl Call<'_> {
     pub(super) fn drop_client(&mut self, guest: Guest, client: i32, reason: Text) -> Trap {
         let Some(client) = self.client(client) else { return Ok(()) };
         let reason = quotable(guest.memory().text_or_empty(reason)?, MAX_STRING);
+        if !self.is_game() {
+            self.do_to_client(client.raw(), Right::Kick, |client| Input::Drop {
+                client,
+                reason: reason.into(),
+                tell_game: true,
+            });
+            return Ok(());
+        }
         self.remove_client(Some(guest), client, &reason)
     }
 

@@ -21,11 +21,11 @@ const BYTES_A_COMMAND: usize = 32;
 #[rustfmt::skip]
 pub const ENGINE_COMMANDS: &[&str] = &[
     "asmodule", "banaddr", "bandel", "clientkick", "cmdlist", "cvar_modified", "cvar_restart", "cvarlist", "devmap",
-    "dir", "dumpuser", "echo", "exceptaddr", "exceptdel", "exec", "execq", "fdir", "flushbans", "game_restart",
-    "heartbeat", "kick", "kickall", "kickbots", "kicknum", "killserver", "listbans", "map", "map_restart", "mod",
-    "net_restart", "path", "profile", "quit", "rehashbans", "rollback", "say", "sayto", "serverinfo", "spdevmap",
-    "spmap", "startserverdemo", "status", "stopserverdemo", "swap", "systeminfo", "tell", "unset", "vminfo", "vstr",
-    "wait", "which", "writeconfig",
+    "dir", "dumpuser", "echo", "endpoint", "exceptaddr", "exceptdel", "exec", "execq", "fdir", "flushbans",
+    "game_restart", "heartbeat", "kick", "kickall", "kickbots", "kicknum", "killserver", "listbans", "map", "map_next",
+    "map_now", "map_restart", "mod", "net_restart", "path", "plugin", "plugins", "profile", "quit", "rehashbans",
+    "rollback", "say", "sayto", "serverinfo", "spdevmap", "spmap", "startserverdemo", "status", "stopserverdemo", "swap",
+    "systeminfo", "tell", "unset", "vminfo", "vstr", "wait", "which", "writeconfig",
 ];
 
 impl Call<'_> {
@@ -42,7 +42,7 @@ impl Call<'_> {
         let text = BString::from(text);
         let words = Words::new(&text);
         let is_engines = ENGINE_COMMANDS.iter().any(|name| words.word(0).eq_ignore_ascii_case(name.as_bytes()));
-        if when != ExecWhen::Now || is_engines {
+        if when != ExecWhen::Now || is_engines || !self.is_game() {
             let from = self.account.rights.module();
             self.effects.push(Effect::Console { text, first: when != ExecWhen::Append, from });
             return Ok(());

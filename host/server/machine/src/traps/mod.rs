@@ -4,16 +4,21 @@
 
 mod clients;
 mod console;
+mod log;
+mod plugins;
 mod queries;
+mod requests;
+mod services;
+mod store;
 mod world;
 
 use std::sync::Arc;
 
 pub use console::ENGINE_COMMANDS;
-use fragbox_abi::SvFlags;
 use fragbox_abi::bots::BotTrap;
-use fragbox_abi::game::TRAPS;
 use fragbox_abi::game::types::*;
+use fragbox_abi::game::{FIRST_PLUGIN_TRAP, TRAPS};
+use fragbox_abi::{SvFlags, plugin};
 use fragbox_hosting::dispatch_traps;
 use fragbox_hosting::traps::prelude::*;
 use fragbox_hosting::traps::{Guest, Trap};
@@ -21,31 +26,10 @@ use fragbox_module::{Caller, Fault, Profile, Traps};
 
 use crate::call::Call;
 
-/// How the names of the traps begin that a companion may call. The others act on clients and entities, or read the
-/// game's tables from the caller's memory.
-const OPEN_TO_COMPANIONS: [&str; 13] = [
-    "trap_Arg",
-    "trap_BotLibDefine",
-    "trap_Cvar_",
-    "trap_Error",
-    "trap_FS_",
-    "trap_GetConfigstring",
-    "trap_GetServerinfo",
-    "trap_Milliseconds",
-    "trap_PC_",
-    "trap_Print",
-    "trap_RealTime",
-    "trap_SendConsoleCommand",
-    "trap_SnapVector",
-];
-
-fn check_open_to_companions(number: u32) -> Trap {
-    match TRAPS.iter().find(|trap| trap.number == number) {
-        Some(trap) if !OPEN_TO_COMPANIONS.iter().any(|start| trap.name.starts_with(start)) => {
-            Err(Fault::bad_argument(format!("{}: only the game may call it", trap.name)))
-        }
-        _ => Ok(()),
-    }
+#[cold]
+fn not_for(role: &str, number: u32) -> Fault {
+    let name = TRAPS.iter().find(|trap| trap.number == number).map_or("a bot trap", |trap| trap.name);
+    Fault::bad_argument(format!("{name}: {role} may not call it"))
 }
 
 macro_rules! dispatch {
@@ -53,8 +37,10 @@ macro_rules! dispatch {
         impl Traps for Call<'_> {
             fn trap(&mut self, number: u32, words: &[i32], guest: &mut dyn Caller) -> Trap<i32> {
                 self.deepest_stack = self.deepest_stack.min(&raw const number as usize);
-                if !self.is_game {
-                    check_open_to_companions(number)?;
+                if self.is_game() && number >= FIRST_PLUGIN_TRAP {
+                    return Err(not_for("a game", number));
+                } else if !self.is_game() && !plugin::has_trap(number) {
+                    return Err(not_for("a plugin", number));
                 }
                 match BotTrap::new(number) {
                     // The script reader takes the definition too, and gives the answer.

@@ -107,8 +107,8 @@ impl Call<'_> {
         let (start, end) = (memory.vector(start)?, memory.vector(end)?);
         let sweep =
             Sweep { start, end, mins: memory.vector_or_zero(mins)?, maxs: memory.vector_or_zero(maxs)?, shape, mask };
-        let trace =
-            self.state.world.trace(&self.map.collision, self.tables().entity_table(memory.bytes()), &sweep, pass);
+        let entities = self.tables().entity_table(if self.is_game() { memory.bytes() } else { self.game_memory });
+        let trace = self.state.world.trace(&self.map.collision, entities, &sweep, pass);
         memory.write(out, &trace.map_err(fault)?)
     }
 
@@ -144,7 +144,7 @@ impl Call<'_> {
 
     pub(super) fn point_contents(&mut self, guest: Guest, point: Point, pass: i32) -> Trap<i32> {
         let memory = guest.memory();
-        let entities = self.tables().entity_table(memory.bytes());
+        let entities = self.tables().entity_table(if self.is_game() { memory.bytes() } else { self.game_memory });
         let contents = self.state.world.point_contents(&self.map.collision, entities, memory.vector(point)?, pass);
         Ok(contents.map_err(fault)?.bits() as i32)
     }

@@ -1,8 +1,10 @@
 //! The commands that change the map or the game.
 
 use bstr::ByteSlice;
-use fragbox_machine::Input;
+use fragbox_abi::CvarFlags;
+use fragbox_console::Author;
 use fragbox_machine::configstrings::WARMUP;
+use fragbox_machine::{Input, LevelMap};
 
 use super::Invocation;
 use crate::Server;
@@ -26,12 +28,49 @@ fn take_map_turn(server: &mut Server, it: &Invocation) -> bool {
 pub fn map(server: &mut Server, it: &Invocation, how: Load) {
     let Some(name) = it.words.get(1) else { return server.say("usage: map NAME [OTHER...]") };
     if take_map_turn(server, it) {
+        // Some games keep a rotation of their own.
+        let chosen = server.rotation.chosen_next.take().filter(|_| it.from.starter == Author::GAME);
         let cvars = server.machine.cvars();
         let nextmap = NEXT_MAP.get(cvars).to_owned();
         let installed = first_installed(server.machine.content(), cvars, it.words.iter().skip(1).collect());
-        let has_loaded = server.change_map(installed.unwrap_or(name), how);
+        let has_loaded = server.change_map(chosen.as_ref().map_or(installed.unwrap_or(name), |it| it.as_bstr()), how);
         server.rotation.note_map(it.from, nextmap, has_loaded);
     }
+}
+
+/// Loads a map and leaves the rotation where it is. False if the map fails.
+fn interpose(server: &mut Server, name: &[u8]) -> bool {
+    let nextmap = NEXT_MAP.cvar(server.machine.cvars()).map(|cvar| cvar.value.clone());
+    let has_loaded = server.change_map(name, Load::Plain);
+    if let (Some(nextmap), true) = (nextmap, has_loaded) {
+        _ = server.machine.cvars_mut().force(NEXT_MAP.name().as_bytes(), nextmap, CvarFlags::empty());
+        server.rotation.settle();
+    }
+    has_loaded
+}
+
+pub fn map_now(server: &mut Server, it: &Invocation) {
+    let Some(name) = it.words.get(1) else { return server.say("usage: map_now NAME") };
+    if take_map_turn(server, it) {
+        interpose(server, name);
+    }
+}
+
+pub fn map_next(server: &mut Server, it: &Invocation) {
+    let Some(name) = it.words.get(1) else { return server.say("usage: map_next NAME") };
+    if LevelMap::path(name).is_ok_and(|path| server.machine.content().find(&path).is_some()) {
+        server.rotation.chosen_next = Some(name.to_owned());
+    } else {
+        server.say(format_args!("Can't find map {}", name.escape_bytes()));
+    }
+}
+
+/// For `vstr nextmap`. True if the map that `map_next` chose takes its place.
+pub fn follow_chosen_map(server: &mut Server, it: &Invocation) -> bool {
+    if server.rotation.chosen_next.is_none() {
+        return false;
+    }
+    !take_map_turn(server, it) || server.rotation.chosen_next.take().is_some_and(|name| interpose(server, &name))
 }
 
 pub fn map_restart(server: &mut Server, it: &Invocation) {

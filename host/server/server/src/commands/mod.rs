@@ -7,6 +7,7 @@ mod completion;
 mod files;
 mod levels;
 mod players;
+mod plugins;
 mod reports;
 mod scripts;
 mod settings;
@@ -14,11 +15,12 @@ mod table;
 
 use std::time::Duration;
 
-use bstr::BString;
+use bstr::{BString, ByteSlice};
 use fragbox_console::{Author, Command, Provenance, Source};
 use fragbox_hosting::commands::{CVAR_COMMANDS, CvarCommand};
 use fragbox_machine::{Input, Reply, Step};
 use fragbox_protocol::Words;
+use fragbox_sandbox::Refusal;
 pub(crate) use scripts::queue_start_up_files;
 
 use crate::bans::{BanFile, game_filter};
@@ -82,13 +84,16 @@ impl Server {
     pub(crate) fn run_commands(&mut self) {
         let started = self.machine.clock().milliseconds();
         while !self.phase.has_ended() {
+            self.run_deeds();
             self.follow_rotation();
             let spent = self.machine.clock().milliseconds().wrapping_sub(started).max(0) as u128;
             let budget = self.machine.limits().call_budget;
             let is_held = |starter: Author| {
                 let count = self.pass.commands_of(starter);
                 if starter.is_operator() {
-                    return count >= OPERATOR_COMMANDS_A_PASS || self.modules.waiting.hold_console();
+                    return count >= OPERATOR_COMMANDS_A_PASS
+                        || self.modules.waiting.hold_console()
+                        || self.plugins.hold_console();
                 }
                 self.ladder.is_failing()
                     || budget.is_some_and(|budget| count >= MODULE_COMMANDS_A_PASS || spent > budget.as_millis())
@@ -173,7 +178,7 @@ impl Server {
         let verdict = CvarCommand { cvars: context.cvars, output: context.output, rights }.run(&words);
         match context.allowed(verdict) {
             Some(true) if from.rights.is_operator() => self.note_setting(&words),
-            Some(false) if self.may_reach_module(verb, from) => self.run_game_command(words, from),
+            Some(false) if self.may_reach_module(&words, from) => self.run_game_command(words, from),
             _ => {}
         }
     }
@@ -181,14 +186,19 @@ impl Server {
     /// A refusal is logged.
     fn may_run(&mut self, name: &[u8], access: table::Access, from: Provenance) -> bool {
         let mut context = self.machine.context(from.rights);
+        if from.rights.is_module() && matches!(access, table::Access::OperatorAlone) {
+            context.refuse(&Refusal(format!("run {}; nothing allows that", name.escape_bytes())));
+            return false;
+        }
         from.rights.is_operator()
             || access.admits(context.rights, self.is_confined)
             || context.allowed(context.rights.may_run(context.cvars, name)).is_some()
     }
 
-    /// A companion acts on a command with its own rights, so another module needs a grant to give it one.
-    fn may_reach_module(&mut self, verb: &[u8], from: Provenance) -> bool {
-        match self.machine.owner_of_command(verb) {
+    /// A plugin acts on a command with its own rights, so another module needs a grant to give it one.
+    fn may_reach_module(&mut self, words: &[BString], from: Provenance) -> bool {
+        let verb = &words[0];
+        match self.machine.state().registry.operators_order(words).map(|order| order.owner) {
             Some(owner) => from.rights == Author::Module(owner) || self.may_run(verb, table::Access::Operator, from),
             None => self.may_run(verb, table::Access::Game, from),
         }
@@ -232,6 +242,15 @@ impl Server {
             let hint = if name.contains(&b'_') && words.len() > 1 { ", so its cvars need set" } else { "" };
             return self.say(format_args!("Unknown command {name:?}: no game is running{hint}"));
         }
+        let concealed = self.machine.state().registry.operators_order(&words).and_then(|it| self.plugins.conceal(it));
+        let words = match concealed {
+            Some((words, secret)) => {
+                // It may be in a cfg, which the game could read.
+                self.machine.add_secret(&secret);
+                words
+            }
+            None => words,
+        };
         let argument = words.get(1).cloned().unwrap_or_default();
         let outcome = self.apply(Step::Input(Input::Console(words)));
         if matches!(outcome, Ok(Reply::Done)) && from.rights.is_operator() {
@@ -266,10 +285,19 @@ impl Server {
     pub(crate) fn start_order(&mut self, sender: &str, line: &[u8], asker: Asker) {
         let command = Words::new(line);
         self.settle_cvars();
-        let shown = if self.machine.secrets().are_in(command.line()) { command.word(0) } else { command.line() };
+        let shown = if self.holds_secret(command.line()) { command.word(0) } else { command.line() };
         self.machine.output().parts(&[sender.as_bytes(), b": ", shown]);
         self.machine.output().start_capture();
         self.execute(&command, Provenance::OPERATOR, asker);
+    }
+
+    /// Whether a line of the operator's is not to be logged or remembered.
+    pub fn holds_secret(&self, line: &[u8]) -> bool {
+        let words: Vec<BString> = Words::new(line).iter().map(BString::from).collect();
+        let order = self.machine.state().registry.operators_order(&words);
+        self.machine.secrets().are_in(line)
+            || order.is_some_and(|order| order.secret_at.is_some())
+            || words.first().is_some_and(|verb| verb.eq_ignore_ascii_case(b"endpoint"))
     }
 
     /// Sets a cvar for whoever runs the match, even one that [`crate::Config::confined`] keeps from its console.

@@ -6,7 +6,10 @@ use fragbox_console::{ModuleName, Output};
 use fragbox_hosting::text::{matches_pattern, quotable, without_colours};
 use fragbox_protocol::MAX_BIG_STRING;
 
+use fragbox_machine::registry::Command;
+
 use super::Invocation;
+use super::completion::registered;
 use super::table::names;
 use crate::Server;
 use crate::net::{Stage, is_lan};
@@ -97,12 +100,18 @@ pub fn list_cvars(server: &mut Server, it: &Invocation, only_modified: bool) {
 }
 
 pub fn list_commands(server: &mut Server, it: &Invocation) {
-    let mut names: Vec<&str> = names().filter(|name| matches_pattern(it.words.word(1), name.as_bytes())).collect();
-    names.sort_unstable();
-    for name in &names {
-        server.say(name);
+    let described = |(name, command): (String, &Command)| {
+        let usage = command.usage().to_string();
+        format!("{name}{}: {}", &usage[command.usage().name().len()..], command.help)
+    };
+    let modules = registered(&server.machine.state().registry).map(described);
+    let mut lines: Vec<String> = names().map(str::to_owned).chain(modules).collect();
+    lines.retain(|line| matches_pattern(it.words.word(1), line.as_bytes()));
+    lines.sort_unstable();
+    for line in &lines {
+        server.say(line);
     }
-    server.say(format_args!("{} commands", names.len()));
+    server.say(format_args!("{} commands", lines.len()));
 }
 
 pub fn describe_module(server: &mut Server, _: &Invocation) {

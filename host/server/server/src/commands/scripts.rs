@@ -5,6 +5,7 @@ use fragbox_hosting::commands::{self, Cfg, CfgError};
 use fragbox_protocol::Words;
 
 use super::Invocation;
+use super::levels::follow_chosen_map;
 use crate::settings::NEXT_MAP;
 use crate::swap::Asker;
 use crate::{Server, archive, inert};
@@ -86,15 +87,19 @@ pub fn exec(server: &mut Server, it: &Invocation) {
 
 /// A rotation is made of these, so the server follows them.
 pub fn vstr(server: &mut Server, it: &Invocation) {
-    let mut context = server.machine.context(it.from.rights);
     let name = it.words.word(1);
+    let is_next = name.eq_ignore_ascii_case(NEXT_MAP.name().as_bytes());
+    if is_next && server.machine.context(it.from.rights).rights.are_usual() && follow_chosen_map(server, it) {
+        return;
+    }
+    let mut context = server.machine.context(it.from.rights);
     // Only the operator and the game move a rotation on.
     let (2, Some(cvar), true) = (it.words.len(), context.cvars.get(name), context.rights.are_usual()) else {
         return commands::vstr(&mut context, &mut server.buffer, it.words, it.from);
     };
     let author = server.rotation.note_vstr(name, &cvar.value, it.from);
     let mut from = it.from.calling(author);
-    if name.eq_ignore_ascii_case(NEXT_MAP.name().as_bytes()) {
+    if is_next {
         // The operator's rotation keeps its rights when the game moves it on.
         from.rights = author;
     }

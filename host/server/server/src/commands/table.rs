@@ -1,11 +1,11 @@
 //! The server's commands, and who may run each.
 
-use Access::{Anyone, Game, GameWithOwnHost, Operator};
+use Access::{Anyone, Game, GameWithOwnHost, Operator, OperatorAlone};
 use fragbox_console::Author;
 use fragbox_hosting::commands::{CVAR_COMMANDS, wait};
 use fragbox_sandbox::Rights;
 
-use super::{Invocation, bans, files, levels, players, reports, scripts, settings};
+use super::{Invocation, bans, files, levels, players, plugins, reports, scripts, settings};
 use crate::Server;
 use crate::bans::Kind;
 use crate::level::Load;
@@ -13,6 +13,8 @@ use crate::level::Load;
 /// Who may run a command, besides the operator and a module that has been granted `command:NAME`.
 #[derive(Clone, Copy)]
 pub enum Access {
+    /// It gives rights, so no grant opens it to a module.
+    OperatorAlone,
     Operator,
     /// The game, in a match that has the process to itself. Some mods' votes need it.
     GameWithOwnHost,
@@ -24,7 +26,7 @@ pub enum Access {
 impl Access {
     pub fn admits(self, module: &Rights, is_confined: bool) -> bool {
         match self {
-            Operator => false,
+            OperatorAlone | Operator => false,
             GameWithOwnHost => module.are_usual() && !is_confined,
             Game => module.are_usual(),
             Anyone => true,
@@ -48,6 +50,7 @@ const COMMANDS: &[(&str, Access, Handler)] = &[
     ("dir", Operator, files::list_folder),
     ("dumpuser", Game, players::dump_user),
     ("echo", Anyone, |server, it| server.machine.output().parts(&[&it.words.join(1)])),
+    ("endpoint", OperatorAlone, plugins::endpoint),
     ("exceptaddr", Operator, |server, it| bans::add(server, it, Kind::Exception)),
     ("exceptdel", Operator, |server, it| bans::delete(server, it, Kind::Exception)),
     ("exec", Anyone, scripts::exec),
@@ -63,10 +66,14 @@ const COMMANDS: &[(&str, Access, Handler)] = &[
     ("killserver", Operator, |server, _| server.end_match("killserver")),
     ("listbans", Operator, bans::list),
     ("map", Game, |server, it| levels::map(server, it, Load::Plain)),
+    ("map_next", Game, levels::map_next),
+    ("map_now", Game, levels::map_now),
     ("map_restart", Game, levels::map_restart),
     ("mod", Operator, reports::describe_module),
     ("net_restart", Operator, settings::restart_network),
     ("path", Operator, files::show_search_path),
+    ("plugin", OperatorAlone, plugins::plugin),
+    ("plugins", Operator, plugins::list),
     ("profile", Operator, reports::profile),
     ("quit", Operator, |server, _| server.quit("Server quit")),
     ("rehashbans", Operator, bans::reread),

@@ -148,7 +148,10 @@ impl Server {
             b"donedl" if self.net.is_loading(client) => self.finish_downloads(client),
             b"donedl" | b"voip" | b"" => {}
             _ if may_reach_game && self.takes_input() && self.allows_command(client) => {
-                _ = self.step(Input::Command(client, words.for_game()))
+                let words = words.for_game();
+                let concealed =
+                    self.machine.state().registry.players_order(&words).and_then(|it| self.plugins.conceal(it));
+                self.step(Input::Command(client, concealed.map_or(words, |(words, _)| words)));
             }
             _ => {}
         }

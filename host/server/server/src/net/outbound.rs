@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fragbox_abi::{ClientNum, MAX_CLIENTS, SvFlags};
+use fragbox_console::{Author, ModuleName};
 use fragbox_hosting::text::quotable;
 use fragbox_machine::Input;
 use fragbox_machine::Presence;
@@ -38,9 +39,17 @@ impl Network {
     }
 }
 
+const MAX_BACKLOG_FOR_PLUGINS: usize = 64;
+
 impl Server {
     /// Sends a reliable command to one person, or to all.
     pub(crate) fn send_command(&mut self, to: Option<ClientNum>, text: &[u8]) {
+        self.send_modules_command(to, text, ModuleName::GAME);
+    }
+
+    /// A plugin's command is discarded far sooner than the game's, so that its flood neither delays those nor crowds them out.
+    pub(crate) fn send_modules_command(&mut self, to: Option<ClientNum>, text: &[u8], from: ModuleName) {
+        let most = if from == ModuleName::GAME { MAX_BACKLOG } else { MAX_BACKLOG_FOR_PLUGINS };
         let peers = to.map_or(0..self.net.peers.len(), |client| client.index()..client.index() + 1);
         let mut all_taken = true;
         self.demos.push_command(to, text);
@@ -48,15 +57,14 @@ impl Server {
             match peer {
                 Peer::Local(commands) => commands.push(text.into()),
                 Peer::Remote(it) if matches!(it.stage, Stage::Primed | Stage::Active) => {
-                    all_taken &= it.reliable.push(text)
+                    all_taken &= it.reliable.backlog() < most && it.reliable.push(text)
                 }
                 Peer::Remote(_) => {}
             }
         }
         if !all_taken {
-            self.refuse_game(&Refusal(format!(
-                "have over {MAX_BACKLOG} commands waiting for one client, which is fixed"
-            )));
+            let refusal = Refusal(format!("have over {most} commands waiting for one client, which is fixed"));
+            self.machine.context(Author::Module(from)).refuse(&refusal);
         }
     }
 

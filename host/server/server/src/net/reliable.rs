@@ -71,10 +71,15 @@ impl Reliable {
         is_possible
     }
 
+    /// How many commands are waiting, configstrings aside.
+    pub fn backlog(&self) -> usize {
+        self.backlog.len() - self.waiting_configstrings.len()
+    }
+
     /// False if the command had to be discarded.
     #[doc(alias = "SV_AddServerCommand")]
     pub fn push(&mut self, text: &[u8]) -> bool {
-        let has_room = self.backlog.len() - self.waiting_configstrings.len() < MAX_BACKLOG;
+        let has_room = self.backlog() < MAX_BACKLOG;
         if has_room {
             self.backlog.push_back(Waiting::Command(text.into()));
         }

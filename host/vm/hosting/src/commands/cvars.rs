@@ -49,8 +49,8 @@ impl CvarCommand<'_> {
     }
 
     fn show(&mut self, name: &[u8]) -> Result<(), Refusal> {
-        if self.rights.is_some() {
-            rights::may_read_cvar(self.cvars, name)?;
+        if let Some(rights) = self.rights {
+            rights.may_read_cvar(self.cvars, name)?;
         }
         let Some(cvar) = self.cvars.get(name) else {
             self.output.parts(&[b"Cvar ", name, b" does not exist."]);

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use fragbox_console::{CommandBuffer, Provenance, Source};
 use fragbox_protocol::Words;
-use fragbox_sandbox::{Refusal, rights};
+use fragbox_sandbox::Refusal;
 
 use super::Cfg;
 use crate::Context;
@@ -67,7 +67,7 @@ pub fn vstr(context: &mut Context, buffer: &mut CommandBuffer, words: &Words, fr
 /// Queues a cvar's text ahead of all else. `from` is the provenance that the text gets.
 pub fn run_cvar(context: &mut Context, buffer: &mut CommandBuffer, name: &[u8], from: Provenance) {
     if from.rights.is_module()
-        && let Err(refusal) = rights::may_read_cvar(context.cvars, name)
+        && let Err(refusal) = context.rights.may_read_cvar(context.cvars, name)
     {
         return context.refuse(&refusal);
     }

@@ -9,7 +9,7 @@ use fragbox_sandbox::secrets::Secrets;
 use fragbox_sandbox::{Refusal, Rights};
 
 use super::ledger::{Ledger, Mark};
-use super::{COMPANIONS_FOLDER, Disk, HOST_FOLDER, MAX_FILE_BYTES, inherited, names};
+use super::{Disk, HOST_FOLDER, MAX_FILE_BYTES, PLUGINS_FOLDER, inherited, names};
 
 /// The cvars that name a file which the host obeys, and what it is.
 const OBEYED_FILES: [(&str, &str); 2] = [("sv_banFile", "the ban list"), ("com_pipefile", "the command pipe")];
@@ -82,7 +82,7 @@ impl Disk {
         let is_granted = rules.rights.is_granted(rules.cvars, right.as_bytes());
         let not_its_own = |why: &str| refuse(&format!("{why}; {}", rules.rights.remedy(&right)));
         if !rules.rights.are_usual() {
-            let own_folder = format!("{COMPANIONS_FOLDER}/{}/", rules.rights.module());
+            let own_folder = format!("{PLUGINS_FOLDER}/{}/", rules.rights.module());
             if !path.key().starts_with(&own_folder) {
                 return Err(refuse(&format!("it may only write under {own_folder}")));
             } else if !is_granted {

@@ -25,8 +25,8 @@ pub use writes::Budgets;
 
 /// The folder in `fs_homepath` for what the host keeps. No game folder can have this name.
 pub const HOST_FOLDER: &str = ".fragbox";
-/// In the game folder. Each companion writes only in the folder of its name there.
-const COMPANIONS_FOLDER: &str = "companions";
+/// In the game folder. Each plugin writes only in the folder of its name there.
+pub const PLUGINS_FOLDER: &str = "plugins";
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// What a file costs before it holds anything, for itself and for each of its folders.
@@ -152,14 +152,14 @@ impl Disk {
         Author::Module(self.main_module)
     }
 
-    /// The ledger does not say which module wrote a file. Where a companion can write, the game can too, so what is there
+    /// The ledger does not say which module wrote a file. Where a plugin can write, the game can too, so what is there
     /// has the rights of neither.
     pub fn author_of(&self, file: &GameFile) -> Author {
         let (Some(_), Origin::Loose { path, .. }) = (self.mark_of(file), file.origin()) else {
             return Author::Operator;
         };
         let below_game_folder = path.strip_prefix(self.home()).ok().and_then(|name| name.iter().nth(1));
-        if below_game_folder.is_some_and(|folder| folder.eq_ignore_ascii_case(COMPANIONS_FOLDER)) {
+        if below_game_folder.is_some_and(|folder| folder.eq_ignore_ascii_case(PLUGINS_FOLDER)) {
             Author::Module(ModuleName::SEVERAL)
         } else {
             self.main_module()

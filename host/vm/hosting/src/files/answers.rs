@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bstr::BString;
 use fragbox_assets::{GamePath, InstalledMod, Origin};
+use fragbox_module::{Fault, FaultKind};
 use fragbox_sandbox::Refusal;
 use fragbox_sandbox::budgets::{Resource, Usage};
 
 use super::checked_path;
 use crate::disk::{Access, Budgets, MAX_FILE_BYTES, Rules};
-use crate::tape::{FileAnswer, FileQuestion};
+use crate::tape::{FileAnswer, FileQuestion, StoreQuestion};
 use crate::{Context, Purpose, Scope};
 
 const MAX_LISTED_FILES: usize = 4095;
@@ -35,6 +36,7 @@ impl Context<'_> {
                 }
                 FileAnswer::Yes
             }
+            FileQuestion::Store(_) => FileAnswer::No,
             FileQuestion::Finish(handle) => (!is_live || self.disk.close(*handle)).into(),
             FileQuestion::List { folder, .. } if folder.eq_ignore_ascii_case(b"$modlist") => {
                 let describe = |found: InstalledMod| format!("{}\0{}", found.folder, found.description).into();
@@ -104,6 +106,19 @@ impl Scope<'_> {
             let verdict = context.answer(question, handle, room);
             context.allowed(verdict).unwrap_or(FileAnswer::No)
         })
+    }
+
+    /// Asks the tape, if one is being played, and otherwise the module's store.
+    pub fn ask_store(
+        &mut self,
+        question: StoreQuestion,
+        answer: impl FnOnce(&mut Context) -> FileAnswer,
+    ) -> Result<FileAnswer, Fault> {
+        // A module that took a refusal for a missing row would overwrite it.
+        if self.tape.bytes_of_call() > self.context.limits.memory_limit {
+            return Err(Fault::new(FaultKind::OutOfMemory, "it has used its store too often in one call"));
+        }
+        Ok(self.tape.file(FileQuestion::Store(question), |_| answer(&mut self.context)))
     }
 
     /// Writes at a position, or else at the end.

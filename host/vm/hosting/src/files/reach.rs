@@ -4,6 +4,7 @@ use fragbox_assets::{GameFile, GamePath, Origin, SearchPath};
 use fragbox_sandbox::{Limits, Refusal};
 
 use crate::Context;
+use crate::disk::PLUGINS_FOLDER;
 
 /// Where the client looks for what it draws and plays. Loose files here can be read, and none can be written.
 const CONTENT_FOLDERS: [&str; 15] = [
@@ -63,9 +64,20 @@ impl Context<'_> {
         Ok(())
     }
 
+    /// A plugin reads game content and its own folder. Cfgs, logs and the game's own files may hold passwords.
+    fn check_plugins_reach(&self, path: &GamePath) -> Result<(), Refusal> {
+        let is_its_own = || path.key().starts_with(&format!("{PLUGINS_FOLDER}/{}/", self.rights.module()));
+        let is_content = CONTENT_FOLDERS.contains(&top_folder(path)) && path.extension() != Some("cfg");
+        if !self.rights.is_plugin() || is_content || is_its_own() {
+            return Ok(());
+        }
+        self.rights.require(self.cvars, "file", path.key().as_bytes(), "read")
+    }
+
     /// Checks that the module may see what a file holds.
     pub(crate) fn vet(&self, path: &GamePath, file: &GameFile, data: &[u8]) -> Result<(), Refusal> {
         self.check_owner(path, file)?;
+        self.check_plugins_reach(path)?;
         match (self.reach, file.origin()) {
             // Looking for the player's passwords in a server's own pk3 would let it test guesses.
             (Reach::Client { .. }, Origin::Pak(_) | Origin::Memory) => Ok(()),

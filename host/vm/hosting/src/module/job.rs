@@ -10,8 +10,8 @@ use super::{Choice, Finder, Found, LoadError, Module};
 pub struct CompileJob<T>(Box<dyn FnOnce() -> T + Send>);
 
 impl<T> CompileJob<T> {
-    pub fn new(workshop: Workshop, work: impl FnOnce(&Workshop) -> T + Send + 'static) -> Self {
-        Self(Box::new(move || work(&workshop)))
+    pub fn new(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(Box::new(work))
     }
 
     pub fn run(self) -> T {

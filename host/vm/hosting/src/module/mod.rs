@@ -144,6 +144,8 @@ pub enum LoadError {
     Stub { file: String, kind: ModuleKind },
     #[error("{} is a native library, and only sandboxed modules run here", .0.display())]
     Native(PathBuf),
+    #[error("{0} is a plugin; plugin load runs it beside the game")]
+    Plugin(Arc<str>),
     #[error("{0}: this host has no compiler")]
     NoCompiler(Arc<str>),
     #[error("{origin}: {cause}")]

@@ -35,11 +35,15 @@ impl Context<'_> {
     fn register(&mut self, name: &[u8], default: &[u8], mut flags: CvarFlags) -> Result<CvarHandle, Refusal> {
         let known = self.cvars.find(name);
         if let Err(refusal) = self.rights.may_write_cvar(self.cvars, name, default) {
-            rights::may_read_cvar(self.cvars, name)?;
+            self.rights.may_read_cvar(self.cvars, name)?;
             // Registering is also how a module gets to read a cvar that is not its own.
             return known.ok_or(refusal);
         }
         flags -= HOST_ONLY;
+        // These go to every client, where room is short.
+        if self.rights.is_plugin() && !self.rights.is_granted(self.cvars, &[b"cvar:", name].concat()) {
+            flags -= CvarFlags::SERVERINFO | CvarFlags::SYSTEMINFO;
+        }
         if flags.contains(CvarFlags::ARCHIVE) {
             flags -= CvarFlags::ROM;
         }
@@ -74,7 +78,7 @@ impl Context<'_> {
 
     /// Empty for a secret.
     fn readable(&mut self, name: &[u8]) -> &BStr {
-        match self.allowed(rights::may_read_cvar(self.cvars, name)) {
+        match self.allowed(self.rights.may_read_cvar(self.cvars, name)) {
             Some(()) => self.cvars.text(name),
             None => BStr::new(""),
         }
@@ -101,7 +105,7 @@ pub trait CvarTraps: Host {
 
     #[doc(alias = "Cvar_Update")]
     fn cvar_update(&mut self, guest: Guest, out: Out<VmCvar>) -> Trap {
-        let cvars = self.scope().context.cvars;
+        let Context { cvars, rights, .. } = self.scope().context;
         let mut memory = guest.memory();
         let [raw, seen_count]: [i32; 2] = memory.read_at(out.0)?;
         if raw == NO_CVAR {
@@ -112,7 +116,7 @@ pub trait CvarTraps: Host {
         if cvar.modification_count == seen_count {
             return Ok(());
         }
-        let text = if cvar.is_hidden() { BStr::new("") } else { cvar.text() };
+        let text = if rights.may_read_cvar(cvars, &cvar.name).is_ok() { cvar.text() } else { BStr::new("") };
         memory.write(out, &copy_of(raw, cvar.modification_count, text))
     }
 
