@@ -9,6 +9,8 @@ fn main() -> std::process::ExitCode {
             ("mod-baseq3", "FRAGBOX_BASEQ3_WASM"),
             ("mod-instagib", "FRAGBOX_INSTAGIB_WASM"),
             ("fragbox-botlib", "FRAGBOX_BOTLIB_WASM"),
+            ("plugin-instagib", "FRAGBOX_PLUGIN_INSTAGIB_WASM"),
+            ("plugin-vampire", "FRAGBOX_PLUGIN_VAMPIRE_WASM"),
         ],
         guests::prebuilt(),
     )

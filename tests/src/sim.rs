@@ -101,6 +101,7 @@ impl Sim {
         let mut config = Config {
             commands: commands.split(';').map(|command| command.trim().into()).collect(),
             built_ins: fragbox_native::BUILT_INS.to_vec(),
+            plugins: fragbox_native::PLUGINS.to_vec(),
             bot_library: Some(fragbox_native::BOT_LIBRARY),
             compiler: Some(Arc::new(RUNTIME.clone())),
             ..Config::default()

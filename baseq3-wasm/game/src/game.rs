@@ -2,6 +2,7 @@
 
 use baseq3_rules::{DmFlags, Rng};
 use fragbox_guest::Tables;
+use fragbox_guest::service::Subscriptions;
 
 use crate::bots::Bots;
 use crate::client::{Clients, Departed};
@@ -97,6 +98,8 @@ pub struct Game {
     pub(crate) hooks: Hooks,
     #[serde(skip)]
     pub(crate) notices: Notices,
+    #[serde(skip)]
+    pub(crate) subscriptions: Subscriptions,
 }
 
 /// For the queries that lend the game to a callback.

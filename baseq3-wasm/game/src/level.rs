@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 
 use baseq3_rules::Rng;
+use baseq3_service::SERVICE;
+use fragbox_guest::endpoint::Answer;
 use fragbox_guest::{LevelStart, configstring, console};
 
 use crate::prelude::*;
@@ -52,6 +54,8 @@ impl Game {
             ..Self::default()
         };
         game.add_mods(mods, &mut ModStates::new()).unwrap_or_else(|error| console::error(&error.to_string()));
+        SERVICE.offer();
+        game.subscriptions = SERVICE.subscriptions();
         let arrivals = game.update_roster();
         for setting in game.hooks.free().flat_map(|(_, running)| running.settings()) {
             setting.register();
@@ -89,6 +93,7 @@ impl Game {
     pub(crate) fn run_frame(&mut self, server_time: i32) {
         let elapsed = server_time - self.server_time();
         self.update_settings();
+        self.follow_plugins();
         self.update_rules();
         if self.is_paused() {
             return self.run_paused_frame(elapsed);
@@ -121,7 +126,13 @@ impl Game {
         }
     }
 
+    pub(crate) fn take_answer(&mut self, answer: Answer) {
+        self.tell_mods(move |running, game| running.answered(game, &answer));
+    }
+
     pub(crate) fn swapped_in(&mut self) {
+        // No plugin is called during a swap, so the next frame is the one to find their subscriptions.
+        SERVICE.offer();
         let arrivals = self.update_roster();
         for setting in self.hooks.free().flat_map(|(_, running)| running.settings()) {
             setting.register_late();

@@ -3,9 +3,12 @@
 
 use std::marker::PhantomData;
 
+use fragbox_guest::endpoint::Answer;
+use fragbox_guest::service::Message;
 use fragbox_guest::{GameModule, LevelStart, Tables, state};
 use serde::de::DeserializeOwned;
 
+use crate::hooks::Plugins;
 use crate::prelude::*;
 use crate::saved::{self, AnyLevel, Entry};
 
@@ -72,7 +75,7 @@ impl<M> Module<M> {
 
 impl<M: Lineup> GameModule for Module<M> {
     fn init(start: LevelStart) -> Self {
-        Self { level: saved::start(start, M::entries()), running: PhantomData }
+        Self { level: saved::start(start, <(M, Plugins)>::entries()), running: PhantomData }
     }
 
     fn tables(&mut self) -> &mut Tables {
@@ -84,7 +87,7 @@ impl<M: Lineup> GameModule for Module<M> {
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        saved::restore(bytes, M::entries()).map(|level| Self { level, running: PhantomData })
+        saved::restore(bytes, <(M, Plugins)>::entries()).map(|level| Self { level, running: PhantomData })
     }
 
     fn swapped_in(&mut self) {
@@ -129,6 +132,14 @@ impl<M: Lineup> GameModule for Module<M> {
 
     fn console_command(&mut self, words: &Words) -> bool {
         self.with_game(|game| game.console_command(words))
+    }
+
+    fn answered(&mut self, answer: &Answer) {
+        self.with_game(|game| game.take_answer(answer.clone()));
+    }
+
+    fn asked(&mut self, message: &Message) {
+        self.with_game(|game| game.obey_plugin(message));
     }
 }
 

@@ -27,9 +27,10 @@
 mod stage;
 
 use baseq3::guest::native;
-use baseq3::{Lineup, Module};
+use baseq3::{Lineup, Mod, Module};
 pub use fragbox_testkit::mapgen::MapBuilder;
 pub use fragbox_testkit::{Match, Setup, assert_swaps_change_nothing, mapgen};
+use serde::{Deserialize, Serialize};
 pub use stage::Stage;
 
 /// All that a test usually needs, with baseq3's own prelude.
@@ -37,7 +38,9 @@ pub mod prelude {
     pub use baseq3::prelude::*;
 
     pub use crate::mapgen::{Brush, MapBuilder, Material};
-    pub use crate::{Match, Setup, Stage, assert_swaps_change_nothing, flag_room, room, setup, start};
+    pub use crate::{
+        Match, Setup, Stage, StockGame, assert_swaps_change_nothing, flag_room, room, setup, start, stock,
+    };
 }
 
 /// Starts a free-for-all in the [`room`], in the baseq3 dialect. It takes the `module()` that `export!` defines.
@@ -49,6 +52,20 @@ pub fn start<M: Lineup>(module: native::Module<Module<M>>) -> Match<Module<M>> {
 /// The same match before it starts, to be given another map, cvars or files.
 pub fn setup<M: Lineup>(module: native::Module<Module<M>>) -> Setup<Module<M>> {
     Setup::new(module).cvar("g_dialect", "baseq3").map(&room())
+}
+
+/// A mod that changes nothing.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Stock;
+
+impl Mod for Stock {}
+
+/// The game as it ships.
+pub type StockGame = Module<Stock>;
+
+/// That game, for a plugin's tests: `setup(stock()).plugin(module()).start()`.
+pub fn stock() -> native::Module<StockGame> {
+    native::Module::new("baseq3", env!("CARGO_PKG_VERSION"), &[])
 }
 
 /// An empty room, 2048 square with its floor at 0, that has eight spawn points along its southern wall.

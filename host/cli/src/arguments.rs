@@ -42,6 +42,11 @@ pub enum Command {
         #[arg(default_value = "fragbox-arena.pk3")]
         file: PathBuf,
     },
+    /// List the plugins that ship in this binary, or write their files to a folder
+    Plugins {
+        /// Where to write each as NAME.wasm
+        folder: Option<PathBuf>,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for `man -l -`

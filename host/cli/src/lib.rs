@@ -25,8 +25,8 @@ use anyhow::{Context, Result};
 use arguments::Command;
 use fragbox_hosting::{module_in, read_module_file};
 use fragbox_native::terminal::show;
-use fragbox_native::{BUILT_INS, log, runtime, shipped_mods};
-use fragbox_storage::FileSystem;
+use fragbox_native::{BUILT_INS, PLUGINS, log, runtime, shipped_mods};
+use fragbox_storage::{FileSystem, Storage};
 use fragbox_wasmtime::{Side, Worker};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -48,6 +48,7 @@ pub fn run() -> ExitCode {
         Command::Manual => manual::page(),
         Command::Inspect { file } => inspect(&file),
         Command::Translate { input, output, cgame } => translate(&input, &output, cgame),
+        Command::Plugins { folder } => shipped_plugins(folder.as_deref()),
         Command::Arena { file } => write_arena(&file),
     };
     outcome.unwrap_or_else(|error| log::fail("fragbox", &error))
@@ -78,6 +79,9 @@ fn read_named_module(name: &Path) -> Result<fragbox_module::Source> {
         if let Some(file) = shipped_mods().and_then(|folder| module_in(&FileSystem, &folder, name)) {
             return Ok(read_module_file(&FileSystem, &file)?.source);
         }
+        if let Some(plugin) = PLUGINS.iter().find(|it| name == Path::new(it.name)) {
+            return Ok(plugin.source.into());
+        }
     }
     Ok(read_module_file(&FileSystem, name)?.source)
 }
@@ -93,6 +97,19 @@ fn translate(input: &Path, output: &Path, cgame: bool) -> Result<ExitCode> {
     let wasm = fragbox_wasmtime::translate(&source, cgame.then_some(Side::Cgame));
     let wasm = wasm.with_context(|| input.display().to_string())?;
     std::fs::write(output, wasm).with_context(|| output.display().to_string())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn shipped_plugins(folder: Option<&Path>) -> Result<ExitCode> {
+    for plugin in PLUGINS {
+        if let Some(folder) = folder {
+            let file = folder.join(plugin.name).with_extension("wasm");
+            FileSystem.replace(&file, plugin.source).with_context(|| file.display().to_string())?;
+        } else {
+            let about = fragbox_wasmtime::inspect(plugin.source).info.manifest.unwrap_or_default().about;
+            show(format!("{:10}{about}\n", plugin.name).as_bytes());
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -29,6 +29,12 @@ pub const BUILT_INS: [BuiltIn; 2] =
 /// What the bots of old mods call.
 pub const BOT_LIBRARY: BuiltIn = built_in!("botlib", env!("FRAGBOX_BOTLIB_WASM"));
 
+/// The plugins that ship in the binary.
+pub const PLUGINS: &[BuiltIn] = &[
+    built_in!("instagib", env!("FRAGBOX_PLUGIN_INSTAGIB_WASM")),
+    built_in!("vampire", env!("FRAGBOX_PLUGIN_VAMPIRE_WASM")),
+];
+
 /// A compiler whose cache is in the user's cache folder, where no module can write.
 pub fn runtime(worker: Option<Worker>) -> Result<Runtime> {
     let cache_folder = dirs::cache_dir().map(|cache| cache.join("fragbox").join("modules"));
@@ -45,6 +51,7 @@ pub fn config(runtime: Runtime) -> Result<Config> {
     Ok(Config {
         built_ins: BUILT_INS.to_vec(),
         bot_library: Some(BOT_LIBRARY),
+        plugins: PLUGINS.to_vec(),
         module_folder: shipped_mods(),
         compiler: Some(Arc::new(runtime)),
         content: SearchPath::default().with_lazy_file(arena.clone(), fragbox_mapgen::arena).with_built_in_pak(

@@ -9,6 +9,6 @@ mod watch;
 mod watch_folder;
 
 pub use command_line::{PlusCommands, options_first};
-pub use defaults::{BOT_LIBRARY, BUILT_INS, config, runtime, shipped_mods};
+pub use defaults::{BOT_LIBRARY, BUILT_INS, PLUGINS, config, runtime, shipped_mods};
 pub use watch::watch_file;
 pub use watch_folder::watch_folder;

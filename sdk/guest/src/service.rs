@@ -40,16 +40,33 @@ impl Service {
         unsafe { sys::offer(CText::new(self.name).as_ptr(), self.version) }
     }
 
-    /// For its provider: the hooks that any plugin subscribes to, each as its [`Hook::bit`].
-    pub fn subscribed(self) -> u32 {
-        // SAFETY: it is a text.
-        unsafe { sys::subscribed(CText::new(self.name).as_ptr()) as u32 }
+    /// For its provider: what plugins subscribe to.
+    pub fn subscriptions(self) -> Subscriptions {
+        let mut changes = 0;
+        // SAFETY: a text, and a pointer to a live value.
+        let hooks = unsafe { sys::subscribed(CText::new(self.name).as_ptr(), &mut changes) } as u32;
+        Subscriptions { hooks, changes }
     }
 
     /// For a plugin: subscribes to these hooks, in place of any others.
     pub fn subscribe(self, hooks: u32) {
         // SAFETY: it is a text.
         unsafe { sys::subscribe(CText::new(self.name).as_ptr(), self.version, hooks as i32) }
+    }
+}
+
+/// The hooks of a service that any plugin subscribes to. Two differ if a subscriber has come or gone between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Subscriptions {
+    hooks: u32,
+    changes: i32,
+}
+
+impl Subscriptions {
+    /// Whether a hook is worth consulting.
+    #[inline]
+    pub fn has<V>(self, hook: &Hook<V>) -> bool {
+        self.hooks & hook.bit() != 0
     }
 }
 

@@ -66,6 +66,10 @@ enum Vote {
     Open {
         seems_passed: bool,
     },
+    /// Some games tell the outcome only after closing it.
+    Closing {
+        seems_passed: bool,
+    },
 }
 
 /// All of it can be learned from the match again, so none is handed over in a swap.
@@ -114,6 +118,10 @@ impl Observer {
             Stage::Playing => plugin.match_started(server),
         }
         self.announce_vote(plugin, server);
+        if let Vote::Closing { seems_passed } = self.vote {
+            self.vote = Vote::None;
+            plugin.vote_ended(server, seems_passed);
+        }
     }
 
     fn announce_vote(&mut self, plugin: &mut impl Plugin, server: &mut Server) {
@@ -123,7 +131,7 @@ impl Observer {
         }
     }
 
-    pub fn configstring(&mut self, plugin: &mut impl Plugin, server: &mut Server, index: usize, text: &str) {
+    pub fn configstring(&mut self, index: usize, text: &str) {
         match (index, self.vote) {
             (WARM_UP_CONFIGSTRING, _) => self.wants_a_look = true,
             (VOTE_TIME_CONFIGSTRING, _) if !text.is_empty() => {
@@ -131,20 +139,22 @@ impl Observer {
                 self.wants_a_look = true;
             }
             (VOTE_TIME_CONFIGSTRING, Vote::Open { seems_passed }) => {
-                self.vote = Vote::None;
-                plugin.vote_ended(server, seems_passed);
+                self.vote = Vote::Closing { seems_passed };
+                self.wants_a_look = true;
             }
             _ => {}
         }
     }
 
-    /// A player's name can start a line as an outcome does. The game's own is the last before the vote closes.
+    /// A player's name can start a line as an outcome does. The game's own is the last, in the tic that closes the vote.
     pub fn server_command(&mut self, plugin: &mut impl Plugin, server: &mut Server, to: To, command: &str) {
         let seems_passed = command.starts_with("print \"Vote passed");
         if to == To::Everyone && self.awaits_votes_end() && (seems_passed || command.starts_with("print \"Vote failed"))
         {
             self.announce_vote(plugin, server);
-            self.vote = Vote::Open { seems_passed };
+            if let Vote::Open { seems_passed: outcome } | Vote::Closing { seems_passed: outcome } = &mut self.vote {
+                *outcome = seems_passed;
+            }
         }
     }
 

@@ -168,7 +168,7 @@ impl<P: Plugin> Module<P> {
             }
             PluginCall::Configstring(index) => {
                 let (index, value) = (index as usize, payload::text());
-                observer.configstring(plugin, server, index, &value);
+                observer.configstring(index, &value);
                 return filter(value, |value| plugin.configstring(server, index, value), |it| text::encode(it));
             }
         }

@@ -8,6 +8,7 @@ mod fuzz;
 mod holdings;
 mod ladder;
 mod plugin_rights;
+mod plugin_shipping;
 mod plugin_storage;
 mod plugins;
 pub mod puppet;

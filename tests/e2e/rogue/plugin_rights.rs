@@ -85,9 +85,11 @@ fn each_right_allows_one_thing_and_nothing_else_does() {
         .on(On::Command, "(call $tell (call $word (i32.const 0)))")
         .on(On::Think, "(call $mark)")
         .build();
-    let sends = |sim: &mut Sim, command: &str| {
-        sim.players[0].client.send_command(command);
+    let is_relayed = |sim: &mut Sim| {
+        let command = format!("hello{}", sim.server.level_time());
+        sim.players[0].client.send_command(command.as_str());
         sim.run(MOMENT);
+        sim.players[1].heard(&command)
     };
     type Check<'a> = &'a dyn Fn(&mut Sim) -> bool;
     let cases: [(&str, On, &str, Check); 9] = [
@@ -103,13 +105,9 @@ fn each_right_allows_one_thing_and_nothing_else_does() {
             userinfo.contains("Eve")
         }),
         ("connections", On::Connecting, DENY, &|sim| sim.server.connect_local(br"\name\Cy").is_err()),
-        ("commands", On::ClientCommand, DENY, &|sim| {
-            sends(sim, "hello");
-            !sim.players[1].heard("hello")
-        }),
+        ("commands", On::ClientCommand, DENY, &|sim| !is_relayed(sim)),
         ("messages", On::ServerCommand, "(call $trap_Reply `other` (i32.const 5))", &|sim| {
-            sends(sim, "hello");
-            sim.players[1].heard("other") && !sim.players[1].heard("hello")
+            !is_relayed(sim) && sim.players[1].heard("other")
         }),
         ("input", On::Input, DENY, &|sim| {
             let before = counter(sim, Counter::Marks);

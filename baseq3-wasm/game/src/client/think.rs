@@ -210,6 +210,7 @@ impl Game {
             }
             _ => team_arena::use_holdable(self, client, holdable),
         }
+        self.tell_mods(move |running, game| running.holdable_used(game, client, holdable));
     }
 
     #[doc(alias = "G_TouchTriggers")]

@@ -1,6 +1,7 @@
 //! Where a mod changes the game.
 
 mod dispatch;
+mod plugins;
 mod roster;
 mod timers;
 
@@ -8,6 +9,7 @@ use std::any::{Any, type_name};
 
 pub(crate) use dispatch::Hooks;
 use fragbox_guest::state;
+pub(crate) use plugins::Plugins;
 pub(crate) use roster::{ModId, Roster};
 use serde::de::DeserializeOwned;
 pub(crate) use timers::Timers;
@@ -107,6 +109,9 @@ pub trait Mod: Any {
     /// A timer of this mod's is due; see [`Game::set_timer`].
     fn timer(&mut self, game: &mut Game, name: &str, client: Option<ClientNum>) {}
 
+    /// An endpoint has answered a [request](fragbox_guest::endpoint::Request) of this level's, from any mod of the module.
+    fn answered(&mut self, game: &mut Game, answer: &fragbox_guest::endpoint::Answer) {}
+
     /// A person asks to join the server, and has got past bans and the password. The error refuses them, and is shown.
     fn admit(&mut self, game: &mut Game, userinfo: &Info) -> Result<(), String> {
         Ok(())
@@ -155,6 +160,12 @@ pub trait Mod: Any {
 
     /// A player has moved, fired and touched things, and lives. [`Game::just_pressed`] tells of its buttons.
     fn after_move(&mut self, game: &mut Game, client: ClientNum) {}
+
+    /// A player has used a holdable, which has had its effect.
+    fn holdable_used(&mut self, game: &mut Game, client: ClientNum, holdable: Holdable) {}
+
+    /// A kamikaze goes off: its bearer has used it, or has died with it.
+    fn kamikaze_exploded(&mut self, game: &mut Game, bearer: Option<ClientNum>, origin: Vec3) {}
 
     /// What lies where the map or a dying player puts `item`; `None` for nothing.
     ///
@@ -256,6 +267,9 @@ pub trait Mod: Any {
 
     /// Everybody has been spawned afresh, and the countdown to a round begins; see [`Rules::rounds`].
     fn round_started(&mut self, game: &mut Game) {}
+
+    /// That countdown is over, and the round counts.
+    fn round_went_live(&mut self, game: &mut Game) {}
 
     /// A round is over, and its winner has been given a point.
     fn round_ended(&mut self, game: &mut Game, winner: Winner) {}

@@ -161,6 +161,7 @@ impl Game {
         self.round.stage = RoundStage::Live { since: self.time };
         self.centre_print_all("FIGHT!");
         self.sound_all("sound/feedback/fight.wav");
+        self.tell_mods(|running, game| running.round_went_live(game));
     }
 
     /// The side that a player is on: its team, or in a game without teams itself.

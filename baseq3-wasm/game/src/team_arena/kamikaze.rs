@@ -95,6 +95,8 @@ fn detonate(game: &mut Game, bearer: Handle, origin: Vec3) {
     if let Some(number) = game.spawn_entity(Kind::TeamArena(ArenaEntity::Detonation(detonation)), origin) {
         game.entities[number].think_at = Some(game.time + TICK);
     }
+    let bearer = game.player_behind(bearer);
+    game.tell_mods(move |running, game| running.kamikaze_exploded(game, bearer, origin));
 }
 
 impl Detonation {

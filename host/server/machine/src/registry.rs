@@ -12,6 +12,8 @@ use fragbox_console::ModuleName;
 pub struct Registry {
     /// It advances only while there are plugins.
     pub(crate) play_time: i32,
+    /// How often a subscriber has come or gone.
+    pub(crate) changes: i32,
     members: Vec<Member>,
     /// All the members' hooks together.
     wanted: Hooks,
@@ -75,15 +77,15 @@ impl Command {
 }
 
 impl Registry {
-    pub(crate) fn new(play_time: i32, members: Vec<Member>) -> Self {
-        let mut registry = Self { play_time, members, wanted: Hooks::empty() };
+    pub(crate) fn new(play_time: i32, changes: i32, members: Vec<Member>) -> Self {
+        let mut registry = Self { play_time, changes, members, wanted: Hooks::empty() };
         registry.gather_hooks();
         registry
     }
 
     /// Whether it is as in a match whose modules know nothing of it.
     pub(crate) fn is_empty(&self) -> bool {
-        self.members.is_empty() && self.play_time == 0
+        self.members.is_empty() && self.play_time == 0 && self.changes == 0
     }
 
     #[inline]
@@ -113,7 +115,14 @@ impl Registry {
         self.gather_hooks();
     }
 
+    pub(crate) fn note_change(&mut self) {
+        self.changes = self.changes.wrapping_add(1);
+    }
+
     pub(crate) fn remove(&mut self, name: ModuleName) {
+        if self.member(name).is_some_and(|member| !member.subscriptions.is_empty()) {
+            self.note_change();
+        }
         self.members.retain(|member| member.name != name);
         self.gather_hooks();
     }

@@ -207,8 +207,9 @@ macro_rules! game_traps {
             1231 trap_ListCommands fn list_commands();
             /// Offers a service to plugins, until the instance ends. A plugin's service has the plugin's name.
             1240 trap_Offer fn offer(service: Text, version: i32);
-            /// The hooks of the caller's service to which any plugin subscribes, a bit each.
-            1241 trap_Subscribed fn subscribed(service: Text) -> i32;
+            /// The hooks of the caller's service to which any plugin subscribes, a bit each. `changes` gets a number that
+            /// is another whenever a subscriber has come or gone.
+            1241 trap_Subscribed fn subscribed(service: Text, changes: Out<i32>) -> i32;
             /// Calls the next subscriber to a hook of the caller's service, and leaves its reply as the payload. `after` is
             /// 0, or else what this last gave. Gives 0 when there are no more.
             1242 trap_Consult fn consult(service: Text, hook: i32, after: i32, data: InArray<u8>, length: i32) -> i32;

@@ -61,7 +61,7 @@ fn a_command_is_given_in_chat_or_at_either_console() {
 fn a_level_is_asked_of_the_admin_plugin() {
     let mut play = setup().plugin(plugin::<Tools>("tools", &["kick", "service:admin"])).start();
     let [ann, bob, _] = ["Ann", "Bob", "^1Bobby"].map(|name| play.join(name));
-    let answer = |play: &mut Match<Game>, giver, line| {
+    let answer = |play: &mut Match<StockGame>, giver, line| {
         play.command(giver, line);
         play.tic();
         heard(play, giver)

@@ -1,4 +1,4 @@
-use baseq3::prelude::{Team as Side, Weapon};
+use baseq3::prelude::{Item, Team as Side, Weapon};
 
 use super::*;
 
@@ -56,12 +56,12 @@ impl Plugin for Spy {
     }
 }
 
-fn spied_on(setup: Setup<Game>) -> Match<Game> {
+fn spied_on(setup: Setup<StockGame>) -> Match<StockGame> {
     setup.plugin(plugin::<Spy>("spy", &[])).start()
 }
 
 /// What it has said of these kinds.
-fn seen(play: &Match<Game>, kinds: &[&str]) -> Vec<String> {
+fn seen(play: &Match<StockGame>, kinds: &[&str]) -> Vec<String> {
     let lines = play.output().lines().filter_map(|line| line.strip_prefix('@'));
     lines.filter(|line| kinds.iter().any(|kind| line.starts_with(kind))).map(str::to_owned).collect()
 }
@@ -113,7 +113,7 @@ fn flags_and_teams_are_heard_in_both_dialects() {
             spied_on(setup().map(&baseq3_testkit::flag_room()).cvar("g_gametype", 4).cvar("g_dialect", dialect));
         let (ann, bob) = (play.enter_team("Ann", Side::Red, [0, 0]), play.enter_team("Bob", Side::Blue, [200, 0]));
         play.run(1000);
-        let go = |play: &mut Match<Game>, player, spot| {
+        let go = |play: &mut Match<StockGame>, player, spot| {
             play.place(player, spot);
             play.run(300);
         };
@@ -123,9 +123,10 @@ fn flags_and_teams_are_heard_in_both_dialects() {
         go(&mut play, bob, [0, 0]);
         play.frag(ann, bob);
         play.run(2000);
-        let flags = play.entities_of("team_CTF_redflag").into_iter();
-        let origin =
-            flags.map(|flag| play.entity(flag).shared.current_origin).find(|origin| origin.x > -700.0).unwrap();
+        let is_flag = |state: &fragbox_plugin::guest::EntityState| {
+            state.model_index == Item::RedFlag.raw() && state.model_index2 != 0
+        };
+        let origin = play.linked_entities().into_iter().find(|it| is_flag(&it.state)).unwrap().shared.current_origin;
         go(&mut play, ann, [origin.x as i32, origin.y as i32]);
         go(&mut play, ann, [-800, 500]);
         let expected = ["flag 0 blue Taken", "flag 1 red Taken", "flag 0 red Returned", "flag 0 blue Captured"];

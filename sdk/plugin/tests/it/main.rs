@@ -4,20 +4,14 @@ mod commands;
 mod events;
 mod filters;
 mod keeping;
+mod rules;
 
-use baseq3_testkit::{Match, Setup, Stage};
+use baseq3_testkit::{Match, Setup, Stage, StockGame, stock};
 use fragbox_plugin::guest::{ClientNum, native};
 use fragbox_plugin::prelude::*;
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Stock;
-
-impl baseq3::Mod for Stock {}
-
-type Game = baseq3::Module<Stock>;
-
-fn setup() -> Setup<Game> {
-    baseq3_testkit::setup(native::Module::new("stock", "1", &[]))
+fn setup() -> Setup<StockGame> {
+    baseq3_testkit::setup(stock())
 }
 
 /// What a crate's `export!` would give.
@@ -25,6 +19,6 @@ fn plugin<P: Plugin>(name: &str, rights: &[&str]) -> native::Plugin<fragbox_plug
     native::Plugin::new(name, "1", rights)
 }
 
-fn heard(play: &mut Match<Game>, client: ClientNum) -> String {
+fn heard(play: &mut Match<StockGame>, client: ClientNum) -> String {
     play.heard(client).concat()
 }

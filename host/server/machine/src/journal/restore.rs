@@ -56,7 +56,11 @@ fn registry(registry: stored::Registry) -> Restored<Registry> {
             subscriptions: subscriptions.into_iter().map(subscription).collect(),
         })
     };
-    Ok(Registry::new(registry.play_time, registry.members.into_iter().map(member).collect::<Restored<_>>()?))
+    Ok(Registry::new(
+        registry.play_time,
+        registry.changes,
+        registry.members.into_iter().map(member).collect::<Restored<_>>()?,
+    ))
 }
 
 pub fn module_name(name: &str) -> Restored<ModuleName> {

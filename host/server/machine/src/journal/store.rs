@@ -178,7 +178,11 @@ fn registry(registry: &Registry) -> stored::Registry {
             .map(|(service, hooks)| (service.name, service.version, hooks))
             .collect(),
     };
-    stored::Registry { play_time: registry.play_time, members: registry.members().cloned().map(member).collect() }
+    stored::Registry {
+        play_time: registry.play_time,
+        changes: registry.changes,
+        members: registry.members().cloned().map(member).collect(),
+    }
 }
 
 fn cvar(cvar: &Cvar) -> stored::Cvar {

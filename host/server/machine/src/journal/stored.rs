@@ -86,6 +86,7 @@ pub struct Companion {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Registry {
     pub play_time: i32,
+    pub changes: i32,
     pub members: Vec<Member>,
 }
 

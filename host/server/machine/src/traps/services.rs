@@ -68,7 +68,8 @@ impl Call<'_> {
         Ok(offers.find(|service| service.name.as_bytes() == name))
     }
 
-    pub(super) fn subscribed(&mut self, guest: Guest, service: Text) -> Trap<i32> {
+    pub(super) fn subscribed(&mut self, guest: Guest, service: Text, changes: Out<i32>) -> Trap<i32> {
+        guest.memory().write(changes, &self.state.registry.changes)?;
         let Some(service) = self.own_service(&guest.memory(), service)? else { return Ok(0) };
         Ok(self.state.registry.members().fold(0, |all, member| all | hooks_of(member, service)) as i32)
     }
@@ -131,6 +132,7 @@ impl Call<'_> {
             return Err(Fault::bad_argument(format!("a plugin may subscribe to {MAX_SERVICES} services")));
         }
         subscriptions.push((Service { name: name.to_string(), version }, hooks as u32));
+        self.state.registry.note_change();
         Ok(())
     }
 
