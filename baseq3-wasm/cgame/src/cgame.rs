@@ -4,6 +4,7 @@ use baseq3_rules::Rng;
 use baseq3_rules::things::Arm;
 use fragbox_guest::Trace;
 use fragbox_guest::cgame::{Frame, sound};
+use fragbox_guest::command::Command;
 
 use crate::announcer::Announcer;
 use crate::collision::Solids;
@@ -70,6 +71,8 @@ pub struct Cgame {
     pub(crate) things: Things,
     #[serde(skip)]
     pub(crate) happenings: Vec<Happening>,
+    #[serde(skip)]
+    pub(crate) mods_commands: Vec<Command>,
 }
 
 impl Cgame {

@@ -3,10 +3,12 @@
 use std::any::type_name;
 
 use baseq3_rules::movement;
+use fragbox_guest::command::Command;
 use fragbox_guest::state;
 use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
+use crate::registry;
 use crate::saved::ModStates;
 
 /// Whether the stock cgame goes on to do its part.
@@ -71,6 +73,14 @@ macro_rules! hooks {
                 &[]
             }
 
+            /// Adds its commands, each by a [usage](crate::guest::command::Usage) from which checks, help and completion
+            /// come, as in `commands.add("mark [LABEL...]", "Marks the spot.", Self::mark)`.
+            fn commands(&self, commands: &mut Commands<Self>)
+            where
+                Self: Sized,
+            {
+            }
+
             $($(#[$doc])* fn $hook(&mut self $(, $argument: $kind)*) $(-> $answer)? { $(<$answer>::default())? })*
 
             // A tuple overrides the rest, to treat each of its members as a mod of its own.
@@ -80,6 +90,22 @@ macro_rules! hooks {
                 for setting in self.settings() {
                     setting.register();
                 }
+            }
+
+            #[doc(hidden)]
+            fn describe_commands(&self, all: &mut Vec<Command>)
+            where
+                Self: Sized,
+            {
+                registry::describe(self, all);
+            }
+
+            #[doc(hidden)]
+            fn run_registered_command(&mut self, cgame: &mut Cgame, words: &Words) -> bool
+            where
+                Self: Sized,
+            {
+                registry::run(self, cgame, words)
             }
 
             #[doc(hidden)]
@@ -115,6 +141,16 @@ macro_rules! hooks {
             fn register_settings(&self) {
                 let ($($member),+) = self;
                 $($member.register_settings();)+
+            }
+
+            fn describe_commands(&self, all: &mut Vec<Command>) {
+                let ($($member),+) = self;
+                $($member.describe_commands(all);)+
+            }
+
+            fn run_registered_command(&mut self, cgame: &mut Cgame, words: &Words) -> bool {
+                let ($($member),+) = self;
+                $($member.run_registered_command(cgame, words))||+
             }
 
             fn save_into(&self, states: &mut ModStates) {
@@ -183,7 +219,8 @@ hooks! {
         fn server_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict;
 
         /// The player has typed a command that the client does not know. If it is allowed, it goes to the stock cgame
-        /// and then to the game.
+        /// and then to the game. This is for a pair such as `+dash` and `-dash`: register any other in
+        /// [`commands`](Self::commands).
         fn console_command(&mut self, cgame: &mut Cgame, words: &Words) -> Verdict;
 
         /// A key has gone down or up, after [`input::catch_keys`].

@@ -201,6 +201,7 @@ impl Cgame {
         }
         match index {
             cs::SERVERINFO | cs::SYSTEMINFO | cs::GAME_VERSION | cs::PHYSICS | cs::WEAPONS => self.level.read_rules(),
+            cs::COMMANDS => crate::commands::offer_games_commands(),
             cs::MUSIC => start_music(),
             cs::SHADER_STATE => remap_shaders(),
             cs::WARMUP..=cs::FLAG_STATUS => self.match_changed(index),

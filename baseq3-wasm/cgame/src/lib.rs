@@ -60,6 +60,7 @@ mod obituary;
 pub mod place;
 mod players;
 mod prediction;
+mod registry;
 mod saved;
 mod scenery;
 mod scores;
@@ -83,6 +84,7 @@ pub use hud::{HudPart, colour};
 pub use level::Level;
 pub use module::Module;
 pub use players::Profile;
+pub use registry::{Commands, Outcome};
 pub use scores::Score;
 pub use view::Camera;
 
@@ -96,6 +98,7 @@ pub mod prelude {
     pub use fragbox_guest::cgame::{
         Channel, Model, RefEntity, RenderFlags, Shader, Snapshot, Sound, input, scene, server,
     };
+    pub use fragbox_guest::command::Arguments;
     pub use fragbox_guest::{
         AnySetting, ClientNum, Contents, CvarFlags, EntityNum, EntityState, PlayerState, Setting, Topic, Vec3, Words,
         cvars, log,
@@ -104,5 +107,8 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::moment::Moment;
-    pub use crate::{Camera, Canvas, Cgame, Happening, HudPart, Mod, OldState, Pen, Verdict, colour, place, stopwatch};
+    pub use crate::{
+        Camera, Canvas, Cgame, Commands, Happening, HudPart, Mod, OldState, Outcome, Pen, Verdict, colour, place,
+        stopwatch,
+    };
 }

@@ -16,11 +16,20 @@ pub struct Module<M> {
     departed: ModStates,
 }
 
+impl<M: Lineup> Module<M> {
+    fn introduce_mods(&mut self) {
+        self.running.register_settings();
+        let mut commands = Vec::new();
+        self.running.describe_commands(&mut commands);
+        self.cgame.offer_mods_commands(commands);
+        self.cgame.brief_mod(&mut self.running);
+    }
+}
+
 impl<M: Lineup> CgameModule for Module<M> {
     fn init(start: Start) -> Self {
         let mut module = Self { cgame: Cgame::start(start), running: M::default(), departed: ModStates::default() };
-        module.running.register_settings();
-        module.cgame.brief_mod(&mut module.running);
+        module.introduce_mods();
         module
     }
 
@@ -39,8 +48,7 @@ impl<M: Lineup> CgameModule for Module<M> {
 
     fn swapped_in(&mut self) {
         self.cgame.load_assets(&mut |_, _| {});
-        self.running.register_settings();
-        self.cgame.brief_mod(&mut self.running);
+        self.introduce_mods();
     }
 
     fn shutdown(&mut self) {
@@ -52,7 +60,9 @@ impl<M: Lineup> CgameModule for Module<M> {
     }
 
     fn console_command(&mut self, words: &Words) -> bool {
-        self.running.console_command(&mut self.cgame, words) == Verdict::Deny || self.cgame.console_command(words)
+        self.running.console_command(&mut self.cgame, words) == Verdict::Deny
+            || self.running.run_registered_command(&mut self.cgame, words)
+            || self.cgame.console_command(words)
     }
 
     fn crosshair_player(&self) -> Option<ClientNum> {

@@ -66,6 +66,7 @@ impl Game {
         // The rules start from the game type and the cvars, which have only now been settled.
         game.update_rules();
         game.publish_tables();
+        game.announce_commands();
         game.open_log();
         configstring::set(cs::GAME_VERSION, dialect.game_version());
         configstring::set(cs::LEVEL_START_TIME, &start.time.to_string());
@@ -142,6 +143,7 @@ impl Game {
         if self.rules.game_type != self.game_type {
             log!("The mod plays {:?} from the next map on.", self.rules.game_type);
         }
+        self.announce_commands();
         self.review_items();
         self.offer_spares();
         for &id in arrivals.iter() {

@@ -97,7 +97,7 @@ pub mod prelude {
 
     pub use crate::client::{ClientSet, PerClient, Placement};
     pub use crate::combat::{Award, Blast, DamageFlags, Hit};
-    pub use crate::commands::{Audience, Ballot, Chat};
+    pub use crate::commands::{Audience, Ballot, Call, Chat, Commands, Outcome};
     pub use crate::entity::{Blueprint, Breed, Errand, Handle, Kind, SpawnArgs, struck};
     pub use crate::items::ItemPickup;
     pub use crate::modes::{FlagAction, FlagPlay, Limit, Overtime, Rounds, Rules, Winner};

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 pub use fragbox_guest::state::OldState;
 use fragbox_guest::{LevelStart, state};
 
+use crate::commands::Commanded;
 use crate::prelude::*;
 
 /// A mod that can be saved without knowing its type.
-pub trait SavedMod: Mod {
+pub trait SavedMod: Mod + Commanded {
     fn saved_state(&self) -> OldState;
 }
 

@@ -52,7 +52,9 @@ pub const SOUNDS: usize = 288;
 pub const PLAYERS: usize = 544;
 /// The first of [`MAX_LOCATIONS`].
 pub const LOCATIONS: usize = 608;
-/// How the [`Physics`](crate::Physics) differ from Quake III's. Stock clients read nothing from here on.
+/// The names of the commands that the mods offer to players, between spaces. Stock clients read nothing from here on.
+pub const COMMANDS: usize = 735;
+/// How the [`Physics`](crate::Physics) differ from Quake III's.
 pub const PHYSICS: usize = 736;
 /// The same for the [`Weapons`](crate::Weapons).
 pub const WEAPONS: usize = 737;

@@ -24,46 +24,59 @@ impl Referee {
         game.clients.playing().filter(|&client| !game.clients[client].is_bot && !self.ready.contains(client)).collect()
     }
 
-    fn set_ready(&mut self, game: &mut Game, client: ClientNum, is_ready: bool) {
+    fn set_ready(&mut self, game: &mut Game, client: ClientNum, is_ready: bool) -> Outcome {
         if !game.phase.is_warmup() || game.is_spectator(client) {
-            return game.print(client, "That is for players, during the warm-up.");
+            return Err("That is for players, during the warm-up.".into());
         }
-        if self.ready.contains(client) == is_ready {
-            return;
+        if self.ready.contains(client) != is_ready {
+            if is_ready {
+                self.ready.insert(client)
+            } else {
+                self.ready.remove(client)
+            }
+            game.print_all(&format!("{}^7 is {}.", game.name(client), if is_ready { "ready" } else { "not ready" }));
         }
-        if is_ready {
-            self.ready.insert(client)
-        } else {
-            self.ready.remove(client)
-        }
-        game.print_all(&format!("{}^7 is {}.", game.name(client), if is_ready { "ready" } else { "not ready" }));
+        Ok(())
     }
 
-    fn call_timeout(&mut self, game: &mut Game, client: ClientNum) {
+    fn ready(&mut self, game: &mut Game, call: &Call) -> Outcome {
+        self.set_ready(game, call.player()?, true)
+    }
+
+    fn unready(&mut self, game: &mut Game, call: &Call) -> Outcome {
+        self.set_ready(game, call.player()?, false)
+    }
+
+    fn call_timeout(&mut self, game: &mut Game, call: &Call) -> Outcome {
+        let client = call.player()?;
+        if game.phase.is_warmup() || game.phase.is_over() || game.is_spectator(client) {
+            return Err("That is for players, during the match.".into());
+        }
+        if game.is_paused() {
+            return Err("The match is paused already.".into());
+        }
         let side = game.side_of(client);
         let left = TIMEOUTS.get() - self.timeouts.iter().filter(|&&caller| caller == side).count() as i32;
-        if game.phase.is_warmup() || game.phase.is_over() || game.is_spectator(client) {
-            game.print(client, "That is for players, during the match.");
-        } else if game.is_paused() {
-            game.print(client, "The match is paused already.");
-        } else if left <= 0 {
-            game.print(client, "You have no time-outs left.");
-        } else {
-            self.timeouts.push(side);
-            game.pause();
-            game.resume_in(TIMEOUT_SECONDS.get() * 1000);
-            game.print_all(&format!("{}^7 calls a time-out, and has {} left.", game.name(client), left - 1));
+        if left <= 0 {
+            return Err("You have no time-outs left.".into());
         }
+        self.timeouts.push(side);
+        game.pause();
+        game.resume_in(TIMEOUT_SECONDS.get() * 1000);
+        game.print_all(&format!("{}^7 calls a time-out, and has {} left.", game.name(client), left - 1));
+        Ok(())
     }
 
-    fn end_timeout(&mut self, game: &mut Game, client: ClientNum) {
-        match game.pause_left() {
-            None => game.print(client, "There is no time-out."),
-            Some(_) if game.is_spectator(client) || self.timeouts.last() != Some(&game.side_of(client)) => {
-                game.print(client, "Only the side that called the time-out can end it.");
-            }
-            Some(left) => game.resume_in(left.min(COUNTDOWN)),
+    /// The operator may end anybody's.
+    fn end_timeout(&mut self, game: &mut Game, call: &Call) -> Outcome {
+        let left = game.pause_left().ok_or("There is no time-out.")?;
+        if let Some(client) = call.client
+            && (game.is_spectator(client) || self.timeouts.last() != Some(&game.side_of(client)))
+        {
+            return Err("Only the side that called the time-out can end it.".into());
         }
+        game.resume_in(left.min(COUNTDOWN));
+        Ok(())
     }
 }
 
@@ -77,15 +90,11 @@ impl Mod for Referee {
         rules.warmup_countdown = COUNTDOWN;
     }
 
-    fn client_command(&mut self, game: &mut Game, client: ClientNum, words: &Words) -> bool {
-        match words.word(0) {
-            "ready" => self.set_ready(game, client, true),
-            "notready" => self.set_ready(game, client, false),
-            "timeout" => self.call_timeout(game, client),
-            "timein" => self.end_timeout(game, client),
-            _ => return false,
-        }
-        true
+    fn commands(&self, commands: &mut Commands<Self>) {
+        commands.add("ready", "Says that you want the match to start.", Self::ready).players_only();
+        commands.add("notready", "Says that you want the match to wait.", Self::unready).players_only();
+        commands.add("timeout", "Pauses the match.", Self::call_timeout).players_only();
+        commands.add("timein", "Ends your side's time-out.", Self::end_timeout);
     }
 
     /// Changing teams is entering again, and a player must then agree to the new teams.

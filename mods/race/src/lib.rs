@@ -106,6 +106,13 @@ impl Race {
             game.set_score(client, score as i32);
         }
     }
+
+    fn list_records(&mut self, game: &mut Game, call: &Call) -> Outcome {
+        let lines = self.records.times.iter().zip(1..=10).map(|((time, name), place)| (place, stopwatch(*time), name));
+        let lines: String = lines.map(|(place, time, name)| format!("\n{place:2}. {time} {name}")).collect();
+        call.reply(game, &format!("Best times:{lines}"));
+        Ok(())
+    }
 }
 
 impl Mod for Race {
@@ -206,18 +213,16 @@ impl Mod for Race {
         Verdict::allow_if(limit == Limit::Time)
     }
 
+    fn commands(&self, commands: &mut Commands<Self>) {
+        commands.add("top", "Lists the best times.", Self::list_records);
+    }
+
     fn client_command(&mut self, game: &mut Game, client: ClientNum, words: &Words) -> bool {
-        if HAS_HUD.receive(words).is_some() {
-            self.racers[client].has_hud = true;
-            self.report(game, client);
-        } else if words.word(0) == "top" {
-            let lines =
-                self.records.times.iter().zip(1..=10).map(|((time, name), place)| (place, stopwatch(*time), name));
-            let lines: String = lines.map(|(place, time, name)| format!("\n{place:2}. {time} {name}")).collect();
-            game.print(client, &format!("Best times:{lines}"));
-        } else {
+        if HAS_HUD.receive(words).is_none() {
             return false;
         }
+        self.racers[client].has_hud = true;
+        self.report(game, client);
         true
     }
 

@@ -11,6 +11,8 @@ use baseq3_bots::{Hunter, Instinct, Order, Scene, Skill};
 use fragbox_guest::{PlayerState, client, cvars};
 
 pub(crate) use self::layout::effect as trigger_effect;
+pub(crate) use self::roster::print as print_roster;
+pub(crate) use self::seats::add_on_command;
 use self::view::View;
 use crate::prelude::*;
 use crate::text;
@@ -119,16 +121,6 @@ fn run(game: &mut Game, bot: ClientNum, input: UserCmd, time: i32) {
         }
     }
     game.receive_input(bot, UserCmd { server_time: time, ..input });
-}
-
-/// Returns whether the command was one of the bots'.
-pub(crate) fn console_command(game: &mut Game, words: &Words) -> bool {
-    match words.word(0).to_ascii_lowercase().as_str() {
-        "addbot" => seats::add_on_command(game, words),
-        "botlist" => roster::print(game),
-        _ => return false,
-    }
-    true
 }
 
 fn survey(game: &mut Game) {

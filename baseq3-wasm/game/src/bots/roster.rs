@@ -50,7 +50,7 @@ pub(super) fn player_name(entry: &Info) -> &str {
     entry.get("funname").unwrap_or(entry.value("name"))
 }
 
-pub(super) fn print(game: &Game) {
+pub(crate) fn print(game: &Game) {
     log!("^1name             model            aifile              funname");
     for entry in Roster::load(game).entries {
         let [name, script, fun_name] = ["name", "aifile", "funname"].map(|key| entry.value(key));

@@ -71,7 +71,7 @@ pub(super) fn update(game: &mut Game) {
     }
 }
 
-pub(super) fn add_on_command(game: &mut Game, words: &Words) {
+pub(crate) fn add_on_command(game: &mut Game, words: &Words) {
     game.bots.settings.update();
     if !game.bots.settings.enabled.get() {
         return log!("Bots are off: bot_enable is 0.");

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use fragbox_guest::cvar;
 
-use super::{Outcome, Refusal};
+use super::{Handled, Refusal};
 use crate::prelude::*;
 
 /// The most that a cvar holds.
@@ -90,7 +90,7 @@ fn listed() -> Vec<Mask> {
     masks
 }
 
-fn store(masks: &[Mask]) -> Outcome {
+fn store(masks: &[Mask]) -> Handled {
     let list: String = masks.iter().map(|mask| format!("{mask} ")).collect();
     if list.len() > MAX_LIST_BYTES {
         return Err(Refusal::BanListFull);
@@ -108,7 +108,7 @@ impl Game {
     }
 }
 
-pub(super) fn add(words: &Words) -> Outcome {
+pub(super) fn add(words: &Words) -> Handled {
     let mask = Mask::parse(words.get(1).ok_or(Refusal::Usage("Usage: addip <ip-mask>"))?)?;
     let mut masks = listed();
     if !masks.contains(&mask) {
@@ -118,7 +118,7 @@ pub(super) fn add(words: &Words) -> Outcome {
     Ok(())
 }
 
-pub(super) fn remove(words: &Words) -> Outcome {
+pub(super) fn remove(words: &Words) -> Handled {
     let mask = Mask::parse(words.get(1).ok_or(Refusal::Usage("Usage: removeip <ip-mask>"))?)?;
     let mut masks = listed();
     let index = masks.iter().position(|&other| other == mask);

@@ -1,6 +1,6 @@
 //! Talking.
 
-use super::{Outcome, Refusal};
+use super::{Handled, Refusal};
 use crate::prelude::*;
 use crate::text;
 
@@ -133,7 +133,7 @@ impl Game {
     }
 
     #[doc(alias = "Cmd_Tell_f")]
-    pub(super) fn tell(&mut self, speaker: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn tell(&mut self, speaker: ClientNum, words: &Words) -> Handled {
         if words.len() < 3 {
             return Err(Refusal::Usage("Usage: tell <player id> <message>"));
         }
@@ -145,7 +145,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn give_order(&mut self, speaker: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn give_order(&mut self, speaker: ClientNum, words: &Words) -> Handled {
         if words.len() != 3 {
             return Err(Refusal::OrderUsage { last: ORDERS.len() - 1 });
         }
@@ -156,7 +156,8 @@ impl Game {
     }
 
     /// The `vsay` family: a recorded phrase, named by one word. Those that begin `vo` are heard and not shown.
-    pub(super) fn voice_command(&mut self, speaker: ClientNum, name: &str, words: &Words) -> Outcome {
+    pub(super) fn voice_command(&mut self, speaker: ClientNum, words: &Words) -> Handled {
+        let name = &*words.word(0).to_ascii_lowercase();
         let killer = if !self.is_alive(speaker) { self.clients[speaker].life.last_hurt_by } else { None };
         let (audience, phrase) = match (name, killer) {
             ("vtaunt", Some((killer, _))) => (Audience::Private(killer), "death_insult"),

@@ -2,12 +2,13 @@
 
 use fragbox_guest::cvar;
 
-use super::{Outcome, Refusal};
+use super::{Handled, Refusal};
 use crate::prelude::*;
 use crate::text;
 
 impl Game {
-    pub(super) fn cheat(&mut self, client: ClientNum, name: &str, words: &Words) -> Outcome {
+    pub(super) fn cheat(&mut self, client: ClientNum, words: &Words) -> Handled {
+        let name = &*words.word(0).to_ascii_lowercase();
         if cvar::integer("sv_cheats") == 0 {
             return Err(Refusal::CheatsAreOff);
         }
@@ -31,13 +32,13 @@ impl Game {
         Ok(())
     }
 
-    fn set_view_position(&mut self, client: ClientNum, words: &Words) -> Outcome {
+    fn set_view_position(&mut self, client: ClientNum, words: &Words) -> Handled {
         let [_, x, y, z, yaw] = &words[..] else { return Err(Refusal::Usage("usage: setviewpos x y z yaw")) };
         self.teleport(client, Vec3::from([x, y, z].map(|word| text::number(word))), Vec3::Y * text::number(yaw));
         Ok(())
     }
 
-    fn take_level_shot(&mut self, client: ClientNum) -> Outcome {
+    fn take_level_shot(&mut self, client: ClientNum) -> Handled {
         if !self.clients[client].profile.is_local {
             return Err(Refusal::NotLocal);
         }
@@ -47,7 +48,7 @@ impl Game {
     }
 
     #[doc(alias = "Cmd_Give_f")]
-    fn give(&mut self, client: ClientNum, wanted: &str) -> Outcome {
+    fn give(&mut self, client: ClientNum, wanted: &str) -> Handled {
         let dialect = self.dialect;
         let Some(player) = self.player_mut(client).map(|player| player.state) else { return Ok(()) };
         match wanted {

@@ -3,49 +3,70 @@
 use fragbox_guest::{client, state};
 
 use super::chat::MAX_MESSAGE;
-use super::{Outcome, Refusal, bans};
+use super::registry::Stock;
+use super::{Handled, Refusal, bans};
 use crate::prelude::*;
 use crate::{bots, text};
+
+type Handler = fn(&mut Game, &Words) -> Handled;
+
+const fn command(usage: &'static str, help: &'static str, handler: Handler) -> Stock<Handler> {
+    Stock::new(usage, help, handler)
+}
+
+#[rustfmt::skip]
+#[allow(clippy::unit_arg, reason = "a handler that cannot fail is then one line")]
+pub(super) const COMMANDS: &[Stock<Handler>] = &[
+    command("addbot NAME [SKILL] [TEAM] [DELAY] [ALIAS]", "Adds a bot, of a skill from 1 to 5.", |game, words| Ok(bots::add_on_command(game, words))),
+    command("botlist", "Lists the bots that can be added.", |game, _| Ok(bots::print_roster(game))),
+    command("forceteam PLAYER red|blue|free|spectator", "Moves a player.", Game::force_team),
+    command("addip MASK", "Adds addresses to g_banIPs.", |_, words| bans::add(words)),
+    command("removeip MASK", "Takes addresses out of g_banIPs.", |_, words| bans::remove(words)),
+    command("listip", "Prints g_banIPs.", |_, _| Ok(bans::list())),
+    command("entitylist", "Lists the entities.", |game, _| Ok(game.list_entities())),
+    command("game_memory", "Prints the size of the game's state.", |game, _| Ok(game.print_size())),
+    command("abort_podium", "Cuts the winner's celebration short.", |game, _| Ok(game.abort_podium())),
+    command("say TEXT...", "Talks to everybody.", |game, words| Ok(game.print_all(&format!("server: {}", words.rest(1))))),
+    command("cp TEXT...", "Shows text in the centre of every screen.", |game, words| Ok(game.centre_print_all(&words.rest(1)))).in_baseoa(),
+    command("chat TEXT...", "Sends a line of chat with no name.", |game, words| Ok(game.chat_as_nobody(&words.rest(1)))).in_baseoa(),
+    command("shuffle", "Evens the teams out, and restarts.", |game, _| game.shuffle_on_command()).in_baseoa(),
+    command("endgamenow", "Ends the match as it stands.", |game, _| Ok(game.end_match("Ended by the operator."))).in_baseoa(),
+];
 
 impl Game {
     /// Returns whether the command is one of the game's.
     #[doc(alias = "ConsoleCommand")]
     pub(crate) fn console_command(&mut self, words: &Words) -> bool {
-        if self.mods_take(|running, game| running.console_command(game, words)) || bots::console_command(self, words) {
+        if self.mods_take(|running, game| running.console_command(game, words)) || self.run_mods_command(None, words) {
             return true;
         }
-        self.run_console_command(words).unwrap_or_else(|reason| {
-            log!("{reason}");
-            true
-        })
-    }
-
-    fn run_console_command(&mut self, words: &Words) -> Result<bool, Refusal> {
-        let is_openarena = self.is_openarena();
-        match words.word(0).to_ascii_lowercase().as_str() {
-            "entitylist" => self.list_entities(),
-            "forceteam" => self.force_team(words)?,
-            "game_memory" => log!("Game memory status: the state takes {} bytes", state::save(self).len()),
-            "abort_podium" => self.abort_podium(),
-            "addip" => bans::add(words)?,
-            "removeip" => bans::remove(words)?,
-            "listip" => bans::list(),
-            "say" => self.print_all(&format!("server: {}", words.rest(1))),
-            "cp" if is_openarena => self.centre_print_all(&words.rest(1)),
-            "chat" if is_openarena => {
-                let message = format!("{:.MAX_MESSAGE$}", text::plain(&words.rest(1)));
-                client::broadcast(&format!("chat \"{message}\""));
-                self.log(format_args!("chat: {message}"));
-            }
-            "shuffle" if is_openarena && self.game_type.has_teams() => self.shuffle_teams(),
-            "endgamenow" if is_openarena => self.end_match("Ended by the operator."),
-            _ if is_openarena => return Ok(false),
-            _ => self.print_all(&format!("server: {}", words.rest(0))),
+        match Stock::find(COMMANDS, words.word(0), self.dialect) {
+            Some(handler) => handler(self, words).unwrap_or_else(|reason| log!("{reason}")),
+            None if self.is_openarena() => return false,
+            None => self.print_all(&format!("server: {}", words.rest(0))),
         }
-        Ok(true)
+        true
     }
 
-    fn force_team(&mut self, words: &Words) -> Outcome {
+    fn print_size(&self) {
+        log!("Game memory status: the state takes {} bytes", state::save(self).len());
+    }
+
+    fn chat_as_nobody(&self, message: &str) {
+        let message = format!("{:.MAX_MESSAGE$}", text::plain(message));
+        client::broadcast(&format!("chat \"{message}\""));
+        self.log(format_args!("chat: {message}"));
+    }
+
+    fn shuffle_on_command(&mut self) -> Handled {
+        if !self.game_type.has_teams() {
+            return Err(Refusal::NotATeamGame);
+        }
+        self.shuffle_teams();
+        Ok(())
+    }
+
+    fn force_team(&mut self, words: &Words) -> Handled {
         let [_, name, wish, ..] = &words[..] else { return Err(Refusal::Usage("Usage: forceteam <player> <team>")) };
         let client = self.find_client(name).map_err(Refusal::NoSuchPlayer)?;
         let (team, view) = self.place_for(client, wish);

@@ -8,7 +8,7 @@ use baseq3_rules::DmFlags;
 use fragbox_guest::configstring;
 
 use super::proposal::Proposal;
-use super::{Outcome, Refusal};
+use super::{Handled, Refusal};
 use crate::prelude::*;
 
 const DURATION: i32 = 30_000;
@@ -57,7 +57,7 @@ impl Game {
     }
 
     #[doc(alias = "Cmd_CallVote_f")]
-    pub(super) fn call_vote(&mut self, caller: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn call_vote(&mut self, caller: ClientNum, words: &Words) -> Handled {
         let allowed = if self.is_openarena() { self.openarena.max_votes.get() } else { MAX_CALLED };
         self.check_may_call(caller, Team::Free, allowed > 0 && self.clients[caller].votes_called >= allowed)?;
         if self.votes.passed.is_some() {
@@ -70,7 +70,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn call_team_vote(&mut self, caller: ClientNum, words: &Words) -> Outcome {
+    pub(super) fn call_team_vote(&mut self, caller: ClientNum, words: &Words) -> Handled {
         let team = self.team(caller);
         if team == Team::Free {
             return Err(Refusal::NotATeamGame);
@@ -88,7 +88,7 @@ impl Game {
         Ok(())
     }
 
-    fn check_may_call(&self, caller: ClientNum, electorate: Team, has_used_all: bool) -> Outcome {
+    fn check_may_call(&self, caller: ClientNum, electorate: Team, has_used_all: bool) -> Handled {
         if !self.settings.allow_vote.get() {
             Err(Refusal::VotingIsOff)
         } else if self.votes.open.contains_key(&electorate) {
@@ -130,7 +130,7 @@ impl Game {
     }
 
     #[doc(alias = "Cmd_Vote_f")]
-    pub(super) fn cast_vote(&mut self, voter: ClientNum, electorate: Team, answer: &str) -> Outcome {
+    pub(super) fn cast_vote(&mut self, voter: ClientNum, electorate: Team, answer: &str) -> Handled {
         let (_, capitalised) = titles(electorate);
         let is_spectator = self.is_spectator(voter);
         let vote = self.votes.open.get_mut(&electorate).ok_or(Refusal::NoVote(electorate))?;
@@ -147,7 +147,7 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn cast_team_vote(&mut self, voter: ClientNum, answer: &str) -> Outcome {
+    pub(super) fn cast_team_vote(&mut self, voter: ClientNum, answer: &str) -> Handled {
         match self.team(voter) {
             Team::Free => Err(Refusal::NoTeamVote),
             team => self.cast_vote(voter, team, answer),

@@ -50,7 +50,7 @@ impl Hooks {
 }
 
 impl Game {
-    fn call_one<R>(&mut self, seat: usize, hook: impl FnOnce(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
+    fn call_one<R>(&mut self, seat: usize, hook: impl FnOnce(&mut dyn SavedMod, &mut Game) -> Option<R>) -> Option<R> {
         let mut running = self.hooks.slots[seat].running.take()?;
         let outer = self.hooks.current.replace(Some(self.hooks.slots[seat].id));
         let answer = hook(running.as_mut(), self);
@@ -61,6 +61,14 @@ impl Game {
 
     /// Calls each mod that is free, until one answers.
     pub(crate) fn ask_mods<R>(&mut self, mut hook: impl FnMut(&mut dyn Mod, &mut Game) -> Option<R>) -> Option<R> {
+        self.ask_whole_mods(|running, game| hook(running, game))
+    }
+
+    /// The same, for what a mod has besides its hooks.
+    pub(crate) fn ask_whole_mods<R>(
+        &mut self,
+        mut hook: impl FnMut(&mut dyn SavedMod, &mut Game) -> Option<R>,
+    ) -> Option<R> {
         let answer = (0..self.hooks.slots.len()).find_map(|seat| self.call_one(seat, &mut hook));
         if !self.hooks.waiting.is_empty() {
             self.catch_up();

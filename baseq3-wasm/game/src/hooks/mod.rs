@@ -86,6 +86,18 @@ pub trait Mod: Any {
         &[]
     }
 
+    /// Adds its commands, each by a [usage](crate::guest::command::Usage) from which checks, help and completion come.
+    /// Players and the operator may both give one, unless it says otherwise. It hides the game's of the same name.
+    ///
+    /// ```ignore
+    /// commands.add("heal PLAYER [POINTS]", "Gives health.", Self::heal).operator_only();
+    /// ```
+    fn commands(&self, commands: &mut Commands<Self>)
+    where
+        Self: Sized,
+    {
+    }
+
     /// Changes the rules. It is asked afresh in each frame, so they may follow a cvar, and they go when the mod does.
     fn rules(&self, rules: &mut Rules) {}
 
@@ -318,7 +330,8 @@ pub trait Mod: Any {
         Verdict::Allow
     }
 
-    /// A client has sent a command. Returns whether the mod took it, so that the game does not.
+    /// A client has sent a command. Returns whether the mod took it, so that the game does not. This is for a
+    /// [`Topic`], or to watch the game's commands: register the mod's own in [`commands`](Self::commands).
     fn client_command(&mut self, game: &mut Game, client: ClientNum, words: &Words) -> bool {
         false
     }

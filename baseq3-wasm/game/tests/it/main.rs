@@ -14,6 +14,7 @@ mod lineups;
 mod log;
 mod machinery;
 mod mod_calls;
+mod mod_commands;
 mod mod_entities;
 mod mod_matches;
 mod mod_rules;
