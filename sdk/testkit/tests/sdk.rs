@@ -253,7 +253,7 @@ fn another_version_takes_over_only_if_the_state_fits() {
     play.tic();
     let frames = play.with(|toy| toy.frames);
     let mut play = play.swap_to(native::Module::<Later<u64>>::new("later", "2", &[]));
-    assert_eq!(play.with(|later| later.frames), frames.into());
+    assert_eq!(play.with(|later| later.frames), u64::from(frames));
 }
 
 #[test]
