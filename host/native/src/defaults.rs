@@ -31,8 +31,14 @@ pub const BOT_LIBRARY: BuiltIn = built_in!("botlib", env!("FRAGBOX_BOTLIB_WASM")
 
 /// The plugins that ship in the binary.
 pub const PLUGINS: &[BuiltIn] = &[
+    built_in!("admin", env!("FRAGBOX_PLUGIN_ADMIN_WASM")),
+    built_in!("balance", env!("FRAGBOX_PLUGIN_BALANCE_WASM")),
     built_in!("instagib", env!("FRAGBOX_PLUGIN_INSTAGIB_WASM")),
+    built_in!("mapvote", env!("FRAGBOX_PLUGIN_MAPVOTE_WASM")),
+    built_in!("stats", env!("FRAGBOX_PLUGIN_STATS_WASM")),
     built_in!("vampire", env!("FRAGBOX_PLUGIN_VAMPIRE_WASM")),
+    built_in!("webhook", env!("FRAGBOX_PLUGIN_WEBHOOK_WASM")),
+    built_in!("welcome", env!("FRAGBOX_PLUGIN_WELCOME_WASM")),
 ];
 
 /// A compiler whose cache is in the user's cache folder, where no module can write.

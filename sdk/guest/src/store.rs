@@ -84,11 +84,12 @@ impl Store {
     }
 
     /// The keys that start with `prefix`, in their order and without it, and their values. Rows are fetched as they are needed.
-    pub fn list<T: DeserializeOwned>(self, prefix: &str) -> impl Iterator<Item = (String, T)> {
-        let pages = std::iter::successors(page(prefix, ""), move |rows| page(prefix, &rows.last()?.0));
+    pub fn list<T: DeserializeOwned>(self, prefix: &str) -> impl Iterator<Item = (String, T)> + use<T> {
+        let (length, prefix) = (prefix.len(), prefix.to_owned());
+        let pages = std::iter::successors(page(&prefix, ""), move |rows| page(&prefix, &rows.last()?.0));
         pages
             .flatten()
-            .filter_map(move |(key, json)| Some((key.get(prefix.len()..)?.to_owned(), read(&key, json.as_bytes())?)))
+            .filter_map(move |(key, json)| Some((key.get(length..)?.to_owned(), read(&key, json.as_bytes())?)))
     }
 }
 

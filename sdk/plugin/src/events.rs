@@ -41,6 +41,10 @@ pub(crate) fn warm_up() -> i32 {
     configstring::get(WARM_UP_CONFIGSTRING).parse().unwrap_or(0)
 }
 
+pub(crate) fn is_voting() -> bool {
+    !configstring::get(VOTE_TIME_CONFIGSTRING).is_empty()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Waiting,
@@ -86,13 +90,12 @@ pub(crate) struct Observer {
 impl Observer {
     pub fn new() -> Self {
         let player = |slot: usize| ClientNum::new(slot as i32).map(Player::from).filter(|player| player.is_in_game());
-        let is_voting = !configstring::get(VOTE_TIME_CONFIGSTRING).is_empty();
         Self {
             log: LogReader::new(&configstring::get),
             has_entered: std::array::from_fn(|slot| player(slot).is_some()),
             spawn_counts: std::array::from_fn(|slot| player(slot).map_or(0, |it| it.state().persistent[SPAWN_COUNT])),
             stage: Stage::present(),
-            vote: if is_voting { Vote::Open { seems_passed: false } } else { Vote::None },
+            vote: if is_voting() { Vote::Open { seems_passed: false } } else { Vote::None },
             wants_a_look: false,
         }
     }

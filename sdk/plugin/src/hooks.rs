@@ -96,6 +96,12 @@ pub trait Plugin: Default + Serialize + DeserializeOwned + 'static {
         server.ignore(Interest::MatchEnded)
     }
 
+    /// A person asks for a slot, for the first time. Whatever is still kept for the slot was somebody else's. If they are
+    /// turned away, [`left`](Self::left) does not follow.
+    fn arrived(&mut self, server: &mut Server, player: Player) {
+        server.ignore(Interest::Arrived)
+    }
+
     /// A person asks for a slot, and again at each map. The error turns them away and is shown to them, with the right
     /// `connections`. The game is asked after this.
     fn connecting(&mut self, server: &mut Server, player: Player) -> Result<(), String> {

@@ -27,7 +27,7 @@ interests! {
     Frame, Spawned => FRAME;
     LevelStarted, LevelEnding => LEVEL;
     CountdownStarted, MatchStarted => LEVEL | CONFIGSTRING;
-    Connecting => CONNECT;
+    Arrived, Connecting => CONNECT;
     Entered => BEGIN | DISCONNECT;
     Loaded => BEGIN;
     Left => DISCONNECT;

@@ -36,6 +36,7 @@ mod module;
 mod player;
 mod registry;
 mod server;
+pub mod stats;
 pub mod text;
 mod timers;
 
@@ -49,7 +50,7 @@ pub use fragbox_guest::{Info, Setting, Store, Words, log};
 pub use hooks::{Plugin, Verdict};
 #[doc(hidden)]
 pub use module::Module;
-pub use player::Player;
+pub use player::{Player, network_of, parse_guid};
 pub use registry::{Call, Outcome, Registry};
 pub use server::{Server, To};
 

@@ -129,7 +129,10 @@ impl<P: Plugin> Module<P> {
                 }
                 plugin.frame(server);
             }
-            PluginCall::Connect { client, .. } => {
+            PluginCall::Connect { client, first_time } => {
+                if first_time {
+                    plugin.arrived(server, client.into());
+                }
                 if let Err(reason) = plugin.connecting(server, client.into()) {
                     payload::reply(&text::encode(&reason));
                     return Verdict::Deny;

@@ -1,7 +1,7 @@
 //! Whoever is in a slot.
 
 use std::fmt;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use fragbox_events::PLAYERS_CONFIGSTRING;
 use fragbox_guest::plugin::{self, ClientFlags};
@@ -11,6 +11,20 @@ use serde::{Deserialize, Serialize};
 use crate::{Info, Team, text};
 
 const GUID_DIGITS: usize = 32;
+
+/// A GUID in capitals, if the text is one.
+pub fn parse_guid(text: &str) -> Option<String> {
+    (text.len() == GUID_DIGITS && text.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        .then(|| text.to_ascii_uppercase())
+}
+
+/// The part of an address that its user cannot choose: all of IPv4's, and the first 64 bits of IPv6's.
+pub fn network_of(address: IpAddr) -> String {
+    match address.to_canonical() {
+        IpAddr::V4(address) => address.to_string(),
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).to_string(),
+    }
+}
 
 /// A person or a bot, by their slot. Once they have [left](crate::Plugin::left), somebody else may get that.
 ///
@@ -71,10 +85,14 @@ impl Player {
         self.userinfo().value("ip").parse().ok()
     }
 
+    /// What to count a limit by; see [`network_of`].
+    pub fn network(self) -> Option<String> {
+        self.address().map(network_of)
+    }
+
     /// The 32 hex digits that their client makes from its key, in capitals. Old clients have none.
     pub fn guid(self) -> Option<String> {
-        let guid = self.userinfo().value("cl_guid").to_ascii_uppercase();
-        (guid.len() == GUID_DIGITS && guid.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(guid)
+        parse_guid(self.userinfo().value("cl_guid"))
     }
 
     /// What to know them by from one visit to the next: their GUID, or else their address and name. A bot's is `bot/NAME`.

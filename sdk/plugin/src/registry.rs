@@ -116,6 +116,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// The player who gave it, for a command that makes no sense from the operator.
+    pub fn giver(&self) -> Result<Player, Mistake> {
+        self.player.ok_or_else(|| "that is for players".into())
+    }
+
     /// Answers at the console of whoever gave it.
     pub fn reply(&self, text: impl Display) {
         reply(self.player, &text.to_string());

@@ -18,6 +18,7 @@ const CHAT_LETTERS: usize = 140;
 /// What is left of a server command for its text.
 const PRINT_LETTERS: usize = 1000;
 const RED_SCORE_CONFIGSTRING: usize = 6;
+const START_TIME_CONFIGSTRING: usize = 21;
 const FIRST_TEAM_GAME_TYPE: i32 = 3;
 /// OpenArena's, which has no teams.
 const LAST_MAN_STANDING: i32 = 10;
@@ -150,6 +151,11 @@ impl Server {
         plugin::act_as(player.slot(), command);
     }
 
+    /// Moves a person or a bot, past the game's limits on changing teams. It needs the right `command:forceteam`.
+    pub fn put_on_team(&mut self, player: Player, team: Team) {
+        self.run(format_args!("forceteam {} {team}", player.slot()));
+    }
+
     /// Runs a line at the console. Each command needs its right, such as `command:map_restart`. Pass players' text through
     /// [`quoted`](crate::text::quoted).
     pub fn run(&mut self, line: impl Display) {
@@ -219,6 +225,44 @@ impl Server {
     pub fn team_score(&self, team: Team) -> i32 {
         let place = [Team::Red, Team::Blue].iter().position(|&it| it == team);
         place.and_then(|place| configstring::get(RED_SCORE_CONFIGSTRING + place).parse().ok()).unwrap_or(0)
+    }
+
+    /// Everybody but the spectators, the highest score first.
+    pub fn standings(&self) -> Vec<Player> {
+        let mut players = self.players();
+        players.retain(|player| player.is_in_game() && player.team() != Team::Spectator);
+        players.sort_by_cached_key(|player| std::cmp::Reverse(player.score()));
+        players
+    }
+
+    /// The best team's score, or with no teams the best player's.
+    pub fn leading_score(&self) -> i32 {
+        if self.has_teams() {
+            return self.team_score(Team::Red).max(self.team_score(Team::Blue));
+        }
+        self.standings().first().map_or(0, |leader| leader.score())
+    }
+
+    /// The player who leads, or all of the team that does. Nobody in a draw.
+    pub fn winners(&self) -> Vec<Player> {
+        let (best, has_teams) = (self.leading_score(), self.has_teams());
+        let mut leaders = self.standings();
+        leaders.retain(|player| best == if has_teams { self.team_score(player.team()) } else { player.score() });
+        let is_draw =
+            if has_teams { self.team_score(Team::Red) == self.team_score(Team::Blue) } else { leaders.len() > 1 };
+        if is_draw { Vec::new() } else { leaders }
+    }
+
+    /// How long the match has lasted, as `timelimit` counts it. It is read off the players' clocks, so it is zero with none.
+    pub fn time_played(&self) -> Duration {
+        let clocks = self.players().into_iter().filter(|player| player.is_in_game()).map(|it| it.state().command_time);
+        let start: i32 = configstring::get(START_TIME_CONFIGSTRING).parse().unwrap_or(0);
+        Duration::from_millis(clocks.max().map_or(0, |now| now.saturating_sub(start).max(0) as u64))
+    }
+
+    /// Whether the game has a vote open.
+    pub fn is_voting(&self) -> bool {
+        crate::events::is_voting()
     }
 
     /// Whether the game is warming up or counting down, so that play does not count yet.

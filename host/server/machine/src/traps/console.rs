@@ -23,9 +23,9 @@ pub const ENGINE_COMMANDS: &[&str] = &[
     "asmodule", "banaddr", "bandel", "clientkick", "cmdlist", "cvar_modified", "cvar_restart", "cvarlist", "devmap",
     "dir", "dumpuser", "echo", "endpoint", "exceptaddr", "exceptdel", "exec", "execq", "fdir", "flushbans",
     "game_restart", "heartbeat", "kick", "kickall", "kickbots", "kicknum", "killserver", "listbans", "map", "map_next",
-    "map_now", "map_restart", "mod", "net_restart", "path", "plugin", "plugins", "profile", "quit", "rehashbans",
-    "rollback", "say", "sayto", "serverinfo", "spdevmap", "spmap", "startserverdemo", "status", "stopserverdemo", "swap",
-    "systeminfo", "tell", "unset", "vminfo", "vstr", "wait", "which", "writeconfig",
+    "map_now", "map_restart", "map_skip", "mod", "net_restart", "path", "plugin", "plugins", "profile", "quit",
+    "rehashbans", "rollback", "say", "sayto", "serverinfo", "spdevmap", "spmap", "startserverdemo", "status",
+    "stopserverdemo", "swap", "systeminfo", "tell", "unset", "vminfo", "vstr", "wait", "which", "writeconfig",
 ];
 
 impl Call<'_> {

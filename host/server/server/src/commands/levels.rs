@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 use fragbox_abi::CvarFlags;
-use fragbox_console::Author;
+use fragbox_console::{Author, Provenance};
 use fragbox_machine::configstrings::WARMUP;
 use fragbox_machine::{Input, LevelMap};
 
@@ -63,6 +63,11 @@ pub fn map_next(server: &mut Server, it: &Invocation) {
     } else {
         server.say(format_args!("Can't find map {}", name.escape_bytes()));
     }
+}
+
+/// Moves the rotation on as the game would. A plugin's own `vstr nextmap` would run the entry with that plugin's rights.
+pub fn map_skip(server: &mut Server, _: &Invocation) {
+    server.insert(b"vstr nextmap", Provenance::of(Author::GAME));
 }
 
 /// For `vstr nextmap`. True if the map that `map_next` chose takes its place.

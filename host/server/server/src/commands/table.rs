@@ -69,6 +69,7 @@ const COMMANDS: &[(&str, Access, Handler)] = &[
     ("map_next", Game, levels::map_next),
     ("map_now", Game, levels::map_now),
     ("map_restart", Game, levels::map_restart),
+    ("map_skip", Game, levels::map_skip),
     ("mod", Operator, reports::describe_module),
     ("net_restart", Operator, settings::restart_network),
     ("path", Operator, files::show_search_path),
