@@ -4,7 +4,7 @@ use baseq3_service::{AFTER_DAMAGE, Action, Hit, Moment};
 use fragbox_plugin::prelude::*;
 
 /// How much of the damage comes back as health.
-const SHARE: Setting<f32> = Setting::new("vampire_share", 0.5).within(0.0, 10.0);
+const PERCENT: Setting<i32> = Setting::new("vampire_percent", 50).within(0, 1000);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Vampire {
@@ -14,7 +14,7 @@ pub struct Vampire {
 
 impl Plugin for Vampire {
     fn register(&self, registry: &mut Registry<Self>) {
-        registry.setting(&SHARE);
+        registry.setting(&PERCENT);
         registry.on(&AFTER_DAMAGE, Self::drink);
     }
 
@@ -30,7 +30,7 @@ impl Plugin for Vampire {
 impl Vampire {
     fn drink(&mut self, _: &mut Server, hit: &mut Moment<Hit>) {
         if let (Some(attacker), true) = (hit.attacker, hit.is_by_enemy) {
-            let blood = (hit.damage as f32 * SHARE.get()) as i32;
+            let blood = hit.damage.saturating_mul(PERCENT.get()) / 100;
             hit.act(attacker, Action::Heal(blood));
             self.drained = self.drained.saturating_add(blood);
         }

@@ -17,7 +17,7 @@ fn only_an_enemys_blood_heals_and_the_count_outlasts_swaps() {
     assert_eq!([gain(&mut play, mate), gain(&mut play, bob)], [0, 20]);
     play.load_plugin(plugin_vampire::module());
     play.swap();
-    play.console("set vampire_share 0.25");
+    play.console("set vampire_percent 25");
     play.tic();
     assert_eq!(gain(&mut play, bob), 10);
     play.game(|game| game.end_match("Over."));

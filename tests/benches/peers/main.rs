@@ -2,13 +2,14 @@
 //!
 //! Arguments choose rows by the start of their names. `--peer FILE` adds a server that takes ioq3ded's command line and
 //! loads its native game. `--qvm FILE` adds ioq3ded with that game. `host-N` measures N matches in one process instead.
-//! `bots [MAP...]` has every server run that QVM with six bots instead.
+//! `bots [MAP...]` has every server run that QVM with six bots instead. `plugins` measures what those add.
 
 #[allow(dead_code, reason = "the conformance tests use the rest")]
 #[path = "../../conformance/debian.rs"]
 mod debian;
 mod hosting;
 mod old_bots;
+mod plugins;
 mod probing;
 mod scaling;
 mod servers;
@@ -127,6 +128,9 @@ fn main() {
     if let Some(place) = chosen.iter().position(|name| name == "bots") {
         let qvm = qvm.expect("--qvm names the game that has the bots");
         return old_bots::measure(contenders, &qvm, &chosen[place + 1..]);
+    }
+    if chosen.iter().any(|name| name == "plugins") {
+        return plugins::measure();
     }
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
     heading(contenders.iter());

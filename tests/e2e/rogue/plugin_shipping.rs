@@ -11,6 +11,11 @@ fn vampire() -> &'static [u8] {
 }
 
 #[test]
+fn a_plugin_is_small() {
+    assert!(vampire().len() < 200_000, "{} bytes", vampire().len());
+}
+
+#[test]
 fn rights_go_with_the_very_file_that_ships() {
     let mut sim = Sim::new("set sv_floodProtect 0");
     sim.load_arena();

@@ -10,8 +10,8 @@ mod table;
 use std::io::Write;
 
 pub use table::{LineTable, Place};
-use wasm_encoder::{CustomSection, Module, RawSection};
-use wasmparser::{CustomSectionReader, Parser, Payload};
+use wasm_encoder::{CustomSection, Module, NameMap, NameSection, RawSection};
+use wasmparser::{CustomSectionReader, KnownCustom, Name, NameSectionReader, Parser, Payload};
 
 /// The custom section in which a module can carry its table, in the place of DWARF.
 pub const SECTION: &str = "fragbox.lines";
@@ -51,6 +51,40 @@ pub fn with_table(wasm: &[u8], table: &[u8]) -> wasmparser::Result<Vec<u8>> {
         module.section(&CustomSection { name: SECTION.into(), data: table.into() });
     }
     Ok(module.finish())
+}
+
+/// The same module, in which only the functions of one crate keep their names. The others' are a third of a small
+/// module's bytes. Those that panic keep theirs too, since a backtrace is cut at them.
+pub fn with_own_names(wasm: &[u8], own_crate: &str) -> wasmparser::Result<Vec<u8>> {
+    let is_kept = |symbol: &str| symbol.contains(own_crate) || symbol.contains("panicking");
+    let mut module = Module::new();
+    for payload in Parser::new(0).parse_all(wasm) {
+        let payload = payload?;
+        if let Payload::CustomSection(section) = &payload
+            && let KnownCustom::Name(names) = section.as_known()
+        {
+            module.section(&function_names(names, is_kept)?);
+        } else if let Some((id, range)) = payload.as_section() {
+            module.section(&RawSection { id, data: &wasm[range] });
+        }
+    }
+    Ok(module.finish())
+}
+
+fn function_names(names: NameSectionReader<'_>, is_kept: impl Fn(&str) -> bool) -> wasmparser::Result<NameSection> {
+    let mut kept = NameMap::new();
+    for subsection in names {
+        let Name::Function(functions) = subsection? else { continue };
+        for function in functions {
+            let function = function?;
+            if is_kept(function.name) {
+                kept.append(function.index, function.name);
+            }
+        }
+    }
+    let mut section = NameSection::new();
+    section.functions(&kept);
+    Ok(section)
 }
 
 /// Whether a source file is part of Rust's standard library, wherever that was built or installed.
