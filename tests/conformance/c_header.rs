@@ -1,4 +1,4 @@
-//! The generated C header, and the example that uses it, built with clang.
+//! The generated C header, and the examples that use it, built with clang.
 
 use std::fs;
 use std::process::Command;
@@ -10,11 +10,14 @@ use fragbox_tests::{Pilot, Process, Sim, words};
 use tempfile::TempDir;
 
 const EXAMPLE: &str = include_str!("../../examples/c/drift.c");
+const PLUGIN: &str = include_str!("../../examples/c/tally.c");
 
 /// Builds a source as the example's first comment says, and allows no warning.
 fn compile(side: Side, source: &str, flags: &str) -> Vec<u8> {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("fragbox_game.h"), c_header(side)).unwrap();
+    for header in ["fragbox_game.h", "fragbox_plugin.h"] {
+        fs::write(folder.path().join(header), c_header(side)).unwrap();
+    }
     fs::write(folder.path().join("drift.c"), source).unwrap();
     let mut clang = Command::new("clang");
     clang.current_dir(&folder).args(words(&format!("-Wall -Werror {flags}")));
@@ -30,7 +33,8 @@ const VM_MAIN: &str =
 
 #[test]
 fn every_trap_has_the_type_that_the_host_wants() {
-    for (side, traps) in [(Side::Game, game::TRAPS), (Side::Cgame, cgame::TRAPS)] {
+    for (side, traps) in [(Side::Game, game::TRAPS), (Side::Cgame, cgame::TRAPS), (Side::Plugin, game::TRAPS)] {
+        let traps: Vec<_> = traps.iter().filter(|trap| side.has_trap(trap)).collect();
         let uses: String = traps.iter().map(|trap| format!("(void (*)(void)){}, ", trap.name)).collect();
         let source = format!(
             "#include \"fragbox_game.h\"\nvoid (*all[])(void) = {{{uses}}}; {VM_MAIN} {{ return (int32_t)all[a]; }}\n"
@@ -96,5 +100,23 @@ fn the_example_is_played_and_swapped_live() {
     sim.run(Duration::from_millis(200));
     assert!(sim.log.contains(", live") && sim.players[second].heard("This is drift"), "{}", sim.log);
     assert!(sim.players[first].state().persistent[0] >= 2 && sim.players[first].gamestates() == 1);
+    assert_eq!(sim.server.fault_count(), 0);
+}
+
+#[test]
+fn the_plugin_greets_answers_and_is_swapped_live() {
+    let mut sim = Sim::new("");
+    sim.add_file("plugins/tally.wasm", &compile(Side::Plugin, PLUGIN, ""));
+    sim.add_file("plugins/tally-2.wasm", &compile(Side::Plugin, &PLUGIN.replace("Welcome", "Hello"), ""));
+    sim.load_arena();
+    assert!(sim.console("plugin load tally").contains("loaded the plugin tally"));
+    let first = sim.join("First");
+    sim.run_until("greet", |sim| sim.players[first].heard("Welcome. You are player 1"));
+
+    assert!(sim.console("plugin load tally-2").contains(", live"));
+    sim.console("map_restart 0");
+    let second = sim.join("Second");
+    sim.run_until("greet", |sim| sim.players[second].heard("Hello. You are player 2"));
+    assert_eq!(sim.console("!tally"), "Players so far: 2\n");
     assert_eq!(sim.server.fault_count(), 0);
 }

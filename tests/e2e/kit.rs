@@ -1,4 +1,4 @@
-//! The parts of the modder's kit that need no compiler. `tests/conformance/tutorial.rs` follows the rest.
+//! The parts of the modder's kit that need no compiler. `tests/conformance/tutorial` follows the rest.
 
 use std::fs;
 use std::path::Path;
@@ -33,6 +33,12 @@ fn a_bad_name_makes_nothing() {
     ] {
         let (succeeded, output) = fragbox(home.path(), &["new", name], "rustc");
         assert!(!succeeded && output.contains(reason) && output.lines().count() == 1, "{name}: {output}");
+    }
+    for (arguments, reason) in
+        [(["sv", "--plugin"].as_slice(), "has taken it"), (&["x", "--plugin", "--cgame"], "cannot")]
+    {
+        let (succeeded, output) = fragbox(home.path(), &[&["new"], arguments].concat(), "rustc");
+        assert!(!succeeded && output.contains(reason), "{output}");
     }
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
 }
@@ -130,7 +136,7 @@ fn packed(files: &[&str]) -> Result<Vec<u8>, String> {
         let file = assets.path().join(name);
         fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(&file, name)).unwrap();
     }
-    let pack = fragbox_kit::pack(vec![("vm/qagame.wasm", b"code".to_vec())], assets.path());
+    let pack = fragbox_kit::pack(vec![("vm/qagame.wasm".into(), b"code".to_vec())], assets.path());
     pack.map(|pack| pack.bytes).map_err(|error| format!("{error:#}"))
 }
 

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Every crate in these folders is part of the SDK, and so is all that they depend on.
-const FOLDERS: [&str; 3] = ["sdk", "baseq3-wasm", "mods"];
+const FOLDERS: [&str; 4] = ["sdk", "baseq3-wasm", "mods", "plugins"];
 /// The parts of a manifest that name files which are left out.
 const LEFT_OUT: [&str; 4] = ["dev-dependencies", "test", "bench", "example"];
 

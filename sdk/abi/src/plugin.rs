@@ -13,6 +13,10 @@ use crate::{CallWords, ClientNum};
 
 /// A hook's answer that stops what it was asked about.
 pub const DENY: i32 = 1;
+/// No plugin may have one of these names, which would make the engine's or a game's cvars, commands or service the plugin's own.
+pub const TAKEN_NAMES: [&str; 16] = [
+    "baseq3", "bot", "botlib", "cg", "cgame", "cl", "com", "fs", "g", "game", "map", "net", "pmove", "say", "sv", "ui",
+];
 /// A service numbers its hooks from 0 up to this.
 pub const MAX_SERVICE_HOOKS: u32 = 32;
 

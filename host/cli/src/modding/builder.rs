@@ -1,11 +1,13 @@
 //! Keeping a mod's modules as new as its source.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fragbox_kit::{Built, Modules, Project, Saves, Side, Speed};
+use fragbox_kit::{Built, Project, Role, Saves, Speed, check_roles};
 use fragbox_native::log::{self, Level, Source};
+use fragbox_server::{PluginOrder, PluginSource};
 
 use crate::runner::Control;
 
@@ -32,11 +34,12 @@ impl Builder {
     }
 
     /// Waits for as many saves as it takes.
-    pub fn first_build(&mut self) -> Modules {
+    pub fn first_build(&mut self) -> Vec<Built> {
         loop {
             let outcome = self.build_stale(|_| {});
-            match outcome.and_then(|()| Modules::of(self.modules.iter().filter_map(|it| it.built.clone()).collect())) {
-                Ok(modules) => return modules,
+            let modules: Vec<_> = self.modules.iter().filter_map(|it| it.built.clone()).collect();
+            match outcome.and_then(|()| check_roles(&modules)) {
+                Ok(()) => return modules,
                 Err(error) => {
                     log::line(Level::Error, Source::Host, format_args!("dev: {error:#}. Waiting for a save."))
                 }
@@ -86,13 +89,23 @@ impl Builder {
 }
 
 fn announce(module: &Built, control: &Control) {
-    match module.side {
+    let module = module.clone();
+    control.run(move |running| match &module.role {
         // The match ignores a module that has not changed.
-        Some(Side::Game) => _ = control.run(|running| running.server.handle_module_change()),
-        Some(Side::Cgame) => {
-            let line = format!("dev: built {}. A client that watches it swaps it in.", module.name);
-            control.report(Level::Info, Source::Host, line);
+        Role::Game => running.server.handle_module_change(),
+        Role::Cgame => {
+            let line = format_args!("dev: built {}. A client that watches it swaps it in.", module.name);
+            running.server.report(Level::Info, Source::Host, line);
         }
-        None => control.report(Level::Error, Source::Host, format!("dev: {}", module.not_a_module())),
-    }
+        Role::Plugin(name) => running.server.order_plugin(plugin_order(name, &module.file)),
+    });
+}
+
+/// Its author's own match grants a plugin all that it asks for.
+pub fn plugin_order(name: &str, file: &Path) -> PluginOrder {
+    PluginOrder { name: name.parse().ok(), is_trusted: true, ..PluginOrder::new(PluginSource::Named(shortened(file))) }
+}
+
+pub fn shortened(path: &Path) -> PathBuf {
+    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
 }

@@ -2,21 +2,21 @@
 
 use std::ffi::OsString;
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use bstr::{BString, ByteSlice};
 use clap::Args;
-use fragbox_kit::{Modules, Project, Speed};
+use fragbox_kit::{Built, Project, Role, Speed};
 use fragbox_native::PlusCommands;
 use fragbox_native::log::{self, Level, Source};
 use fragbox_server::{Choice, Config};
 use fragbox_wasmtime::{Runtime, Worker};
 
 use super::assets;
-use super::builder::Builder;
+use super::builder::{Builder, plugin_order, shortened};
 use super::window::Window;
 use crate::runner::{Attachment, Inbox, Match};
 
@@ -40,6 +40,9 @@ pub struct Options {
     /// Compile as for shipping, so that `profile` gives true figures. A save then takes seconds
     #[arg(long)]
     release: bool,
+    /// The game to run a plugin or a cgame on, as for `serve` [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    game: Option<PathBuf>,
     #[command(flatten)]
     pub log: log::Options,
     #[command(flatten)]
@@ -57,13 +60,20 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
     let home = home_for(&project, &name).context("can't make the match's folder")?;
     let assets = project.assets();
     let mut builder = Builder::new(project, speed)?;
-    let Modules { game, cgame } = builder.first_build();
+    let modules = builder.first_build();
+    let file_of = |role| modules.iter().find(|module| module.role == role).map(|module| module.file.clone());
+    let game = match (file_of(Role::Game), options.game) {
+        (Some(_), Some(_)) => bail!("{name} has a game of its own, so it cannot run on the one that --game names"),
+        (Some(own), None) => Choice::Named(shortened(&own)),
+        (None, other) => other.map_or(Choice::Search, Choice::Named),
+    };
+    let cgame = file_of(Role::Cgame);
 
     let folders = [b"+set".as_slice(), b"fs_homepath", home.as_os_str().as_encoded_bytes()];
     let settings = SETTINGS.map(BString::from).into_iter().chain([format!("set fs_game {name}").into()]);
     let config = Config {
         commands: settings.chain(fragbox_server::plus_commands(folders)).chain(commands).collect(),
-        game: game.map_or(Choice::Search, |game| Choice::Named(shortened(&game.file))),
+        game,
         keeps_settings: false,
         ..fragbox_native::config(runtime)?
     };
@@ -71,7 +81,8 @@ pub fn run(options: Options, worker: Worker) -> Result<ExitCode> {
     let control = running.control();
     thread::spawn(move || builder.follow(&control));
     assets::follow(&assets, running.control())?;
-    running.attach(Welcome { name, cgame: cgame.map(|cgame| cgame.file), assets, play: options.play, window: None });
+    running.attach(LoadPlugins(modules));
+    running.attach(Welcome { name, cgame, assets, play: options.play, window: None });
     crate::serve::run_in_foreground(running)
 }
 
@@ -86,8 +97,20 @@ fn home_for(project: &Project, name: &str) -> std::io::Result<PathBuf> {
     Ok(home)
 }
 
-fn shortened(path: &Path) -> PathBuf {
-    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
+/// Loads a project's plugins after those of the command line, whose services they may need.
+struct LoadPlugins(Vec<Built>);
+
+impl Attachment for LoadPlugins {
+    fn started(&mut self, running: &mut Match) -> Result<()> {
+        for module in &self.0 {
+            if let Role::Plugin(name) = &module.role {
+                let prepared = running.server.plugin_job(plugin_order(name, &module.file)).run();
+                // A refusal is logged, and a save may mend it.
+                _ = running.server.load_plugin(running.now(), prepared);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Says how to join, or starts a client that lasts as long as the match.

@@ -2,5 +2,5 @@
 //!
 //! An edit to any of them compiles this crate again, so it holds nothing else.
 
-/// A workspace of the SDK's crates, the example mods and all that they depend on here: each file's path and bytes.
+/// A workspace of the SDK's crates, the example mods and plugins, and all that they depend on here: each file's path and bytes.
 pub static SDK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));

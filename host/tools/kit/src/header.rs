@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use fragbox_abi::bots::BotTrap;
 use fragbox_abi::param::{Kind, TrapInfo};
-use fragbox_abi::{CallWords, MANIFEST_SECTION, MATH_MODULE, cgame, game};
+use fragbox_abi::{CallWords, MANIFEST_SECTION, MATH_MODULE, cgame, game, plugin};
 
 use crate::c_names::{c_comment, c_constant, c_name, c_type};
 
@@ -14,13 +14,26 @@ const LAST_COMMAND: i32 = 9999;
 /// A Quake III mod knows only the traps below this.
 const FIRST_OWN_TRAP: u32 = 1000;
 
-/// A half of the ABI.
+/// Which kind of module a header is for.
 #[derive(Clone, Copy)]
 pub enum Side {
-    /// The server's.
+    /// The server's game.
     Game,
     /// The client's.
     Cgame,
+    /// One that runs beside the game.
+    Plugin,
+}
+
+impl Side {
+    /// Of those in its half of the ABI, which a game and a plugin share.
+    pub fn has_trap(self, trap: &TrapInfo) -> bool {
+        match self {
+            Self::Game => trap.number < game::FIRST_PLUGIN_TRAP,
+            Self::Cgame => true,
+            Self::Plugin => plugin::has_trap(trap.number),
+        }
+    }
 }
 
 /// Each trap's parameters' types as they are declared, such as `In<Vec3>`.
@@ -35,27 +48,18 @@ macro_rules! declared {
 
 /// The whole of the header.
 pub fn c_header(side: Side) -> String {
-    let (name, module, traps, declared, commands): (_, _, _, Declared, _) = match side {
-        Side::Game => (
-            "game",
-            game::IMPORT_MODULE,
-            game::TRAPS,
-            fragbox_abi::game_traps!(declared),
-            commands("game", game::GameCall::from_words),
-        ),
-        Side::Cgame => (
-            "cgame",
-            cgame::IMPORT_MODULE,
-            cgame::TRAPS,
-            fragbox_abi::cgame_traps!(declared),
-            commands("cgame", cgame::CgameCall::from_words),
-        ),
+    let (name, commands) = match side {
+        Side::Game => ("game", commands("game", game::GameCall::from_words)),
+        Side::Cgame => ("cgame", commands("cgame", cgame::CgameCall::from_words)),
+        Side::Plugin => ("plugin", commands("plugin", plugin::PluginCall::from_words)),
     };
-    let all = || traps.iter().zip(declared.iter().copied());
-    let is_bots = |trap: &BotTrap| matches!(side, Side::Game) && game::is_bot_library(trap.name());
-    let bot_traps: Vec<_> = BotTrap::ALL.iter().copied().filter(is_bots).collect();
-    let cases = traps.iter().filter(|trap| trap.number < FIRST_OWN_TRAP).map(system_call);
+    let (module, traps, declared): (_, _, Declared) = match side {
+        Side::Game | Side::Plugin => (game::IMPORT_MODULE, game::TRAPS, fragbox_abi::game_traps!(declared)),
+        Side::Cgame => (cgame::IMPORT_MODULE, cgame::TRAPS, fragbox_abi::cgame_traps!(declared)),
+    };
+    let all = || traps.iter().zip(declared.iter().copied()).filter(|(trap, _)| side.has_trap(trap));
     include_str!("../template/header.h")
+        .replace("{port}", &port(side, traps))
         .replace("{side}", name)
         .replace("{module}", module)
         .replace("{math}", MATH_MODULE)
@@ -64,6 +68,17 @@ pub fn c_header(side: Side) -> String {
         .replace("{types}", include_str!(concat!(env!("OUT_DIR"), "/types.h")))
         .replace("{sizes}", &size_checks(all()))
         .replace("{traps}", &all().map(|(trap, declared)| prototype(trap, declared)).collect::<String>())
+}
+
+/// The part for a Quake III mod's own source, which no plugin has.
+fn port(side: Side, traps: &[TrapInfo]) -> String {
+    let bot_traps: Vec<_> = match side {
+        Side::Game => BotTrap::ALL.iter().copied().filter(|trap| game::is_bot_library(trap.name())).collect(),
+        Side::Cgame => Vec::new(),
+        Side::Plugin => return String::new(),
+    };
+    let cases = traps.iter().filter(|trap| trap.number < FIRST_OWN_TRAP).map(system_call);
+    include_str!("../template/port.h")
         .replace("{bot traps}", &bot_traps.iter().map(bot_prototype).collect::<String>())
         .replace("{bot cases}", &bot_traps.iter().map(bot_call).collect::<String>())
         .replace("{cases}", &cases.collect::<String>())

@@ -23,11 +23,11 @@ pub struct Pack {
 }
 
 /// Packs modules, each under its path, and the files under `assets`. The same contents always give the same bytes.
-pub fn pack(modules: Vec<(&str, Vec<u8>)>, assets: &Path) -> Result<Pack> {
+pub fn pack(modules: Vec<(String, Vec<u8>)>, assets: &Path) -> Result<Pack> {
     let module_count = modules.len();
     // By the name in lower case, which is how the game looks for a file.
     let mut files: BTreeMap<String, (String, Vec<u8>)> =
-        modules.into_iter().map(|(path, bytes)| (path.to_owned(), (path.to_owned(), bytes))).collect();
+        modules.into_iter().map(|(path, bytes)| (path.clone(), (path, bytes))).collect();
     let mut size = 0;
     let entries = WalkDir::new(assets).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(is_wanted).take_while(|_| assets.exists()) {

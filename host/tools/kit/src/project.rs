@@ -1,18 +1,15 @@
 //! A mod's Cargo project, and building its modules.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
-use wasmparser::{Parser, Payload};
 
-use crate::Side;
-use crate::files::replace_file;
-use crate::printing::{Printing, connect_printing};
+use crate::built::{Built, finish_module};
 use crate::recipe::Recipe;
 use crate::toolchain::{self, TARGET, Toolchain};
 
@@ -20,6 +17,10 @@ const NO_CARGO: &str = "can't run cargo. Install Rust from https://rustup.rs";
 /// The advice in getrandom's own error leads to a module that only a browser can run.
 const NO_ENTROPY: &str = ". It depends on getrandom, which no module can use, with `wasm_js` or without. Turn off the \
     default features of the crate that wants it, and take a seed from `game.rng`: see docs/crates.md";
+
+/// A cargo profile that is the release one with no optimisation, in a folder of its own.
+const UNOPTIMISED: [&str; 3] =
+    ["--profile=quick", "--config=profile.quick.inherits='release'", "--config=profile.quick.opt-level=0"];
 
 /// The Cargo project that the current folder is in.
 pub struct Project {
@@ -41,6 +42,14 @@ struct Package {
     name: String,
     manifest_path: PathBuf,
     targets: Vec<Target>,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    /// `None` for an ordinary one.
+    kind: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +60,10 @@ struct Target {
 impl Package {
     fn folder(&self) -> &Path {
         self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
+
+    fn is_plugin(&self) -> bool {
+        self.dependencies.iter().any(|it| it.name == "fragbox-plugin" && it.kind.is_none())
     }
 
     fn has_target(&self, wanted: &str) -> bool {
@@ -65,93 +78,14 @@ struct Artifact {
     filenames: Vec<PathBuf>,
 }
 
-/// What is to be quick. Either way the crates that the mod depends on are optimised, and are built only once.
+/// What is to be quick. Either way the crates that a mod depends on are optimised, and are built only once.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Speed {
-    /// The build: the mod's own crates are compiled incrementally, and are not optimised.
+    /// The build: the mod's own crates are compiled incrementally, and are not optimised. Nor is any other crate of
+    /// a plugin, which does too little for that to matter.
     Build,
     /// The module.
     Module,
-}
-
-/// A module, as the compiler has left it.
-#[derive(Clone)]
-pub struct Built {
-    /// The package's name.
-    pub name: String,
-    /// Its file, which the next build replaces.
-    pub file: PathBuf,
-    /// `None` if it imports no trap.
-    pub side: Option<Side>,
-    /// The sources and manifests that it was built from.
-    pub inputs: BTreeSet<PathBuf>,
-    recipe: Option<Recipe>,
-}
-
-impl Built {
-    /// The module for shipping, with a small line table in the place of its DWARF.
-    pub fn slim(&self) -> Result<Vec<u8>> {
-        let wasm = fs::read(&self.file).with_context(|| self.file.display().to_string())?;
-        Ok(fragbox_debuginfo::slim(&wasm)?)
-    }
-
-    /// What to say if it has no [`side`](Self::side).
-    pub fn not_a_module(&self) -> String {
-        format!("{} imports no trap, so it is no module. Does it end with export!?", self.name)
-    }
-}
-
-/// By the half of the ABI that a module imports from.
-fn side_of(wasm: &[u8]) -> Option<Side> {
-    let imports = Parser::new(0).parse_all(wasm).find_map(|payload| match payload {
-        Ok(Payload::ImportSection(imports)) => Some(imports),
-        _ => None,
-    })?;
-    imports.into_imports().map_while(Result::ok).find_map(|import| match import.module {
-        fragbox_abi::game::IMPORT_MODULE => Some(Side::Game),
-        fragbox_abi::cgame::IMPORT_MODULE => Some(Side::Cgame),
-        _ => None,
-    })
-}
-
-/// Does what is left once the linker has written `linked`, and leaves the module as `finished`, which may be the same.
-fn finish_module(linked: &Path, finished: &Path) -> Result<Option<Side>> {
-    let describe = || linked.display().to_string();
-    let mut wasm = fs::read(linked).with_context(describe)?;
-    let printing = connect_printing(&mut wasm).with_context(describe)?;
-    if printing == Printing::Lost {
-        eprintln!("warning: with this SDK, println! and dbg! print nothing. Run `fragbox sdk`, or use log!");
-    }
-    if printing == Printing::Connected || linked != finished {
-        replace_file(finished, &wasm)?;
-    }
-    Ok(side_of(&wasm))
-}
-
-/// The two sides of a mod.
-pub struct Modules {
-    /// What the server runs.
-    pub game: Option<Built>,
-    /// What `fragbox-client` runs.
-    pub cgame: Option<Built>,
-}
-
-impl Modules {
-    /// Sorts what a build has given by the traps that each imports.
-    pub fn of(built: Vec<Built>) -> Result<Self> {
-        let (mut game, mut cgame) = (None, None);
-        for module in built {
-            let side = match module.side.with_context(|| module.not_a_module())? {
-                Side::Game => &mut game,
-                Side::Cgame => &mut cgame,
-            };
-            let name = module.name.clone();
-            if let Some(other) = side.replace(module) {
-                bail!("{} and {name} are modules of the same side, and a mod has one of each", other.name);
-            }
-        }
-        Ok(Self { game, cgame })
-    }
 }
 
 impl Project {
@@ -227,7 +161,9 @@ impl Project {
     pub fn build(&self, name: &str, speed: Speed, arguments: &[String]) -> Result<Built> {
         let mut cargo = self.toolchain.cargo_build(&self.workspace.workspace_root);
         cargo.current_dir(&self.folder).args(["--message-format=json-render-diagnostics", "--lib", "--package", name]);
-        if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
+        if speed == Speed::Build && self.package(name).is_some_and(Package::is_plugin) {
+            cargo.args(UNOPTIMISED);
+        } else if !arguments.iter().any(|argument| argument.starts_with("--profile") || argument == "--release") {
             cargo.arg("--release");
         }
         let mut note = None;
@@ -251,7 +187,7 @@ impl Project {
             .with_context(|| format!("{name} has made no module"))?;
         Ok(Built {
             name: name.to_owned(),
-            side: finish_module(&file, &file)?,
+            role: finish_module(name, &file, &file)?,
             inputs: toolchain::inputs_of(&file, &self.folder)?,
             file,
             recipe: note.and_then(Recipe::read),
@@ -278,6 +214,6 @@ impl Project {
         let folder = recipe.run()?.with_context(|| format!("{} does not compile", last.name))?;
         let linked = folder.join(last.file.file_name().unwrap_or_default());
         let inputs = &last.inputs | &toolchain::inputs_of(&linked, recipe.folder())?;
-        Ok(Built { side: finish_module(&linked, &last.file)?, inputs, ..last.clone() })
+        Ok(Built { role: finish_module(&last.name, &linked, &last.file)?, inputs, ..last.clone() })
     }
 }

@@ -26,13 +26,25 @@ pub(crate) struct Recipe {
 /// Call this first in `main`. In a process that cargo has started in the place of rustc, it does not return.
 pub fn stand_in_for_rustc() {
     let (Some(note), Some(rustc)) = (env::var_os(NOTE_VARIABLE), env::args_os().nth(1)) else { return };
-    let arguments: Vec<_> = env::args_os().skip(2).collect();
+    let mut arguments: Vec<_> = env::args_os().skip(2).collect();
     if env::var_os("CARGO_PRIMARY_PACKAGE").is_some() && arguments.iter().any(|it| it == "cdylib") {
+        arguments = arguments.into_iter().map(with_diagnostics_only).collect();
         // Without a recipe, the next build is cargo's again.
         _ = Recipe::of(&rustc, &arguments).and_then(|recipe| fs::write(note, serde_json::to_vec(&recipe)?));
     }
     eprintln!("can't run {}: {}", rustc.display(), Command::new(&rustc).args(arguments).exec());
     process::exit(1);
+}
+
+/// rustc drops its incremental cache when it is asked for other reports than last time, which would make the first save
+/// take three times as long. Cargo needs these two only of a crate that others wait for.
+fn with_diagnostics_only(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(json) if json.starts_with("--json=") => {
+            json.replace(",artifacts", "").replace(",future-incompat", "").into()
+        }
+        _ => argument,
+    }
 }
 
 impl Recipe {

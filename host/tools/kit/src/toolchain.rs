@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs, io};
@@ -60,6 +61,12 @@ impl Toolchain {
         let question = ["--print", "target-libdir", "--target", TARGET];
         let answer = Command::new(&rustc).current_dir(place).args(question).output().ok()?.stdout;
         let libraries = PathBuf::from(String::from_utf8(answer).ok()?.trim_end());
+        // Going through rustup would add a tenth to the time of each of a plugin's saves.
+        let direct = libraries.ancestors().nth(4).map(|sysroot| sysroot.join("bin/rustc"));
+        let rustc = match direct {
+            Some(direct) if direct.is_file() && is_rustup(rustc.as_ref()) => direct.into(),
+            _ => rustc,
+        };
         libraries.is_dir().then_some(Self { rustc, libraries })
     }
 
@@ -80,6 +87,16 @@ impl Toolchain {
         let prefixes = [root.to_owned()].into_iter().chain(registries()).chain(standard.filter(|it| it.is_dir()));
         prefixes.map(|prefix| format!("--remap-path-prefix={}=", prefix.display())).collect::<Vec<_>>().join("\x1f")
     }
+}
+
+/// Whether a program, by its path or its name, is a link to the `rustup` beside it.
+fn is_rustup(program: &Path) -> bool {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let Some(file) = env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| it.is_file()) else {
+        return false;
+    };
+    let identity = |file: &Path| file.metadata().ok().map(|known| (known.dev(), known.ino()));
+    identity(&file) == identity(&file.with_file_name("rustup"))
 }
 
 /// The cargo that has started this process, or else the user's.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fragbox_abi::game::TRAPS;
-use fragbox_abi::plugin::{Right, has_trap};
+use fragbox_abi::plugin::{Right, TAKEN_NAMES, has_trap};
 use fragbox_console::ModuleName;
 use fragbox_hosting::disk::PLUGINS_FOLDER;
 use fragbox_hosting::{Choice, Found, LoadError, Module, ModuleFile, Workshop};
@@ -12,11 +12,6 @@ use fragbox_machine::store::Table;
 
 use super::{PluginError, Version, asked_for};
 use crate::{Stores, TableName};
-
-/// Each would make the engine's or a game's cvars, commands or service the plugin's own.
-const TAKEN_NAMES: [&str; 16] = [
-    "baseq3", "bot", "botlib", "cg", "cgame", "cl", "com", "fs", "g", "game", "map", "net", "pmove", "say", "sv", "ui",
-];
 
 /// Where a plugin's code is.
 pub enum PluginSource {

@@ -3,15 +3,16 @@
 use fragbox_module::StackFrame;
 
 /// Where the SDK's sources are, in a mod's `fragbox-sdk` or in a checkout.
-const SDK_FOLDERS: [&str; 4] = ["baseq3-wasm/", "sdk/abi/src/", "sdk/guest/src/", "sdk/plugin/src/"];
+const SDK_FOLDERS: [&str; 5] = ["baseq3-wasm/", "sdk/abi/src/", "sdk/events/src/", "sdk/guest/src/", "sdk/plugin/src/"];
 /// A mod's dependencies have no line tables by default, so their functions are known by their paths.
-const SDK_CRATES: [&str; 8] = [
+const SDK_CRATES: [&str; 9] = [
     "baseq3",
     "baseq3_bots",
     "baseq3_cgame",
     "baseq3_rules",
     "baseq3_service",
     "fragbox_abi",
+    "fragbox_events",
     "fragbox_guest",
     "fragbox_plugin",
 ];

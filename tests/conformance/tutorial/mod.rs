@@ -1,84 +1,18 @@
 //! A new user follows docs/tutorial.md, with the archive from `./x dist` and no checkout in reach.
 
+mod plugin;
+mod user;
+
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use fragbox_tests::{Process, kept_folder, private_address, server_arguments, tail, words};
+use fragbox_tests::{Process, kept_folder, private_address, server_arguments};
 use tempfile::TempDir;
+use user::{User, save, tells_of_a_fault};
 
 use crate::debian;
 use crate::stock_client::StockClient;
-
-/// A home with the archive unpacked in it.
-struct User {
-    home: TempDir,
-    unpacked: PathBuf,
-}
-
-impl User {
-    fn new() -> Self {
-        let archives = fs::read_dir(kept_folder("").join("../../dist")).expect("`./x dist` has run");
-        let archive = archives.map(|entry| entry.unwrap().path()).next().unwrap();
-        let home = TempDir::new().unwrap();
-        assert!(Command::new("tar").arg("xf").arg(archive).current_dir(&home).status().unwrap().success());
-        let unpacked = fs::read_dir(&home).unwrap().next().unwrap().unwrap().path();
-        Self { home, unpacked }
-    }
-
-    /// A program for which an empty file system covers the checkout. The mod is not optimised, to save minutes.
-    fn command(&self, folder: &Path, line: &str) -> Command {
-        let mut command = Command::new("unshare");
-        command.args(["-rm", "sh", "-c", r#"mount -t tmpfs none "$0" && exec "$@""#]);
-        command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()).args(words(line));
-        command.current_dir(self.home.path().join(folder)).env_remove("CARGO_TARGET_DIR").env_remove("LD_LIBRARY_PATH");
-        command.env("PATH", format!("{}:{}", self.unpacked.join("bin").display(), std::env::var("PATH").unwrap()));
-        command.env("XDG_CACHE_HOME", self.home.path().join("cache"));
-        command.envs([("CARGO_NET_OFFLINE", "true"), ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")]);
-        command
-    }
-
-    #[track_caller]
-    fn run(&self, folder: &Path, line: &str) -> String {
-        let output = self.command(folder, line).output().unwrap();
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert!(output.status.success() && !printed.contains("warning"), "{line}:\n{}", tail(&printed));
-        printed
-    }
-}
-
-/// Each block of code that names a file: its language, that file and its lines.
-fn edits(page: &str) -> impl Iterator<Item = (&str, &str, &str)> {
-    page.split("```").skip(1).step_by(2).filter_map(|block| {
-        let (heading, code) = block.split_once('\n')?;
-        heading.split_once(' ').map(|(language, file)| (language, file, code))
-    })
-}
-
-fn patched(source: &str, diff: &str) -> String {
-    let side =
-        |other| diff.split_inclusive('\n').filter(|line| !line.starts_with(other)).map(|line| &line[1..]).collect();
-    let (old, new): (String, String) = (side('+'), side('-'));
-    assert_eq!(source.matches(&old).count(), 1, "the tutorial's change does not fit:\n{diff}");
-    source.replace(&old, &new)
-}
-
-/// By whole words, since a profile may name `core::default::Default`.
-fn tells_of_a_fault(log: &str) -> bool {
-    log.split_whitespace().any(|word| word == "fault:")
-}
-
-/// Saves a file, and gives what a program printed from then until a text.
-#[track_caller]
-fn save(file: &Path, source: &str, program: &mut Process, awaited: &str) -> String {
-    let start = program.output().len();
-    fs::write(file, source).unwrap();
-    program.wait_until(&format!("print {awaited:?}"), |program| {
-        let news = program.output().split_off(start);
-        assert!(news.contains(awaited) || !news.contains("The match goes on"), "{news}");
-        news.contains(awaited).then_some(news)
-    })
-}
 
 #[test]
 fn a_new_user_makes_tests_plays_and_ships_a_mod() {
@@ -108,9 +42,8 @@ fn a_new_user_makes_tests_plays_and_ships_a_mod() {
     let printing = r#"impl Mod for BountyMod { fn swapped_in(&mut self, _: &mut Game, _: Previous) { dbg!(6 * 7); }"#;
     save(&file("src/lib.rs"), &source.replace("impl Mod for BountyMod {", printing), &mut dev, "6 * 7 = 42");
 
-    for (language, name, code) in edits(&fs::read_to_string(user.unpacked.join("docs/tutorial.md")).unwrap()) {
-        let source =
-            if language == "diff" { patched(&fs::read_to_string(file(name)).unwrap(), code) } else { code.into() };
+    for edit in user.page("tutorial.md").edits() {
+        let (name, source) = (edit.file, edit.apply(&file("")));
         if name == "src/lib.rs" {
             let news = save(&file(name), &source, &mut dev, ", live");
             assert!(!news.contains("Compiling baseq3"), "{news}");
