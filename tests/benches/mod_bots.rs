@@ -98,7 +98,11 @@ impl Trial {
             for (number, (place, tics)) in EntityNum::all().zip(&mut stays) {
                 let bot = sim.server.entity(number).unwrap_or_default();
                 *tics += 1;
-                stuck += u32::from(*tics == STUCK.1);
+                if *tics == STUCK.1 {
+                    stuck += 1;
+                    let (bot, place) = (number.raw(), bot.shared.current_origin.round());
+                    println!("{map:16} bot {bot} is stuck at {place}, at {} s", sim.server.level_time() / 1000);
+                }
                 if *tics == STUCK.1
                     || bot.state.flags & DEAD_FLAG != 0
                     || bot.shared.current_origin.distance(*place) > STUCK.0
