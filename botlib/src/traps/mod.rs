@@ -14,7 +14,7 @@ mod weapons;
 use fragbox_abi::bots::{BotTrap, EntityUpdate};
 
 use crate::host::{Arguments, Host};
-use crate::library::{Library, Status};
+use crate::library::{Failure, Library, Status};
 
 /// How many numbers an inventory has in id's headers.
 const STOCK_INVENTORY: usize = 256;
@@ -80,8 +80,11 @@ impl Library {
             BotTrap::Define => return flag(self.define(args.text(0))),
             BotTrap::StartFrame => return code(self.start_frame(args.float(0))),
             BotTrap::LoadMap => return code(self.load_map(host, &args.text(0))),
+            BotTrap::UpdateEntity if args.is_null(1) => {
+                return code(self.level.entities.get(args.int(0)).map(drop).ok_or(Failure::BadEntity));
+            }
             BotTrap::UpdateEntity => {
-                let update = EntityUpdate { number: args.int(0), state: args.read_unless_null(1)? };
+                let update = EntityUpdate { number: args.int(0), state: args.read(1) };
                 return code(self.update_entity(host, &update));
             }
             _ => {}

@@ -84,6 +84,13 @@ fn numbers_floats_structures_and_commands_cross_to_the_library_and_back() {
 }
 
 #[test]
+fn an_absent_entity_needs_no_answer_but_one_that_cannot_exist_is_refused() {
+    let update = |entity| format!("local 96 trap_BotLibUpdateEntity({entity}, 0) store4 Show(@96) pop ");
+    let mut sim = serve(&[0, 1023, 1024, -1].map(update).concat(), corridor());
+    assert_eq!(shown(&mut sim, "go on"), [0, 0, 2, 2]);
+}
+
+#[test]
 fn the_library_outlives_a_restart_and_is_undone_and_replayed_with_the_game() {
     let mut sim = serve("trap_BotRemoveConsoleMessage(1, 1) pop trap_Error(\"oops\") pop", corridor());
     sim.run(Duration::from_secs(2));
