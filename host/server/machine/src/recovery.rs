@@ -14,8 +14,8 @@ use crate::{Effect, Input, Machine, Step};
 
 /// How much level time an undo may have to run again.
 const INTERVAL_MS: i32 = 1000;
-/// The same with nobody there, when frames cost next to nothing and a checkpoint would be most of the work.
-const EMPTY_INTERVAL_MS: i32 = 20_000;
+/// The same with no people there to notice the pause. A checkpoint costs as much as several frames of bots.
+const UNWATCHED_INTERVAL_MS: i32 = 20_000;
 /// How much memory the steps since a checkpoint may hold before they force another.
 const MAX_LOG_BYTES: usize = 4 << 20;
 /// How long they may have taken. An undo runs them all again, and nothing else happens meanwhile.
@@ -146,8 +146,8 @@ impl Machine {
             Step::Swap(_) => false,
             Step::Input(Input::Frame(time)) => {
                 let age = checkpoint.as_ref().map_or(i32::MAX, |it| time.wrapping_sub(it.state.time));
-                let is_played = || self.state.slots.taken().next().is_some();
-                is_costly || age > EMPTY_INTERVAL_MS || (age > INTERVAL_MS && is_played())
+                let has_people = || self.state.slots.people().next().is_some();
+                is_costly || age > UNWATCHED_INTERVAL_MS || (age > INTERVAL_MS && has_people())
             }
             Step::Input(_) | Step::Add(_) | Step::Remove(_) => is_costly,
         };
