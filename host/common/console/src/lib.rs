@@ -18,4 +18,4 @@ pub use fragbox_abi::CvarFlags;
 pub use number::{leading_float, leading_integer};
 pub use output::{Level, Output, Position, Printed, Source};
 pub use setting::{Declaration, Setting, Text};
-pub use table::{Change, CvarError, CvarHandle, Cvars, SetOutcome};
+pub use table::{Change, CvarError, CvarHandle, Cvars, Edition, SetOutcome};

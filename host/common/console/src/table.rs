@@ -44,6 +44,18 @@ pub struct Cvars {
     by_folded_name: Arc<HashMap<Vec<u8>, CvarHandle>>,
     /// Those that have changed since [`Cvars::take_changes`], each as it was then.
     changed: BTreeMap<CvarHandle, Option<Arc<Cvar>>>,
+    edition: Edition,
+}
+
+/// Stands for the contents of a table at one moment. Two are equal only if nothing changed between them, even in a table
+/// that has been put back to an earlier copy.
+#[derive(Clone, Debug, Default)]
+pub struct Edition(Arc<()>);
+
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// What has become of one cvar.
@@ -56,7 +68,7 @@ pub struct Change {
 impl From<Vec<Arc<Cvar>>> for Cvars {
     fn from(list: Vec<Arc<Cvar>>) -> Self {
         let names = list.iter().enumerate().map(|(at, cvar)| (cvar.name.to_ascii_lowercase(), CvarHandle(at)));
-        Self { by_folded_name: Arc::new(names.collect()), list, changed: BTreeMap::new() }
+        Self { by_folded_name: Arc::new(names.collect()), list, ..Self::default() }
     }
 }
 
@@ -184,10 +196,15 @@ impl Cvars {
             Arc::make_mut(&mut self.by_folded_name).insert(cvar.name.to_ascii_lowercase(), handle);
             self.list.push(cvar);
             self.changed.insert(handle, None);
+            self.edition = Edition::default();
         } else {
             self.replace(handle, cvar);
         }
         handle
+    }
+
+    pub fn edition(&self) -> &Edition {
+        &self.edition
     }
 
     pub fn has_changes(&self) -> bool {
@@ -208,6 +225,7 @@ impl Cvars {
     fn replace(&mut self, handle: CvarHandle, cvar: Arc<Cvar>) {
         let before = std::mem::replace(&mut self.list[handle.0], cvar);
         self.changed.entry(handle).or_insert(Some(before));
+        self.edition = Edition::default();
     }
 
     fn create(&mut self, name: &[u8], value: Authored, flags: CvarFlags) -> Result<CvarHandle, CvarError> {

@@ -6,7 +6,7 @@ use bstr::BString;
 use fragbox_abi::MAX_ENTITIES;
 use fragbox_abi::game::GameCall;
 use fragbox_console::ModuleName;
-use fragbox_hosting::files::{OpenFiles, Reach};
+use fragbox_hosting::files::OpenFiles;
 use fragbox_hosting::handover::{Handover, Reply};
 use fragbox_hosting::tape::TapeCursor;
 use fragbox_hosting::traps::{Guest, Trap};
@@ -16,7 +16,7 @@ use fragbox_sandbox::budgets::Resource;
 
 use crate::bots::Library;
 use crate::modules::{Hosted, Place, Plugins};
-use crate::outside::Outside;
+use crate::outside::{Belongings, Outside};
 use crate::proceedings::Proceedings;
 use crate::step::Failure;
 use crate::store::Store;
@@ -71,19 +71,9 @@ pub(crate) struct Call<'a> {
 impl Host for Call<'_> {
     #[inline]
     fn scope(&mut self) -> Scope<'_> {
-        let Outside { clock, clock_origin, output, secrets, .. } = &mut *self.outside;
-        let mut context = self.account.context(&mut self.state.cvars, output, secrets, Reach::Server);
-        context.purpose = self.purpose;
-        Scope {
-            context,
-            files: self.files,
-            room_for_files: self.room_for_files,
-            clock: &mut **clock,
-            clock_origin: *clock_origin,
-            tape: self.tape,
-            words: &self.words,
-            handover: self.handover,
-        }
+        let Self { account, files, handover, .. } = self;
+        let own = Belongings { account, files, room_for_files: self.room_for_files, handover };
+        self.outside.scope(&mut self.state.cvars, self.tape, self.purpose, &self.words, own)
     }
 }
 

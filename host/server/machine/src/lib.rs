@@ -19,6 +19,7 @@ mod plugins;
 mod proceedings;
 mod recovery;
 pub mod registry;
+mod serverinfo;
 mod state;
 mod step;
 pub mod store;

@@ -3,17 +3,21 @@
 
 use std::sync::Arc;
 
+use bstr::BString;
 use fragbox_assets::SearchPath;
 use fragbox_console::{Author, Cvars, ModuleName, Output};
 use fragbox_hosting::disk::Disk;
-use fragbox_hosting::files::Reach;
-use fragbox_hosting::{Account, Clock, Context};
+use fragbox_hosting::files::{OpenFiles, Reach};
+use fragbox_hosting::handover::Handover;
+use fragbox_hosting::tape::TapeCursor;
+use fragbox_hosting::{Account, Clock, Context, Purpose, Scope};
 use fragbox_module::Profile;
 use fragbox_sandbox::Limits;
 use fragbox_sandbox::budgets::{MAX_OPEN_FILES, MODULE_CONFIGSTRING_BYTES, Resource, Usage};
 use fragbox_sandbox::rights::NO_RIGHTS;
 use fragbox_sandbox::secrets::Secrets;
 
+use crate::serverinfo::Serverinfo;
 use crate::store::Table;
 use crate::{Machine, State};
 
@@ -28,6 +32,15 @@ pub(crate) struct Outside {
     pub secrets: Secrets,
     pub profile: Option<Arc<Profile>>,
     pub follows_play: bool,
+    pub serverinfo: Serverinfo,
+}
+
+/// What is one module's own, for the length of a call.
+pub(crate) struct Belongings<'a> {
+    pub account: &'a mut Account,
+    pub files: &'a mut OpenFiles,
+    pub room_for_files: usize,
+    pub handover: &'a mut Handover,
 }
 
 impl Outside {
@@ -39,12 +52,29 @@ impl Outside {
             secrets: Secrets::default(),
             profile: None,
             follows_play: false,
+            serverinfo: Serverinfo::default(),
         }
     }
 
     #[inline]
     pub fn context<'a>(&'a mut self, account: &'a mut Account, cvars: &'a mut Cvars) -> Context<'a> {
         account.context(cvars, &mut self.output, &self.secrets, Reach::Server)
+    }
+
+    /// What the traps that every host has work with.
+    #[inline]
+    pub fn scope<'a>(
+        &'a mut self,
+        cvars: &'a mut Cvars,
+        tape: &'a mut TapeCursor,
+        purpose: Purpose,
+        words: &'a [BString],
+        Belongings { account, files, room_for_files, handover }: Belongings<'a>,
+    ) -> Scope<'a> {
+        let mut context = account.context(cvars, &mut self.output, &self.secrets, Reach::Server);
+        context.purpose = purpose;
+        let (clock, clock_origin) = (&mut *self.clock, self.clock_origin);
+        Scope { context, files, room_for_files, clock, clock_origin, tape, words, handover }
     }
 }
 

@@ -68,7 +68,7 @@ pub struct View {
 }
 
 impl Scene {
-    pub(crate) fn gather(state: &State, memory: &Memory) -> Self {
+    fn gather(state: &State, memory: &Memory) -> Self {
         let (roster, tables) = (Roster::gather(state, memory), state.tables.unwrap_or_default());
         let mut states = Vec::with_capacity(roster.present.len());
         let mut places = Vec::with_capacity(tables.entity_count());
@@ -78,10 +78,6 @@ impl Scene {
             states.push(EntityState { number: number.raw(), ..entity });
         }
         Self { roster, states, places }
-    }
-
-    pub(crate) fn view(&self, map: &Map, world: &mut World, player: &PlayerState) -> View {
-        self.roster.view(map, world, player)
     }
 
     pub fn states(&self) -> &[EntityState] {
@@ -205,7 +201,7 @@ impl Machine {
 
     /// `None` with no map. The world only fills a cache for this, which is no part of its state.
     pub fn view(&mut self, scene: &Scene, player: &PlayerState) -> Option<View> {
-        Some(scene.view(&self.map.as_ref()?.collision, &mut self.state.world, player))
+        Some(scene.roster.view(&self.map.as_ref()?.collision, &mut self.state.world, player))
     }
 
     /// All zeros if the game has none for that client.

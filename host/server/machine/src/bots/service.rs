@@ -7,7 +7,7 @@ use fragbox_abi::bots::types::*;
 use fragbox_abi::bots::{BotTrap, EntityUpdate};
 use fragbox_abi::param::Text;
 use fragbox_abi::{ClientNum, EntityNum};
-use fragbox_hosting::files::{OpenFiles, Reach};
+use fragbox_hosting::files::OpenFiles;
 use fragbox_hosting::handover::Handover;
 use fragbox_hosting::tape::TapeCursor;
 use fragbox_hosting::traps::{Guest, Trap};
@@ -16,7 +16,7 @@ use fragbox_module::{Caller, Fault, FaultKind, Memory, Traps};
 use fragbox_protocol::MAX_STRING;
 use fragbox_world::{Shape, Sweep};
 
-use crate::outside::Outside;
+use crate::outside::{Belongings, Outside};
 use crate::{LevelMap, State};
 
 /// No trap has a bot send more than two.
@@ -80,19 +80,9 @@ fn checked(&BotSweep { start, end, mins, maxs, mask }: &BotSweep) -> Option<Swee
 
 impl Service<'_> {
     fn scope(&mut self) -> Scope<'_> {
-        let Outside { clock, clock_origin, output, secrets, .. } = &mut *self.outside;
-        let mut context = self.account.context(&mut self.state.cvars, output, secrets, Reach::Server);
-        context.purpose = self.purpose;
-        Scope {
-            context,
-            files: self.files,
-            room_for_files: self.room_for_files,
-            clock: &mut **clock,
-            clock_origin: *clock_origin,
-            tape: self.tape,
-            words: &[],
-            handover: self.handover,
-        }
+        let Self { account, files, handover, .. } = self;
+        let own = Belongings { account, files, room_for_files: self.room_for_files, handover };
+        self.outside.scope(&mut self.state.cvars, self.tape, self.purpose, &[], own)
     }
 
     fn print(&mut self, library: Guest, text: InArray<u8>, length: i32) -> Trap {

@@ -7,14 +7,15 @@ use fragbox_abi::game::types::*;
 use fragbox_abi::plugin::{Hooks, Right};
 use fragbox_hosting::text::quotable;
 use fragbox_module::Fault;
-use fragbox_protocol::{COMMAND_WINDOW, Info, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
+use fragbox_protocol::{COMMAND_WINDOW, MAX_BIG_STRING, MAX_COMMAND, MAX_STRING};
 use fragbox_sandbox::Refusal;
 use fragbox_sandbox::budgets::{MODULE_CONFIGSTRING_BYTES, Resource, Usage};
 
 use super::{Call, Guest, Trap};
 use crate::configstrings::{Configstrings, SERVERINFO, SYSTEMINFO};
 use crate::plugins::without_passwords;
-use crate::{Effect, Input, Presence, Scene, Slot};
+use crate::view::Roster;
+use crate::{Effect, Input, Presence, Slot};
 
 /// How the commands begin that only show text. Any plugin may send them.
 const PRINTS: [&str; 4] = ["print \"", "chat \"", "tchat \"", "cp \""];
@@ -141,20 +142,9 @@ impl Call<'_> {
         guest.memory().write_text(out, size, self.state.configstrings.get(configstring_index(index)?))
     }
 
-    /// Unlike the one that clients get, this is in the order of the cvars' creation. Journals count on that.
     #[doc(alias = "SV_GetServerinfo")]
     pub(super) fn get_serverinfo(&mut self, guest: Guest, out: OutArray<u8>, size: i32) -> Trap {
-        let mut info = Vec::with_capacity(MAX_STRING);
-        for cvar in
-            self.state.cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::SERVERINFO) && !cvar.is_hidden())
-        {
-            // Bots ask for this as they think. No two cvars share a name, so no pair need be sought among the others.
-            let mut pair = Info::new();
-            if pair.set(&cvar.name, cvar.text()).is_ok() && info.len() + pair.as_bstr().len() <= MAX_STRING {
-                info.extend_from_slice(pair.as_bstr());
-            }
-        }
-        guest.memory().write_text(out, size, &info)
+        guest.memory().write_text(out, size, self.outside.serverinfo.of(&self.state.cvars))
     }
 
     pub(super) fn get_userinfo(&mut self, guest: Guest, client: i32, out: OutArray<u8>, size: i32) -> Trap {
@@ -236,10 +226,12 @@ impl Call<'_> {
         self.slot(client)?;
         if let (0, Some(client)) = (index, self.client(client)) {
             let memory = guest.memory();
-            let scene = Scene::gather(self.state, &memory);
+            let roster = Roster::gather(self.state, &memory);
             let player = self.state.tables.map(|tables| tables.player(&memory, client)).unwrap_or_default();
-            let view = scene.view(&self.map.collision, &mut self.state.world, &player);
-            self.state.slots[client].in_view = view.seen.iter().collect();
+            let view = roster.view(&self.map.collision, &mut self.state.world, &player);
+            let in_view = &mut self.state.slots[client].in_view;
+            in_view.clear();
+            in_view.extend(view.seen.iter());
         }
         Ok(self.slot(client)?.in_view.get(index as usize).map_or(-1, |entity| entity.raw()))
     }
