@@ -27,6 +27,8 @@ const CLOSENESS: f32 = 0.75;
 const POST_RADIUS: f32 = 48.0;
 /// Another body this near is likely to be what holds it up.
 const CROWD_RADIUS: f32 = 72.0;
+/// After this many milliseconds in one place and in a crowd, it takes the way to be jammed.
+const JAMMED_AFTER: i32 = 1500;
 
 /// Where a monster goes. Wherever that is, it attacks the players who come within its reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +69,8 @@ pub struct Intent {
     pub attacks: bool,
     /// Whether it must move at a player's speed, for which leaps were found and doors are timed.
     pub keeps_pace: bool,
+    /// Whether it must pass through other monsters, which have jammed its way.
+    pub squeezes_by: bool,
 }
 
 /// A monster's mind.
@@ -98,10 +102,14 @@ impl Hunter {
         self.life.update(turn, instinct.skill);
         let motion = self.move_about(turn, instinct);
         let keeps_pace = self.life.is_committed(nav) || !body.grounded || self.is_racing_a_door(nav);
-        self.intent = Intent { keeps_pace, ..Intent::default() };
+        self.intent = Intent { keeps_pace, squeezes_by: self.is_jammed(body), ..Intent::default() };
         let view = self.look_and_attack(turn, instinct, &motion);
         self.intent.command.aim(view, body.state);
         motion.press_keys(body, view, &mut self.intent.command);
+    }
+
+    fn is_jammed(&self, body: &Body) -> bool {
+        self.life.rover.millis_in_rut() > JAMMED_AFTER && is_crowded(body)
     }
 
     /// Whether its route leads through a door that a button has opened, and that will soon shut.
@@ -126,7 +134,7 @@ impl Hunter {
         self.life.review_plan(turn, urges);
         let learnt = turn.course.lessons.len();
         let motion = self.life.travel(turn, urges, None);
-        if is_crowded(body) {
+        if is_crowded(body) && !self.is_jammed(body) {
             // Being held up by the pack says nothing about the link.
             turn.course.lessons.truncate(learnt);
         }

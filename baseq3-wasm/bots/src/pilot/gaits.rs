@@ -3,7 +3,7 @@
 use baseq3_rules::movement::{JUMP_SPEED, STEP_HEIGHT};
 use glam::{Vec2, Vec3};
 
-use super::{Course, Progress, Route, displacement, safety};
+use super::{Course, Progress, Route, displacement, is_out_of_reach, keep_clear_of, safety};
 use crate::body::{Body, Motion};
 use crate::nav::flight::time_to_land;
 use crate::nav::graph::{Gait, Node, Terrain};
@@ -134,6 +134,9 @@ impl Route {
     fn ride(&self, course: &Course, head: &Node) -> Motion {
         let body = course.body;
         let lift = head.is(Terrain::RAISED).then(|| course.nav.layout.mover(head.detail));
+        if let Some(lift) = lift.filter(|lift| is_out_of_reach(body, lift)) {
+            return keep_clear_of(course, lift);
+        }
         let stand_at = match lift.map(|lift| (lift.opener, displacement(body, lift).z)) {
             Some((Opener::Touch(button), ..1.0)) if body.now() - self.since > 300 => button.centre(),
             _ => head.at,

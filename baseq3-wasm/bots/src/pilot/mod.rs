@@ -4,12 +4,13 @@ mod gaits;
 pub(crate) mod rover;
 pub(crate) mod safety;
 
+use baseq3_rules::movement::STEP_HEIGHT;
 use baseq3_rules::prelude::*;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, Motion};
-use crate::nav::graph::{Gait, Graph, Link, LinkId, Node, NodeId, TICK_MS, Terrain};
+use crate::nav::graph::{CELL, Gait, Graph, Link, LinkId, Node, NodeId, TICK_MS, Terrain, closest};
 use crate::nav::layout::{Effect, Gate, Layout, Mover, Opener};
 use crate::nav::probe::{Probe, RUN_SPEED, STANDING};
 use crate::nav::search::plain_cost;
@@ -18,6 +19,8 @@ use crate::nav::{Nav, gate_of};
 /// The most links that one straight line replaces.
 const SHORTCUT_LINKS: usize = 4;
 const LIFT_PATIENCE: i32 = 9000;
+/// How far from a lift's edge to wait for it.
+const LIFT_CLEARANCE: f32 = 28.0;
 
 /// What a route needs to know in order to be followed.
 pub(crate) struct Course<'a> {
@@ -287,18 +290,33 @@ impl Route {
     /// Keeps out from under a lift until it is down.
     fn await_lift(&mut self, course: &Course, lift: &Mover) -> Option<Motion> {
         let body = course.body;
-        let height = displacement(body, lift).z;
-        let out_of_reach = height > 12.0 && body.at.z + STANDING.min.z < lift.rest.max.z + height - 12.0;
         let leaving =
             course.nav.graph.node(self.head).at.distance(lift.rest.centre()) > self.from.distance(lift.rest.centre());
-        if !out_of_reach || leaving || !body.grounded || body.now() > self.since + LIFT_PATIENCE {
+        if !is_out_of_reach(body, lift) || leaving || !body.grounded || body.now() > self.since + LIFT_PATIENCE {
             return None;
         }
         self.deadline = self.deadline.max(body.now() + 1500);
-        let near = body.way_to(lift.rest.nearest_to(body.at)).length() < 28.0;
-        let away = Motion::run(body, -body.way_to(lift.rest.centre()), 200.0);
-        Some(safety::guard(course, if near { away } else { Motion::brake(body) }))
+        Some(keep_clear_of(course, lift))
     }
+}
+
+fn is_out_of_reach(body: &Body, lift: &Mover) -> bool {
+    let height = displacement(body, lift).z;
+    height > 12.0 && body.at.z + STANDING.min.z < lift.rest.max.z + height - 12.0
+}
+
+/// A lift that meets somebody on its way down goes up again. Its shaft may have walls, so the graph shows the way out.
+fn keep_clear_of(course: &Course, lift: &Mover) -> Motion {
+    let (body, graph) = (course.body, &course.nav.graph);
+    let is_clear = |at: Vec3| (lift.rest.nearest_to(at) - at).truncate().length() >= LIFT_CLEARANCE;
+    if is_clear(body.at) {
+        return Motion::brake(body);
+    }
+    let reach = (lift.rest.max - lift.rest.min).truncate().length() + CELL;
+    let landings = graph.near(body.at, reach, 2.0 * STEP_HEIGHT);
+    let landing = closest(body.at, landings.filter(|(_, node)| !node.is(Terrain::KIND) && is_clear(node.at)));
+    let away = landing.map_or(-body.way_to(lift.rest.centre()), |to| body.way_to(graph.node(to).at));
+    safety::guard(course, Motion::run(body, away, 200.0))
 }
 
 /// How far a door or lift is from where it rests. One that is gone counts as open.

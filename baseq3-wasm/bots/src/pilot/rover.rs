@@ -44,6 +44,10 @@ impl Rover {
         self.rut_time -= millis * 2 / 3;
     }
 
+    pub fn millis_in_rut(&self) -> i32 {
+        self.rut_time
+    }
+
     /// Whether to thrash about for now. Spells of that alternate with new tries at a route.
     pub fn is_restless(&self) -> bool {
         self.rut_time > RESTLESS_AFTER && (self.rut_time - RESTLESS_AFTER) % 3000 < 1200

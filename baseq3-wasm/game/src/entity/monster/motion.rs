@@ -14,6 +14,11 @@ const OBSTACLES: Contents = mask::PLAYER.union(Contents::BOT_CLIP);
 const PLAYERS_SPEED: i32 = 320;
 /// The gap between monsters that are put at one place.
 const ELBOW_ROOM: f32 = 36.0;
+/// More than a monster moves in a frame.
+const STRIDE: f32 = 64.0;
+/// How hard two monsters in one place push each other apart, in units a second for each millisecond. It is a little
+/// more than friction takes.
+const JOSTLE: f32 = 0.9;
 
 impl Game {
     /// Runs a monster's keys up to the present, through the players' own movement.
@@ -27,11 +32,43 @@ impl Game {
         monster.body.gravity = gravity;
         monster.body.speed = if intent.keeps_pace { PLAYERS_SPEED } else { monster.nature.speed };
         monster.body.command_time = monster.body.command_time.clamp(now - 200, now);
+        let millis = now - monster.body.command_time;
+
+        let overlapped = self.monsters_within(number, 0.0);
+        if let Some(&other) = overlapped.first().filter(|_| !intent.keeps_pace && !intent.squeezes_by) {
+            self.jostle(number, other, millis);
+        }
+        let passable = if intent.squeezes_by { self.monsters_within(number, STRIDE) } else { overlapped };
+        passable.iter().for_each(|&other| self.tables[other].shared.contents.remove(Contents::BODY));
         while let Some(&mut body) = self.monster_body(number)
             && body.command_time < now
         {
             let server_time = if bots::needs_short_steps(&body) { now.min(body.command_time + 8) } else { now };
             self.step_monster(number, &UserCmd { server_time, ..intent.command });
+        }
+        for other in passable {
+            if self.is_living_monster(other) {
+                self.tables[other].shared.contents.insert(Contents::BODY);
+            }
+        }
+    }
+
+    /// The other living monsters that are less than `gap` from one.
+    fn monsters_within(&self, number: EntityNum, gap: f32) -> Vec<EntityNum> {
+        let (origin, reach) = (self.origin(number), MAXS - MINS + gap);
+        let mut near = self.tables.entities_in_box(origin - reach, origin + reach);
+        near.retain(|&other| {
+            other != number && self.is_living_monster(other) && (self.origin(other) - origin).abs().cmplt(reach).all()
+        });
+        near
+    }
+
+    /// Pushes a monster out of another that it has squeezed into.
+    fn jostle(&mut self, number: EntityNum, other: EntityNum, millis: i32) {
+        let either_way = if number < other { Vec3::X } else { Vec3::NEG_X };
+        let away = (self.origin(number) - self.origin(other)).with_z(0.0).normalize_or(either_way);
+        if let Some(body) = self.monster_body(number) {
+            body.velocity += away * JOSTLE * millis as f32;
         }
     }
 

@@ -92,7 +92,13 @@ fn is_stuck(game: &Game, number: EntityNum, at: Vec3) -> bool {
     let is_item = matches!(game.entities[number].kind, Kind::Item(_));
     let mask = if is_item { mask::SOLID } else { game.clip_mask(number) };
     let shared = &game.tables[number].shared;
-    game.tables.trace(at, shared.mins, shared.maxs, at, number, mask).start_solid != 0
+    let place = |mask| game.tables.trace(at, shared.mins, shared.maxs, at, number, mask);
+    let mut trace = place(mask);
+    // Monsters squeeze into each other, and must not stop a lift for that.
+    if game.is_monster(number) && game.is_monster(struck(&trace)) {
+        trace = place(mask::DEAD);
+    }
+    trace.start_solid != 0
 }
 
 fn displace(game: &mut Game, number: EntityNum, to: Vec3, yaw: i32) {

@@ -178,6 +178,35 @@ fn by_lift() {
     assert_gets_through(&map);
 }
 
+fn spawn_guard(play: &mut Play, place: Vec3, post: Vec3) -> EntityNum {
+    let ghoul = play.game(|game| game.spawn(Blueprint::new("ghoul", place).monster(&GHOUL))).unwrap();
+    play.game(|game| game.send_monster(ghoul, Errand::Guard(post)));
+    ghoul
+}
+
+#[test]
+fn a_monster_squeezes_by_another_that_fills_a_doorway() {
+    let mut play = deathmatch().map(&walled(-24, 24, 64)).start();
+    let [start, doorway, end] = [-560.0, 0.0, 560.0].map(|x| Vec3::new(x, 0.0, 24.0));
+    let (sentry, runner) = (spawn_guard(&mut play, doorway, doorway), spawn_guard(&mut play, start, end));
+    play.run_until(15_000, |play| play.game(|game| game.origin(runner).x > 400.0));
+    assert!(play.game(|game| game.tables[sentry].shared.contents.contains(Contents::BODY)));
+}
+
+#[test]
+fn a_pack_takes_turns_at_a_small_lift_in_a_shaft() {
+    let mut map = cliff(256);
+    map.block([192, -192, 0], [256, -32, 256]).block([192, 32, 0], [256, 192, 256]);
+    map.entity("func_plat").block([192, -32, 248], [256, 32, 256]).set("height", 248);
+    for seed in 0..3 {
+        let mut play = deathmatch().map(&map).seed(seed).start();
+        let places = [-144.0, -72.0, 0.0, 72.0, 144.0].map(|y| [-560.0, -480.0].map(|x| Vec3::new(x, y, 24.0)));
+        let top = Vec3::new(560.0, 0.0, 280.0);
+        let pack: Vec<_> = places.into_iter().flatten().map(|place| spawn_guard(&mut play, place, top)).collect();
+        play.run_until(60_000, |play| play.game(|game| pack.iter().all(|&ghoul| game.origin(ghoul).x > 400.0)));
+    }
+}
+
 #[test]
 fn through_a_door() {
     let mut map = walled(-48, 48, 112);
