@@ -75,8 +75,8 @@ conformance *args: dist
     @# With the player selected too, the renderer's dependencies have the features that they were built with.
     cargo test --release -p fragbox-render -p fragbox-desktop --lib --test offscreen --test conformance -- "$@"
 
-# Measure the bots on Debian's maps, and beside the stock ones (about five CPU-minutes)
-bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "--nocapture")
+# Measure the bots and monsters on Debian's maps, and beside the stock bots (about ten CPU-minutes)
+bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "horde::" "--nocapture")
 
 # Check the formatting, and run clippy and shellcheck
 lint:

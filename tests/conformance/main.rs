@@ -6,6 +6,7 @@ mod browser;
 mod c_header;
 mod debian;
 mod drop_in;
+mod horde;
 mod maps;
 mod moves;
 mod our_client;
