@@ -73,12 +73,14 @@ impl Game {
             Kind::Item(_) => self.touch_item(number, client),
             Kind::Map(_) => map::touch(self, number, client),
             Kind::TeamArena(_) => team_arena::touch(self, number, client),
-            Kind::Custom(_) if self.is_alive(client) => {
-                if !self.touch_weapon_prize(number, client) {
-                    self.tell_maker(number, move |running, game, entity| running.entity_touched(game, entity, client));
-                }
-            }
+            Kind::Custom(_) if self.is_alive(client) => self.touch_custom(number, client),
             _ => {}
+        }
+    }
+
+    fn touch_custom(&mut self, number: EntityNum, client: ClientNum) {
+        if !self.touch_weapon_prize(number, client) {
+            self.tell_maker(number, move |running, game, entity| running.entity_touched(game, entity, client));
         }
     }
 

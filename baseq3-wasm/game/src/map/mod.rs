@@ -125,12 +125,9 @@ pub(crate) fn think(game: &mut Game, number: EntityNum) {
 }
 
 pub(crate) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
+    let is_alive = game.is_alive(client);
     match get(game, number) {
-        Some(MapEntity::Mover(_)) => {
-            if game.is_alive(client) {
-                mover::touch(game, number, client.entity());
-            }
-        }
+        Some(MapEntity::Mover(_)) if is_alive => mover::touch(game, number, client.entity()),
         Some(MapEntity::Trigger(_)) => trigger::touch(game, number, client),
         _ => {}
     }

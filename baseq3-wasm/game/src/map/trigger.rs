@@ -171,12 +171,14 @@ pub(super) fn work(game: &mut Game, number: EntityNum, monster: EntityNum) {
                 mover::set_off_if_at_rest(game, lift, monster);
             }
         }
-        Some(MapEntity::Trigger(Trigger::Switch { .. })) => {
-            if leads_to_mover(game, number, RELAYS_FOLLOWED) {
-                activate(game, number, monster);
-            }
-        }
+        Some(MapEntity::Trigger(Trigger::Switch { .. })) => activate_if_it_opens_a_way(game, number, monster),
         _ => {}
+    }
+}
+
+fn activate_if_it_opens_a_way(game: &mut Game, number: EntityNum, monster: EntityNum) {
+    if leads_to_mover(game, number, RELAYS_FOLLOWED) {
+        activate(game, number, monster);
     }
 }
 
