@@ -8,6 +8,7 @@ guest_rustc := env("FRAGBOX_GUEST_RUSTC", "rustc")
 guest_flags := "--target wasm32-unknown-unknown --target-dir target/guest"
 release_only := "fragbox fragbox-desktop fragbox-native fragbox-render fragbox-wasmtime fragbox-tests"
 mods := `for folder in mods/*/; do printf -- '-p mod-%s ' "$(basename "$folder")"; done`
+plugins := `for folder in plugins/*/; do printf -- '-p plugin-%s ' "$(basename "$folder")"; done`
 
 # List the recipes
 help:
@@ -21,7 +22,7 @@ run *args: server
 play *args: client
     target/release/fragbox-client +set bot_minplayers 4 +map arena "$@"
 
-# Build target/release/fragbox and fragbox-client, and target/mods/NAME.wasm for each mod
+# Build target/release/fragbox and fragbox-client, target/mods/NAME.wasm and target/plugins/NAME.wasm
 build: client modules
 
 # Make an archive under target/dist that runs with no checkout
@@ -82,7 +83,7 @@ bots $FRAGBOX_BOTS_IN_FULL="1": (conformance "bots::" "horde::" "--nocapture")
 lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets --test conformance -- -D warnings
-    PATH="$(dirname "$(command -v '{{ guest_rustc }}')"):$PATH" cargo clippy {{ guest_flags }} {{ mods }} -p fragbox-botlib -- -D warnings
+    PATH="$(dirname "$(command -v '{{ guest_rustc }}')"):$PATH" cargo clippy {{ guest_flags }} {{ mods }} {{ plugins }} -p fragbox-botlib -- -D warnings
     git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' | xargs shellcheck
 
 [private]
@@ -97,7 +98,8 @@ client:
 # In the folder where the built-in modules were compiled, so that the game is compiled once.
 [private]
 modules:
-    rm -rf target/mods
+    rm -rf target/mods target/plugins
+    target/release/fragbox plugins target/plugins
     cd mods && CARGO_TARGET_DIR="$PWD/../target/embedded" ../target/release/fragbox build --output ../target/mods -- --profile guest
     cd target/mods && for file in mod-*; do mv "$file" "${file#mod-}"; done
     cargo run -p mod-horde-art -- target/mods/horde.pk3
