@@ -7,7 +7,7 @@ RUN cargo build --release --locked -p fragbox
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends openarena-server \
+    && apt-get install -y --no-install-recommends ca-certificates openarena-server \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 1000 --create-home fragbox
 COPY --from=build /source/target/release/fragbox /usr/local/bin/

@@ -72,3 +72,46 @@ fn a_full_or_read_only_home_costs_warnings_and_not_the_match() {
         assert!(status.success() && !output.contains("Recorded client") && !output.contains("fault"), "{output}");
     }
 }
+
+#[test]
+fn a_store_on_a_full_or_read_only_disk_is_read_and_its_writes_wait() {
+    // As it starts, it prints the row `mark` and then adds an `x` to it.
+    let marker = r#"(module (@custom "fragbox.manifest" "name = marker\nkind = plugin")
+        (import "game_v1" "trap_StoreGet" (func $get (param i32) (result i32)))
+        (import "game_v1" "trap_StoreSet" (func $set (param i32 i32) (result i32)))
+        (import "game_v1" "trap_Payload" (func $payload (param i32 i32) (result i32)))
+        (import "game_v1" "trap_Print" (func $print (param i32)))
+        (memory (export "memory") 1) (data (i32.const 8) "mark\00.\n") (data (i32.const 94) "marks:")
+        (func (export "vmMain") (param i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32) (result i32)
+            (if (i32.eq (local.get 0) (i32.const 2000)) (then
+                (drop (call $get (i32.const 8)))
+                (i32.store8 offset=100 (call $payload (i32.const 100) (i32.const 90)) (i32.const 120))
+                (drop (call $set (i32.const 8) (i32.const 100)))
+                (call $print (i32.const 94)) (call $print (i32.const 13))))
+            (i32.const 0)))"#;
+    let spoilers = [
+        ("cat /dev/zero > disk/filler", "rm disk/filler", "the disk is full"),
+        ("mount -o remount,ro disk", "mount -o remount,rw disk", "Read-only"),
+    ];
+    for (spoil, mend, cause) in spoilers {
+        let home = TempDir::new().unwrap();
+        fs::write(home.path().join("marker.wasm"), wat::parse_str(marker).unwrap()).unwrap();
+        // The second of three runs is on the spoiled disk, which is mended when the test says so.
+        let script = format!(
+            "mkdir disk; mount -t tmpfs -o size=1m none disk || exit; \"$@\" +quit < /dev/null; {spoil} 2>/dev/null
+            (while [ -e marker.wasm ] && [ ! -e go ]; do sleep 0.1; done; {mend}) &
+            \"$@\"; \"$@\" +quit < /dev/null"
+        );
+        let mut command = program_in("unshare", home.path());
+        command.args(["-rm", "sh", "-c", &script, "sh"]).arg(fragbox_tests::fragbox(home.path()).get_program());
+        command.args(server_arguments(private_address(), &home.path().join("disk")));
+        let mut servers = Process::spawn(command.args(words("+map arena +plugin load marker.wasm")));
+        servers.wait_for(&format!("store.sqlite: {cause}"));
+        servers.wait_for("marks:xx.");
+        fs::write(home.path().join("go"), "").unwrap();
+        servers.wait_for("all is written again");
+        servers.type_line("quit");
+        let (_, output) = servers.finish();
+        assert!(output.contains("marks:xxx.") && output.matches("store.sqlite").count() == 2, "{output}");
+    }
+}

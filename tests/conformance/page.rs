@@ -33,6 +33,7 @@ fn it_shows_html_as_text_and_lets_the_operator_swap_and_roll_back() {
     page.wait_for("#players", NAME);
     assert_eq!(page.text("#hostname"), format!("Frenzy {HOSTNAME}"));
     assert_eq!(page.evaluate("document.querySelector('#send').matches(':disabled')"), true);
+    assert_eq!(page.text("#plugins"), "The token shows them.");
 
     page.type_in("#token", &format!("{TOKEN}{ENTER}"));
     page.wait_for("#log", NAME);
@@ -51,6 +52,16 @@ fn it_shows_html_as_text_and_lets_the_operator_swap_and_roll_back() {
     page.click("#rollback");
     page.wait_for("#modules div:first-child", "built-in baseq3");
     assert_eq!(site.web().json("/api/matches/frenzy")["previous_module"]["origin"], "uploaded next.wasm");
+
+    let vampire = fragbox_native::PLUGINS.iter().find(|plugin| plugin.name == "vampire").unwrap();
+    site.write("vampire-1.2.wasm", vampire.source);
+    page.type_in("#plugin-file", site.path("vampire-1.2.wasm").to_str().unwrap());
+    page.click("#send-plugin");
+    page.wait_for("#plugin-outcome", "loaded the plugin vampire");
+    page.wait_for("#plugins", "service:baseq3");
+    page.screenshot(&kept_folder("page").join("plugins.png"));
+    page.click("#plugins button");
+    page.wait_for("#plugins", "None.");
 
     assert_eq!(page.evaluate("document.querySelectorAll('main :is(img, script, u), #faults i').length"), 0);
     assert_eq!(page.evaluate("document.querySelector('#plot .mean').getTotalLength() > 0"), true);

@@ -58,7 +58,7 @@ pub struct Serve {
     /// The game module: a path on disk or in the search path, or the name of a mod that comes with fragbox
     #[arg(long, value_name = "FILE")]
     pub game: Option<PathBuf>,
-    /// Swap the module in whenever its file changes
+    /// Swap the game and each plugin in whenever its file changes
     #[arg(long)]
     pub watch: bool,
     /// Keep a journal of the match, for `fragbox replay`

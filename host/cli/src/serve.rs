@@ -16,10 +16,7 @@ use crate::arguments::Serve;
 use crate::board::{Board, Monitor};
 use crate::http::{self, Listener, TokenFile};
 use crate::paths::real;
-use crate::runner::{Attachment, Inbox, Match, WatchModule};
-
-/// What the HTTP listener calls the one match.
-const NAME: &str = "main";
+use crate::runner::{Attachment, Inbox, Match, ONLY_MATCH, WatchModules};
 
 pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
     log::line(Level::Info, Source::Host, concat!("fragbox ", env!("CARGO_PKG_VERSION")));
@@ -35,7 +32,7 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
         running.server.keep_uploads_in(folder.join("uploads").join(format!("{}-{}", address.ip(), address.port())));
     }
     if options.watch {
-        running.attach(WatchModule);
+        running.attach(WatchModules::default());
     }
     running.attach(Welcome);
     let sidecar = agones::Settings::from_environment()?;
@@ -44,7 +41,7 @@ pub fn serve(options: Serve, runtime: Runtime) -> Result<ExitCode> {
     }
     crate::allow_many_descriptors();
     let board = Arc::new(Board::default());
-    let status = board.post(NAME);
+    let status = board.post(ONLY_MATCH);
     Monitor::attach(status.clone(), &mut running);
     let token = options.http_token_file.as_deref().map(|file| open_token_file(file, &running)).transpose()?;
     let listen = |listen| Listener::start(&http::Settings { listen, token }, board.clone(), Arc::new(runtime));

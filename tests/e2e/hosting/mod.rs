@@ -1,16 +1,21 @@
 //! `fragbox host`, the HTTP listener and Agones, with the real binary on loopback.
 
 mod agones;
+mod clerk;
 mod compiling;
 mod departures;
+mod endpoints;
 mod file;
 mod fleet;
 mod http;
 mod links;
 mod log;
 mod matches;
+mod play;
+mod plugins;
 mod shipped;
 mod signals;
+mod store;
 mod strangers;
 mod uploads;
 

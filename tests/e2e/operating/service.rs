@@ -139,6 +139,22 @@ fn a_host_has_them_too_for_its_matches_and_their_commands() {
 }
 
 #[test]
+fn the_history_keeps_no_secret() {
+    let site = Site::default();
+    site.plan("[match.duel]\nport = 27960");
+    let mut host = site.fragbox();
+    host.args(["host", "host.toml"]);
+    let server = serve_command(&site.path(""), private_address(), "");
+    for (program, ready, to) in [(&server, "Server: arena", ""), (&host, "duel has started", "@duel ")] {
+        let lines =
+            ["set rconPassword hush-1", "echo a; endpoint x \"http://hush-2\"", "echo hush-1", "echo kept; version"];
+        check_typing(program, ready, &lines.map(|line| format!("{to}{line}")).join("\r"), "\"version\" is:");
+        let history = fs::read_to_string(site.path(".fragbox/history")).unwrap();
+        assert!(history.contains(&format!("\n{to}echo kept")) && !history.contains("hush"), "{history}");
+    }
+}
+
+#[test]
 fn a_kill_at_any_moment_leaves_whole_files() {
     let home = TempDir::new().unwrap();
     let folder = home.path().join("baseq3");

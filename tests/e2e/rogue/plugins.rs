@@ -320,9 +320,9 @@ fn plugins_keep_their_order_and_state_through_swaps_maps_and_a_swap_of_the_game(
 #[test]
 fn a_file_cannot_take_anothers_name_by_its_manifest() {
     let mut sim = host(&Puppet::default().build());
-    add(&mut sim, "admin", "kick", counting("admin"));
+    add(&mut sim, "warden", "kick", counting("warden"));
     let impostor =
-        crate::modules::assemble(r#"(@custom "fragbox.manifest" "name = admin\nkind = plugin")"#, "(i32.const 0)");
+        crate::modules::assemble(r#"(@custom "fragbox.manifest" "name = warden\nkind = plugin")"#, "(i32.const 0)");
     assert_logged(&load_file(&mut sim, "cool", &impostor, ""), "loaded the plugin cool");
     let rights: Vec<_> = sim.server.plugin_overviews().into_iter().map(|plugin| plugin.rights.join(" ")).collect();
     assert_eq!(rights, ["kick", ""]);

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use axum::body::Bytes;
+use fragbox_abi::command::Channel;
+use fragbox_events::{FlagDeed, Team};
 use fragbox_server::{ModuleOverview, PlayerOverview};
 use serde::Serialize;
 use tokio::sync::mpsc::{self, Receiver, Sender};
@@ -14,8 +16,11 @@ use super::State;
 const BACKLOG: usize = 2048;
 const BACKLOG_BYTES: usize = 1 << 20;
 
+/// `None` if the game has named a slot that is empty.
+type Player<'a> = Option<&'a PlayerOverview>;
+
 #[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
+#[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event<'a> {
     State { state: State },
     Map { map: &'a str },
@@ -24,6 +29,12 @@ pub enum Event<'a> {
     Leave(&'a PlayerOverview),
     Rename(&'a PlayerOverview),
     Score(&'a PlayerOverview),
+    Chat { player: Player<'a>, channel: Channel, text: &'a str },
+    Kill { killer: Player<'a>, victim: Player<'a>, means: Option<&'a str> },
+    Pickup { player: Player<'a>, item: &'a str },
+    Flag { player: Player<'a>, flag: Team, deed: FlagDeed },
+    TeamChange { player: Player<'a>, from: Option<Team>, to: Team },
+    MatchEnd { reason: Option<&'a str> },
     Fault { summary: &'a str, total: u64 },
     Log { line: &'a str },
     Lost { count: u64 },

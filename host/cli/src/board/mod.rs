@@ -4,6 +4,7 @@
 
 mod events;
 mod frames;
+mod play;
 mod status;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use events::Subscriber;
 pub use events::{Interest, Subscription};
 pub use frames::Second;
-pub use status::{Fault, Monitor, Seen, State, Status};
+pub use status::{Fault, Monitor, PluginStatus, Seen, State, Status};
 
 /// One match's panic must not spread through a lock.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

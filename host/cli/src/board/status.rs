@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fragbox_assets::Pak;
+use fragbox_events::LogReader;
 use fragbox_native::log::{Lines, Printed};
-use fragbox_server::{Budgets, Overview, PlayerOverview, Server};
+use fragbox_server::{Budgets, Overview, Play, PlayerOverview, PluginOverview, Server};
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 
 use super::events::{self, Audience, Event, Subscriber, publish};
 use super::frames::Frames;
-use super::lock;
+use super::{lock, play};
 use crate::runner::{Attachment, Control, Match, Turn};
 
 const LOG_LINES_KEPT: usize = 100;
@@ -58,6 +59,24 @@ impl Fault {
     }
 }
 
+/// One plugin. Only operators may see any of it.
+#[derive(Serialize)]
+pub struct PluginStatus {
+    #[serde(flatten)]
+    pub overview: PluginOverview,
+    #[serde(flatten)]
+    pub budgets: Budgets,
+}
+
+fn plugins_of(server: &mut Server) -> Vec<PluginStatus> {
+    let overviews = server.plugin_overviews();
+    let with_budgets = |overview: PluginOverview| {
+        let budgets = overview.name.parse().ok().and_then(|name| server.budgets_of(name));
+        PluginStatus { overview, budgets: budgets.unwrap_or_default() }
+    };
+    overviews.into_iter().map(with_budgets).collect()
+}
+
 /// All that is known of a match.
 #[derive(Clone, Default)]
 pub struct Seen {
@@ -67,6 +86,7 @@ pub struct Seen {
     pub addresses: Vec<SocketAddr>,
     pub overview: Arc<Overview>,
     pub budgets: Arc<Budgets>,
+    pub plugins: Arc<Vec<PluginStatus>>,
     pub frames: Frames,
     pub faults: VecDeque<Fault>,
     pub uptime: Duration,
@@ -87,6 +107,10 @@ struct Inner {
     downloads: Vec<Pak>,
     log: VecDeque<Arc<str>>,
     subscribers: Vec<Subscriber>,
+    /// It is there while the game's events are followed, which is while anyone listens.
+    log_reader: Option<LogReader>,
+    /// Whether a task is on its way to start that.
+    has_asked_to_follow: bool,
 }
 
 impl Status {
@@ -94,11 +118,25 @@ impl Status {
         Self { name: name.to_owned(), inner: Mutex::default() }
     }
 
-    pub(super) fn subscribe(&self, subscriber: &Subscriber) {
-        let subscribers = &mut lock(&self.inner).subscribers;
-        subscribers.retain(Subscriber::is_open);
-        if subscriber.follows(&self.name) {
-            subscribers.push(subscriber.clone());
+    pub(super) fn subscribe(self: &Arc<Self>, subscriber: &Subscriber) {
+        let mut inner = lock(&self.inner);
+        inner.subscribers.retain(Subscriber::is_open);
+        if !subscriber.follows(&self.name) {
+            return;
+        }
+        inner.subscribers.push(subscriber.clone());
+        // Its next turn may be seconds away. Strangers must not be able to fill its queue, so it is asked once.
+        if inner.log_reader.is_none()
+            && !inner.has_asked_to_follow
+            && let Some(control) = &inner.control
+        {
+            let status = self.clone();
+            let task = move |running: &mut Match| {
+                let mut inner = lock(&status.inner);
+                inner.has_asked_to_follow = false;
+                inner.follow_play_if_heard(&mut running.server);
+            };
+            inner.has_asked_to_follow = control.try_run(task).is_ok();
         }
     }
 
@@ -141,6 +179,7 @@ impl Status {
         let mut inner = lock(&self.inner);
         inner.control = None;
         inner.downloads = Vec::new();
+        inner.seen.plugins = Arc::default();
         inner.seen.failure = outcome.as_ref().err().map(|error| format!("{error:#}"));
         let overview = Overview { faults: inner.seen.overview.faults, ..Overview::default() };
         inner.update(&self.name, overview, if outcome.is_ok() { State::Ended } else { State::Failed });
@@ -150,11 +189,13 @@ impl Status {
     pub fn refresh(&self, running: &mut Match) {
         let overview = running.server.overview();
         let budgets = Arc::new(running.server.budgets());
+        let plugins = Arc::new(plugins_of(&mut running.server));
         let downloads = running.server.offered_over_http();
         let cpu_time = clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default();
         let mut inner = lock(&self.inner);
         inner.downloads = downloads;
         inner.seen.budgets = budgets;
+        inner.seen.plugins = plugins;
         inner.seen.cpu_time = cpu_time;
         inner.seen.uptime = running.now();
         inner.follow(&self.name, overview);
@@ -162,6 +203,14 @@ impl Status {
 }
 
 impl Inner {
+    fn follow_play_if_heard(&mut self, server: &mut Server) {
+        let is_heard = self.subscribers.iter().any(Subscriber::is_open);
+        if is_heard != self.log_reader.is_some() {
+            server.follow_play(is_heard);
+            self.log_reader = is_heard.then(|| LogReader::new(&|index| server.configstring(index as u16).to_string()));
+        }
+    }
+
     fn follow(&mut self, name: &str, overview: Overview) {
         let state = match overview.map {
             None if self.seen.state == State::Starting => State::Starting,
@@ -246,6 +295,7 @@ impl Monitor {
         inner.control = Some(running.control());
         inner.seen.addresses = running.addresses().collect();
         publish(&inner.subscribers, &status.name, Audience::Everyone, Event::State { state: State::Starting });
+        inner.follow_play_if_heard(&mut running.server);
         drop(inner);
         running.attach(Self {
             status,
@@ -268,6 +318,25 @@ impl Attachment for Monitor {
         });
     }
 
+    fn play(&mut self, server: &mut Server, play: &Play) {
+        let overview = server.overview();
+        let name = &self.status.name;
+        let mut inner = lock(&self.status.inner);
+        let before = inner.seen.overview.clone();
+        // So that a player has joined before anything is told of it.
+        if inner.seen.state != State::Starting {
+            inner.follow(name, overview.clone());
+        }
+        let Inner { log_reader: Some(reader), subscribers, .. } = &mut *inner else { return };
+        // Whoever has only just left is still named.
+        let players: Vec<_> = overview.players.iter().chain(&before.players).collect();
+        play::describe(play, reader, &players, |audience, event| match audience {
+            Audience::Strangers if overview.is_hidden => {}
+            _ if overview.is_hidden => publish(subscribers, name, Audience::Operators, event),
+            _ => publish(subscribers, name, audience, event),
+        });
+    }
+
     fn started(&mut self, running: &mut Match) -> Result<()> {
         if running.server.map_name().is_none() {
             lock(&self.status.inner).update(&self.status.name, running.server.overview(), State::Idle);
@@ -286,6 +355,7 @@ impl Attachment for Monitor {
         let is_new_level = overview.server_id != last.server_id;
         let mut inner = lock(&self.status.inner);
         inner.turned_at = Some(Instant::now());
+        inner.follow_play_if_heard(&mut running.server);
         if is_new_level {
             self.loaded_at = now;
         } else if played > 0 {

@@ -7,11 +7,13 @@ use std::sync::mpsc::{Sender, SyncSender};
 use bstr::ByteSlice;
 use fragbox_native::log::Level;
 use fragbox_native::terminal::read_lines;
+use fragbox_server::{Limits, Terms};
 
 use super::file::Plan;
+use super::lineup::Plugin;
 use super::log::Log;
 use super::{Host, Notice};
-use crate::prompt::{Addressee, Completions, Keyboard, Prompt};
+use crate::prompt::{Addressee, Completions, Keyboard, Prompt, may_be_remembered};
 use crate::runner::Match;
 
 const HELP: &str = "\
@@ -20,9 +22,21 @@ matches         lists them
 reload          reads the file again, and starts the matches that have ended
 quit            ends them all";
 
+/// Whatever follows one of these in a cvar's name or a command is not shown.
+const SECRET_WORDS: [&str; 3] = ["password", "secret", "token"];
+
+/// Whether a line that starts with `word` is for the match of this name.
+fn is_meant(word: &str, name: &str) -> bool {
+    word.strip_prefix('@').is_some_and(|to| to == "*" || to == name)
+}
+
 impl Addressee for SyncSender<Notice> {
     fn complete(&self, head: String, reply: Sender<Completions>) {
         _ = self.send(Notice::Begun(head, reply));
+    }
+
+    fn vet(&self, line: String, reply: Sender<bool>) {
+        _ = self.send(Notice::Vet(line, reply));
     }
 
     fn obey(&self, line: Vec<u8>) {
@@ -46,7 +60,7 @@ pub(super) fn open(host_file: &Path, notices: SyncSender<Notice>) -> std::io::Re
     Ok((Log::start(diversion)?, keyboard))
 }
 
-/// What `--check` prints. It leaves out the values of passwords.
+/// What `--check` prints. It leaves out passwords, and all of an endpoint but its name.
 pub fn describe(plan: &Plan) -> String {
     let mut text = String::new();
     if let Some((http, _)) = &plan.http {
@@ -61,20 +75,49 @@ pub fn describe(plan: &Plan) -> String {
             }
         }
         for (key, (name, value)) in &spec.cvars {
-            _ = writeln!(text, "  set {name} \"{}\"", if key.contains("password") { "..." } else { value });
+            let is_secret = SECRET_WORDS.iter().any(|word| key.contains(word));
+            _ = writeln!(text, "  set {name} \"{}\"", if is_secret { "..." } else { value });
+        }
+        for name in spec.lineup.endpoints.keys() {
+            _ = writeln!(text, "  endpoint {name}");
+        }
+        for Plugin { name, file, terms } in &spec.lineup.plugins {
+            let file = file.as_ref().map(|(path, _)| format!(": {}", path.display()));
+            _ = writeln!(text, "  plugin {name}{}", file.unwrap_or_default());
+            for line in describe_terms(terms) {
+                _ = writeln!(text, "    {line}");
+            }
+        }
+        if !spec.lineup.plugins.is_empty() {
+            _ = writeln!(text, "  store: {}", spec.start.store.display());
         }
         if let Some(map) = &spec.map {
             _ = writeln!(text, "  map {map}");
         }
         for command in &spec.start.commands {
-            const SECRET: &str = "password";
-            _ = match command.to_ascii_lowercase().find(SECRET) {
-                Some(at) => writeln!(text, "  {} ...", &command[..at + SECRET.len()]),
+            let folded = command.to_ascii_lowercase();
+            let words = SECRET_WORDS.iter().chain(&["endpoint"]);
+            _ = match words.filter_map(|word| Some(folded.find(word)? + word.len())).min() {
+                Some(end) => writeln!(text, "  {} ...", &command[..end]),
                 None => writeln!(text, "  {command}"),
             };
         }
     }
     text
+}
+
+/// What differs from a plugin's usual terms.
+fn describe_terms(terms: &Terms) -> Vec<String> {
+    let rights = [("grant", terms.granted()), ("revoke", terms.revoked())];
+    let rights = rights.into_iter().filter(|(_, rights)| !rights.is_empty());
+    let mut lines: Vec<_> = rights.map(|(verb, rights)| format!("{verb} {}", rights.join(" "))).collect();
+    let limits = terms.limits;
+    if limits != Limits::PLUGIN {
+        let time = limits.call_budget.unwrap_or_default().as_millis();
+        let memory = limits.memory_limit >> 20;
+        lines.push(format!("{time} ms a call, {memory} MiB of memory, {} MiB of store", limits.store_quota() >> 20));
+    }
+    lines
 }
 
 impl Host {
@@ -98,14 +141,29 @@ impl Host {
             _ = reply.send((0, words.filter(|word| word.starts_with(head)).collect()));
             return;
         };
-        let is_meant = |name: &str| to.strip_prefix('@').is_some_and(|to| to == "*" || to == name);
-        if let Some((_, live)) = self.live.iter().find(|(name, _)| is_meant(name)) {
+        if let Some((_, live)) = self.live.iter().find(|(name, _)| is_meant(to, name)) {
             let skipped = to.len() + 1;
             let command = command.to_owned();
             _ = live.control.try_run(move |running| {
                 let (start, words) = running.server.completions(&command);
                 _ = reply.send((skipped + start, words));
             });
+        }
+    }
+
+    /// Only a match can tell a secret. So a line that reaches none is not vouched for, unless it is a plain word.
+    pub(super) fn vet(&self, line: &str, reply: &Sender<bool>) {
+        let Some((to, command)) = line.trim_ascii().split_once(' ') else {
+            _ = reply.send(true);
+            return;
+        };
+        for (_, live) in self.live.iter().filter(|(name, _)| is_meant(to, name)) {
+            let command = command.to_owned();
+            let answer = reply.clone();
+            let task = move |running: &mut Match| _ = answer.send(may_be_remembered(&mut running.server, &command));
+            if live.control.try_run(task).is_err() {
+                _ = reply.send(false);
+            }
         }
     }
 

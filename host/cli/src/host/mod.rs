@@ -4,6 +4,7 @@ mod apart;
 mod compiler;
 mod console;
 mod file;
+mod lineup;
 mod log;
 mod spec;
 
@@ -20,6 +21,7 @@ use compiler::SharedCompiler;
 use file::Plan;
 use fragbox_assets::SearchPath;
 use fragbox_module::Compiler;
+use fragbox_native::StoreFiles;
 use fragbox_native::log::Level;
 use fragbox_native::terminal::{BadLine, show};
 use fragbox_server::{Config, Maps};
@@ -53,6 +55,8 @@ enum Notice {
     Typed(Result<Vec<u8>, BadLine>),
     /// The start of a line, to be completed.
     Begun(String, Sender<Completions>),
+    /// A line that is to be kept in the history, if it holds no secret.
+    Vet(String, Sender<bool>),
     Started(String),
     Ended(String, Result<()>),
 }
@@ -87,6 +91,7 @@ struct Host {
     /// Its copies share the indexes of the pk3s that they find.
     content: SearchPath,
     maps: Maps,
+    store_files: StoreFiles,
 }
 
 pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>) -> Result<ExitCode> {
@@ -116,6 +121,7 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         compiler: Arc::new(SharedCompiler::new(Arc::new(runtime.clone()))),
         content,
         maps: Maps::default(),
+        store_files: StoreFiles::default(),
         runtime,
     };
     host.log.line(concat!("fragbox ", env!("CARGO_PKG_VERSION")));
@@ -126,6 +132,8 @@ pub fn host(options: arguments::Host, runtime: impl FnOnce() -> Result<Runtime>)
         let agones = sidecar.map(|settings| Agones::start(settings, host.board.clone(), quit)).transpose()?;
         Ok((host.run(&inbox, sidecar.is_some()), agones))
     });
+    // What it has to say of its last writes goes to the log.
+    drop(std::mem::take(&mut host.store_files));
     host.log.close();
     drop(keyboard);
     outcome.map(|(code, _agones)| code)
@@ -179,6 +187,7 @@ impl Host {
             Notice::Typed(Ok(line)) => self.obey(&line),
             Notice::Typed(Err(refusal)) => self.log.report(Level::Warning, refusal),
             Notice::Begun(head, reply) => self.complete(&head, reply),
+            Notice::Vet(line, reply) => self.vet(&line, &reply),
             Notice::Started(name) => {
                 self.starting.take_if(|starting| *starting == name);
                 self.log.line(format_args!("{name} has started"));
@@ -316,13 +325,15 @@ impl Host {
         let compiler = Some(self.compiler.clone());
         let content = self.content.clone();
         let maps = self.maps.clone();
+        let stores = self.store_files.of_match(&name, Some(spec.start.store.clone()));
         std::thread::Builder::new().name(name.clone()).spawn(move || {
             let play = || {
-                let config = spec.config(Config { compiler, content, maps, ..fragbox_native::config(runtime)? })?;
-                let mut running = Match::new(config, inbox, None)?;
+                let machine = Config { compiler, content, maps, stores, ..fragbox_native::config(runtime)? };
+                let mut running = Match::among_others(spec.config(machine)?, inbox, None)?;
                 if let Some(folder) = running.server.host_folder() {
                     running.server.keep_uploads_in(folder.join("upload"));
                 }
+                spec.lineup.start(&mut running.server);
                 running.attach(log);
                 Monitor::attach(status.clone(), &mut running);
                 running.attach(ReportStart { name: status.name.clone(), notices: notices.clone() });

@@ -10,6 +10,7 @@ use fragbox_hosting::commands::MAX_CFG_BYTES;
 use fragbox_server::{Choice, Config};
 use fragbox_storage::{cfg_text, open_comment_warning};
 
+use super::lineup::Lineup;
 use crate::runner::Match;
 
 /// A change to one of these cvars, or to one that starts so, takes a fresh start.
@@ -22,6 +23,7 @@ pub struct Spec {
     pub map: Option<String>,
     /// Name and value, by the name in lower case. Rights and budgets are among them.
     pub cvars: BTreeMap<String, (String, String)>,
+    pub lineup: Lineup,
     /// Whether it is started again when it has ended.
     pub restart: bool,
 }
@@ -32,6 +34,8 @@ pub struct Start {
     pub address: SocketAddr,
     pub base: PathBuf,
     pub folder: PathBuf,
+    /// The file of its modules' stores, which is every match's.
+    pub store: PathBuf,
     pub cfg: Option<PathBuf>,
     pub commands: Vec<String>,
 }
@@ -64,7 +68,7 @@ impl Spec {
 
     /// Makes the match's folder, and reads its cfg.
     pub fn config(&self, machine: Config) -> Result<Config> {
-        let Start { address, base, folder, cfg, commands: extra } = &self.start;
+        let Start { address, base, folder, cfg, commands: extra, store: _ } = &self.start;
         std::fs::create_dir_all(folder).with_context(|| format!("can't make {}", folder.display()))?;
         let cfg = cfg.as_deref().map(read_cfg).transpose()?;
         let mut commands = vec![
@@ -97,6 +101,7 @@ impl Spec {
         let cvars: Vec<_> = changed().map(|(_, cvar)| cvar.clone()).collect();
         let game = (self.game != new.game).then(|| new.choice());
         let map = if self.map == new.map { None } else { new.map.clone() };
+        let lineups = (self.lineup != new.lineup).then(|| [self.lineup.clone(), new.lineup.clone()]);
         Some(move |running: &mut Match| {
             for (name, value) in &cvars {
                 running.server.set_from_above(name, value);
@@ -104,6 +109,9 @@ impl Spec {
             // Asked for ahead of the map, the swap does not need the old module's state to fit.
             if let Some(game) = game {
                 running.server.choose_module(game);
+            }
+            if let Some([old, new]) = lineups {
+                new.take_over_from(&old, running);
             }
             if let Some(map) = map {
                 running.server.run_for(running.now(), "The host file", format!("map \"{map}\"").as_bytes());

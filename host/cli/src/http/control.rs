@@ -12,7 +12,7 @@ use fragbox_module::Source;
 use fragbox_native::log::{self, Level};
 use fragbox_wasmtime::MAX_FILE_BYTES;
 use serde::{Deserialize, Serialize};
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::timeout;
 
 use super::access::Operator;
@@ -31,7 +31,7 @@ pub struct Done {
     output: String,
 }
 
-type Answer = Result<Json<Done>, Refusal>;
+pub type Answer = Result<Json<Done>, Refusal>;
 
 async fn read(body: Body, limit: usize) -> Result<Bytes, Refusal> {
     let too_slow = |_| Refusal(StatusCode::REQUEST_TIMEOUT, format!("the body took over {} s", BODY_TIME.as_secs()));
@@ -39,8 +39,38 @@ async fn read(body: Body, limit: usize) -> Result<Bytes, Refusal> {
     timeout(BODY_TIME, axum::body::to_bytes(body, limit)).await.map_err(too_slow)?.map_err(too_long)
 }
 
+/// The permit is to be held until the match has the module, even if the sender hangs up before that.
+pub async fn receive_module(site: &Site, body: Body) -> Result<(Bytes, OwnedSemaphorePermit), Refusal> {
+    let busy = |_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "other uploads are being compiled; try again".to_owned());
+    let stated = body.size_hint().upper().map_or(MAX_FILE_BYTES, |length| length.try_into().unwrap_or(usize::MAX));
+    let share = stated.clamp(UPLOAD_BYTES / MOST_UPLOADS, MAX_FILE_BYTES);
+    let permit = site.uploads.clone().try_acquire_many_owned(share as u32).map_err(busy)?;
+    Ok((read(body, MAX_FILE_BYTES).await?, permit))
+}
+
+pub fn origin_of_upload(label: &str) -> Arc<str> {
+    let label = label.chars().filter(|it| !it.is_control() && *it != '/');
+    format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>()).into()
+}
+
+/// Runs slow work off the listener's thread.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.map_err(|error| Refusal(StatusCode::UNPROCESSABLE_ENTITY, error.to_string()))
+}
+
 /// Has the match do something between two frames. By the time of the answer, its status shows the result.
-async fn ask(status: Arc<Status>, task: impl FnOnce(&mut Match) -> anyhow::Result<String> + Send + 'static) -> Answer {
+pub async fn ask(
+    status: Arc<Status>,
+    task: impl FnOnce(&mut Match) -> anyhow::Result<String> + Send + 'static,
+) -> Answer {
+    Ok(Json(Done { output: ask_for(status, task).await? }))
+}
+
+pub async fn ask_for<T: Send + 'static>(
+    status: Arc<Status>,
+    task: impl FnOnce(&mut Match) -> anyhow::Result<T> + Send + 'static,
+) -> Result<T, Refusal> {
     let refuse = |why| match why {
         Unreachable::Busy => Refusal(StatusCode::SERVICE_UNAVAILABLE, "the match is not keeping up".to_owned()),
         Unreachable::Ended => Refusal(StatusCode::CONFLICT, "the match is not running".to_owned()),
@@ -58,7 +88,7 @@ async fn ask(status: Arc<Status>, task: impl FnOnce(&mut Match) -> anyhow::Resul
     control.try_run(task).map_err(refuse)?;
     let answer = timeout(ANSWER_TIME, answer).await.map_err(|_| refuse(Unreachable::Busy))?;
     let output = answer.map_err(|_| refuse(Unreachable::Ended))?;
-    output.map(|output| Json(Done { output })).map_err(|why| Refusal(StatusCode::UNPROCESSABLE_ENTITY, why.to_string()))
+    output.map_err(|why| Refusal(StatusCode::UNPROCESSABLE_ENTITY, why.to_string()))
 }
 
 pub async fn console(
@@ -96,14 +126,8 @@ pub async fn swap(
     body: Body,
 ) -> Answer {
     let status = site.status(&name)?;
-    let busy = |_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "other uploads are being compiled; try again".to_owned());
-    let stated = body.size_hint().upper().map_or(MAX_FILE_BYTES, |length| length.try_into().unwrap_or(usize::MAX));
-    let share = stated.clamp(UPLOAD_BYTES / MOST_UPLOADS, MAX_FILE_BYTES);
-    let permit = site.uploads.clone().try_acquire_many_owned(share as u32).map_err(busy)?;
-    let bytes = read(body, MAX_FILE_BYTES).await?;
-    // The permit is held until the match has the module, even if the sender hangs up before that.
-    let label = upload.name.as_deref().unwrap_or("module").chars().filter(|it| !it.is_control() && *it != '/');
-    let origin: Arc<str> = format!("uploaded {}", label.take(LONGEST_NAME).collect::<String>()).into();
+    let (bytes, permit) = receive_module(&site, body).await?;
+    let origin = origin_of_upload(upload.name.as_deref().unwrap_or("module"));
     let news = format!("HTTP from {from}: swap to the {origin}");
     let compile = move || {
         let source = Source::from(&bytes[..]);
@@ -111,8 +135,7 @@ pub async fn swap(
         let module = ModuleFile { source: source.clone(), origin }.compile(&*site.compiler);
         (module, source, permit)
     };
-    let failed = |error: tokio::task::JoinError| Refusal(StatusCode::UNPROCESSABLE_ENTITY, error.to_string());
-    let (module, source, permit) = tokio::task::spawn_blocking(compile).await.map_err(failed)?;
+    let (module, source, permit) = blocking(compile).await?;
     ask(status, move |running| {
         running.server.report(Level::Info, log::Source::Swap, news);
         drop(permit);

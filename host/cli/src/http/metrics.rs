@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use fragbox_server::{Budget, Budgets};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, text};
 use prometheus_client::metrics::TypedMetric;
@@ -13,8 +14,9 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
+use super::access::Visitor;
 use super::{Refusal, Site};
-use crate::board::Seen;
+use crate::board::{PluginStatus, Seen, Status};
 
 /// Each match's name, its health, and the rest.
 struct Scrape(Vec<(String, bool, Seen)>);
@@ -34,6 +36,26 @@ fn gauge(value: u64) -> ConstGauge<i64> {
 
 fn plain<M>(metric: M) -> Vec<(Labels, M)> {
     vec![(Vec::new(), metric)]
+}
+
+fn ratios(budgets: &Budgets) -> Vec<(Labels, ConstGauge<f64>)> {
+    let sample = |budget: &Budget| {
+        let ratio = budget.peak as f64 / budget.limit.filter(|&limit| limit > 0)? as f64;
+        Some((vec![("resource", budget.resource.replace(' ', "_"))], ConstGauge::new(ratio)))
+    };
+    budgets.budgets.iter().filter_map(sample).collect()
+}
+
+/// Each plugin's samples, under its name.
+fn by_plugin<M>(seen: &Seen, samples: impl Fn(&PluginStatus) -> Vec<(Labels, M)>) -> Vec<(Labels, M)> {
+    let mut all = Vec::new();
+    for plugin in seen.plugins.iter() {
+        for (mut labels, metric) in samples(plugin) {
+            labels.insert(0, ("plugin", plugin.overview.name.clone()));
+            all.push((labels, metric));
+        }
+    }
+    all
 }
 
 impl Scrape {
@@ -81,21 +103,43 @@ impl Collector for Scrape {
             plain(ConstCounter::new(seen.budgets.refusals))
         })?;
         self.family(to, "budget_ratio", "The most used of a budget since the module started", |_, seen| {
-            let sample = |budget: &fragbox_server::Budget| {
-                let ratio = budget.peak as f64 / budget.limit.filter(|&limit| limit > 0)? as f64;
-                Some((vec![("resource", budget.resource.replace(' ', "_"))], ConstGauge::new(ratio)))
-            };
-            seen.budgets.budgets.iter().filter_map(sample).collect()
+            ratios(&seen.budgets)
         })?;
         self.family(to, "module", "The module that is running", |_, seen| {
             seen.overview.module.iter().map(|module| (vec![("hash", module.hash.to_string())], gauge(1))).collect()
+        })?;
+        self.family(to, "plugin", "The plugins that are loaded", |_, seen| {
+            by_plugin(seen, |plugin| vec![(vec![("hash", plugin.overview.module.hash.to_string())], gauge(1))])
+        })?;
+        self.family(to, "plugin_calls", "Calls into a plugin since it was loaded or swapped", |_, seen| {
+            by_plugin(seen, |plugin| plain(ConstCounter::new(plugin.overview.calls)))
+        })?;
+        self.family(to, "plugin_faults", "The faults that a plugin has answered for", |_, seen| {
+            by_plugin(seen, |plugin| plain(ConstCounter::new(plugin.overview.faults)))
+        })?;
+        self.family(to, "plugin_refusals", "What the sandbox has refused a plugin", |_, seen| {
+            by_plugin(seen, |plugin| plain(ConstCounter::new(plugin.budgets.refusals)))
+        })?;
+        self.family(to, "plugin_budget_ratio", "The most that a plugin has used of a budget", |_, seen| {
+            by_plugin(seen, |plugin| ratios(&plugin.budgets))
         })
     }
 }
 
-pub async fn scrape(State(site): State<Arc<Site>>) -> Result<impl IntoResponse, Refusal> {
-    let matches =
-        site.board.statuses().iter().map(|status| (status.name.clone(), status.is_healthy(), status.seen())).collect();
+/// A wrong token counts as none, since a scraper's may be meant for a proxy.
+pub async fn scrape(
+    State(site): State<Arc<Site>>,
+    visitor: Result<Visitor, Refusal>,
+) -> Result<impl IntoResponse, Refusal> {
+    let is_operator = matches!(visitor, Ok(Visitor(Some(_))));
+    let shown = |status: &Arc<Status>| {
+        let mut seen = status.seen();
+        if !is_operator {
+            seen.plugins = Arc::default();
+        }
+        (status.name.clone(), status.is_healthy(), seen)
+    };
+    let matches = site.board.statuses().iter().map(shown).collect();
     let mut registry = Registry::default();
     let mut page = String::new();
     registry.register_collector(Box::new(Scrape(matches)));

@@ -4,6 +4,7 @@ mod access;
 mod connections;
 mod control;
 mod metrics;
+mod plugins;
 mod views;
 
 use std::net::{SocketAddr, TcpListener};
@@ -91,7 +92,10 @@ fn router(site: Site) -> Router {
         .route("/api/matches/{name}", get(views::one))
         .route("/api/matches/{name}/console", post(control::console))
         .route("/api/matches/{name}/swap", post(control::swap))
-        .route("/api/matches/{name}/rollback", post(control::roll_back));
+        .route("/api/matches/{name}/rollback", post(control::roll_back))
+        .route("/api/matches/{name}/plugins", get(plugins::list))
+        .route("/api/matches/{name}/plugins/{plugin}", post(plugins::upload).delete(plugins::unload))
+        .route("/api/matches/{name}/plugins/{plugin}/rollback", post(plugins::roll_back));
     for (path, kind, text) in PAGE {
         router = router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)));
     }

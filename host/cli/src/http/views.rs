@@ -17,7 +17,7 @@ use tokio_util::io::ReaderStream;
 
 use super::access::Visitor;
 use super::{Refusal, Site};
-use crate::board::{self, Fault, Interest, Second, Seen, Status, Subscription};
+use crate::board::{self, Fault, Interest, PluginStatus, Second, Seen, Status, Subscription};
 
 /// How much of each match's history the list has.
 const SECONDS_IN_LIST: usize = 30;
@@ -91,6 +91,7 @@ pub struct Detail {
     summary: Summary,
     #[serde(flatten)]
     budgets: Arc<Budgets>,
+    plugins: Option<Arc<Vec<PluginStatus>>>,
     recent_faults: Vec<Fault>,
     failure: Option<String>,
     log: Option<Vec<Arc<str>>>,
@@ -105,6 +106,7 @@ pub async fn one(State(site): State<Arc<Site>>, visitor: Visitor, name: Path<Str
     Ok(Json(Detail {
         summary: Summary::of(&status, &seen, &visitor, usize::MAX),
         budgets: seen.budgets,
+        plugins: is_operator.then_some(seen.plugins),
         recent_faults: seen.faults.into_iter().map(shown).collect(),
         failure: if is_operator { seen.failure } else { None },
         log: is_operator.then(|| status.log()),

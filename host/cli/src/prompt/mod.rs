@@ -8,8 +8,8 @@ pub mod system;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Sender};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -17,6 +17,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use fragbox_native::log::{self, Diversion};
 use fragbox_native::terminal::write_out;
+use fragbox_server::Server;
 use keyboard::Gate;
 pub use keyboard::Keyboard;
 use rustyline::completion::Completer;
@@ -32,7 +33,7 @@ use crate::runner::Control;
 const PROMPT: &str = "] ";
 const HISTORY_LINES: usize = 1000;
 /// A match that is loading a map takes a moment to answer.
-const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(2);
 /// Output that ends no line waits for the rest of it, up to this.
 const MAX_UNFINISHED_BYTES: usize = 4096;
 
@@ -43,6 +44,8 @@ pub type Completions = (usize, Vec<String>);
 pub trait Addressee: Clone + Send + 'static {
     /// Asks for the ways to go on from `head`.
     fn complete(&self, head: String, reply: Sender<Completions>);
+    /// Asks whether a line may be kept in the history. Several may answer, and all who do must agree.
+    fn vet(&self, line: String, reply: Sender<bool>);
     fn obey(&self, line: Vec<u8>);
     /// Ctrl-C.
     fn interrupt(&self);
@@ -53,12 +56,35 @@ impl Addressee for Control {
         self.run(move |running| _ = reply.send(running.server.completions(&head)));
     }
 
+    fn vet(&self, line: String, reply: Sender<bool>) {
+        self.run(move |running| _ = reply.send(may_be_remembered(&mut running.server, &line)));
+    }
+
     fn obey(&self, line: Vec<u8>) {
         self.type_line(line);
     }
 
     fn interrupt(&self) {
         self.quit();
+    }
+}
+
+/// Whether none of a line's commands holds a secret.
+pub fn may_be_remembered(server: &mut Server, line: &str) -> bool {
+    !line.split(';').chain([line]).any(|command| server.holds_secret(command.as_bytes()))
+}
+
+/// With no answer in time, it is not.
+fn is_vetted(addressee: &impl Addressee, line: &str) -> bool {
+    let (reply, answers) = mpsc::channel();
+    addressee.vet(line.to_owned(), reply);
+    let mut has_passed = false;
+    loop {
+        match answers.recv_timeout(PATIENCE) {
+            Ok(true) => has_passed = true,
+            Err(RecvTimeoutError::Disconnected) => return has_passed,
+            Ok(false) | Err(RecvTimeoutError::Timeout) => return false,
+        }
     }
 }
 
@@ -104,7 +130,7 @@ impl<A: Addressee> Completer for Assistant<A> {
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<Completions> {
         let (reply, answer) = mpsc::channel();
         self.addressee.complete(line[..cursor].to_owned(), reply);
-        let (start, mut words) = answer.recv_timeout(COMPLETION_PATIENCE).unwrap_or_default();
+        let (start, mut words) = answer.recv_timeout(PATIENCE).unwrap_or_default();
         if let [only] = &mut words[..] {
             only.push(' ');
         }
@@ -145,7 +171,7 @@ impl Prompt {
         }
         let modes = system::SavedModes::of_foreground_terminal()?;
         let config = Config::builder().completion_type(CompletionType::List).color_mode(ColorMode::Forced);
-        let config = config.bracketed_paste(false).auto_add_history(true).max_history_size(HISTORY_LINES).ok()?;
+        let config = config.bracketed_paste(false).max_history_size(HISTORY_LINES).ok()?;
         let mut editor = Editor::with_config(config.build()).ok()?;
         let assistant = Assistant { addressee, draft: SharedDraft::default(), gate: Arc::default() };
         editor.set_helper(Some(assistant.clone()));
@@ -193,12 +219,8 @@ fn edit<A: Addressee>(
         *draft.lock() = Draft::default();
         match typed {
             Ok(line) => {
-                // Without a home to write in, the history lasts for this run.
-                if let Some(file) = &history
-                    && let Some(folder) = file.parent()
-                {
-                    _ = std::fs::create_dir_all(folder);
-                    _ = editor.append_history(file);
+                if is_vetted(addressee, &line) {
+                    remember(editor, &line, history.as_deref());
                 }
                 addressee.obey(line.into_bytes());
             }
@@ -208,6 +230,17 @@ fn edit<A: Addressee>(
             Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {}
             Err(_) => return,
         }
+    }
+}
+
+/// Without a home to write in, the history lasts for this run.
+fn remember<H: Helper>(editor: &mut Editor<H, FileHistory>, line: &str, history: Option<&Path>) {
+    _ = editor.add_history_entry(line);
+    if let Some(file) = history
+        && let Some(folder) = file.parent()
+    {
+        _ = std::fs::create_dir_all(folder);
+        _ = editor.append_history(file);
     }
 }
 

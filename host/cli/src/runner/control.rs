@@ -13,7 +13,7 @@ use super::Match;
 /// How many tasks may wait for a match.
 const BACKLOG: usize = 64;
 
-type Task = Box<dyn FnOnce(&mut Match) + Send>;
+pub type Task = Box<dyn FnOnce(&mut Match) + Send>;
 
 /// Why a match did not take a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,12 @@
 //! It starts no thread until there is work for one.
 
 mod control;
+mod courier;
+mod exchange;
 mod log_file;
 mod network;
 mod pipe_file;
+mod watch;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -13,9 +16,13 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use control::Task;
 pub use control::{Control, Inbox, Unreachable};
-use fragbox_server::{CompileJob, Config, Event, Printed, Server};
+use courier::Courier;
+use fragbox_native::StoreFiles;
+use fragbox_server::{Config, Event, Play, Printed, Server};
+pub use watch::WatchModules;
 
 use crate::recorder::Recorder;
 use crate::sockets::Sockets;
@@ -24,10 +31,19 @@ use crate::sockets::Sockets;
 /// one this often.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
 
+/// What the HTTP listener and the store call a match that has the process to itself.
+pub const ONLY_MATCH: &str = "main";
+
+/// Slow work, which gives what the match is then to do with its result.
+type Job = Box<dyn FnOnce() -> Task + Send>;
+
 /// Something that follows a match, on the match's own thread. So none of these may block.
 pub trait Attachment {
     /// Console text, which may hold any bytes and need not end a line.
     fn output(&mut self, _server: &Server, _printed: &Printed) {}
+
+    /// Something has happened in the game, after [`Server::follow_play`].
+    fn play(&mut self, _server: &mut Server, _play: &Play) {}
 
     /// The command line has run, and the match is staying up. An error ends it.
     fn started(&mut self, _running: &mut Match) -> Result<()> {
@@ -54,16 +70,27 @@ pub struct Match {
     inbox: Inbox,
     attachments: Vec<Box<dyn Attachment>>,
     recorder: Recorder,
-    /// The jobs that wait behind the one being compiled, or `None` if none is.
-    compiling: Option<VecDeque<CompileJob>>,
+    courier: Courier,
+    /// Unless they are the host's.
+    _store_files: Option<StoreFiles>,
+    /// The jobs that wait behind the one that is running, or `None` if none is.
+    jobs: Option<VecDeque<Job>>,
     began: Instant,
     turned_at: Duration,
     has_ended: bool,
 }
 
 impl Match {
-    /// Reads the settings and opens the sockets. No map is loaded until [`Match::run`].
+    /// Reads the settings and opens the sockets, for the process's only match. No map is loaded until [`Match::run`].
     pub fn new(config: Config, inbox: Inbox, journal: Option<&Path>) -> Result<Self> {
+        let files = StoreFiles::default();
+        let running =
+            Self::among_others(Config { stores: files.of_match(ONLY_MATCH, None), ..config }, inbox, journal)?;
+        Ok(Self { _store_files: Some(files), ..running })
+    }
+
+    /// The same for one whose stores are the configuration's.
+    pub fn among_others(config: Config, inbox: Inbox, journal: Option<&Path>) -> Result<Self> {
         let mut server = Server::new(Config { record: journal.is_some(), ..config })?;
         let sockets = Sockets::bind(&mut server)?;
         let log_file = log_file::LogFile::new(inbox.control());
@@ -71,9 +98,11 @@ impl Match {
             server,
             sockets,
             recorder: Recorder::new(journal, inbox.control())?,
+            courier: Courier::new(inbox.control()),
+            _store_files: None,
             inbox,
             attachments: vec![Box::new(log_file), Box::new(pipe_file::PipeFile::default())],
-            compiling: None,
+            jobs: None,
             began: Instant::now(),
             turned_at: Duration::ZERO,
             has_ended: false,
@@ -156,17 +185,24 @@ impl Match {
                         attachment.output(&self.server, &printed);
                     }
                 }
-                Event::Compile(job) => match &mut self.compiling {
-                    Some(waiting) => waiting.push_back(job),
-                    None => self.compile(job, VecDeque::new()),
-                },
+                Event::Compile(job) => self.in_background(move || {
+                    let compiled = job.run();
+                    Box::new(move |running| running.server.handle_compiled(running.now(), compiled))
+                }),
                 Event::Journal(records) => self.recorder.add_to_journal(records),
                 Event::Fault { journal, folder, quota } => self.recorder.keep_fault(journal, folder, quota),
                 Event::Retired(module) => drop(thread::spawn(move || drop(module))),
                 Event::Request(request) => {
-                    self.server.handle_answer(self.now(), request.ticket, Err("this host sends no requests"))
+                    let ticket = request.ticket;
+                    if let Err(failure) = self.courier.send(request) {
+                        self.server.handle_answer(self.now(), ticket, Err(failure));
+                    }
                 }
-                Event::Play(_) => {}
+                Event::Play(play) => {
+                    for attachment in &mut self.attachments {
+                        attachment.play(&mut self.server, &play);
+                    }
+                }
                 Event::LookUp(host) => self.look_up(host),
                 Event::Rebind { before } => self.rebind(&before)?,
                 Event::Started => self.tell_attachments(|attachment, running| attachment.started(running))?,
@@ -187,33 +223,26 @@ impl Match {
         outcome
     }
 
-    /// Each job has a thread of its own, and the next starts when it is done.
-    fn compile(&mut self, job: CompileJob, waiting: VecDeque<CompileJob>) {
-        self.compiling = Some(waiting);
+    /// Runs a job on another thread once the earlier ones are done, and then the task that it gives.
+    pub fn in_background(&mut self, job: impl FnOnce() -> Task + Send + 'static) {
+        match &mut self.jobs {
+            Some(waiting) => waiting.push_back(Box::new(job)),
+            None => self.start_job(Box::new(job), VecDeque::new()),
+        }
+    }
+
+    fn start_job(&mut self, job: Job, waiting: VecDeque<Job>) {
+        self.jobs = Some(waiting);
         let control = self.control();
         thread::spawn(move || {
-            let compiled = job.run();
+            let task = job();
             control.run(move |running| {
-                running.server.handle_compiled(running.now(), compiled);
-                let mut waiting = running.compiling.take().unwrap_or_default();
+                task(running);
+                let mut waiting = running.jobs.take().unwrap_or_default();
                 if let Some(next) = waiting.pop_front() {
-                    running.compile(next, waiting);
+                    running.start_job(next, waiting);
                 }
             })
         });
-    }
-}
-
-/// Swaps the match's module in whenever its file changes.
-pub struct WatchModule;
-
-impl Attachment for WatchModule {
-    fn started(&mut self, running: &mut Match) -> Result<()> {
-        let file = running.server.module_file();
-        let file = file.context("--watch needs a module in a file of its own: name one with --game")?;
-        let control = running.control();
-        fragbox_native::watch_file(&file, move || control.run(|running| running.server.handle_module_change()))?;
-        running.server.say(format_args!("Watching {}", file.display()));
-        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bstr::{BString, ByteSlice};
 use fragbox_client::Client;
+use fragbox_native::StoreFiles;
 use fragbox_server::{Compiled, Config, Event, Printed, Server};
 use fragbox_wasmtime::Runtime;
 
@@ -91,7 +92,10 @@ fn serve(
     outbox: &Sender<FromMatch>,
 ) -> Result<()> {
     let commands = SETTINGS.map(BString::from).into_iter().chain(commands).collect();
-    let mut server = Server::new(Config { commands, keeps_settings: false, ..fragbox_native::config(runtime)? })?;
+    let store_files = StoreFiles::default();
+    let stores = store_files.of_match("local", None);
+    let mut server =
+        Server::new(Config { commands, stores, keeps_settings: false, ..fragbox_native::config(runtime)? })?;
     let started = Instant::now();
     loop {
         server.handle_timeout(started.elapsed());

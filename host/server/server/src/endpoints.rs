@@ -11,7 +11,7 @@ use fragbox_machine::{Answer, Request};
 
 /// Of one module's.
 const MAX_WAITING: usize = 16;
-const MAX_ENDPOINTS: usize = 64;
+pub const MAX_ENDPOINTS: usize = 64;
 pub const MAX_ANSWER_BYTES: usize = 256 << 10;
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 /// A part of a URL or of a header that is this long may be a token.

@@ -51,7 +51,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::BStr;
-pub use endpoints::{BadEndpoint, Endpoint, MAX_ANSWER_BYTES, Outgoing, Response, Ticket};
+pub use endpoints::{BadEndpoint, Endpoint, MAX_ANSWER_BYTES, MAX_ENDPOINTS, Outgoing, Response, Ticket};
 use fragbox_console::{CommandBuffer, Provenance};
 pub use fragbox_console::{Level, ModuleName, Printed, Source};
 pub use fragbox_hosting::setup::HomeError;
@@ -66,7 +66,7 @@ pub use level::LevelError;
 pub use maps::Maps;
 pub use net::limiter;
 pub use overview::{Budgets, ModuleOverview, Overview, PlayerOverview, PluginOverview};
-pub use plugins::{PluginError, PluginJob, PluginOrder, PluginSource, PreparedPlugin, Terms};
+pub use plugins::{PluginError, PluginJob, PluginOrder, PluginSource, PreparedPlugin, Terms, plugin_name};
 pub use startup::{Config, StartError, plus_commands};
 pub use stores::{StoreError, Stores, StoresInMemory, TableName};
 pub use swap::{CompileJob, Compiled, RefusedSwap, SwapError};

@@ -303,6 +303,7 @@ impl Server {
             (Phase::Commands { .. }, None) => self.say("No map is running. Start one with: map NAME"),
             (Phase::Commands { .. }, Some(_)) => {
                 self.release_held_failure();
+                self.start_kept_plugins();
                 let (state, output) = self.machine.state_and_output();
                 inert::note_undeclared(&state.cvars, output);
             }

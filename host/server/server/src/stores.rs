@@ -20,6 +20,8 @@ pub struct TableName {
 impl TableName {
     /// For the key with which secrets are hashed. No module can have this name.
     pub const HOST: &str = "(host)";
+    /// That key's row, which holds a random string. A store that several processes share should make it as it opens the table.
+    pub const KEY_ROW: &str = "key of proofs";
 }
 
 /// Why a store is not open. It is one line, which names the file.
@@ -37,11 +39,11 @@ pub trait Stores: Send + Sync {
 
 /// Tables that last as long as this does.
 #[derive(Default)]
-pub struct StoresInMemory(Mutex<HashMap<(String, bool), Arc<Mutex<Rows>>>>);
+pub struct StoresInMemory(Mutex<HashMap<TableName, Arc<Mutex<Rows>>>>);
 
 impl Stores for StoresInMemory {
     fn open(&self, name: &TableName) -> Result<Arc<dyn Table>, StoreError> {
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(tables.entry((name.owner.clone(), name.is_shared)).or_default().clone())
+        Ok(tables.entry(TableName { folder: None, ..name.clone() }).or_default().clone())
     }
 }

@@ -149,8 +149,10 @@ impl Server {
         self.handle_module_change();
     }
 
-    /// Makes an uploaded module outlast the match, in a file that is this match's alone. Call it before the first map.
+    /// Makes uploaded modules outlast the match: the game in a file that is this match's alone, and plugins in a folder beside
+    /// it. Call it before the first map.
     pub fn keep_uploads_in(&mut self, file: PathBuf) {
+        self.plugins.uploads.folder = Some(file.with_added_extension("plugins"));
         self.modules.upload_file = Some(UploadFile(file));
     }
 

@@ -1,6 +1,6 @@
 //! Keeping an uploaded module from one run of its match to the next.
 //!
-//! The file is [`HEADING`], then a [`Stored`] in bincode, then the module's bytes.
+//! The file is a heading, then a [`Label`] in bincode, then the module's bytes.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,15 +11,22 @@ use fragbox_console::{self as console, Output};
 use fragbox_hosting::{Choice, Finder, Found, ModuleFile};
 use fragbox_module::{MAX_MODULE_BYTES, ModuleHash, Source};
 use fragbox_storage::{Storage, is_absent};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::modules::{Chosen, Followed, Reason};
 
-const HEADING: &[u8] = b"fragbox upload 1\n";
 /// Besides the module, the file holds only a few names.
 const MAX_NAMES_BYTES: usize = 64 << 10;
-const MAX_FILE_BYTES: usize = HEADING.len() + MAX_NAMES_BYTES + MAX_MODULE_BYTES;
 const ENCODING: Configuration<LittleEndian, Varint, Limit<MAX_NAMES_BYTES>> = bincode::config::standard().with_limit();
+
+/// What a file says of the module in it.
+pub trait Label: Serialize + DeserializeOwned {
+    /// It names the format and its version.
+    const HEADING: &[u8];
+
+    fn hash(&self) -> [u8; 32];
+}
 
 /// What the match would have run without the upload. A change to any of it is a later choice by the operator.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -38,8 +45,16 @@ struct Stored {
     displaced: Displaced,
 }
 
+impl Label for Stored {
+    const HEADING: &[u8] = b"fragbox upload 1\n";
+
+    fn hash(&self) -> [u8; 32] {
+        self.hash
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
-enum ReadError {
+pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is not an upload in a format that this fragbox reads")]
@@ -48,21 +63,21 @@ enum ReadError {
     Damaged,
 }
 
-fn write(storage: &dyn Storage, path: &Path, stored: &Stored, source: &[u8]) -> io::Result<()> {
+pub fn write<L: Label>(storage: &dyn Storage, path: &Path, stored: &L, source: &[u8]) -> io::Result<()> {
     let names = bincode::serde::encode_to_vec(stored, ENCODING).map_err(io::Error::other)?;
-    storage.replace(path, &[HEADING, &names, source].concat())
+    storage.replace(path, &[L::HEADING, &names, source].concat())
 }
 
-fn read(storage: &dyn Storage, path: &Path) -> Result<Option<(Stored, Source)>, ReadError> {
-    let bytes = match storage.read_start(path, MAX_FILE_BYTES) {
+pub fn read<L: Label>(storage: &dyn Storage, path: &Path) -> Result<Option<(L, Source)>, ReadError> {
+    let bytes = match storage.read_start(path, L::HEADING.len() + MAX_NAMES_BYTES + MAX_MODULE_BYTES) {
         Err(error) if is_absent(&error) => return Ok(None),
         other => other?,
     };
-    let body = bytes.strip_prefix(HEADING).ok_or(ReadError::Format)?;
-    let (stored, names_length): (Stored, _) =
+    let body = bytes.strip_prefix(L::HEADING).ok_or(ReadError::Format)?;
+    let (stored, names_length): (L, _) =
         bincode::serde::decode_from_slice(body, ENCODING).map_err(|_| ReadError::Damaged)?;
     let source = Source::from(&body[names_length..]);
-    if source.hash().0 != stored.hash {
+    if source.hash().0 != stored.hash() {
         return Err(ReadError::Damaged);
     }
     Ok(Some((stored, source)))
@@ -140,7 +155,7 @@ impl UploadFile {
                 .warn(console::Source::Swap, format_args!("the upload in {} does not run: {cause}", self.0.display()));
             KeptUpload::Absent
         };
-        let (stored, source) = match read(&*finder.storage, &self.0) {
+        let (stored, source) = match read::<Stored>(&*finder.storage, &self.0) {
             Ok(Some(upload)) => upload,
             Ok(None) => return KeptUpload::Absent,
             Err(error) => return does_not_run(output, &error),
@@ -173,10 +188,10 @@ mod tests {
         let hash = ModuleHash::of(b"code").0;
         let parts: [&[u8]; 3] = [b"fragbox upload 1\n\x01o", &hash, b"\x01\x01g\x01\x01m\x00code"];
         let (storage, path) = (fragbox_storage::InMemory::default(), PathBuf::from("upload"));
-        assert!(read(&storage, &path).unwrap().is_none());
+        assert!(read::<Stored>(&storage, &path).unwrap().is_none());
         write(&storage, &path, &example(), b"code").unwrap();
         assert_eq!(storage.read(&path, 1000).unwrap(), parts.concat());
-        let (stored, source) = read(&storage, &path).unwrap().unwrap();
+        let (stored, source) = read::<Stored>(&storage, &path).unwrap().unwrap();
         assert_eq!((stored, &*source), (example(), &b"code"[..]));
     }
 
@@ -187,7 +202,7 @@ mod tests {
         let whole = storage.read(&path, 1000).unwrap();
         for length in 0..whole.len() {
             storage.replace(&path, &whole[..length]).unwrap();
-            assert!(read(&storage, &path).is_err(), "{length}");
+            assert!(read::<Stored>(&storage, &path).is_err(), "{length}");
         }
     }
 }

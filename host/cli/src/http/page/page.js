@@ -3,6 +3,7 @@
 const POLL_MS = 1000;
 const PLOT_SECONDS = 120;
 const SPARK_SECONDS = 30;
+const PLUGIN_BUDGETS = ["time", "memory", "store", "server commands"];
 
 const $ = (id) => document.getElementById(id);
 let token = sessionStorage.getItem("token");
@@ -151,12 +152,48 @@ function faultItem({ time, summary, report }) {
   return html("details", "", html("summary", "", when, summary), html("pre", "", report ?? "The token shows its message and backtrace."));
 }
 
+const named = (module) => (module ? [`${module.origin} `, html("code", "faint", module.hash)] : ["none"]);
+
 function showModules({ module, previous_module }) {
-  const named = (it) => (it ? [`${it.origin} `, html("code", "faint", it.hash)] : ["none"]);
   const swaps = module ? [["Swaps", module.swaps_live ? "live, between two frames" : "by a map restart"]] : [];
   const pairs = [["Running", ...named(module)], ["Previous", ...named(previous_module)], ...swaps];
   draw($("modules"), [module, previous_module], () => pairs.map(pair));
   $("rollback").disabled = !previous_module;
+}
+
+// The figures are drawn apart, since they change each second and would take the buttons from under a click.
+function pluginItem({ name, version, about, previous }) {
+  const button = (text, path, method) => {
+    const node = html("button", "", text);
+    node.addEventListener("click", () => changeModule($("plugin-outcome"), `plugins/${name}${path}`, { method }));
+    return node;
+  };
+  const buttons = [...(previous ? [button("Roll back", "/rollback", "POST")] : []), button("Unload", "", "DELETE")];
+  const title = html("h4", "", name, html("span", "faint", [version, about].filter(Boolean).join(" · ")), ...buttons);
+  return html("div", "plugin", title, html("dl", ""), html("table", ""));
+}
+
+function pluginFacts({ module, previous_module, rights, asks_for, waits_for, calls, faults, refusals }) {
+  const lacking = asks_for.filter((right) => !rights.includes(right.toLowerCase()));
+  return [
+    ["Running", ...named(module)],
+    ["Previous", ...named(previous_module)],
+    ["Rights", rights.join(", ") || "none"],
+    ...(lacking.length ? [["Lacks", html("span", "bad", lacking.join(", "))]] : []),
+    ...(waits_for ? [["Waiting", html("span", "bad", waits_for)]] : []),
+    ["So far", [count(calls, "call"), count(faults, "fault"), count(refusals, "refusal")].join(" · ")],
+  ].map(pair);
+}
+
+function showPlugins(plugins) {
+  const heads = plugins?.map(({ name, version, about, previous_module }) => ({ name, version, about, previous: !!previous_module }));
+  const note = html("p", "faint", plugins ? "None." : "The token shows them.");
+  draw($("plugins"), heads ?? null, () => (heads?.length ? heads.map(pluginItem) : [note]));
+  plugins?.forEach((plugin, at) => {
+    const [, facts, budgets] = $("plugins").children[at].children;
+    draw(facts, plugin, pluginFacts);
+    draw(budgets, plugin.budgets.filter((it) => PLUGIN_BUDGETS.includes(it.resource)), (shown) => shown.map(budgetRow));
+  });
 }
 
 function showLog(lines) {
@@ -170,7 +207,7 @@ function showLog(lines) {
 function showMatch(match) {
   $("detail").hidden = !match;
   if (!match) return;
-  if (shownName !== match.name) say("");
+  if (shownName !== match.name) [$("outcome"), $("plugin-outcome")].forEach((place) => say(place, ""));
   shownName = match.name;
   document.title = `${match.name} · fragbox`;
   draw($("name"), match.name);
@@ -197,6 +234,7 @@ function showMatch(match) {
   draw($("budgets"), match.budgets, (budgets) => budgets.map(budgetRow));
   draw($("faults"), match.recent_faults, (faults) => (faults.length ? faults.map(faultItem) : [html("p", "faint", "None.")]));
   showModules(match);
+  showPlugins(match.plugins);
   showLog(match.log);
   $("locked").hidden = Boolean(token);
   document.querySelectorAll(".guarded").forEach((controls) => (controls.disabled = !token));
@@ -221,20 +259,20 @@ async function refresh() {
   }
 }
 
-function say(text, className = "") {
-  $("outcome").className = className;
-  draw($("outcome"), text);
+function say(place, text, className = "") {
+  place.className = className;
+  draw(place, text);
 }
 
 // It goes to the match on the screen, whatever has been chosen since.
-async function changeModule(path, body) {
+async function changeModule(place, path, { method = "POST", body } = {}) {
   if (isSending) return;
   isSending = true;
-  say(body ? "Uploading and compiling…" : "Rolling back…", "faint");
+  say(place, body ? "Uploading and compiling…" : "Working…", "faint");
   try {
-    say((await request(`/${shownName}/${path}`, { method: "POST", body })).output, "good");
+    say(place, (await request(`/${shownName}/${path}`, { method, body })).output, "good");
   } catch (error) {
-    say(error.message, "bad");
+    say(place, error.message, "bad");
   }
   isSending = false;
   await refresh();
@@ -270,9 +308,18 @@ onSubmit("unlock", () =>
 onSubmit("console", () => submitField($("command"), (body) => request(`/${shownName}/console`, { method: "POST", body })));
 onSubmit("swap", () => {
   const [file] = $("file").files;
-  changeModule(`swap?${new URLSearchParams({ name: file.name, restart: $("restart").checked })}`, file);
+  changeModule($("outcome"), `swap?${new URLSearchParams({ name: file.name, restart: $("restart").checked })}`, { body: file });
 });
-$("rollback").addEventListener("click", () => changeModule("rollback"));
+onSubmit("load", () => {
+  const [file] = $("plugin-file").files;
+  const query = new URLSearchParams({ name: file.name, trust: $("trust").checked });
+  changeModule($("plugin-outcome"), `plugins/${$("plugin-name").value}?${query}`, { body: file });
+});
+// A name brings rights and a store with it, so the operator sees which it will be. A version in the file's name is left out.
+$("plugin-file").addEventListener("change", ({ target }) => {
+  $("plugin-name").value = target.files[0]?.name.toLowerCase().replace(/([-_]v?\d[\d.]*| \(\d+\))?\.wasm$/, "") ?? "";
+});
+$("rollback").addEventListener("click", () => changeModule($("outcome"), "rollback"));
 $("lock").addEventListener("click", () => {
   setToken(null);
   refresh();

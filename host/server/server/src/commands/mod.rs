@@ -284,7 +284,6 @@ impl Server {
     /// Logs a command, less any secret, and runs it with its output being captured.
     pub(crate) fn start_order(&mut self, sender: &str, line: &[u8], asker: Asker) {
         let command = Words::new(line);
-        self.settle_cvars();
         let shown = if self.holds_secret(command.line()) { command.word(0) } else { command.line() };
         self.machine.output().parts(&[sender.as_bytes(), b": ", shown]);
         self.machine.output().start_capture();
@@ -292,7 +291,9 @@ impl Server {
     }
 
     /// Whether a line of the operator's is not to be logged or remembered.
-    pub fn holds_secret(&self, line: &[u8]) -> bool {
+    pub fn holds_secret(&mut self, line: &[u8]) -> bool {
+        // The line before may have set one.
+        self.settle_cvars();
         let words: Vec<BString> = Words::new(line).iter().map(BString::from).collect();
         let order = self.machine.state().registry.operators_order(&words);
         self.machine.secrets().are_in(line)

@@ -92,7 +92,7 @@ fn change_terms(server: &mut Server, name: &str, change: impl FnOnce(&mut Terms)
 pub fn list(server: &mut Server, it: &Invocation) {
     let wanted = it.words.get(1);
     let overviews = server.plugin_overviews();
-    let shown: Vec<_> = overviews.iter().filter(|plugin| wanted.is_none_or(|name| name == &plugin.name)).collect();
+    let shown: Vec<_> = overviews.iter().filter(|plugin| wanted.is_none_or(|name| name == plugin.name)).collect();
     for plugin in &shown {
         let (name, version, module) = (&plugin.name, &plugin.version, &plugin.module);
         let state = plugin.waits_for.as_ref().map_or(String::new(), |lack| format!("; waiting, since {lack}"));

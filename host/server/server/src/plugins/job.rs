@@ -10,15 +10,15 @@ use fragbox_hosting::disk::PLUGINS_FOLDER;
 use fragbox_hosting::{Choice, Found, LoadError, Module, ModuleFile, Workshop};
 use fragbox_machine::store::Table;
 
-use super::{PluginError, Version, asked_for};
+use super::{PluginError, Upload, Version, asked_for};
 use crate::{Stores, TableName};
 
 /// Where a plugin's code is.
 pub enum PluginSource {
     /// A path on disk or in the search path, the name of one that ships, or a name under `plugins/` in the search path.
     Named(PathBuf),
-    /// One that has no file here, such as an upload.
-    File(ModuleFile),
+    /// With [`Server::keep_uploads_in`](crate::Server::keep_uploads_in), it outlasts the match.
+    Upload(ModuleFile),
     Compiled(Module),
 }
 
@@ -63,18 +63,21 @@ impl PluginJob {
     pub fn run(self) -> Result<PreparedPlugin, PluginError> {
         let Self { order: PluginOrder { source, name, is_trusted, starts_afresh }, workshop, stores, folder, sharing } =
             self;
+        let upload =
+            if let PluginSource::Upload(file) = &source { Some(Upload::new(file.source.clone())) } else { None };
         let (found, choice, stem) = match source {
             PluginSource::Named(path) => {
                 let (found, choice) = find(&workshop, &path)?;
                 (found, Some(choice), path.file_stem().map(|stem| stem.to_string_lossy().into_owned()))
             }
-            PluginSource::File(file) => (Found::File(file), None, None),
+            PluginSource::Upload(file) => (Found::File(file), None, None),
             PluginSource::Compiled(module) => (Found::Ready(module), None, None),
         };
         let module = workshop.load(found)?;
         check(&module)?;
         let stem = stem.filter(|_| !workshop.finder.is_built_in(module.hash()));
-        let name = name.map_or_else(|| name_of(&module, stem.as_deref()), Ok)?;
+        let claimed = module.program.info().manifest.as_ref().map_or("", |manifest| &manifest.name);
+        let name = name.map_or_else(|| plugin_name(claimed, stem.as_deref()), Ok)?;
         if TAKEN_NAMES.contains(&name.as_str()) {
             return Err(PluginError::TakenName(name));
         }
@@ -88,7 +91,7 @@ impl PluginJob {
         if module.program.info().wants_store() {
             tables = Some([open(name.as_str(), is_shared)?, open(TableName::HOST, true)?]);
         }
-        Ok(PreparedPlugin { name, version: Version { module, choice }, is_trusted, starts_afresh, tables })
+        Ok(PreparedPlugin { name, version: Version { module, choice, upload }, is_trusted, starts_afresh, tables })
     }
 }
 
@@ -118,8 +121,8 @@ fn check(module: &Module) -> Result<(), PluginError> {
 
 /// A name brings a store and rights with it. So a manifest is believed only where the operator can see that it agrees with
 /// the file's name, as that of `vampire-2.wasm` may say `vampire`.
-fn name_of(module: &Module, stem: Option<&str>) -> Result<ModuleName, PluginError> {
-    let claimed = module.program.info().manifest.as_ref().map_or("", |manifest| &manifest.name).to_ascii_lowercase();
+pub fn plugin_name(claimed: &str, stem: Option<&str>) -> Result<ModuleName, PluginError> {
+    let claimed = claimed.to_ascii_lowercase();
     let name = match stem.map(str::to_ascii_lowercase) {
         Some(stem) if !agrees(&stem, &claimed) => stem,
         _ => claimed,

@@ -1,6 +1,7 @@
 //! A match's plugins: which are loaded, on what terms, and what each would go back to.
 
 mod job;
+mod kept;
 mod orders;
 mod secrets;
 mod terms;
@@ -12,7 +13,8 @@ use fragbox_console::ModuleName;
 use fragbox_hosting::{Choice, Finder, LoadError, Module};
 use fragbox_machine::store::Table;
 use fragbox_module::Fault;
-pub use job::{PluginJob, PluginOrder, PluginSource, PreparedPlugin};
+pub use job::{PluginJob, PluginOrder, PluginSource, PreparedPlugin, plugin_name};
+use kept::{KeptUploads, Upload};
 pub use terms::Terms;
 
 use crate::StoreError;
@@ -54,8 +56,9 @@ pub enum PluginError {
 #[derive(Clone)]
 pub(crate) struct Version {
     pub module: Module,
-    /// What it was found by, unless it has no file.
+    /// What it was found by, unless it has no file. An upload has that of the version that it replaced.
     pub choice: Option<Choice>,
+    upload: Option<Upload>,
 }
 
 #[derive(Clone)]
@@ -80,6 +83,7 @@ pub(crate) struct Plugins {
     terms: HashMap<ModuleName, Terms>,
     /// A plugin starts in a running level.
     waiting_for_map: Vec<PreparedPlugin>,
+    pub uploads: KeptUploads,
     compiling: usize,
     /// How many of those the console is waiting for.
     holding_console: usize,
@@ -88,8 +92,8 @@ pub(crate) struct Plugins {
 impl Plugins {
     /// The finder's built-in modules are the plugins that ship.
     pub fn new(finder: Finder) -> Self {
-        let (loaded, terms, waiting_for_map) = Default::default();
-        Self { finder, loaded, terms, waiting_for_map, compiling: 0, holding_console: 0 }
+        let (loaded, terms, waiting_for_map, uploads) = Default::default();
+        Self { finder, loaded, terms, waiting_for_map, uploads, compiling: 0, holding_console: 0 }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Loaded> {

@@ -8,7 +8,8 @@ use fragbox_console::{ModuleName, Source};
 use fragbox_hosting::{Choice, Workshop};
 use fragbox_machine::{Companion, Reply, Step};
 
-use super::{Loaded, PluginError, PluginJob, PluginOrder, PreparedPlugin, Terms, asked_for, secrets};
+use super::kept::Kept;
+use super::{Loaded, PluginError, PluginJob, PluginOrder, PluginSource, PreparedPlugin, Terms, asked_for, secrets};
 use crate::startup::Phase;
 use crate::swap::{Asker, Compiled, Product};
 use crate::{CompileJob, Event, Server};
@@ -54,7 +55,13 @@ impl Server {
                 Ok(())
             }
             Err(_) if waiting > 0 => Ok(()),
-            Err(cause) => Err(cause),
+            Err(cause) => {
+                // Its upload may be one that would not start.
+                if let Ok(name) = name.parse() {
+                    self.store_plugin_upload(name);
+                }
+                Err(cause)
+            }
         };
         self.log_plugin(outcome.map(|()| format!("unloaded the plugin {name}")))
     }
@@ -143,7 +150,18 @@ impl Server {
     }
 
     fn install_plugin(&mut self, prepared: PreparedPlugin) -> Outcome {
-        let PreparedPlugin { name, version, is_trusted, starts_afresh, tables } = prepared;
+        let PreparedPlugin { name, mut version, is_trusted, starts_afresh, tables } = prepared;
+        if let Some(upload) = &mut version.upload {
+            if let Some(old) = self.plugins.get(name) {
+                upload.take_place_of(&old.version);
+                version.choice = old.version.choice.clone();
+            }
+            if is_trusted {
+                upload.trusted.extend_from_slice(asked_for(&version.module));
+            }
+            upload.trusted.sort();
+            upload.trusted.dedup();
+        }
         let terms_before = self.plugins.terms(name);
         if is_trusted {
             let terms = self.plugins.terms.entry(name).or_default();
@@ -222,7 +240,41 @@ impl Server {
             news +=
                 &format!("; it asks for more rights, which this would give: plugin grant {name} {}", lacking.join(" "));
         }
+        if let Some(warning) = self.plugins.uploads.store(name, &self.plugins.loaded, &*self.storage) {
+            news += &format!("; warning: {warning}");
+        }
         Ok(news)
+    }
+
+    fn store_plugin_upload(&mut self, name: ModuleName) {
+        if let Some(warning) = self.plugins.uploads.store(name, &self.plugins.loaded, &*self.storage) {
+            self.machine.output().warn(Source::Swap, warning);
+        }
+    }
+
+    /// For when the match has its own plugins and a map, and nobody is playing yet. Only the first call does anything.
+    pub(crate) fn start_kept_plugins(&mut self) {
+        let plugins = &mut self.plugins;
+        for Kept { name, file, rights } in plugins.uploads.take(&plugins.loaded, &plugins.finder, self.machine.output())
+        {
+            let terms_before = self.plugins.terms(name);
+            let terms = self.plugins.terms.entry(name).or_default();
+            for right in &rights {
+                _ = terms.grant(right);
+            }
+            let order =
+                PluginOrder { name: Some(name), starts_afresh: true, ..PluginOrder::new(PluginSource::Upload(file)) };
+            let outcome = self.plugin_job(order).run().and_then(|mut prepared| {
+                if let Some(upload) = &mut prepared.version.upload {
+                    upload.trusted = rights;
+                }
+                Ok(self.install_plugin(prepared)?
+                    + "; it was uploaded before this start, and runs until another is chosen")
+            });
+            if self.log_plugin(outcome).is_err() {
+                self.plugins.terms.insert(name, terms_before);
+            }
+        }
     }
 
     fn unseat(&mut self, name: ModuleName) {
@@ -230,6 +282,7 @@ impl Server {
         let gone = self.plugins.loaded.extract_if(.., |plugin| plugin.name == name);
         let versions = gone.flat_map(|plugin| plugin.previous.into_iter().chain([plugin.version]));
         self.events.extend(versions.map(|version| Event::Retired(version.module)));
+        self.store_plugin_upload(name);
         self.deliver_effects();
         self.note_lacking_services();
     }
@@ -259,7 +312,16 @@ impl Server {
 
     /// For when a map has loaded, ahead of its clients.
     pub(crate) fn start_waiting_plugins(&mut self) {
-        for prepared in std::mem::take(&mut self.plugins.waiting_for_map) {
+        // An upload came while the match was up, so it is later than any that was kept.
+        let waiting = std::mem::take(&mut self.plugins.waiting_for_map);
+        let (uploads, others): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|it| it.version.upload.is_some());
+        for prepared in others {
+            _ = self.take_prepared(Ok(prepared));
+        }
+        if matches!(self.phase, Phase::Running) {
+            self.start_kept_plugins();
+        }
+        for prepared in uploads {
             _ = self.take_prepared(Ok(prepared));
         }
     }

@@ -10,16 +10,15 @@ use fragbox_machine::registry::Order;
 use fragbox_machine::store::{Changes, Table};
 
 use super::Plugins;
-
-const KEY_ROW: &str = "key of proofs";
+use crate::TableName;
 
 /// A plugin's key. It lasts if the `host`'s table does, and `fresh` is random.
 pub(super) fn key_for(plugin: ModuleName, host: Option<&Arc<dyn Table>>, fresh: blake3::Hash) -> [u8; 32] {
-    let kept = host.and_then(|table| table.rows().get(KEY_ROW));
+    let kept = host.and_then(|table| table.rows().get(TableName::KEY_ROW));
     let root = kept.unwrap_or_else(|| {
-        let root: Arc<str> = fresh.to_hex().as_str().into();
+        let root: Arc<str> = format!("\"{fresh}\"").into();
         if let Some(table) = host {
-            table.commit(Changes::from([(KEY_ROW.to_owned(), Some(root.clone()))]));
+            table.commit(Changes::from([(TableName::KEY_ROW.to_owned(), Some(root.clone()))]));
         }
         root
     });

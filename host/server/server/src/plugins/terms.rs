@@ -47,6 +47,14 @@ impl Terms {
         Ok(())
     }
 
+    pub fn granted(&self) -> &[String] {
+        &self.granted
+    }
+
+    pub fn revoked(&self) -> &[String] {
+        &self.revoked
+    }
+
     /// All that a plugin has, if it has the `usual` ones without a grant.
     pub(super) fn rights(&self, usual: &[String]) -> Vec<String> {
         let usual = usual.iter().map(|right| right.to_ascii_lowercase());

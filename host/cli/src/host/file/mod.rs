@@ -1,5 +1,7 @@
 //! Reading and checking a host file.
 
+mod plugins;
+
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -9,13 +11,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use bstr::ByteSlice;
+use fragbox_native::STORE_FILE;
+use plugins::{EndpointEntry, Offer, PluginEntry};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::apart::{Clash, Layout};
+use super::lineup::{Lineup, Plugin};
 use super::spec::{Spec, Start};
 use crate::http::{self, TokenFile};
+use crate::paths::real;
 
 const VERSION: i64 = 1;
 const MOST_BYTES: usize = 4 << 20;
@@ -64,6 +70,8 @@ struct File {
     defaults: Entry,
     #[serde(default, rename = "match")]
     matches: BTreeMap<Text, Entry>,
+    #[serde(default, rename = "endpoint")]
+    endpoints: BTreeMap<Text, EndpointEntry>,
 }
 
 #[derive(Deserialize)]
@@ -88,6 +96,7 @@ struct Entry {
     map: Option<Text>,
     commands: Option<Vec<String>>,
     rights: Option<Vec<Text>>,
+    plugins: Option<Vec<Spanned<PluginEntry>>>,
     restart: Option<bool>,
     budgets: Budgets,
     cvars: BTreeMap<Text, Value>,
@@ -128,6 +137,16 @@ fn optional<'a>(own: &'a Option<Text>, default: &'a Option<Text>) -> Option<&'a 
     own.as_ref().or(default.as_ref()).filter(|text| !text.get_ref().is_empty())
 }
 
+/// The parser quotes a value that is of the wrong type, and that may be a secret.
+fn without_value(message: &str) -> String {
+    match message.strip_prefix("invalid type: ").and_then(|rest| rest.rsplit_once(", expected ")) {
+        Some((found, wanted)) => {
+            format!("invalid type: {}, expected {wanted}", found.split(['"', '`']).next().unwrap_or(found).trim_end())
+        }
+        None => message.to_owned(),
+    }
+}
+
 impl Source<'_> {
     fn place(&self, span: Range<usize>) -> String {
         let line = 1 + self.bytes[..span.start.min(self.bytes.len())].find_iter("\n").count();
@@ -151,7 +170,7 @@ impl Source<'_> {
             // These look like the plain ones, so the parser's message alone would be a riddle.
             let has_lookalike = line.is_some_and(|line| line.contains(['\u{a0}', '\u{201c}', '\u{201d}']));
             let hint = if has_lookalike { "; the line has a no-break space or a curly quote" } else { "" };
-            self.error(span, format_args!("{}{hint}", error.message()))
+            self.error(span, format_args!("{}{hint}", without_value(error.message())))
         })
     }
 
@@ -183,7 +202,12 @@ impl Source<'_> {
         if let Some((name, _)) = entries.get(MOST_MATCHES) {
             return Err(self.error(name.span(), format_args!("a host has at most {MOST_MATCHES} matches")));
         }
-        let specs = entries.into_iter().map(|(name, entry)| Ok((name, entry, self.spec(name, entry, &file)?)));
+        let usual_plugins = self.plugins(file.defaults.plugins.as_deref().unwrap_or_default())?;
+        let endpoints = self.endpoints(&file)?;
+        let specs = entries.into_iter().map(|(name, entry)| {
+            let lineup = self.lineup(name.get_ref(), entry, &usual_plugins, &endpoints)?;
+            Ok((name, entry, self.spec(name, entry, &file, lineup)?))
+        });
         let specs = specs.collect::<Result<Vec<_>>>()?;
         let token_file = file.http.as_ref().and_then(|http| http.token_file.as_ref());
         self.keep_apart(&specs, token_file)?;
@@ -197,7 +221,15 @@ impl Source<'_> {
         })
     }
 
-    fn spec(&self, name: &Text, entry: &Entry, file: &File) -> Result<Spec> {
+    fn lineup(&self, name: &str, entry: &Entry, usual_plugins: &[Plugin], endpoints: &[Offer]) -> Result<Lineup> {
+        let offered = endpoints.iter().filter(|offer| offer.is_for(name));
+        Ok(Lineup {
+            plugins: entry.plugins.as_ref().map_or_else(|| Ok(usual_plugins.to_vec()), |own| self.plugins(own))?,
+            endpoints: offered.map(|offer| (offer.name.to_owned(), offer.endpoint.clone())).collect(),
+        })
+    }
+
+    fn spec(&self, name: &Text, entry: &Entry, file: &File, lineup: Lineup) -> Result<Spec> {
         let is_name = is_word(name.get_ref(), "-_") && name.get_ref().len() <= LONGEST_NAME;
         self.require(is_name, name, format_args!("a match's name is up to {LONGEST_NAME} letters, digits, - and _"))?;
         let defaults = &file.defaults;
@@ -216,6 +248,7 @@ impl Source<'_> {
             address: SocketAddr::new(ip, port.get_ref().get()),
             base: path(entry.base.as_ref().or(defaults.base.as_ref()))?.unwrap_or_else(|| self.folder.to_owned()),
             folder,
+            store: folders.join(".fragbox").join(STORE_FILE),
             cfg: path(cfg)?,
             commands: entry.commands.as_ref().or(defaults.commands.as_ref()).cloned().unwrap_or_default(),
         };
@@ -240,6 +273,7 @@ impl Source<'_> {
             game: game.transpose()?,
             map: map.transpose()?,
             cvars: cvars.map(|cvar| (cvar.0.to_ascii_lowercase(), cvar)).collect(),
+            lineup,
             restart: entry.restart.or(defaults.restart).unwrap_or(false),
         })
     }
@@ -276,11 +310,12 @@ impl Source<'_> {
             for right in rights {
                 let parts = right.get_ref().split_once(':');
                 let is_right = match parts {
-                    Some(("command" | "cvar", name)) => is_word(name, "_-."),
+                    Some(("command" | "cvar" | "endpoint", name)) => is_word(name, "_-."),
                     Some(("file", path)) => is_word(path, "_-./"),
-                    _ => false,
+                    _ => right.get_ref() == "shared-store",
                 };
-                self.require(is_right, right, "a right is written as command:NAME or cvar:NAME, or file:PATH")?;
+                let forms = "a right is written as command:NAME or cvar:NAME, file:PATH, endpoint:NAME or shared-store";
+                self.require(is_right, right, forms)?;
             }
             let rights: Vec<&str> = rights.iter().map(|right| right.get_ref().as_str()).collect();
             cvars.push(("sv_grant".to_owned(), rights.join(" ")));
@@ -290,6 +325,12 @@ impl Source<'_> {
         let names = KEYS.iter().filter(|(_, key)| key.starts_with("budgets.")).map(|(cvar, _)| (*cvar).to_owned());
         cvars.extend(names.zip(amounts).filter_map(|(name, amount)| Some((name, amount?.to_string()))));
         Ok(cvars)
+    }
+
+    fn keep_store_from(&self, name: &Text, spec: &Spec) -> Result<()> {
+        let store = real(&spec.start.store);
+        let can_read = spec.shared_folders().any(|folder| store.starts_with(real(&folder)));
+        self.require(!can_read, name, format_args!("{name} could read {}; change folders", store.display()))
     }
 
     /// Checks that no two matches share a port, and that none could read what is another's or the host's.
@@ -308,7 +349,7 @@ impl Source<'_> {
             return Err(self.error(at.span(), format!("{} could read the token; keep it elsewhere", name(reader))));
         }
         let (span, message) = match layout.clash() {
-            None => return Ok(()),
+            None => return matches.iter().try_for_each(|(name, _, spec)| self.keep_store_from(name, spec)),
             Some(Clash::Port { first, second }) => {
                 let span = entry(second).port.as_ref().map_or(name(second).span(), Spanned::span);
                 (span, format!("{} has port {} already", name(first), matches[second].2.start.address.port()))
