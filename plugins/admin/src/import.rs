@@ -2,7 +2,7 @@
 //!
 //! Just what has changed in the file since the last reading is applied. So an `!unban` or a `!setlevel` lasts, and an edit counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fragbox_plugin::guest::files;
 use fragbox_plugin::prelude::*;
@@ -115,7 +115,7 @@ fn take_sanctions(server: &Server, kind: Kind, contents: &Contents) -> Result<us
     let listed =
         contents.sanctions.iter().filter(|(its, sanction)| *its == kind && !sanction.is_over(server.unix_time()));
     let mut gone: BTreeMap<String, u32> = rows::list(&folder).collect();
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     for (_, sanction) in listed {
         let mark =
             format!("{}/{}", sanction.identity.marks().collect::<Vec<_>>().join("+"), sanction.expires.unwrap_or(0));

@@ -156,9 +156,14 @@ impl Plugin for Admin {
 }
 
 impl Admin {
+    /// `None` for a bot, whose slot may still have the visit of somebody who was turned away.
+    fn visit(&self, player: Player) -> Option<&Visit> {
+        self.visits.get(&player).filter(|_| player.is_connected() && !player.is_bot())
+    }
+
     /// `None` unless they have proved that it is theirs.
     fn account_of(&self, player: Player) -> Option<Account> {
-        let visit = self.visits.get(&player).filter(|visit| visit.is_logged_in)?;
+        let visit = self.visit(player).filter(|visit| visit.is_logged_in)?;
         Account::load(&visit.id).filter(Account::is_admin)
     }
 
@@ -167,7 +172,9 @@ impl Admin {
     }
 
     fn is_muted(&mut self, server: &Server, player: Player) -> bool {
-        let Some(visit) = self.visits.get_mut(&player).filter(|visit| visit.may_be_muted) else { return false };
+        let Some(visit) = self.visits.get_mut(&player).filter(|it| it.may_be_muted && !player.is_bot()) else {
+            return false;
+        };
         visit.may_be_muted = !Sanctions::new(server, Kind::Mute).on(&visit.identity).is_empty();
         visit.may_be_muted
     }

@@ -80,7 +80,7 @@ fn whom_to_ban(admin: &Admin, server: &Server, order: &Order) -> Result<(Option<
 
 fn sanction_player(admin: &Admin, server: &Server, order: &Order) -> Result<(Player, Sanction), Mistake> {
     let player = order.target(admin, server)?;
-    let visit = admin.visits.get(&player).ok_or("that is a bot")?;
+    let visit = admin.visit(player).ok_or("that is a bot")?;
     Ok((player, sanction(admin, order, player.name(), visit.identity.clone())?))
 }
 

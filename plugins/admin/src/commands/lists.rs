@@ -58,7 +58,7 @@ pub fn players(admin: &mut Admin, server: &mut Server, order: &Order) -> Outcome
     for player in server.players() {
         let is_hidden = !order.is_operators() && admin.has_flag(player, INCOGNITO);
         let level = if is_hidden { 0 } else { admin.level_of(player) };
-        let guid = admin.visits.get(&player).and_then(|visit| visit.identity.guid.clone()).unwrap_or_default();
+        let guid = admin.visit(player).and_then(|visit| visit.identity.guid.clone()).unwrap_or_default();
         let guid = if player.is_bot() { "bot" } else { guid_end(&guid) };
         let mute = if admin.is_muted(server, player) { " (muted)" } else { "" };
         lines.push(format!(
@@ -82,8 +82,8 @@ pub fn admins(admin: &mut Admin, _: &mut Server, order: &Order) -> Outcome {
     show_page(order, (1..).zip(Account::all().filter(|(_, account)| account.is_admin()).map(line)))
 }
 
-pub fn name_log(admin: &mut Admin, _: &mut Server, order: &Order) -> Outcome {
-    let here = admin.visits.iter().filter(|(player, _)| player.is_connected());
+pub fn name_log(admin: &mut Admin, server: &mut Server, order: &Order) -> Outcome {
+    let here = server.people().into_iter().filter_map(|player| Some((player, admin.visit(player)?)));
     let here = here.map(|(player, visit)| format!("{player} {}, in slot {}", visit.identity, player.slot()));
     let gone = admin.departed.iter().map(|visit| format!("{}^7 {}, has left", visit.name, visit.identity));
     show_page(order, (1..).zip(here.chain(gone)))

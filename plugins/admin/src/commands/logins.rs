@@ -7,6 +7,8 @@ use fragbox_plugin::prelude::*;
 use super::{Giver, Order, folded};
 use crate::accounts::Account;
 use crate::guesses::Guess;
+use crate::identity::{Identity, guid_end};
+use crate::sanctions::{Kind, Sanctions};
 use crate::{Admin, import};
 
 pub fn log_in(admin: &mut Admin, server: &mut Server, order: &Order) -> Outcome {
@@ -23,6 +25,11 @@ pub fn log_in(admin: &mut Admin, server: &mut Server, order: &Order) -> Outcome 
         return Err("that is not your secret".into());
     }
     visit.is_logged_in = true;
+    if visit.identity.guid.is_some() {
+        // A mute of somebody else at their address is not meant for them.
+        let own = Identity { address: None, ..visit.identity.clone() };
+        visit.may_be_muted = !Sanctions::new(server, Kind::Mute).on(&own).is_empty();
+    }
     let account = Account { home: guess.network, ..account };
     // A full store must keep no admin out. The audit trail's line tells of it.
     _ = account.save(&visit.id);
@@ -131,12 +138,12 @@ fn find(admin: &Admin, server: &Server, order: &Order, wanted: &str) -> Result<F
         (None, Some(id)) => (id, None),
         (None, None) => {
             let player = server.find_player(wanted)?;
-            (admin.visits.get(&player).ok_or("a bot cannot be an admin")?.id.clone(), Some(player))
+            (admin.visit(player).ok_or("a bot cannot be an admin")?.id.clone(), Some(player))
         }
     };
     let mut account = Account::load(&id).unwrap_or_default();
     if !account.is_admin() {
-        account.name = player.map_or_else(|| crate::identity::guid_end(&id).to_owned(), Player::name);
+        account.name = player.map_or_else(|| guid_end(&id).to_owned(), Player::name);
     } else if !order.may_act_on(&admin.config, &account) {
         return Err(format!("{}^7 outranks you", account.name).into());
     } else if !account.flags.is_empty() && !order.is_operators() {

@@ -146,3 +146,25 @@ fn the_audit_trail_is_bounded() {
     assert_has(play.console("!audit 3"), "3 0s ago: the operator locked free");
     assert_eq!(play.stored::<Value>("admin", "v1/audit/0000000002"), None);
 }
+
+#[test]
+fn an_admin_who_logs_in_is_spared_a_house_mates_mute() {
+    let mut play = server().start();
+    let ann = join_as_admin(&mut play, "Ann", 1, 3);
+    connect(&mut play, "Bob", 2, "192.0.2.1").unwrap();
+    say(&mut play, ann, "!mute Bob");
+    leave(&mut play, ann);
+    let ann = join(&mut play, "Ann", 1);
+    assert_has(say(&mut play, ann, "hello"), "You are muted.");
+    say(&mut play, ann, &format!("!login {SECRET}"));
+    assert_has(say(&mut play, ann, "hello"), "hello");
+}
+
+#[test]
+fn a_bot_is_not_taken_for_the_last_who_asked_for_its_slot() {
+    let mut play = server().arena().cvar("g_password", "closed").start();
+    connect(&mut play, "Bob", 2, "192.0.2.2").unwrap_err();
+    play.console("addbot sarge 3");
+    play.run(200);
+    assert_has(play.console("!ban 0"), "that is a bot");
+}
