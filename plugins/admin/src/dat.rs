@@ -19,8 +19,9 @@ const SECTIONS: [(&str, &[&str]); 5] = [
     ("warning", &["name", "guid", "ip", "warning", "made", "expires", "warner"]),
     ("command", &["command", "exec", "desc", "levels"]),
 ];
-/// As text has it that is read a byte to a letter.
+/// These two are UTF-8, as text has them that is read a byte to a letter.
 const BYTE_ORDER_MARK: &str = "\u{ef}\u{bb}\u{bf}";
+const NO_BREAK_SPACE: &str = "\u{c2}\u{a0}";
 const MAX_VALUE_LETTERS: usize = 200;
 
 #[derive(Debug, Default)]
@@ -107,7 +108,7 @@ impl Contents {
             } else if value.chars().count() > MAX_VALUE_LETTERS {
                 self.complain(number, format!("the {key} is over {MAX_VALUE_LETTERS} letters"));
             } else {
-                record.values.insert(key, (number, value.trim().to_owned()));
+                record.values.insert(key, (number, value.trim_ascii().to_owned()));
             }
         }
         records
@@ -117,7 +118,8 @@ impl Contents {
     fn lines(&mut self, text: &str) -> Vec<(usize, String)> {
         let mut lines = Vec::new();
         let mut comment_start = None;
-        for (number, mut line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        for (number, mut line) in (1..).zip(text.replace("\r\n", "\n").replace(NO_BREAK_SPACE, " ").split(['\n', '\r']))
+        {
             line = line.trim_start_matches(BYTE_ORDER_MARK).trim_ascii_start();
             // Elsewhere a /* may be part of a player's name, which must not hide the bans after it.
             if line.starts_with("/*") {
@@ -248,6 +250,7 @@ mod tests {
             format!("{BYTE_ORDER_MARK}{}\x1a", CLEAN.replace('\n', "\r\n")),
             CLEAN.replace('\n', "\r"),
             CLEAN.replace(" = ", "="),
+            CLEAN.replace(" =", &format!("{NO_BREAK_SPACE}=")),
             CLEAN.replace(" = ", "\t=\t").replace('\n', " \n  "),
             CLEAN.replace("[level]\nlevel", "[LEVEL] // ours\nLevel").replace("ABCDEF", "abcdef"),
             CLEAN.replace("Big Boss", "\"Big Boss\" /* him */").replace("192.0.2.7", "192.0.2.7:27960"),
@@ -255,6 +258,12 @@ mod tests {
         ] {
             assert_eq!(format!("{:?}", read(&variant)), format!("{clean:?}"), "{variant:?}");
         }
+    }
+
+    #[test]
+    fn the_last_byte_of_a_letter_is_not_taken_for_a_space() {
+        let name = fragbox_plugin::guest::text::decode("voilà".as_bytes());
+        assert_eq!(read(&CLEAN.replace("Big Boss", &name)).levels[&3].name, name);
     }
 
     #[test]

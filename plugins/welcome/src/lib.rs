@@ -74,7 +74,7 @@ impl Welcome {
 }
 
 fn lines(setting: &Setting<&'static str>) -> Vec<String> {
-    setting.get().split(LINE_BREAK).map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    setting.get().split(LINE_BREAK).map(str::trim_ascii).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
 /// The name goes in last, so that nothing in it is taken for a blank to fill.

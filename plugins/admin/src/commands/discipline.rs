@@ -190,7 +190,7 @@ fn time_and_reason<'a>(order: &'a Order) -> (Option<&'a str>, String) {
 }
 
 fn shortened(reason: &str) -> String {
-    reason.trim().chars().take(MAX_REASON_LETTERS).collect()
+    reason.trim_ascii().chars().take(MAX_REASON_LETTERS).collect()
 }
 
 fn span(text: &str) -> Result<Span, Mistake> {
