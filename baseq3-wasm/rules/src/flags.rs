@@ -156,6 +156,16 @@ flags! {
 }
 
 flags! {
+    /// The cvar `elimflags`, in which the game tells baseoa's cgame how its rounds are played.
+    ElimFlags {
+        /// In CTF elimination, only one team attacks.
+        ONE_WAY = 1;
+        /// Those who are out of the round cannot fly about.
+        NO_FREE_SPECTATING = 2;
+    }
+}
+
+flags! {
     /// The bits of [`Persistent::PlayerEvents`](crate::Persistent::PlayerEvents). Flipping one plays its sound.
     PlayerEvents {
         /// An enemy took the powerup first.

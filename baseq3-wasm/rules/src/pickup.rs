@@ -60,8 +60,10 @@ impl Pickup {
         let enemy = player.team().opponent();
         let carries = |team: Option<Team>| team.and_then(Team::flag).is_some_and(|flag| player.has_powerup(flag));
         match game_type {
-            GameType::CaptureTheFlag if owner == player.team() => enemy.is_some() && (self.dropped || carries(enemy)),
-            GameType::CaptureTheFlag => Some(owner) == enemy,
+            GameType::CaptureTheFlag | GameType::CtfElimination if owner == player.team() => {
+                enemy.is_some() && (self.dropped || carries(enemy))
+            }
+            GameType::CaptureTheFlag | GameType::CtfElimination => Some(owner) == enemy,
             GameType::OneFlag => owner == Team::Free || (Some(owner) == enemy && carries(Some(Team::Free))),
             _ => false,
         }

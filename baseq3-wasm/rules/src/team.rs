@@ -11,7 +11,10 @@ numbered! {
 numbered! {
     /// The value of `g_gametype`.
     #[doc(alias = "gametype_t")]
-    GameType { FreeForAll, Tournament, SinglePlayer, TeamDeathmatch, CaptureTheFlag, OneFlag, Overload, Harvester, }
+    GameType {
+        FreeForAll, Tournament, SinglePlayer, TeamDeathmatch, CaptureTheFlag, OneFlag, Overload, Harvester,
+        Elimination, CtfElimination, LastManStanding, DoubleDomination, Domination,
+    }
 }
 
 impl Team {
@@ -51,16 +54,26 @@ impl Team {
 impl GameType {
     /// Whether red plays against blue.
     pub const fn has_teams(self) -> bool {
-        self.raw() >= Self::TeamDeathmatch.raw()
+        self.raw() >= Self::TeamDeathmatch.raw() && !matches!(self, Self::LastManStanding)
     }
 
-    /// Whether teams have bases and play to the capture limit, not the frag limit.
+    /// Whether teams play for an objective and to the capture limit, not the frag limit.
     pub const fn has_bases(self) -> bool {
-        self.raw() >= Self::CaptureTheFlag.raw()
+        self.has_teams() && !matches!(self, Self::TeamDeathmatch)
+    }
+
+    /// Whether it is one of OpenArena's modes that are played in rounds, with a load-out and no pickups.
+    pub const fn has_rounds(self) -> bool {
+        matches!(self, Self::Elimination | Self::CtfElimination | Self::LastManStanding)
+    }
+
+    /// Whether each team has a flag for the other to capture.
+    pub const fn has_team_flags(self) -> bool {
+        matches!(self, Self::CaptureTheFlag | Self::CtfElimination)
     }
 
     /// Whether the dialect's cgame can show it.
     pub const fn exists_in(self, dialect: Dialect) -> bool {
-        dialect.has_team_arena() || self.raw() <= Self::CaptureTheFlag.raw()
+        (dialect.has_team_arena() && self.raw() <= Self::Harvester.raw()) || self.raw() <= Self::CaptureTheFlag.raw()
     }
 }

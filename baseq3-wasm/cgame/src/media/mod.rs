@@ -156,5 +156,10 @@ pub(crate) fn mode_name(game_type: GameType) -> &'static str {
         GameType::OneFlag => "One flag",
         GameType::Overload => "Overload",
         GameType::Harvester => "Harvester",
+        GameType::Elimination => "Elimination",
+        GameType::CtfElimination => "CTF Elimination",
+        GameType::LastManStanding => "Last Man Standing",
+        GameType::DoubleDomination => "Double Domination",
+        GameType::Domination => "Domination",
     }
 }

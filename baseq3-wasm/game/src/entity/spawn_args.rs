@@ -7,6 +7,23 @@ use crate::text;
 const LAST_COUNTS: &str = "classname origin model model2 spawnflags speed target targetname message team wait random \
                            count health dmg angles angle targetShaderName targetShaderNewName";
 
+/// What the `gametype` keys call each game type.
+const GAME_TYPE_WORDS: [&str; GameType::ALL.len()] = [
+    "ffa",
+    "tournament",
+    "single",
+    "team",
+    "ctf",
+    "oneflag",
+    "obelisk",
+    "harvester",
+    "elimination",
+    "ctf",
+    "lms",
+    "dd",
+    "dom",
+];
+
 /// What the map says of an entity. Keys match in any case, and a value that makes no sense reads as zero.
 pub struct SpawnArgs(pub(crate) Info);
 
@@ -84,7 +101,7 @@ impl SpawnArgs {
 
     /// Whether the map wants it in this game.
     pub(super) fn applies_to(&self, dialect: Dialect, game_type: GameType) -> bool {
-        let word = ["ffa", "tournament", "single", "team", "ctf", "oneflag", "obelisk", "harvester"][game_type.index()];
+        let word = GAME_TYPE_WORDS[game_type.index()];
         let is_openarena = dialect == Dialect::Baseoa;
         let excluded = self.is_set(if game_type.has_teams() { "notteam" } else { "notfree" })
             || self.is_set("notq3a")
