@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use baseq3_rules::TeamSound;
 
+use crate::modes::RoundClock;
 use crate::prelude::*;
 
 /// Milliseconds from one announcement to the next.
@@ -54,7 +55,12 @@ impl Cgame {
     }
 
     fn countdown(&self) -> Option<Sound> {
-        self.media.sounds.count.get(self.seconds_of_warmup()? as usize - 1).copied()
+        let seconds = match (self.seconds_of_warmup(), self.round_clock(), self.dominating()) {
+            (Some(seconds), ..) | (_, _, Some((_, seconds))) => seconds.into(),
+            (_, Some(RoundClock::StartsIn(seconds)), _) => seconds,
+            _ => return None,
+        };
+        self.media.sounds.count.get(usize::try_from(seconds - 1).ok()?).copied()
     }
 
     fn time_warning(&self) -> Option<Sound> {

@@ -13,6 +13,7 @@ use crate::entities::Entities;
 use crate::hud::Hud;
 use crate::level::Level;
 use crate::media::Media;
+use crate::modes::Modes;
 use crate::players::Players;
 use crate::prediction::Prediction;
 use crate::prelude::*;
@@ -58,6 +59,7 @@ pub struct Cgame {
     pub(crate) sway: Sway,
     pub(crate) announcer: Announcer,
     pub(crate) scores: Scores,
+    pub(crate) modes: Modes,
     pub(crate) hud: Hud,
     pub(crate) test_model: Option<TestModel>,
     pub(crate) frames: u32,
@@ -87,6 +89,7 @@ impl Cgame {
         scene::clear();
 
         self.advance_snapshots(hooks);
+        self.take_scores_of_rounds();
         self.scenery.receive(&self.level);
         if !self.snapshots.started {
             return self.draw_loading(1.0, "Waiting for the server");

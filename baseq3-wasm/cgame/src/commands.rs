@@ -102,7 +102,7 @@ impl Cgame {
         true
     }
 
-    /// Commands that it does not know, such as those for OpenArena's menus, are ignored.
+    /// Commands that it does not know are ignored.
     #[doc(alias = "CG_ServerCommand")]
     pub(crate) fn server_command(&mut self, words: &Words, hooks: &mut dyn Mod) {
         let text = words.word(1);
@@ -112,13 +112,13 @@ impl Cgame {
             "cp" => self.centre_print(text),
             "chat" if !self.settings.team_chats_only.get() => self.chat(text, false),
             "tchat" => self.chat(text, true),
-            "scores" => self.scores.rows = scores::parse_scores(words, self.level.dialect),
+            "scores" => self.read_scores(words),
             "tinfo" => self.scores.teammates = scores::parse_teammates(words),
             "remapShader" => Shader::remap(text, words.word(2), words.word(3).parse().unwrap_or_default()),
             "loaddefered" => self.players.load_deferred(),
             "clientLevelShot" => self.hud.level_shot = true,
             "map_restart" => self.restart(hooks),
-            _ => {}
+            _ => self.mode_command(words),
         }
     }
 
@@ -134,10 +134,11 @@ impl Cgame {
     #[doc(alias = "CG_MapRestart")]
     fn restart(&mut self, hooks: &mut dyn Mod) {
         self.effects = Effects::default();
+        self.modes.rounds.scores = None;
         self.level.read_rules();
         level::start_music();
         sound::clear_loops(true);
-        if self.level.warmup == 0 {
+        if self.level.warmup == 0 && !self.level.game_type.has_rounds() {
             self.announcer.say(self.media.sounds.fight);
             self.centre_print("FIGHT!");
         }

@@ -73,7 +73,9 @@ impl Cgame {
         for state in Rc::clone(&self.snapshots.current).entities.iter().filter(|state| state.number != own.number) {
             let waits = state.kind() == EntityKind::Player && !self.settings.smooth_clients.get();
             let time = if waits { self.time.min(self.snapshots.newest_time()) } else { self.time };
-            self.add_entity(state, self.snapshots.entity_at(state, time), hooks);
+            let (origin, angles) = self.snapshots.entity_at(state, time);
+            let origin = if state.kind() == EntityKind::Missile { self.lead_missile(state, origin) } else { origin };
+            self.add_entity(state, (origin, angles), hooks);
         }
     }
 

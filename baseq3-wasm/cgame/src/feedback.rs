@@ -71,7 +71,9 @@ impl Cgame {
             ..0 => sounds.hit_teammate.play_local(Channel::LocalSound),
             0 => {}
         }
-        for (index, award) in AWARDS.iter().enumerate().filter(|(_, award)| gain(award.count) > 0) {
+        let is_replaced = |count| count == Persistent::Excellent && self.level.switches.multikills;
+        let is_won = |count| gain(count) > 0 && !is_replaced(count);
+        for (index, award) in AWARDS.iter().enumerate().filter(|(_, award)| is_won(award.count)) {
             self.announcer.say(self.media.awards[index].1);
             self.hud.reward(index, player.persistent(award.count));
         }

@@ -1,7 +1,7 @@
 //! Items as they lie in the map, and picking them up.
 
-use baseq3_rules::Holdable;
 use baseq3_rules::things::ThingSet;
+use baseq3_rules::{Holdable, PointMarker};
 
 use crate::entities::number;
 use crate::prelude::*;
@@ -17,13 +17,15 @@ impl Cgame {
     pub(crate) fn add_item(&mut self, state: &EntityState, origin: Vec3) {
         let entity = self.entities.of(state);
         let is_there = !entity.taken.within(self.time, TAKEN_TIME) && !state.flags().contains(EntityFlags::NO_DRAW);
-        let Some(item) = Item::from_raw(state.model_index) else { return };
         if !is_there {
             return;
         }
         let size = entity.respawned.progress(self.time, RESPAWN_TIME).unwrap_or(1.0).max(0.01);
-        let media = self.item_media(item, state.things());
-        let kind = item.kind();
+        let (media, kind) = match (PointMarker::from_raw(state.model_index), Item::from_raw(state.model_index)) {
+            (Some(marker), _) => (self.media.marker(marker), ItemKind::Flag(Team::Free)),
+            (None, Some(item)) => (self.item_media(item, state.things()), item.kind()),
+            (None, None) => return,
+        };
         if media.model == Model::NONE || (self.settings.simple_items.get() && !matches!(kind, ItemKind::Flag(_))) {
             return place::show(&place::sprite(media.icon, origin, 14.0));
         }

@@ -6,6 +6,7 @@ use fragbox_guest::cgame::sound;
 use fragbox_guest::{Info, MAX_CLIENTS, MAX_CONFIGSTRINGS};
 
 use crate::media;
+use crate::modes::Switches;
 use crate::prelude::*;
 
 /// The server's rules and the state of its match.
@@ -14,7 +15,7 @@ use crate::prelude::*;
 pub struct Level {
     /// Which game the server runs.
     pub dialect: Dialect,
-    /// The mode. One of OpenArena's own reads as the nearest of these.
+    /// The mode. One that is unknown reads as a free-for-all.
     pub game_type: GameType,
     /// The whole serverinfo.
     pub info: Info,
@@ -38,6 +39,9 @@ pub struct Level {
     pub decided: bool,
     pub(crate) flag_status: String,
     pub(crate) moves: MoveRules,
+    pub(crate) switches: Switches,
+    /// Milliseconds by which missiles are drawn ahead.
+    pub(crate) missile_lead: i32,
     /// Everybody's vote, then red's and blue's.
     pub(crate) votes: [Vote; 3],
     models: Vec<Option<Model>>,
@@ -49,8 +53,6 @@ pub(crate) struct MoveRules {
     pub fixed_step: Option<i32>,
     pub float_velocity: bool,
     pub synchronous: bool,
-    /// OpenArena's modes without pickups still send the items.
-    pub no_pickups: bool,
 }
 
 #[derive(Default)]
@@ -77,12 +79,9 @@ fn number_in(index: usize) -> i32 {
     integer(&server::configstring(index))
 }
 
-fn game_type(raw: i32) -> GameType {
-    GameType::from_raw(raw).unwrap_or(match raw {
-        8 | 11 | 12 => GameType::TeamDeathmatch,
-        9 => GameType::CaptureTheFlag,
-        _ => GameType::FreeForAll,
-    })
+/// OpenArena's game lets missiles hit players where they were a frame ago.
+fn missile_lead(dialect: Dialect, frame_rate: i32) -> i32 {
+    if dialect == Dialect::Baseoa && frame_rate > 0 { 1000 / frame_rate } else { 0 }
 }
 
 impl Level {
@@ -92,7 +91,7 @@ impl Level {
         self.dialect = Dialect::ALL.into_iter().find(|dialect| dialect.game_version() == version).unwrap_or_default();
         self.info = Info::parse(&server::configstring(cs::SERVERINFO));
         let rule = |key| integer(self.info.value(key));
-        self.game_type = game_type(rule("g_gametype"));
+        self.game_type = GameType::from_raw(rule("g_gametype")).unwrap_or_default();
         self.dm_flags = DmFlags::from_bits_retain(rule("dmflags"));
         self.score_limit = rule(if self.game_type.has_bases() { "capturelimit" } else { "fraglimit" });
         self.time_limit = rule("timelimit");
@@ -105,8 +104,9 @@ impl Level {
             fixed_step: is_on("pmove_fixed").then(|| integer(system.value("pmove_msec")).clamp(8, 33)),
             float_velocity: system.get("pmove_float").is_none() || is_on("pmove_float"),
             synchronous: is_on("g_synchronousClients"),
-            no_pickups: ["g_instantgib", "g_rockets", "g_elimination"].into_iter().any(|key| rule(key) != 0),
         };
+        self.switches = Switches::read(&self.info);
+        self.missile_lead = missile_lead(self.dialect, integer(system.value("sv_fps")));
         self.read_match();
     }
 
@@ -213,6 +213,9 @@ impl Cgame {
     fn match_changed(&mut self, index: usize) {
         let was_counting = self.level.warmup > 0;
         self.level.read_match();
+        if matches!(index, cs::SCORES1 | cs::SCORES2) {
+            self.modes.rounds.scores = None;
+        }
         if self.level.warmup > 0 && !was_counting {
             self.announcer.say(self.media.sounds.prepare);
         }

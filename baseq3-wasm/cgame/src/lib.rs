@@ -29,6 +29,7 @@
 //! | File or folder | Subject |
 //! |---|---|
 //! | `snapshots`, `commands`, `level` | what the server has said |
+//! | `modes` | what it has said of OpenArena's rounds, points and switches |
 //! | `prediction`, `feedback` | where the player is by now, and what has happened to them |
 //! | `events` | what has happened to everything else |
 //! | `view`, `border` | the camera, and what surrounds a small view |
@@ -54,6 +55,7 @@ mod items;
 mod level;
 mod loading;
 mod media;
+mod modes;
 mod module;
 mod moment;
 mod obituary;

@@ -84,7 +84,10 @@ impl Cgame {
         });
         let own_deed = own_means.map(|means| &*means.deed).filter(|words| !words.is_empty());
         let own_accident = own_means.map(|means| &*means.accident).filter(|words| !words.is_empty());
+        let is_team_kill =
+            self.level.dialect == Dialect::Baseoa && self.level.game_type.has_teams() && state.generic1 == 1;
         match (&killer, weapon) {
+            (Some(killer), _) if is_team_kill => log!("{victim} was killed by ^1teammate^7 {killer}."),
             (Some(killer), Some(weapon)) if own_deed.is_none() => {
                 log!("{victim} was killed by {killer}'s {}.", weapon.name)
             }
@@ -102,7 +105,8 @@ impl Cgame {
             self.hud.killer = killer;
         } else if state.other_entity2 == self.player.client_num {
             let standing = if self.level.game_type.has_teams() { String::new() } else { self.standing() };
-            self.centre_print(&format!("You fragged {victim}\n{standing}"));
+            let relation = if is_team_kill { "your ^1teammate^7 " } else { "" };
+            self.centre_print(&format!("You fragged {relation}{victim}\n{standing}"));
         }
     }
 }

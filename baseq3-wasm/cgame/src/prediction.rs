@@ -82,7 +82,7 @@ impl Cgame {
     /// Turns the view by the newest command, which needs no word from the server.
     fn look_at_once(&mut self) {
         if let Some(command) = server::usercmd(server::latest_usercmd())
-            && self.player.health() > 0
+            && (self.player.health() > 0 || self.is_eliminated())
             && !self.is_intermission()
         {
             let angles = command.view_angles(&self.player);
@@ -114,7 +114,8 @@ impl Cgame {
     }
 
     fn move_settings(&self) -> movement::Settings {
-        let passes_bodies = self.player.move_type() == MoveType::Dead || self.player.team() == Team::Spectator;
+        let passes_bodies =
+            self.player.move_type() == MoveType::Dead || self.player.team() == Team::Spectator || self.is_eliminated();
         movement::Settings {
             mask: if passes_bodies { mask::DEAD } else { mask::PLAYER },
             dm_flags: self.level.dm_flags,
@@ -168,6 +169,7 @@ impl Cgame {
             };
             match state.kind() {
                 EntityKind::Item if on_foot && !taken.contains(&state.number) => {
+                    self.touch_point(state);
                     taken.extend(self.touch_item(state, hooks))
                 }
                 EntityKind::PushTrigger if is_inside() => jump_pad::touch(&mut self.player, state),
@@ -189,14 +191,7 @@ impl Cgame {
             return None;
         }
         let item = Pickup::of(state).filter(|pickup| pickup.can_be_taken_by(&self.player, dialect, game_type))?.item;
-        let is_picked_up = match item.kind() {
-            // Touching any other flag returns or captures one, which only the game can judge.
-            ItemKind::Flag(owner) if game_type == GameType::OneFlag => owner == Team::Free,
-            ItemKind::Flag(owner) => owner != self.player.team(),
-            ItemKind::Cube(_) => false,
-            _ => !self.level.moves.no_pickups,
-        };
-        if !is_picked_up || hooks.predict_pickup(self, item) == Verdict::Deny {
+        if !self.is_sure_to_get(item) || hooks.predict_pickup(self, item) == Verdict::Deny {
             return None;
         }
         take(&mut self.player, item, dialect, self.time);

@@ -37,6 +37,8 @@ pub(crate) struct Teammate {
 pub(crate) struct Scores {
     /// In order of rank.
     pub rows: Vec<Score>,
+    /// The number that baseoa adds to each row: the lives left in last man standing, else whether they are out.
+    survival: Vec<(ClientNum, i32)>,
     pub teammates: Vec<Teammate>,
     pub requested: Moment,
 }
@@ -45,6 +47,25 @@ impl Cgame {
     /// The scoreboard as the game last sent it, in order of rank. It is kept fresh while the player holds it open.
     pub fn scores(&self) -> &[Score] {
         &self.scores.rows
+    }
+
+    /// How many lives a player has left in this round, by the scoreboard; `None` in a mode without rounds.
+    pub fn lives_of(&self, client: ClientNum) -> Option<i32> {
+        let &(_, number) = self.scores.survival.iter().find(|(whose, _)| *whose == client)?;
+        match self.level.game_type {
+            GameType::LastManStanding => Some(number.max(0)),
+            game_type => game_type.has_rounds().then_some(i32::from(number == 0)),
+        }
+    }
+
+    pub(crate) fn read_scores(&mut self, words: &Words) {
+        self.scores.rows = parse_scores(words, self.level.dialect);
+        if self.level.dialect == Dialect::Baseoa {
+            let (header, size) = layout(Dialect::Baseoa);
+            self.scores.survival = entries(words, header, size, |client, row| (client, row[size - 1]));
+            let [red, blue, round_start] = [2, 3, 4].map(|index| integer(words.word(index)));
+            self.modes.rounds.update([red, blue], round_start);
+        }
     }
 }
 
@@ -55,11 +76,16 @@ fn entries<T>(words: &Words, header: usize, size: usize, entry: impl Fn(ClientNu
     numbers.chunks_exact(size).take(count).filter_map(|row| Some(entry(ClientNum::new(row[0])?, row))).collect()
 }
 
-pub(crate) fn parse_scores(words: &Words, dialect: Dialect) -> Vec<Score> {
-    let (header, size) = match dialect {
+/// How many numbers come before the rows of `scores`, and how many are in each.
+fn layout(dialect: Dialect) -> (usize, usize) {
+    match dialect {
         Dialect::Baseq3 => (3, 14),
         Dialect::Baseoa => (4, 15),
-    };
+    }
+}
+
+fn parse_scores(words: &Words, dialect: Dialect) -> Vec<Score> {
+    let (header, size) = layout(dialect);
     entries(words, header, size, |client, row| Score {
         client,
         points: row[1],
@@ -98,6 +124,19 @@ mod tests {
         let rows = [[5, 12, 48, 3, 2, 31], [0, -1, -1, 0, 0, 0]];
         assert_eq!(parse(&format!("scores 2 7 9 {FIRST} {SECOND}"), Dialect::Baseq3), rows);
         assert_eq!(parse(&format!("scores 2 7 9 0 {FIRST} 0 {SECOND} 0"), Dialect::Baseoa), rows);
+    }
+
+    #[test]
+    fn baseoa_adds_the_rounds_start_and_who_is_still_in_it() {
+        let lives = [GameType::Elimination, GameType::LastManStanding, GameType::Domination].map(|game_type| {
+            let mut cgame = Cgame::default();
+            cgame.level.dialect = Dialect::Baseoa;
+            cgame.level.game_type = game_type;
+            cgame.read_scores(&format!("scores 2 7 9 24750 {FIRST} 3 {SECOND} 0").split(' ').collect());
+            assert_eq!((cgame.modes.rounds.scores, cgame.modes.rounds.start), (Some([7, 9]), Some(24_750)));
+            [5, 0, 1].map(|client| cgame.lives_of(ClientNum::new(client).unwrap()))
+        });
+        assert_eq!(lives, [[Some(0), Some(1), None], [Some(3), Some(0), None], [None; 3]]);
     }
 
     #[test]

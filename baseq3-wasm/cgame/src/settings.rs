@@ -4,6 +4,8 @@ use fragbox_guest::cvar;
 
 use crate::prelude::*;
 
+const MOST_NUDGE: i32 = 999;
+
 fragbox_guest::cvars! {
     pub struct Settings {
         fov: f32 = ("cg_fov", "90", ARCHIVE),
@@ -32,6 +34,10 @@ fragbox_guest::cvars! {
         debug_events: bool = ("cg_debugEvents", "0"),
         /// Whether other players go on moving while a snapshot is late.
         smooth_clients: bool = ("cg_smoothClients", "1", ARCHIVE),
+        /// The weapons for which the game should make up for lag: 1 for all, or else a mask.
+        delag: i32 = ("cg_delag", "1", ARCHIVE | USERINFO),
+        /// Milliseconds that the game adds to a command's time when it does so.
+        command_nudge: i32 = ("cg_cmdTimeNudge", "0", ARCHIVE | USERINFO),
         auto_switch: bool = ("cg_autoswitch", "1", ARCHIVE),
 
         gun: bool = ("cg_drawGun", "1", ARCHIVE),
@@ -88,6 +94,10 @@ impl Cgame {
             for client in ClientNum::all() {
                 self.read_profile(client, false);
             }
+        }
+        let nudge = self.settings.command_nudge.get();
+        if !(0..=MOST_NUDGE).contains(&nudge) {
+            cvar::set(self.settings.command_nudge.name(), nudge.clamp(0, MOST_NUDGE));
         }
         let overlay = self.settings.team_overlay.get();
         if overlay != self.settings.wants_overlay.get() {

@@ -138,7 +138,8 @@ impl Cgame {
         let lean = Vec3::new(player.velocity.dot(axes.forward) * 0.002, 0.0, player.velocity.dot(axes.right) * 0.005);
         let crouch = if player.move_flags().contains(MoveFlags::DUCKED) { 3.0 } else { 1.0 };
         let rock = Vec3::new(1.0, 0.0, stride.side) * stride.lift * stride.speed.max(200.0) * 0.002 * crouch;
-        let kick = sway.kick * sway.hurt.pulse(self.time, 100, 400);
+        let is_steady = self.level.game_type.has_rounds();
+        let kick = if is_steady { Vec3::ZERO } else { sway.kick * sway.hurt.pulse(self.time, 100, 400) };
 
         let rise = (stride.lift * stride.speed * 0.005).min(6.0) + sway.duck.left(self.time, DUCK_TIME)
             - sway.landing_dip(self.time)
@@ -146,11 +147,11 @@ impl Cgame {
         (eye + Vec3::Z * rise, player.view_angles + lean * self.settings.bob.get() + rock + kick)
     }
 
-    /// From behind the player, as far back as the walls allow. The dead look at their killer.
+    /// From behind the player, as far back as the walls allow. The dead look at their killer, except in rounds.
     #[doc(alias = "CG_OffsetThirdPersonView")]
     fn chase(&self, eye: Vec3) -> (Vec3, Vec3) {
         let mut angles = self.player.view_angles;
-        if self.player.health() <= 0 {
+        if self.player.health() <= 0 && !self.level.game_type.has_rounds() {
             angles.y = self.player.stat(self.level.dialect, Stat::DeadYaw) as f32;
         }
         let turns = f64::from(self.time) / f64::from(self.settings.orbit_delay.get().max(1));

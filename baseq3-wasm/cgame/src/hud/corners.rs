@@ -41,6 +41,7 @@ impl Cgame {
             canvas.text(canvas.width - MARGIN, top, Pen::BIG.right(), &line);
             top += 22.0;
         }
+        top = self.draw_mode_lines(canvas, top);
         if self.settings.team_overlay.get() && self.player.team().opponent().is_some() {
             top = self.draw_team_overlay(canvas, top);
         }
@@ -133,7 +134,8 @@ impl Cgame {
         };
         let state = |digit: u8| usize::from(digit.saturating_sub(b'0')).min(2);
         match (level.game_type, level.flag_status.as_bytes()) {
-            (GameType::CaptureTheFlag, &[red, blue, ..]) => {
+            (GameType::DoubleDomination, _) => self.draw_letters(canvas, [left + 7.0, left + 57.0], top - 50.0),
+            (GameType::CaptureTheFlag | GameType::CtfElimination, &[red, blue, ..]) => {
                 flag(11.0, Team::Red, state(red));
                 flag(61.0, Team::Blue, state(blue));
             }

@@ -6,6 +6,7 @@ mod corners;
 mod kill_feed;
 mod lagometer;
 mod notices;
+mod objectives;
 pub(crate) mod pen;
 mod scoreboard;
 mod status;
@@ -35,9 +36,10 @@ pub enum HudPart {
     Status,
     /// Medals.
     Rewards,
-    /// At the top right: the timer, the frame rate, the team overlay and the last attacker.
+    /// At the top right: the timer, the frame rate, the round's clock, domination's points, the team overlay and the
+    /// last attacker.
     Corner,
-    /// At the bottom right: the two leading scores, and the flags.
+    /// At the bottom right: the two leading scores, and the flags or the points A and B.
     Standings,
     /// Powerups, and the item that the viewer holds.
     Possessions,
@@ -51,6 +53,8 @@ pub enum HudPart {
     Connection,
     /// The latest deaths by a mod's new weapons and means, with their icons.
     KillFeed,
+    /// The seconds until a round starts, a team scores in double domination, or the viewer may respawn.
+    Countdowns,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -127,7 +131,7 @@ impl Cgame {
         let in_view = !self.shows_scoreboard();
         let in_play = in_view && self.is_playing();
         let is_dead = self.player.move_type() == MoveType::Dead;
-        let parts: [(HudPart, bool, Draw); 11] = [
+        let parts: [(HudPart, bool, Draw); 12] = [
             (HudPart::Crosshair, in_view && !is_dead, Self::draw_crosshair),
             (HudPart::Status, in_play, |cgame, canvas| cgame.draw_status(canvas)),
             (HudPart::Rewards, in_play, Self::draw_reward),
@@ -136,6 +140,7 @@ impl Cgame {
             (HudPart::Possessions, in_play, |cgame, canvas| cgame.draw_possessions(canvas)),
             (HudPart::Notices, in_view, |cgame, canvas| cgame.draw_notices(canvas)),
             (HudPart::Scoreboard, !in_view, |cgame, canvas| cgame.draw_scoreboard(canvas)),
+            (HudPart::Countdowns, true, |cgame, canvas| cgame.draw_countdowns(canvas)),
             (HudPart::KillFeed, true, |cgame, canvas| cgame.hud.kill_feed.draw(canvas, cgame.time)),
             (HudPart::Votes, true, |cgame, canvas| cgame.draw_votes(canvas)),
             (HudPart::Connection, true, |cgame, canvas| cgame.draw_connection(canvas)),

@@ -55,6 +55,9 @@ impl Cgame {
         if self.is_following() {
             return Some((self.profile(self.player.client_num)?.name.clone(), "Following".to_owned()));
         }
+        if self.is_eliminated() {
+            return Some(("Out until the next round".to_owned(), "Fire to follow a player".to_owned()));
+        }
         let detail = match self.seconds_of_warmup() {
             Some(seconds) => format!("Starts in {seconds}"),
             None if self.level.warmup < 0 => "Waiting for players".to_owned(),

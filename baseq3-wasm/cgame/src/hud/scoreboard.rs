@@ -13,8 +13,10 @@ const COLUMNS: [(&str, f32); 4] = [("Score", 110.0), ("Acc", 74.0), ("Min", 42.0
 
 impl Cgame {
     /// Asks for the scores while the player holds the scoreboard open. The game sends them unasked on a death.
+    /// They also tell a newcomer when the round began, which OpenArena's game does not.
     pub(super) fn request_scores(&mut self) {
-        if self.wants_scores() && !self.demo && !self.scores.requested.within(self.time, REFRESH) {
+        let lacks_clock = self.level.game_type.has_rounds() && self.modes.rounds.start.is_none();
+        if (self.wants_scores() || lacks_clock) && !self.demo && !self.scores.requested.within(self.time, REFRESH) {
             server::send_command("score");
             self.scores.requested = self.now();
         }
@@ -28,6 +30,9 @@ impl Cgame {
             canvas.text(middle, TOP - 56.0, Pen::BIG.centred(), &format!("Fragged by {killer}"));
         }
         canvas.text(middle, TOP - 30.0, Pen::BIG.centred().tinted(GOLD), &self.summary());
+        if self.level.game_type == GameType::LastManStanding {
+            canvas.text(middle, TOP - 76.0, Pen::SMALL.centred().tinted(GREY), self.level.switches.lms_scoring());
+        }
         if self.level.game_type.has_teams() {
             self.draw_table(canvas, Team::Red, middle - 314.0, 310.0);
             self.draw_table(canvas, Team::Blue, middle + 4.0, 310.0);
@@ -97,12 +102,16 @@ impl Cgame {
 
         let y = top + (height - Pen::SMALL.letter[1]) / 2.0;
         let ready = self.player.stat(self.level.dialect, Stat::ClientsReady);
-        let name = match profile.record {
+        let name = match (profile.record, self.lives_of(score.client)) {
             _ if self.is_intermission() && score.client.index() < 16 && ready >> score.client.index() & 1 == 1 => {
                 format!("^2Ready ^7{}", profile.name)
             }
-            [wins, losses] if self.level.game_type == GameType::Tournament => {
+            ([wins, losses], _) if self.level.game_type == GameType::Tournament => {
                 format!("{} ^7({wins}-{losses})", profile.name)
+            }
+            (_, Some(0)) => format!("^1Out ^7{}", profile.name),
+            (_, Some(lives)) if self.level.game_type == GameType::LastManStanding => {
+                format!("^3x{lives} ^7{}", profile.name)
             }
             _ => profile.name.clone(),
         };

@@ -6,12 +6,12 @@ mod weapons;
 
 use std::cell::OnceCell;
 
-use baseq3_rules::Rng;
+use baseq3_rules::{PointMarker, Rng};
 use fragbox_guest::cgame::collision;
 use fragbox_guest::files;
 pub(crate) use items::ItemMedia;
 pub(crate) use stock::AWARDS;
-use stock::{Arena, Models, Pictures, Shaders, Sounds};
+use stock::{Arena, Models, Pictures, PointMedia, Shaders, Sounds};
 pub(crate) use weapons::{Blast, WeaponMedia};
 
 use crate::Level;
@@ -33,6 +33,7 @@ pub(crate) struct Media {
     items: Vec<OnceCell<ItemMedia>>,
     weapons: [OnceCell<WeaponMedia>; Weapon::ALL.len()],
     arena: OnceCell<Arena>,
+    points: OnceCell<PointMedia>,
 }
 
 impl Media {
@@ -57,6 +58,11 @@ impl Media {
             ..Self::default()
         };
         media.load_screen(level);
+        if matches!(level.game_type, GameType::DoubleDomination | GameType::Domination) {
+            for &marker in PointMarker::ALL {
+                media.marker(marker);
+            }
+        }
         media
     }
 
@@ -79,6 +85,21 @@ impl Media {
 
     pub fn arena(&self) -> &Arena {
         self.arena.get_or_init(Arena::load)
+    }
+
+    pub fn points(&self) -> &PointMedia {
+        self.points.get_or_init(PointMedia::load)
+    }
+
+    pub fn marker(&self, marker: PointMarker) -> ItemMedia {
+        let letter = |point: usize| self.points().letters[point][marker.holder().index()];
+        match marker {
+            PointMarker::NeutralA | PointMarker::RedA | PointMarker::BlueA => letter(0),
+            PointMarker::NeutralB | PointMarker::RedB | PointMarker::BlueB => letter(1),
+            PointMarker::Neutral => self.item(Item::NeutralFlag),
+            PointMarker::Red => self.item(Item::RedFlag),
+            PointMarker::Blue => self.item(Item::BlueFlag),
+        }
     }
 
     pub fn icon(&self, item: Option<Item>) -> Shader {

@@ -1,6 +1,6 @@
 //! The names of the stock files.
 
-use super::{Takes, model, shader, sound};
+use super::{ItemMedia, Takes, model, shader, sound};
 use crate::prelude::*;
 
 /// Declares a struct together with how each field is loaded.
@@ -146,6 +146,12 @@ loaded! {
         crackle: Model = model("weaphits/crackle"),
     }
 
+    PointMedia {
+        /// A and B, by owner.
+        letters: [[ItemMedia; 3]; 2] = ["a", "b"].map(|point| ["white", "red", "blue"].map(|colour| letter(point, colour))),
+        both_taken: Sound = sound("items/cl_doubler"),
+    }
+
     Arena {
         obelisk: Model = model("powerups/overload_base"),
         obelisk_lights: Model = model("powerups/overload_lights"),
@@ -170,6 +176,11 @@ loaded! {
         mine_trigger: Sound = sound("weapons/proxmine/wstbactv"),
         mine_ticking: Sound = sound("weapons/proxmine/wstbtick"),
     }
+}
+
+fn letter(point: &str, colour: &str) -> ItemMedia {
+    let icon = Shader::load_picture(&format!("icons/icon{point}_{colour}"));
+    ItemMedia { model: model(&format!("dpoints/{point}_{colour}")), icon, ..ItemMedia::default() }
 }
 
 /// Quake III's own data has no neutral flag.

@@ -11,6 +11,22 @@ const PUFF_INTERVAL: i32 = 50;
 const MOST_PUFFS: i32 = 8;
 
 impl Cgame {
+    /// Where to draw a missile that is at `origin`, so that it is seen to meet the players whom it will hit.
+    pub(crate) fn lead_missile(&self, state: &EntityState, origin: Vec3) -> Vec3 {
+        // Another's grenade may be about to bounce.
+        let stays = match state.weapon() {
+            Weapon::GrenadeLauncher => state.other_entity != self.player.client_num,
+            weapon => weapon == Weapon::GrapplingHook,
+        };
+        if stays || self.level.missile_lead == 0 {
+            return origin;
+        }
+        let later = self.time.saturating_add(self.level.missile_lead);
+        let ahead = origin + (state.pos.position_at(later) - state.pos.position_at(self.time));
+        let owner = EntityNum::new(state.other_entity).unwrap_or(EntityNum::NONE);
+        self.solids.line(origin, ahead, owner, mask::SHOT).end_pos
+    }
+
     #[doc(alias = "CG_Missile")]
     pub(crate) fn add_missile(&mut self, state: &EntityState, origin: Vec3) {
         let weapon = state.weapon();

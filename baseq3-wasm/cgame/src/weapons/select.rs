@@ -99,6 +99,10 @@ impl Cgame {
     }
 
     pub(crate) fn ammo_warning(&self) -> Option<AmmoWarning> {
+        // There is none to be fetched.
+        if self.level.switches.fixed_loadout {
+            return None;
+        }
         let guns = self.owned_weapons().filter(|weapon| !matches!(weapon, Weapon::Gauntlet | Weapon::GrapplingHook));
         let lasts = |weapon: Weapon| match self.player.ammo(weapon) {
             ..0 => LOW_AMMO,
