@@ -13,6 +13,7 @@ use crate::entity::{Entities, Spares};
 use crate::hooks::{Hooks, Roster, Timers};
 use crate::log::Log;
 use crate::modes::{Flags, Notices, Pause, Phase, Round, Standings};
+use crate::options::{Options, Policies};
 use crate::prelude::*;
 use crate::resources::Resources;
 use crate::settings::{OpenArenaSettings, Settings};
@@ -86,8 +87,10 @@ pub struct Game {
     pub(crate) extra_time: i32,
     pub(crate) had_bots: bool,
     pub(crate) log: Log,
+    pub(crate) options: Options,
     pub(crate) overlay_sent_at: i32,
     pub(crate) pause: Option<Pause>,
+    pub(crate) policies: Policies,
     pub(crate) resources: Resources,
     pub(crate) roster: Roster,
     pub(crate) rules: Rules,

@@ -37,6 +37,7 @@
 //! | `things` | a mod's own weapons, items and means of death |
 //! | `modes` | scores, limits, pauses, rounds, teams, tournaments and flags |
 //! | `commands` | what players and the operator can type |
+//! | `options` | the operator's switches, lag compensation, sprees, and lists of maps and votes |
 //! | `map` | doors, lifts, triggers and the rest of a map's machinery |
 //! | `team_arena` | the weapons, items and modes that only baseoa has |
 //! | `bots` | the seats of the players that the game plays itself |
@@ -59,12 +60,14 @@ mod game;
 mod hooks;
 pub mod items;
 mod level;
+mod lists;
 mod log;
 #[doc(hidden)]
 pub mod map;
 mod messages;
 pub mod modes;
 mod module;
+mod options;
 mod resources;
 mod saved;
 pub mod settings;

@@ -8,7 +8,6 @@ use fragbox_guest::service::Message;
 use fragbox_guest::{GameModule, LevelStart, Tables, state};
 use serde::de::DeserializeOwned;
 
-use crate::hooks::Plugins;
 use crate::prelude::*;
 use crate::saved::{self, AnyLevel, Entry};
 
@@ -75,7 +74,7 @@ impl<M> Module<M> {
 
 impl<M: Lineup> GameModule for Module<M> {
     fn init(start: LevelStart) -> Self {
-        Self { level: saved::start(start, <(M, Plugins)>::entries()), running: PhantomData }
+        Self { level: saved::start(start, M::entries()), running: PhantomData }
     }
 
     fn tables(&mut self) -> &mut Tables {
@@ -87,7 +86,7 @@ impl<M: Lineup> GameModule for Module<M> {
     }
 
     fn restore(bytes: &[u8]) -> Result<Self, state::Error> {
-        saved::restore(bytes, <(M, Plugins)>::entries()).map(|level| Self { level, running: PhantomData })
+        saved::restore(bytes, M::entries()).map(|level| Self { level, running: PhantomData })
     }
 
     fn swapped_in(&mut self) {

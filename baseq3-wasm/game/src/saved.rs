@@ -6,7 +6,9 @@ pub use fragbox_guest::state::OldState;
 use fragbox_guest::{LevelStart, state};
 
 use crate::commands::Commanded;
+use crate::hooks::Plugins;
 use crate::prelude::*;
+use crate::{Lineup, options};
 
 /// A mod that can be saved without knowing its type.
 pub trait SavedMod: Mod + Commanded {
@@ -32,9 +34,11 @@ pub struct Entry {
 pub(crate) type ModStates = BTreeMap<String, OldState>;
 
 impl Game {
-    /// Makes the module's mods, each from its state if that is there to be taken.
+    /// Makes the module's mods, each from its state if that is there to be taken. The game's own go around them.
     pub(crate) fn add_mods(&mut self, entries: Vec<Entry>, states: &mut ModStates) -> Result<(), state::Error> {
-        for Entry { name, fresh, restored } in entries {
+        let options = options::entries();
+        self.hooks.first_of_module = options.len();
+        for Entry { name, fresh, restored } in options.into_iter().chain(entries).chain(Plugins::entries()) {
             let id = self.roster.enrol(&name);
             if self.hooks.free().any(|(other, _)| other == id) {
                 return Err(state::Error::new(format!("two mods are called {name}: give one its own `Mod::name`")));

@@ -99,7 +99,7 @@ cvars! {
         /// The same, as the client's menu reads it.
         vote_flags: i32 = ("voteflags", "767", SERVERINFO),
         /// The game types that may be voted for, between slashes; `*` for all.
-        vote_game_types: String = ("g_voteGametypes", "/0/1/3/4/5/6/7/", SERVERINFO | ARCHIVE),
+        vote_game_types: String = ("g_voteGametypes", "/0/1/3/4/5/6/7/8/9/10/11/12/", SERVERINFO | ARCHIVE),
         /// The least time limit that may be voted for.
         vote_min_time: i32 = ("g_voteMinTimelimit", "0", SERVERINFO | ARCHIVE),
         /// The greatest; 0 for any.
@@ -128,6 +128,16 @@ const ANNOUNCED: &[&str] = &[
     "g_weaponTeamRespawn",
     "g_forcerespawn",
     "g_inactivity",
+    "g_vampire",
+    "g_vampire_max_health",
+    "g_regen",
+    "g_catchup",
+    "g_damageModifier",
+    "g_gravityModifier",
+    "g_respawntime",
+    "g_delagHitscan",
+    "g_truePing",
+    "g_lagLightning",
 ];
 
 /// Registers a cvar of which the game keeps no copy, and gives its value.
@@ -185,7 +195,7 @@ impl Game {
 
     /// Fetches the cvars, and keeps those that follow from others in step.
     pub(crate) fn update_settings(&mut self) {
-        for (name, value) in self.settings.update() {
+        for (name, value) in self.settings.update().into_iter().chain(self.options.update()) {
             if ANNOUNCED.contains(&name) {
                 client::broadcast(&crate::messages::print_command(&format!("Server: {name} changed to {value}")));
             }
@@ -196,6 +206,7 @@ impl Game {
         keep_at(&mut self.settings.move_msec, move_msec);
         if self.is_openarena() {
             self.openarena.update();
+            self.policies.update();
             self.team_arena.settings.update();
             let vote_flags = self.vote_menu_flags();
             keep_at(&mut self.openarena.vote_flags, vote_flags);
@@ -218,6 +229,9 @@ fn publish_for_openarena() {
     let keys = [
         ("g_allowVote", "1"),
         ("g_doWarmup", "0"),
+        ("g_instantgib", "0"),
+        ("g_rockets", "0"),
+        ("g_delagHitscan", "0"),
         ("g_enableDust", "0"),
         ("g_enableBreath", "0"),
         ("videoflags", "7"),

@@ -26,7 +26,7 @@ pub(super) fn describe(game: &Game) -> Layout {
 
 /// Never zero, since bots divide by it.
 pub(super) fn gravity(game: &Game) -> f32 {
-    game.settings.gravity.get().max(1.0)
+    game.gravity().max(1.0)
 }
 
 /// The solid entities that do not stay where they are.

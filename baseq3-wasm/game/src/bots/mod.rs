@@ -2,7 +2,6 @@
 //! slots, shows them the match and runs what they decide. Monsters think there too.
 
 mod layout;
-mod lists;
 mod roster;
 mod seats;
 mod view;

@@ -1,6 +1,6 @@
 //! The content's lists of bots and of arenas. They are read when needed, and never kept.
 
-use super::lists;
+use crate::lists;
 use crate::prelude::*;
 
 /// For a server with no list of its own. Both stock clients have this model.

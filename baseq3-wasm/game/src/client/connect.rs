@@ -37,6 +37,10 @@ impl Game {
         if first_time {
             self.print_all(&format!("{}^7 connected", self.name(client)));
         }
+        if self.is_openarena() {
+            let state = if self.options.compensates_lag.get() { "ON" } else { "OFF" };
+            self.print(client, &format!("Full lag compensation is {state}!"));
+        }
         if self.game_type.has_teams() && !self.is_spectator(client) {
             self.announce_team(client);
         }
@@ -90,6 +94,7 @@ impl Game {
 
     #[doc(alias = "ClientUserinfoChanged")]
     pub(crate) fn userinfo_changed(&mut self, client: ClientNum) {
+        self.limit_renaming(client);
         self.read_userinfo(client);
         if self.clients[client].presence == Presence::InGame {
             self.tell_mods(move |running, game| running.userinfo_changed(game, client));

@@ -33,6 +33,7 @@ pub use think::World;
 use crate::banner::Banner;
 use crate::hooks::ModId;
 use crate::modes::FlagDeeds;
+use crate::options::Conduct;
 use crate::prelude::*;
 use crate::weapons::Accuracy;
 
@@ -75,6 +76,9 @@ sparse! {
         /// Whether it wants to leave the intermission.
         pub ready: bool,
         pub(crate) banner: Banner,
+        pub(crate) conduct: Conduct,
+        /// By how many milliseconds its view has lately trailed the server. It is kept only under `g_truePing`.
+        pub(crate) view_lag: f32,
         pub(crate) input_at: i32,
         /// The buttons of the last input that was run.
         pub(crate) held: i32,

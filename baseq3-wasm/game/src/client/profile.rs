@@ -78,8 +78,14 @@ impl Game {
             info.set("g_redteam", given("g_redteam"));
             info.set("g_blueteam", given("g_blueteam"));
         }
-        info.set("c1", given("color1"));
-        info.set("c2", given("color2"));
+        // In instagib a trail shows its shooter's side.
+        let colour = |key: &str| match record.session.team {
+            Team::Red if self.is_instagib() => "4".to_owned(),
+            Team::Blue if self.is_instagib() => "1".to_owned(),
+            _ => given(key),
+        };
+        info.set("c1", colour("color1"));
+        info.set("c2", colour("color2"));
         info.set("hc", record.profile.handicap);
         info.set("w", record.session.wins);
         info.set("l", record.session.losses);

@@ -132,14 +132,14 @@ impl Game {
 
     fn prepare_move(&mut self, client: ClientNum) {
         self.hold_hook(client);
-        let life = &self.clients[client].life;
+        let (life, gravity) = (&self.clients[client].life, self.gravity());
         let player = &mut self.tables[client];
         if self.time > life.medal_until {
             player.set_entity_flag(EntityFlags::AWARDS, false);
         }
         let on_foot = if player.health() > 0 { MoveType::Normal } else { MoveType::Dead };
         player.set_move_type(if life.noclip { MoveType::Noclip } else { on_foot });
-        player.gravity = self.settings.gravity.get() as i32;
+        player.gravity = gravity as i32;
         let pace = match player.rune(self.dialect) {
             Some(Powerup::Scout) => 1.5,
             _ if player.has_powerup(Powerup::Haste) => 1.3,

@@ -34,10 +34,11 @@ impl Game {
             Some(base) if health < base => (health + 15).min(base * 11 / 10),
             Some(base) if health < base * 2 => (health + 5).min(base * 2),
             Some(_) => health,
+            None if health < maximum => self.regenerated(health, maximum),
             None => health - i32::from(health > maximum && self.rules.decay),
         };
-        player.set_health(new_health);
-        if new_health > health {
+        self.tables[client].set_health(new_health);
+        if new_health > health && regenerates_to.is_some() {
             self.add_event(client.entity(), Event::PowerupRegen, 0);
         }
     }

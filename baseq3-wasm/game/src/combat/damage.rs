@@ -160,7 +160,7 @@ impl Game {
             }
             damage /= 2;
         }
-        Some(damage.max(1))
+        Some(self.scaled_damage(damage, hit.attacker, victim).max(1))
     }
 
     fn is_protected(&self, victim: ClientNum, hit: &Hit) -> bool {

@@ -29,6 +29,9 @@ pub(super) const COMMANDS: &[Stock<Handler>] = &[
     command("say TEXT...", "Talks to everybody.", |game, words| Ok(game.print_all(&format!("server: {}", words.rest(1))))),
     command("cp TEXT...", "Shows text in the centre of every screen.", |game, words| Ok(game.centre_print_all(&words.rest(1)))).in_baseoa(),
     command("chat TEXT...", "Sends a line of chat with no name.", |game, words| Ok(game.chat_as_nobody(&words.rest(1)))).in_baseoa(),
+    command("say_team r|b|f|s TEXT...", "Talks to one team.", |game, words| game.talk_to_team(words)).in_baseoa(),
+    command("eject PLAYER|-1 [REASON...]", "Drops a player, or with -1 everybody.", |game, words| game.eject(words.word(1), &words.rest(2))).in_baseoa(),
+    command("clientkick_game SLOT", "Drops a player.", |game, words| game.eject(words.word(1), "")).in_baseoa(),
     command("shuffle", "Evens the teams out, and restarts.", |game, _| game.shuffle_on_command()).in_baseoa(),
     command("endgamenow", "Ends the match as it stands.", |game, _| Ok(game.end_match("Ended by the operator."))).in_baseoa(),
 ];
@@ -56,6 +59,29 @@ impl Game {
         let message = format!("{:.MAX_MESSAGE$}", text::plain(message));
         client::broadcast(&format!("chat \"{message}\""));
         self.log(format_args!("chat: {message}"));
+    }
+
+    fn talk_to_team(&self, words: &Words) -> Handled {
+        let letter = words.word(1).get(..1).unwrap_or_default().to_ascii_uppercase();
+        let team =
+            Team::ALL.iter().find(|team| words.len() > 2 && !letter.is_empty() && team.name().starts_with(&letter));
+        let &team = team.ok_or(Refusal::Usage("Usage: say_team r|b|f|s <text>"))?;
+        let message = format!("{:.MAX_MESSAGE$}", text::plain(&words.rest(2)));
+        for member in self.clients.on_team(team) {
+            self.send(member, &format!("tchat \"(console): ^5{message}\""));
+        }
+        self.log(format_args!("sayteam: [{letter}] console: ^5{message}"));
+        Ok(())
+    }
+
+    fn eject(&self, who: &str, reason: &str) -> Handled {
+        let clients = match who {
+            "-1" => self.clients.present(),
+            _ => [self.find_client(who).map_err(Refusal::NoSuchPlayer)?].into_iter().collect(),
+        };
+        let reason = if reason.is_empty() { "was kicked".to_owned() } else { text::plain(reason) };
+        clients.for_each(|client| client::drop(client, &reason));
+        Ok(())
     }
 
     fn shuffle_on_command(&mut self) -> Handled {

@@ -7,7 +7,7 @@ use super::{Handled, Refusal};
 use crate::client::{Presence, View};
 use crate::modes::spaced;
 use crate::prelude::*;
-use crate::text;
+use crate::{options, text};
 
 const TEAM_CHANGE_INTERVAL: i32 = 5000;
 const MAPS_ON_A_PAGE: usize = 10;
@@ -32,6 +32,8 @@ pub(super) const ANY_TIME: &[Stock<Handler>] = &[
     command("tell PLAYER TEXT...", "Talks to one player.", Game::tell),
     command("score", "Asks for the scoreboard.", |game, client, _| Ok(game.send_scores(client))),
     command("vsay PHRASE", "Plays a recorded phrase to everybody.", Game::voice_command).in_baseoa(),
+    command("vsay_local PHRASE", "As vsay.", Game::voice_command).in_baseoa(),
+    command("vosay_local PHRASE", "As vosay.", Game::voice_command).in_baseoa(),
     command("vsay_team PHRASE", "Plays a recorded phrase to your team.", Game::voice_command).in_baseoa(),
     command("vtell PLAYER PHRASE", "Plays a recorded phrase to one player.", Game::voice_command).in_baseoa(),
     command("vosay PHRASE", "As vsay, with no text.", Game::voice_command).in_baseoa(),
@@ -186,12 +188,14 @@ impl Game {
 
     /// One page of the maps, for the menu in which OpenArena's players call votes. Past the last comes the first.
     fn send_map_page(&self, client: ClientNum, page: i32) {
-        let files = files::list("maps", ".bsp");
-        let mut maps: Vec<&str> = files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0)).collect();
-        maps.retain(|map| super::proposal::is_map_name(map));
-        maps.sort_unstable();
+        let maps = options::votable_maps(self);
         let page = usize::try_from(page).ok().filter(|&page| page < maps.len().div_ceil(MAPS_ON_A_PAGE)).unwrap_or(0);
-        let names = maps.into_iter().skip(page * MAPS_ON_A_PAGE).chain(std::iter::repeat("---")).take(MAPS_ON_A_PAGE);
+        let names = maps
+            .iter()
+            .map(String::as_str)
+            .skip(page * MAPS_ON_A_PAGE)
+            .chain(std::iter::repeat("---"))
+            .take(MAPS_ON_A_PAGE);
         self.send(client, &format!("mappage {page} {}", names.collect::<Vec<_>>().join(" ")));
     }
 }

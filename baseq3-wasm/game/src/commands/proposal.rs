@@ -4,11 +4,12 @@ use fragbox_guest::{client, console, cvar};
 
 use super::Refusal;
 use crate::hooks::ModId;
+use crate::options::{self, CustomVote};
 use crate::prelude::*;
 use crate::{settings, text};
 
 /// Each vote's word, and its bit in OpenArena's `voteflags`.
-const MENU: [(&str, i32); 9] = [
+const MENU: [(&str, i32); 10] = [
     ("map_restart", 1),
     ("nextmap", 2),
     ("map", 4),
@@ -17,6 +18,7 @@ const MENU: [(&str, i32); 9] = [
     ("g_doWarmup", 32),
     ("timelimit", 64),
     ("fraglimit", 128),
+    ("custom", 256),
     ("shuffle", 512),
 ];
 
@@ -37,6 +39,7 @@ pub(super) enum Proposal {
     FragLimit(i32),
     Shuffle,
     Leader(ClientNum),
+    Custom(CustomVote),
     OfMod { sponsor: ModId, words: Vec<String>, question: String },
 }
 
@@ -56,12 +59,6 @@ impl Proposal {
     pub fn is_about(&self, client: ClientNum) -> bool {
         matches!(*self, Self::Kick(subject) | Self::Leader(subject) if subject == client)
     }
-}
-
-/// Whether a name is one word to the console.
-pub(super) fn is_map_name(name: &str) -> bool {
-    (1..64).contains(&name.len())
-        && name.chars().all(|char| char.is_ascii_alphanumeric() || "_-.!#+[]()".contains(char))
 }
 
 /// Whether a list such as `/one/two/` has a word, or is `*`.
@@ -104,11 +101,11 @@ impl Game {
         let limits = &self.openarena;
         let proposal = match subject.to_ascii_lowercase().as_str() {
             "map_restart" => Ok(Proposal::Restart),
-            "nextmap" if cvar::text("nextmap").is_empty() => Err(Refusal::NoNextMap),
-            "nextmap" => Ok(Proposal::NextMap),
-            "map" if is_map_name(argument) && files::exists(&format!("maps/{argument}.bsp")) => {
-                Ok(Proposal::Map(argument.to_owned()))
+            "nextmap" if cvar::text("nextmap").is_empty() && !self.policies.draws_next_map.get() => {
+                Err(Refusal::NoNextMap)
             }
+            "nextmap" => Ok(Proposal::NextMap),
+            "map" if options::is_votable(self, argument) => Ok(Proposal::Map(argument.to_owned())),
             "map" => Err(Refusal::NoSuchMap),
             "g_gametype" => self.votable_game_type(argument).map(Proposal::GameType).ok_or(Refusal::BadGameType),
             "kick" | "clientkick" => match self.find_client(argument).map_err(Refusal::NoSuchPlayer)? {
@@ -123,6 +120,12 @@ impl Game {
                 .map(Proposal::FragLimit)
                 .ok_or(Refusal::BadLimit("fraglimit")),
             "shuffle" if self.is_openarena() && self.game_type.has_teams() => Ok(Proposal::Shuffle),
+            "custom" if self.is_openarena() => match CustomVote::named(self, argument) {
+                Some(vote) => Ok(Proposal::Custom(vote)),
+                None if !self.allows_vote_on(subject) => Err(Refusal::SubjectNotAllowed),
+                None if argument.is_empty() => Err(Refusal::ListsCustomVotes(CustomVote::menu(self))),
+                None => Err(Refusal::NoSuchCustomVote),
+            },
             _ => Err(Refusal::Usage(USAGE)),
         }?;
         if self.allows_vote_on(subject) { Ok(proposal) } else { Err(Refusal::SubjectNotAllowed) }
@@ -148,6 +151,7 @@ impl Game {
             Proposal::FragLimit(frags) => format!("fraglimit {frags}"),
             Proposal::Shuffle => "shuffle".to_owned(),
             Proposal::Leader(client) => format!("leader {}", self.name(*client)),
+            Proposal::Custom(vote) => vote.question.clone(),
             Proposal::OfMod { question, .. } => question.clone(),
         }
     }
@@ -155,6 +159,7 @@ impl Game {
     pub(super) fn enact(&mut self, proposal: Proposal) {
         match proposal {
             Proposal::Restart => console::run("map_restart"),
+            Proposal::NextMap if self.policies.draws_next_map.get() => self.end_match("Ended by a vote."),
             Proposal::NextMap => console::run("vstr nextmap"),
             Proposal::Map(name) => load_keeping_rotation(&format!("map {name}")),
             Proposal::GameType(game_type) => {
@@ -166,6 +171,7 @@ impl Game {
             Proposal::FragLimit(frags) => cvar::set("fraglimit", frags),
             Proposal::Shuffle => self.shuffle_teams(),
             Proposal::Leader(client) => self.set_leader(client),
+            Proposal::Custom(vote) => console::run(&vote.command),
             Proposal::OfMod { sponsor, words, .. } => {
                 self.tell_mod(sponsor, move |running, game| running.vote_passed(game, &words.iter().collect()));
             }

@@ -50,6 +50,9 @@ pub(super) enum Refusal {
     SubjectNotAllowed,
     NoNextMap,
     NoSuchMap,
+    /// The answer to a `callvote custom` that names none: their names.
+    ListsCustomVotes(String),
+    NoSuchCustomVote,
     BadGameType,
     KicksHost,
     /// Holds the name of the limit's cvar.
@@ -89,6 +92,8 @@ impl Display for Refusal {
             Self::SubjectNotAllowed => out.write_str("Not allowed here."),
             Self::NoNextMap => out.write_str("nextmap not set."),
             Self::NoSuchMap => out.write_str("Map is not available."),
+            Self::ListsCustomVotes(names) => write!(out, "Custom vote commands are: {names}"),
+            Self::NoSuchCustomVote => out.write_str("Command could not be found"),
             Self::BadGameType => out.write_str("Invalid gametype."),
             Self::KicksHost => out.write_str("Cannot kick host player."),
             Self::BadLimit(name) => write!(out, "Cannot set {name}."),

@@ -202,7 +202,8 @@ impl Game {
         } else if self.within_server_time(DURATION, Some(vote.called_at)) {
             None
         } else {
-            Some(self.dm_flags().contains(DmFlags::LIGHT_VOTING) && yes > no.max(1))
+            let is_clear = yes > no * 2 || (yes > no.max(1) && yes * 10 > voters * 3);
+            Some(self.dm_flags().contains(DmFlags::LIGHT_VOTING) && is_clear)
         }
     }
 

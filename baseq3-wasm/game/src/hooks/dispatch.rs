@@ -21,6 +21,8 @@ struct ModSlot {
 #[derive(Default)]
 pub(crate) struct Hooks {
     slots: Vec<ModSlot>,
+    /// The place of the first that is not one of the game's own.
+    pub first_of_module: usize,
     /// The mod of the innermost hook in progress.
     current: Cell<Option<ModId>>,
     /// What waits until no hook is in progress.
@@ -40,7 +42,7 @@ impl Hooks {
     /// The mod that owns the entities and timers that are made now. Outside any hook, as in a test, it is the first
     /// mod.
     pub fn acting(&self) -> ModId {
-        self.current.get().or(self.slots.first().map(|seat| seat.id)).unwrap_or_default()
+        self.current.get().or(self.slots.get(self.first_of_module).map(|seat| seat.id)).unwrap_or_default()
     }
 
     /// The mods that are not in a hook.

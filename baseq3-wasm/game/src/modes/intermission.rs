@@ -86,6 +86,7 @@ impl Game {
             self.retire_loser();
             return console::run("map_restart 0");
         }
+        self.draw_next_map();
         // Loading a map by hand ends a rotation. By custom it starts at `d1`, so it can be picked up again.
         let has_lost_rotation =
             cvar::text("nextmap").eq_ignore_ascii_case("map_restart 0") && !cvar::text("d1").is_empty();

@@ -60,7 +60,7 @@ impl Game {
         let numbers = [
             client.raw(),
             self.score(client),
-            if is_loading { -1 } else { player.ping.min(999) },
+            if is_loading { -1 } else { self.shown_ping(client).min(999) },
             if is_loading { 0 } else { (self.time - record.entered_at) / 60_000 },
             0,
             if self.is_alive(client) { player.powerup_mask() } else { 0 },

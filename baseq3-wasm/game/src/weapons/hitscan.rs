@@ -1,5 +1,7 @@
 //! The weapons that hit at once.
 
+use std::f32::consts::TAU;
+
 use baseq3_rules::{direction, shotgun};
 use fragbox_guest::SurfaceFlags;
 
@@ -33,6 +35,18 @@ impl Bullet {
 /// Whether a trace ended on something that shows an impact, and not in the air or the sky.
 fn leaves_mark(trace: &Trace) -> bool {
     trace.fraction < 1.0 && !trace.surface_flags.contains(SurfaceFlags::NO_IMPACT)
+}
+
+/// The direction of a bullet, by the generator that OpenArena's client uses.
+fn seeded_heading(shot: &Shot, spread: f32, mut seed: i32) -> Vec3 {
+    let mut draw = || {
+        seed = seed.wrapping_mul(69069).wrapping_add(1);
+        (seed & 0xffff) as f32 / 65536.0
+    };
+    let (sin, cos) = libm::sincosf(draw() * TAU);
+    let up = sin * (2.0 * draw() - 1.0);
+    let right = cos * (2.0 * draw() - 1.0);
+    math::normalize(shot.aim.forward * 8192.0 + (shot.aim.up * up + shot.aim.right * right) * spread)
 }
 
 impl Game {
@@ -99,7 +113,21 @@ impl Game {
     /// Fires one bullet, which leaves a hole or draws blood, and counts as a hit with the shot's weapon.
     #[doc(alias = "Bullet_Fire")]
     pub fn fire_bullet(&mut self, shot: &Shot, bullet: &Bullet) {
-        let trace = self.trace_ahead(shot, bullet.spread, bullet.range);
+        let heading = self.heading(shot, bullet.spread);
+        self.send_bullet(shot, bullet, heading);
+    }
+
+    /// A bullet of the machinegun or the chaingun goes where its shooter's client has drawn it, if that has.
+    pub(super) fn fire_gun(&mut self, shot: &Shot, gun: &WeaponStats, means: MeansOfDeath) {
+        let heading = match self.predicted_seed(shot.shooter).filter(|_| gun.pellets == 1) {
+            Some(seed) => seeded_heading(shot, gun.spread, seed),
+            None => self.heading(shot, gun.spread),
+        };
+        self.send_bullet(shot, &Bullet::new(gun, means), heading);
+    }
+
+    fn send_bullet(&mut self, shot: &Shot, bullet: &Bullet, heading: Vec3) {
+        let trace = self.trace_shot(shot, shot.muzzle + heading * bullet.range);
         if !leaves_mark(&trace) {
             return;
         }
@@ -109,8 +137,11 @@ impl Game {
         } else {
             (Event::BulletHitWall, direction::encode(trace.plane.normal))
         };
+        // By this, OpenArena's client knows the bullets that it has drawn already.
+        let drawn_by = if self.is_openarena() { shot.shooter.raw() } else { 0 };
         self.event_at(math::snap_towards(trace.end_pos, shot.muzzle), event, |entity| {
             entity.state.event_parm = parm;
+            entity.state.client_num = drawn_by;
             entity.state.other_entity = shot.shooter.raw();
         });
         let hit_enemy = self.strike(shot, target, bullet.damage, bullet.means);
@@ -121,7 +152,7 @@ impl Game {
     #[doc(alias = "weapon_supershotgun_fire")]
     pub(super) fn fire_shotgun(&mut self, shot: &Shot, gun: &WeaponStats) {
         let aim = math::snap(shot.aim.forward * 4096.0);
-        let seed = self.rng.below(256) as i32;
+        let seed = self.predicted_seed(shot.shooter).unwrap_or_else(|| self.rng.below(256) as i32);
         self.event_at(shot.muzzle, Event::Shotgun, |entity| {
             entity.state.origin2 = aim;
             entity.state.event_parm = seed;

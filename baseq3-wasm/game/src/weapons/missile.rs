@@ -107,6 +107,10 @@ impl Game {
         let cause = self.cause();
         self.entities[number].cause = cause;
         self.tables[number].state.set_things(cause.things());
+        if self.is_openarena() {
+            // Its client draws a missile further along its way, by how much depending on whose it is.
+            self.tables[number].state.other_entity = owner.raw();
+        }
         if ballistics.is_thrown {
             let state = &mut self.tables[number].state;
             state.pos.set_kind(TrajectoryKind::Gravity);

@@ -89,8 +89,8 @@ impl Game {
     fn shoot_one(&mut self, shot: &Shot, gun: &WeaponStats) {
         match shot.weapon {
             Weapon::None | Weapon::Gauntlet => {}
-            Weapon::Machinegun => self.fire_bullet(shot, &Bullet::new(gun, MeansOfDeath::Machinegun)),
-            Weapon::Chaingun => self.fire_bullet(shot, &Bullet::new(gun, MeansOfDeath::Chaingun)),
+            Weapon::Machinegun => self.fire_gun(shot, gun, MeansOfDeath::Machinegun),
+            Weapon::Chaingun => self.fire_gun(shot, gun, MeansOfDeath::Chaingun),
             Weapon::Shotgun => self.fire_shotgun(shot, gun),
             Weapon::Lightning => self.fire_lightning(shot, gun),
             Weapon::Railgun => self.fire_rail(shot, gun),

@@ -24,6 +24,7 @@ mod monsters;
 mod movers;
 mod new_things;
 mod odd_maps;
+mod options;
 mod pauses;
 mod stage;
 mod swaps;

@@ -118,7 +118,7 @@ fn a_bad_vote_is_not_put() {
 fn openarenas_menu_is_told_which_votes_are_allowed() {
     let mut play = setup(Dialect::Baseoa, GameType::FreeForAll).start();
     assert_eq!(play.cvar("voteflags"), "767");
-    for (names, flags) in [("/MAP/kick/shuffle/map/", "516"), ("*", "767"), ("/*/", "0")] {
+    for (names, flags) in [("/MAP/kick/shuffle/map/", "516"), ("*", "1023"), ("/*/", "0")] {
         play.console(&format!("set g_voteNames \"{names}\""));
         play.tic();
         assert_eq!(play.cvar("voteflags"), flags, "{names}");

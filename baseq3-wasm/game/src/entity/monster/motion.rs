@@ -23,7 +23,7 @@ const JOSTLE: f32 = 0.9;
 impl Game {
     /// Runs a monster's keys up to the present, through the players' own movement.
     pub(super) fn move_monster(&mut self, number: EntityNum) {
-        let (now, gravity) = (self.time, self.settings.gravity.get() as i32);
+        let (now, gravity) = (self.time, self.gravity() as i32);
         // A mover may have carried it.
         let origin = self.origin(number);
         let Some(monster) = self.monster_mut(number) else { return };

@@ -1,27 +1,53 @@
-//! Reading lists such as `bots.txt`: blocks in braces, which hold keys, each with its value on the same line.
+//! Reading the lists that operators write, such as `bots.txt` and `votemaps.cfg`.
+
+use std::collections::BTreeMap;
 
 use crate::prelude::*;
 
 /// UTF-8's, as the bytes of a file are decoded.
 const BYTE_ORDER_MARK: &str = "\u{ef}\u{bb}\u{bf}";
 
-/// The entries of one main file, then of each file in `scripts` with this suffix. What cannot be read is logged.
-pub(super) fn read(chosen: &str, usual: &str, suffix: &str) -> Vec<Info> {
-    let main = if chosen.is_empty() { usual } else { chosen }.to_owned();
-    let others = files::list("scripts", suffix).into_iter().map(|name| format!("scripts/{name}"));
-    let mut entries = Vec::new();
-    for path in [main].into_iter().chain(others) {
-        let list = match files::read_text(&path) {
-            Some(text) => List::parse(&text),
-            None if path == chosen => List { flaw: Some("there is no such file".to_owned()), ..List::default() },
-            None => continue,
-        };
-        if let Some(flaw) = list.flaw {
-            log!("^3warning: {path}: {flaw}");
-        }
-        entries.extend(list.entries);
+/// The text of a file that an operator has saved, with plain line ends. `None` if there is no such file.
+pub(crate) fn text_in(path: &str) -> Option<String> {
+    let text = Some(path).filter(|path| !path.is_empty()).and_then(files::read_text)?;
+    if text.trim_end_matches('\0').contains('\0') {
+        log!("^3warning: {path}: it is in UTF-16; save it as UTF-8");
+        return Some(String::new());
     }
-    entries
+    Some(text.replace(BYTE_ORDER_MARK, "").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Its words.
+pub(crate) fn words_in(path: &str) -> Option<Vec<String>> {
+    Some(Words::of(&text_in(path)?).map(|(_, word)| word.to_owned()).collect())
+}
+
+/// The lines that have words, each with its number.
+pub(crate) fn lines_in(path: &str) -> BTreeMap<usize, Vec<String>> {
+    let mut lines = BTreeMap::<usize, Vec<String>>::new();
+    for (line, word) in Words::of(&text_in(path).unwrap_or_default()) {
+        lines.entry(line).or_default().push(word.to_owned());
+    }
+    lines
+}
+
+/// Its blocks in braces, which hold keys, each with its value on the same line. What cannot be read is logged.
+pub(crate) fn entries_in(path: &str) -> Option<Vec<Info>> {
+    let list = List::parse(&text_in(path)?);
+    if let Some(flaw) = list.flaw {
+        log!("^3warning: {path}: {flaw}");
+    }
+    Some(list.entries)
+}
+
+/// The entries of one main file, then of each file in `scripts` with this suffix.
+pub(crate) fn read(chosen: &str, usual: &str, suffix: &str) -> Vec<Info> {
+    let main = entries_in(if chosen.is_empty() { usual } else { chosen });
+    if main.is_none() && !chosen.is_empty() {
+        log!("^3warning: {chosen}: there is no such file");
+    }
+    let others = files::list("scripts", suffix).into_iter().filter_map(|name| entries_in(&format!("scripts/{name}")));
+    main.into_iter().chain(others).flatten().collect()
 }
 
 #[derive(Default)]
@@ -34,12 +60,7 @@ struct List {
 impl List {
     fn parse(text: &str) -> Self {
         let mut list = Self::default();
-        if text.trim_end_matches('\0').contains('\0') {
-            list.flaw = Some("it is in UTF-16; save it as UTF-8".to_owned());
-            return list;
-        }
-        let text = text.replace(BYTE_ORDER_MARK, "").replace("\r\n", "\n").replace('\r', "\n");
-        let mut words = Words { rest: &text, line: 1 }.peekable();
+        let mut words = Words::of(text).peekable();
         let mut open: Option<(usize, Info)> = None;
         while let Some((line, word)) = words.next() {
             match (word, &mut open) {
@@ -80,6 +101,10 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    fn of(text: &'a str) -> Self {
+        Self { rest: text, line: 1 }
+    }
+
     fn take_bytes(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
