@@ -56,7 +56,7 @@ impl Cgame {
             return Some((self.profile(self.player.client_num)?.name.clone(), "Following".to_owned()));
         }
         if self.is_eliminated() {
-            return Some(("Out until the next round".to_owned(), "Fire to follow a player".to_owned()));
+            return Some(("Eliminated".to_owned(), "Fire to follow a player".to_owned()));
         }
         let detail = match self.seconds_of_warmup() {
             Some(seconds) => format!("Starts in {seconds}"),

@@ -109,7 +109,7 @@ impl Cgame {
             ([wins, losses], _) if self.level.game_type == GameType::Tournament => {
                 format!("{} ^7({wins}-{losses})", profile.name)
             }
-            (_, Some(0)) => format!("^1Out ^7{}", profile.name),
+            (_, Some(0)) => format!("^3Out ^7{}", profile.name),
             (_, Some(lives)) if self.level.game_type == GameType::LastManStanding => {
                 format!("^3x{lives} ^7{}", profile.name)
             }
