@@ -91,7 +91,7 @@ pub(super) fn jump_pad(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> 
 /// Sets a pad's `origin2` to the velocity whose arc peaks at its target.
 pub(super) fn aim_pad(game: &mut Game, number: EntityNum, from: Vec3) -> Result<(), Flaw> {
     let apex = game.pick_target(number).ok_or("has no target")?;
-    let velocity = jump_pad::launch_velocity(from, game.origin(apex), game.settings.gravity.get());
+    let velocity = jump_pad::launch_velocity(from, game.origin(apex), game.gravity());
     game.tables[number].state.origin2 = velocity.ok_or("cannot throw a player up to its target")?;
     Ok(())
 }
