@@ -2,12 +2,14 @@
 //!
 //! Arguments choose rows by the start of their names. `--peer FILE` adds a server that takes ioq3ded's command line and
 //! loads its native game. `--qvm FILE` adds ioq3ded with that game. `host-N` measures N matches in one process instead.
-//! `bots [MAP...]` has every server run that QVM with six bots instead. `plugins` measures what those add.
+//! `bots [MAP...]` has every server run that QVM with six bots instead. `plugins` measures what those add, and
+//! `lag` how well lag is compensated.
 
 #[allow(dead_code, reason = "the conformance tests use the rest")]
 #[path = "../../conformance/debian.rs"]
 mod debian;
 mod hosting;
+mod marksman;
 mod old_bots;
 mod plugins;
 mod probing;
@@ -131,6 +133,9 @@ fn main() {
     }
     if chosen.iter().any(|name| name == "plugins") {
         return plugins::measure();
+    }
+    if chosen.iter().any(|name| name == "lag") {
+        return marksman::measure();
     }
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
     heading(contenders.iter());
