@@ -26,6 +26,10 @@ pub trait Arena: Space {
     fn mover_corner(&self, mover: EntityNum) -> Option<Vec3>;
     /// A team's obelisk and its place; for [`Team::Free`], the one that gives out skulls.
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)>;
+    /// The points of the domination modes, each with who holds it.
+    fn points(&self) -> Vec<(Vec3, Team)>;
+    /// The only team that may touch a flag, if there is one.
+    fn attackers(&self) -> Option<Team>;
     /// The numbers of the weapon that a bot has in a slot, which a mod may have changed or replaced.
     fn weapon_stats(&self, bot: ClientNum, slot: Weapon) -> WeaponStats;
     /// Where a mod sends a bot, in place of what the mode would have it do.

@@ -12,7 +12,7 @@ use crate::commands::Votes;
 use crate::entity::{Entities, Spares};
 use crate::hooks::{Hooks, Roster, Timers};
 use crate::log::Log;
-use crate::modes::{Flags, Notices, Pause, Phase, Round, Standings};
+use crate::modes::{Domination, Elimination, Flags, Notices, Pause, Phase, Round, Standings};
 use crate::options::{Options, Policies};
 use crate::prelude::*;
 use crate::resources::Resources;
@@ -83,6 +83,8 @@ pub struct Game {
     pub(crate) clock: Clock,
     pub(crate) corpses: Corpses,
     pub(crate) departed: Departed,
+    pub(crate) domination: Domination,
+    pub(crate) elimination: Elimination,
     /// What overtime has added to the time limit.
     pub(crate) extra_time: i32,
     pub(crate) had_bots: bool,

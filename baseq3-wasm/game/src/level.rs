@@ -81,6 +81,8 @@ impl Game {
         game.preload_item(Item::Machinegun);
         game.spawn_map().unwrap_or_else(|error| console::error(&error.to_string()));
         game.start_flags();
+        game.start_elimination();
+        game.start_domination();
         team_arena::level_started(&mut game);
         bots::level_started(&mut game);
         game.tell_mods(|running, game| running.level_started(game));
@@ -105,8 +107,10 @@ impl Game {
         team_arena::frame(self);
         self.run_timers();
         self.tell_mods(|running, game| running.frame(game));
+        self.run_domination();
         self.run_round();
         self.update_sitting_out();
+        self.publish_round();
         for client in self.clients.in_game() {
             self.end_frame(client);
         }

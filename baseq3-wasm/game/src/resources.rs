@@ -55,8 +55,11 @@ impl Game {
     #[doc(alias = "RegisterItem")]
     pub fn preload_item(&mut self, item: Item) {
         if self.resources.items.insert(item) {
-            let wanted = |index| Item::from_raw(index as i32).is_some_and(|item| self.resources.items.contains(&item));
-            let digits = (0..Item::table_len(self.dialect)).map(|index| if wanted(index) { '1' } else { '0' });
+            let wanted = |index| {
+                self.shows_marker(index)
+                    || Item::from_raw(index).is_some_and(|item| self.resources.items.contains(&item))
+            };
+            let digits = (0..Item::table_len(self.dialect)).map(|index| if wanted(index as i32) { '1' } else { '0' });
             configstring::set(cs::ITEMS, &digits.collect::<String>());
         }
     }

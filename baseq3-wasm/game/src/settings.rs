@@ -200,6 +200,7 @@ impl Game {
                 client::broadcast(&crate::messages::print_command(&format!("Server: {name} changed to {value}")));
             }
         }
+        self.update_elimination_settings();
         let needs_password = self.password().is_some();
         keep_at(&mut self.settings.needs_password, needs_password.into());
         let move_msec = self.settings.move_msec.get().clamp(8, 33);

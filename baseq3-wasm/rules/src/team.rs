@@ -74,6 +74,6 @@ impl GameType {
 
     /// Whether the dialect's cgame can show it.
     pub const fn exists_in(self, dialect: Dialect) -> bool {
-        (dialect.has_team_arena() && self.raw() <= Self::Harvester.raw()) || self.raw() <= Self::CaptureTheFlag.raw()
+        dialect.has_team_arena() || self.raw() <= Self::CaptureTheFlag.raw()
     }
 }

@@ -43,11 +43,11 @@ fn notes_never_run_out() {
 
 #[test]
 fn a_game_type_that_is_not_built_is_one_line_and_no_fault() {
-    let mut sim = Sim::start("set g_dialect baseoa");
+    let mut sim = Sim::start("set g_dialect baseq3");
     let said = sim.console("g_gametype 8; map first");
     let about_it: Vec<_> = said.lines().filter(|line| line.contains("Elimination")).collect();
     assert_eq!(about_it.len(), 1, "{said}");
-    assert!(about_it[0].ends_with("baseq3: g_gametype 8 (Elimination) is not built: the baseoa dialect plays 0 to 7"));
+    assert!(about_it[0].ends_with("baseq3: g_gametype 8 (Elimination) is not built: the baseq3 dialect plays 0 to 4"));
     assert!(!said.contains("fault") && !sim.events.iter().any(|event| matches!(event, Event::Fault { .. })), "{said}");
     assert_eq!((sim.server.fault_count(), sim.server.cvar("g_gametype")), (0, "0".into()));
     sim.join("Ann");

@@ -15,6 +15,8 @@ pub(super) const POST_RADIUS: f32 = 650.0;
 const CARRY: f32 = 60.0;
 const RESCUE: f32 = 30.0;
 const RAID: f32 = 14.0;
+/// A point to take, on the scale of items: more than any of them.
+const POINT: f32 = 400.0;
 
 /// The places that duty calls a bot to.
 #[derive(Default)]
@@ -32,6 +34,8 @@ struct Briefing<'a> {
     them: Team,
     /// Every third member of a team defends, unless it is losing.
     defends: bool,
+    /// How many of its team come before the bot.
+    seniors: usize,
     duty: Duty,
 }
 
@@ -41,12 +45,16 @@ pub(super) fn duty(body: &Body, items: &[ItemSpot]) -> Duty {
     }
     let us = body.state.team();
     let Some(them) = us.opponent() else { return Duty::default() };
-    let seniors = body.scene.players.iter().filter(|(entity, other)| *entity < body.entity && other.team() == us);
+    let seniors =
+        body.scene.players.iter().filter(|(entity, other)| *entity < body.entity && other.team() == us).count();
     let leading = [Team::Red, Team::Blue].get(body.state.persistent(Persistent::Rank) as usize);
-    let defends = seniors.count() % 3 == 2 && leading != Some(&them);
-    let mut briefing = Briefing { body, items, us, them, defends, duty: Duty::default() };
+    let defends = seniors % 3 == 2 && leading != Some(&them);
+    let mut briefing = Briefing { body, items, us, them, defends, seniors, duty: Duty::default() };
     match body.scene.game_type {
         GameType::CaptureTheFlag => briefing.capture_the_flag(),
+        GameType::CtfElimination => briefing.ctf_elimination(),
+        GameType::DoubleDomination => briefing.double_domination(),
+        GameType::Domination => briefing.domination(),
         GameType::OneFlag => briefing.one_flag(),
         GameType::Overload => briefing.overload(),
         GameType::Harvester => briefing.harvester(),
@@ -73,6 +81,43 @@ impl Briefing<'_> {
             self.guard(away, RAID);
         } else {
             self.escort(away);
+        }
+    }
+
+    fn ctf_elimination(&mut self) {
+        match self.body.scene.arena.attackers() {
+            Some(attackers) if attackers == self.them => {
+                // A defender cannot return the flag, so it waits where the enemy must come next.
+                let goal = if self.carrier(self.them).is_some() { self.them } else { self.us };
+                self.guard(self.dropped(self.us).or(self.base(goal)), RAID);
+            }
+            attackers => {
+                self.defends &= attackers.is_none();
+                self.capture_the_flag();
+            }
+        }
+    }
+
+    /// The first two of a team keep to a point each. One who is alone, and any others, go where they are needed.
+    fn double_domination(&mut self) {
+        let &[a, b] = self.body.scene.arena.points().as_slice() else { return };
+        let ((own, holder), (other, other_holder)) = if self.seniors.is_multiple_of(2) { (a, b) } else { (b, a) };
+        let is_alone = self.body.scene.players.iter().filter(|(_, player)| player.team() == self.us).count() == 1;
+        if holder != self.us {
+            self.call(Some(own), RESCUE);
+        } else if other_holder != self.us && (is_alone || self.seniors >= 2) {
+            self.call(Some(other), RESCUE);
+        } else {
+            self.guard(Some(own), RAID);
+        }
+    }
+
+    fn domination(&mut self) {
+        let points = self.body.scene.arena.points();
+        let wanted = points.iter().filter(|&&(_, holder)| holder != self.us);
+        self.duty.calls.extend(wanted.map(|&(at, _)| (at, Appeal::nearby(POINT))));
+        if self.duty.calls.is_empty() {
+            self.guard(points.iter().cycle().nth(self.seniors).map(|&(at, _)| at), RAID);
         }
     }
 

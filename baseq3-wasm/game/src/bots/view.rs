@@ -72,6 +72,14 @@ impl Arena for View<'_> {
         self.game.poll_mods(|running| running.bot_goal(self.game, bot)).filter(|goal| goal.is_finite())
     }
 
+    fn points(&self) -> Vec<(Vec3, Team)> {
+        self.game.points_in_play()
+    }
+
+    fn attackers(&self) -> Option<Team> {
+        self.game.attacking_team()
+    }
+
     fn obelisk(&self, team: Team) -> Option<(EntityNum, Vec3)> {
         self.game.obelisk(team).map(|(obelisk, _)| (obelisk, self.game.origin(obelisk)))
     }

@@ -50,7 +50,9 @@ impl Game {
             if has_suit {
                 self.add_event(client.entity(), Event::PowerupBattleSuit, 0);
             } else {
-                self.damage(Hit::new(client.entity(), damage * depth, means));
+                // Before a round, it is better to die and be back with full health.
+                let damage = if self.is_between_rounds() { 1000 } else { damage * depth };
+                self.damage(Hit::new(client.entity(), damage, means));
             }
         }
     }

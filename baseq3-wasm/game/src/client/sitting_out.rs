@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 impl Game {
     /// Whether a player [sits out](Game::sit_out). Such a player is not [alive](Game::is_alive), though its player
-    /// state has health: that is the state of whom it watches.
+    /// state may have health: that is the state of whom it watches.
     pub fn is_out(&self, client: ClientNum) -> bool {
         self.clients[client].life.is_out
     }
@@ -34,7 +34,8 @@ impl Game {
     }
 
     pub(super) fn may_respawn(&self, client: ClientNum) -> bool {
-        !self.round_keeps_out() && self.mods_agree(|running| running.may_respawn(self, client))
+        let is_let_in = !self.round_keeps_out() || self.last_man_lets_in(client);
+        is_let_in && self.mods_agree(|running| running.may_respawn(self, client))
     }
 
     /// Makes the dead who may not respawn sit out, and respawns those sitting out who now may.
@@ -48,9 +49,12 @@ impl Game {
             }
             match (self.is_out(client), self.may_respawn(client)) {
                 (true, true) => self.respawn(client),
+                (false, true) if self.game_type.has_rounds() => self.respawn(client),
                 (false, false) => {
                     self.leave_corpse(client);
                     self.sit_out(client);
+                    self.log_elimination(client);
+                    self.score_elimination();
                 }
                 _ => {}
             }
@@ -61,19 +65,32 @@ impl Game {
         let persistent = self.tables[client].persistent;
         self.float_free(client);
         self.tables[client].persistent = persistent;
+        // That is how OpenArena's cgame knows to leave out the status bar.
+        if self.game_type.has_rounds() {
+            self.tables[client].set_health(0);
+        }
     }
 
     pub(super) fn run_input_while_out(&mut self, client: ClientNum) {
         if !self.tables[client].move_flags().contains(MoveFlags::FOLLOW) {
             self.fly_about(client);
         }
-        if self.clients[client].newly_pressed().contains(Buttons::ATTACK) {
+        let pressed = self.clients[client].newly_pressed();
+        if pressed.contains(Buttons::ATTACK) {
             self.watch_next(client);
+        } else if pressed.contains(Buttons::USE_HOLDABLE) && self.may_roam_while_out() {
+            self.clients[client].life.watches = None;
         }
     }
 
+    /// In a mod's rounds those who are out always watch their own side. OpenArena leaves that to a cvar.
+    fn may_roam_while_out(&self) -> bool {
+        self.game_type.has_rounds() && self.spectator_lock() < 2
+    }
+
     fn may_watch(&self, client: ClientNum, other: ClientNum) -> bool {
-        self.is_alive(other) && self.team(other) == self.team(client)
+        let sees_both_sides = self.game_type.has_rounds() && self.spectator_lock() < 1;
+        self.is_alive(other) && (sees_both_sides || self.team(other) == self.team(client))
     }
 
     fn watch_next(&mut self, client: ClientNum) {
@@ -84,7 +101,8 @@ impl Game {
 
     /// Gives a player who is out the finished state of a living one.
     pub(super) fn update_view_while_out(&mut self, client: ClientNum) {
-        if self.clients[client].life.watches.is_none_or(|other| !self.may_watch(client, other)) {
+        let watches = self.clients[client].life.watches;
+        if watches.map_or(!self.may_roam_while_out(), |other| !self.may_watch(client, other)) {
             self.watch_next(client);
         }
         let own = self.tables[client];

@@ -30,18 +30,23 @@ impl Game {
             self.return_carried_flag(client);
         }
         if self.clients[client].is_playing() {
-            self.leave_corpse(client);
+            if !self.is_out(client) {
+                self.leave_corpse(client);
+            }
             self.spawn_client(client, place);
         }
     }
 
     pub(super) fn enter_world(&mut self, client: ClientNum) {
+        self.tell_of_round(client);
+        self.tell_of_points(client);
         if self.is_spectator(client) || self.phase.is_intermission() || self.may_respawn(client) {
             return self.spawn_client(client, None);
         }
         self.start_life(client, self.viewpoint());
         self.tables[client].command_time = self.time - 100;
         self.sit_out(client);
+        self.log_elimination(client);
         if self.round_keeps_out() {
             self.print(client, "You will play from the next round on.");
         }
@@ -73,7 +78,14 @@ impl Game {
         self.tables.unlink(client.entity());
         let plays = !self.is_spectator(client);
         let place = place.unwrap_or_else(|| if plays { self.choose_place(client) } else { self.viewpoint() });
+        let flashes = !self.game_type.has_rounds() || !self.clients[client].has_spawned;
         self.start_life(client, place);
+        if self.has_full_load_out() {
+            self.give_full_health(client);
+        }
+        if plays && self.are_weapons_off() {
+            self.tables[client].set_move_flag(MoveFlags::WEAPONS_OFF, true);
+        }
         self.give_load_out(client);
 
         if self.phase.is_intermission() {
@@ -84,7 +96,9 @@ impl Game {
                 self.activate_targets(point, client.entity());
             }
             self.raise_best_weapon(client);
-            self.teleport_flash(client, Event::TeleportIn);
+            if flashes {
+                self.teleport_flash(client, Event::TeleportIn);
+            }
             self.place_entity(client);
         }
         if self.is_openarena() {
@@ -162,10 +176,15 @@ impl Game {
 
     fn give_load_out(&mut self, client: ClientNum) {
         let bullets = if self.game_type == GameType::TeamDeathmatch { 50 } else { 100 };
+        let is_fully_armed = self.has_full_load_out();
         let Some(mut player) = self.player_mut(client) else { return };
         player.give_weapon(Weapon::Gauntlet, -1);
-        player.give_weapon(Weapon::Machinegun, bullets);
         *player.state.ammo_mut(Weapon::GrapplingHook) = -1;
+        if is_fully_armed {
+            self.give_full_arsenal(client);
+        } else {
+            player.give_weapon(Weapon::Machinegun, bullets);
+        }
         self.tell_mods(move |running, game| running.load_out(game, client));
     }
 }

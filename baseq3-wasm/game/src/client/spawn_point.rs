@@ -106,9 +106,12 @@ impl Game {
     #[doc(alias = "SelectSpawnPoint")]
     pub(super) fn choose_spawn_point(&mut self, client: ClientNum) -> Placement {
         let record = &self.clients[client];
-        let team = self.team(client);
+        let team = self.end_of(self.team(client));
         let in_rounds = self.rules.rounds.is_some();
-        let preferred = if self.game_type.has_bases() || (self.game_type.has_teams() && in_rounds) {
+        let at_bases = self.game_type.has_bases() && self.game_type != GameType::Domination;
+        let preferred = if self.game_type == GameType::DoubleDomination {
+            self.prefer_vacant(self.double_domination_spawn_points(team))
+        } else if at_bases || (self.game_type.has_teams() && in_rounds) {
             let role = if record.has_spawned { SpawnRole::Respawn(team) } else { SpawnRole::Entry(team) };
             let mut points = self.spawn_points(|point| point.role == role);
             if points.is_empty() {
@@ -124,11 +127,18 @@ impl Game {
         };
         let place = match self.rng.pick(&preferred) {
             Some(&point) => self.placement_at(Some(point)),
+            None if self.is_openarena() => self.any_spawn_point(client),
             None => self.far_spawn_point(client),
         };
         // A round spawns everybody at once, and they may be more than the map has points for.
         let vacancy = if in_rounds { self.vacancy_near(place.origin) } else { None };
         Placement { origin: vacancy.unwrap_or(place.origin), ..place }
+    }
+
+    fn double_domination_spawn_points(&self, team: Team) -> Vec<EntityNum> {
+        let of_class = |class: &str| self.entities.matching(|entity| entity.classname == class);
+        let own = of_class(if team == Team::Red { "info_player_dd_red" } else { "info_player_dd_blue" });
+        if own.is_empty() { of_class("info_player_dd") } else { own }
     }
 
     /// The nearest place, in plain reach of `origin` and over a floor, where no player is. That may be `origin`.
@@ -145,6 +155,21 @@ impl Game {
     /// At random, one of the half of the deathmatch points that are farthest from where the client is.
     #[doc(alias = "SelectRandomFurthestSpawnPoint")]
     pub fn far_spawn_point(&mut self, client: ClientNum) -> Placement {
+        let points = self.deathmatch_points(client);
+        let point = self.rng.pick(&points[..points.len().div_ceil(2)]).copied();
+        self.placement_at(point)
+    }
+
+    /// OpenArena's choice: any deathmatch point, drawn up to twice more if it is the nearest to where the client is.
+    fn any_spawn_point(&mut self, client: ClientNum) -> Placement {
+        let points = self.deathmatch_points(client);
+        let nearest = points.last().copied();
+        let point = (0..3).filter_map(|_| self.rng.pick(&points).copied()).find(|&point| Some(point) != nearest);
+        self.placement_at(point.or(nearest))
+    }
+
+    /// The vacant ones that suit a client, the farthest from it first.
+    fn deathmatch_points(&self, client: ClientNum) -> Vec<EntityNum> {
         let is_bot = self.clients[client].is_bot;
         let suits = |point: &SpawnPoint| !if is_bot { point.no_bots } else { point.no_humans };
         let mut points = self.spawn_points(|point| point.role == SpawnRole::Deathmatch && suits(point));
@@ -154,8 +179,7 @@ impl Game {
         let mut points = self.prefer_vacant(points);
         let distance = |point| self.origin(point).distance(self.tables[client].origin);
         points.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
-        let point = self.rng.pick(&points[..points.len().div_ceil(2)]).copied();
-        self.placement_at(point)
+        points
     }
 
     /// Where spectators start, and where everybody looks from during the intermission.

@@ -71,7 +71,7 @@ impl Game {
         };
         let slots = ClientNum::all().len() as i32;
         let mut round = (1..=slots).filter_map(|steps| ClientNum::new((from.raw() + steps * step).rem_euclid(slots)));
-        if let Some(next) = round.find(|&next| self.clients[next].is_playing()) {
+        if let Some(next) = round.find(|&next| self.is_on_field(next)) {
             self.clients[client].session.view = View::Player(next);
         }
     }

@@ -84,7 +84,7 @@ impl Game {
             self.consult_mods(|running, game| running.before_move(game, client));
         }
         let first_event = self.tables[client].event_sequence;
-        let gauntlet_hit = self.swing_gauntlet(client);
+        let gauntlet_hit = !self.are_weapons_off() && self.swing_gauntlet(client);
         let outcome = self.run_move(client, gauntlet_hit);
         let life = &mut self.clients[client].life;
         life.water_level = outcome.water_level;

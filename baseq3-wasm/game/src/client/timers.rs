@@ -34,7 +34,7 @@ impl Game {
             Some(base) if health < base => (health + 15).min(base * 11 / 10),
             Some(base) if health < base * 2 => (health + 5).min(base * 2),
             Some(_) => health,
-            None if health < maximum => self.regenerated(health, maximum),
+            None if health < maximum && !self.is_in_overtime() => self.regenerated(health, maximum),
             None => health - i32::from(health > maximum && self.rules.decay),
         };
         self.tables[client].set_health(new_health);

@@ -167,13 +167,16 @@ impl Game {
         use MeansOfDeath::{Crush, Falling, Lava, Slime, Suicide, TargetLaser, TriggerHurt, Unknown, Water};
         let life = &self.clients[victim].life;
         let by_team_mate = hit.attacker.is_some_and(|attacker| attacker != victim && self.are_allies(attacker, victim));
-        let team_mates_harmless = !self.settings.friendly_fire.get() && !hit.flags.contains(DamageFlags::IGNORES_TEAM);
+        let team_mates_harmless = !self.has_friendly_fire() && !hit.flags.contains(DamageFlags::IGNORES_TEAM);
         let by_weapon = !matches!(
             hit.means,
             Unknown | Water | Slime | Lava | Crush | Falling | Suicide | TargetLaser | TriggerHurt
         );
         let newly_spawned = life.protected_until.is_some_and(|until| self.time <= until);
-        life.god || (by_team_mate && team_mates_harmless) || (by_weapon && (newly_spawned || self.round.is_truce()))
+        life.god
+            || self.forgives_self_damage(victim, hit)
+            || (by_team_mate && team_mates_harmless)
+            || (by_weapon && (newly_spawned || self.round.is_truce()))
     }
 
     /// Plays the attacker the sound of a hit.

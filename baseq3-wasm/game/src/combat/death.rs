@@ -27,6 +27,7 @@ impl Game {
         self.tables[victim].set_move_type(MoveType::Dead);
         self.release_hook(victim);
         self.report_death(victim, hit);
+        self.lose_life(victim);
         self.score_death(victim, hit);
 
         let in_pit = self.is_no_drop(self.origin(victim.entity()));
@@ -39,7 +40,7 @@ impl Game {
         for watcher in std::iter::once(victim).chain(self.followers_of(victim)) {
             self.send_scores(watcher);
         }
-        let respawn_at = self.time.saturating_add(self.rules.respawn_delay);
+        let respawn_at = self.time.saturating_add(self.draw_respawn_delay());
         self.clients[victim].life.respawn_at = respawn_at;
         if self.is_openarena() {
             self.send(victim, &format!("respawn {}", self.to_server_time(respawn_at)));
@@ -66,10 +67,15 @@ impl Game {
         let cause = self.log_name_of(hit);
         let things = self.entities[victim.entity()].cause.things();
         self.log(format_args!("Kill: {killer} {victim} {means}: {killer_name} killed {victim_name} by {cause}"));
+        if self.is_free_death() {
+            return;
+        }
+        let by_team_mate = self.is_openarena() && hit.attacker.is_some_and(|killer| self.same_team(killer, victim));
         self.event_at(self.origin(victim.entity()), Event::Obituary, |entity| {
             entity.state.other_entity = victim.raw();
             entity.state.other_entity2 = monster.and_then(|monster| monster.slot).map_or(killer, ClientNum::raw);
             entity.state.event_parm = means;
+            entity.state.generic1 = by_team_mate.into();
             entity.state.set_things(things);
             entity.shared.sv_flags |= SvFlags::BROADCAST;
         });
@@ -84,7 +90,10 @@ impl Game {
         }
         let killer = hit.attacker.unwrap_or(victim);
         if killer == victim || self.are_allies(killer, victim) {
-            return self.score_frag(killer, origin, -1);
+            if self.is_penalised(killer, hit) {
+                self.score_frag(killer, origin, -1);
+            }
+            return;
         }
 
         self.score_frag(killer, origin, 1);
@@ -98,6 +107,18 @@ impl Game {
             self.award(killer, Award::Excellent);
         }
         self.add_frag_bonuses(killer, victim);
+    }
+
+    /// Between two rounds of a team game, a death is neither shown nor counted.
+    fn is_free_death(&self) -> bool {
+        self.has_team_rounds() && self.is_between_rounds()
+    }
+
+    /// Whether a suicide, an accident or a team kill costs a point. From three players on, OpenArena is lenient.
+    fn is_penalised(&self, culprit: ClientNum, hit: &Hit) -> bool {
+        let is_lenient = self.is_openarena() && self.clients.playing().len() >= 3;
+        let is_excused = self.score(culprit) <= 0 || (self.game_type.has_teams() && hit.attacker.is_some());
+        !(self.is_free_death() || (is_lenient && is_excused))
     }
 
     fn score_frag(&mut self, killer: ClientNum, origin: Vec3, points: i32) {

@@ -23,7 +23,8 @@ pub(crate) enum Spawned {
 /// Each is given a [`Kind::Marker`] that has its names, origin and angles, and makes of it what the class calls for.
 type Spawner = fn(&mut Game, EntityNum, &SpawnArgs) -> Spawned;
 
-const SPAWNERS: [Spawner; 4] = [Game::spawn_place, Game::spawn_item, map::spawn, team_arena::spawn];
+const SPAWNERS: [Spawner; 5] =
+    [Game::spawn_for_domination, Game::spawn_place, Game::spawn_item, map::spawn, team_arena::spawn];
 
 impl Game {
     #[doc(alias = "G_SpawnEntitiesFromString")]

@@ -90,6 +90,8 @@ impl Game {
         match item.kind() {
             ItemKind::Flag(Team::Free) => self.game_type == GameType::OneFlag,
             ItemKind::Flag(_) => !self.is_openarena() || self.plays_for_flags(),
+            _ if self.has_full_load_out() => false,
+            ItemKind::Rune(_) if self.game_type == GameType::DoubleDomination => false,
             kind => self.team_arena.allows(kind),
         }
     }

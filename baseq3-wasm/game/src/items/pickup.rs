@@ -98,7 +98,7 @@ impl Game {
     fn may_touch_flag(&mut self, client: ClientNum, pickup: Pickup) -> bool {
         let ItemKind::Flag(owner) = pickup.item.kind() else { return true };
         let play = self.flag_play(client, owner, pickup.dropped);
-        self.mods_allow(|running, game| running.before_flag(game, &play))
+        self.are_flags_open_to(client) && self.mods_allow(|running, game| running.before_flag(game, &play))
     }
 
     /// `None` if the item stays in its place, as a flag may.

@@ -43,6 +43,9 @@ impl Game {
     /// Gives the best bonus that the frag of an enemy has earned, if any.
     #[doc(alias = "Team_FragBonuses")]
     pub(crate) fn add_frag_bonuses(&mut self, killer: ClientNum, victim: ClientNum) {
+        if self.game_type == GameType::DoubleDomination {
+            return self.reward_point_defence(killer, victim);
+        }
         if !self.game_type.has_bases() || team_arena::reward_carrier_frag(self, killer, victim) {
             return;
         }
@@ -53,17 +56,13 @@ impl Game {
         let carrier = self.carrier_of(team);
         let escorted = carrier.filter(|&carrier| carrier != killer).map(ClientNum::entity);
         let is_defended = |charge: EntityNum| {
-            let is_near = |client: ClientNum| {
-                let charge = self.origin(charge);
-                let player = self.tables[client].origin;
-                charge.distance(player) < DEFENCE_RANGE && map::in_pvs(charge, player)
-            };
-            is_near(victim) || is_near(killer)
+            [victim, killer].into_iter().any(|client| self.is_within_defence(self.origin(charge), client))
         };
+        let base = self.base_of(team).filter(|_| self.attacking_team() != Some(team));
         let was_a_danger = self.within(DANGER_TIME, self.clients[victim].deeds.hurt_carrier_at);
         let points = if was_a_danger && carrier != Some(killer) {
             2
-        } else if self.base_of(team).into_iter().chain(escorted).any(is_defended) {
+        } else if base.into_iter().chain(escorted).any(is_defended) {
             1
         } else {
             return;
@@ -71,6 +70,11 @@ impl Game {
         self.clients[victim].deeds.hurt_carrier_at = None;
         self.add_score(killer, self.origin(victim.entity()), points);
         self.award(killer, Award::Defence);
+    }
+
+    pub(super) fn is_within_defence(&self, charge: Vec3, client: ClientNum) -> bool {
+        let player = self.tables[client].origin;
+        charge.distance(player) < DEFENCE_RANGE && map::in_pvs(charge, player)
     }
 
     /// What a team defends.

@@ -85,7 +85,7 @@ fn title(owner: Team) -> String {
 impl Game {
     /// Whether the mode is one with flags.
     pub fn plays_for_flags(&self) -> bool {
-        matches!(self.game_type, GameType::CaptureTheFlag | GameType::OneFlag)
+        self.game_type.has_team_flags() || self.game_type == GameType::OneFlag
     }
 
     fn flag_entities(&self, owner: Team, dropped: bool) -> Vec<EntityNum> {
@@ -183,7 +183,8 @@ impl Game {
 
         let origin = self.tables[client].origin;
         let flag = self.flags.0[owner.index()];
-        if flag.status == FlagStatus::Home || !self.within(ANNOUNCEMENT_INTERVAL, flag.announced_at) {
+        let is_news = flag.status == FlagStatus::Home || self.game_type == GameType::CtfElimination;
+        if is_news || !self.within(ANNOUNCEMENT_INTERVAL, flag.announced_at) {
             self.flags.0[owner.index()].announced_at = Some(self.time);
             self.announce(origin, if team == Team::Blue { TeamSound::RedTaken } else { TeamSound::BlueTaken });
         }
@@ -210,13 +211,20 @@ impl Game {
         self.print_all(&format!("{}^7 {news}", self.name(client)));
         self.log_flag_event(Some(client), owner, FlagEvent::Captured, &news);
 
-        self.add_team_score(team, origin, 1);
+        // The round's point is the capture's.
+        let wins_round = self.game_type == GameType::CtfElimination && self.round.is_live();
+        if !wins_round {
+            self.add_team_score(team, origin, 1);
+        }
         self.award(client, Award::Capture);
         self.add_score(client, origin, CAPTURE_POINTS);
         self.announce(origin, if team == Team::Blue { TeamSound::BlueCapture } else { TeamSound::RedCapture });
         self.add_capture_bonuses(client);
         self.send_flag_home(owner);
         self.report_flag(FlagAction::Capture, owner, Some(client));
+        if wins_round {
+            self.end_round(Winner::Team(team));
+        }
         self.update_standings();
     }
 
@@ -253,9 +261,31 @@ impl Game {
     pub(crate) fn return_lost_flag(&mut self, owner: Team) {
         self.send_flag_home(owner);
         self.announce_return(owner);
+        self.report_flag_home(owner);
+        self.report_flag(FlagAction::Return, owner, None);
+    }
+
+    pub(super) fn report_flag_home(&self, owner: Team) {
         self.print_all(&format!("The {} has returned!", title(owner)));
         self.log_flag_event(None, owner, FlagEvent::Returned, &format!("The {} was returned!", title(owner)));
-        self.report_flag(FlagAction::Return, owner, None);
+    }
+
+    /// Sends home, without a word, the flags that a round has left in the field.
+    pub(super) fn reset_flags(&mut self) {
+        for client in self.living() {
+            self.let_go_of_flag(client);
+        }
+        for owner in Team::SIDES {
+            if self.flags.status(owner) != FlagStatus::Home {
+                self.send_flag_home(owner);
+                self.report_flag(FlagAction::Return, owner, None);
+            }
+        }
+    }
+
+    /// In CTF elimination flags react only during a round, and if that is played one way, only to the attackers.
+    pub(crate) fn are_flags_open_to(&self, client: ClientNum) -> bool {
+        !self.is_between_rounds() && self.attacking_team().is_none_or(|attackers| attackers == self.team(client))
     }
 
     fn send_flag_home(&mut self, owner: Team) {
@@ -275,14 +305,15 @@ impl Game {
 
     pub(super) fn log_flag_event(&self, client: Option<ClientNum>, team: Team, event: FlagEvent, news: &str) {
         let mode = match (self.game_type, event) {
-            (GameType::OneFlag, FlagEvent::CarrierFragged) => "1fCTF",
-            (GameType::OneFlag, _) => "1FCTF",
-            _ => "CTF",
+            (GameType::OneFlag, FlagEvent::CarrierFragged) => "1fCTF:".to_owned(),
+            (GameType::OneFlag, _) => "1FCTF:".to_owned(),
+            (GameType::CtfElimination, _) if client.is_some() => format!("CTF_ELIMINATION: {}", self.round.number),
+            _ => "CTF:".to_owned(),
         };
         let team = if team == Team::Free { -1 } else { team.raw() };
         let (number, name) =
             client.map_or((-1, String::new()), |client| (client.raw(), format!("{} ", self.name(client))));
-        self.log_openarena(format_args!("{mode}: {number} {team} {}: {name}{news}", event as i32));
+        self.log_openarena(format_args!("{mode} {number} {team} {}: {name}{news}", event as i32));
     }
 
     /// OpenArena has bonuses of no points, which show only in its log.

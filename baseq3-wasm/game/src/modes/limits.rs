@@ -2,7 +2,7 @@
 
 use fragbox_guest::configstring;
 
-use super::Phase;
+use super::{Phase, title_case};
 use crate::prelude::*;
 
 /// What would end a match.
@@ -98,18 +98,20 @@ impl Game {
     fn leader_with(&self, score: i32) -> Option<String> {
         if self.game_type.has_teams() {
             let team = self.standings.leading_team().filter(|&team| self.standings.of(team) >= score)?;
-            return Some(if team == Team::Red { "Red" } else { "Blue" }.to_owned());
+            return Some(title_case(team).to_owned());
         }
         let leader = self.ranking().next().filter(|&leader| self.score(leader) >= score)?;
         Some(format!("{}^7", self.name(leader)))
     }
 
-    /// Whether the two best players, or the two teams, are level.
+    /// Whether the two best players, or the two teams, are level. Where a match must be won by two, a lead of one is.
     #[doc(alias = "ScoreIsTied")]
     pub fn is_tied(&self) -> bool {
         let mut best = self.ranking().map(|client| self.score(client));
         match (best.next(), best.next()) {
-            (Some(_), Some(_)) if self.game_type.has_teams() => self.standings.leading_team().is_none(),
+            (Some(_), Some(_)) if self.game_type.has_teams() => {
+                self.standings.red.abs_diff(self.standings.blue) < self.winning_margin()
+            }
             (Some(first), Some(second)) => first == second,
             _ => false,
         }

@@ -1,5 +1,7 @@
 //! What is played for, and how a match goes from its warm-up to the next map.
 
+mod domination;
+mod elimination;
 mod flag_bonuses;
 mod flags;
 mod intermission;
@@ -16,6 +18,8 @@ mod teams;
 mod tournament;
 mod warmup;
 
+pub(crate) use domination::Domination;
+pub(crate) use elimination::Elimination;
 #[doc(hidden)]
 pub use flag_bonuses::FlagDeeds;
 pub use flags::{FlagAction, FlagPlay, FlagStatus, Flags};
@@ -32,6 +36,11 @@ pub use scores::Standings;
 pub(crate) use stock_clients::Notices;
 
 use crate::prelude::*;
+
+/// A side as a sentence starts with it.
+fn title_case(team: Team) -> &'static str {
+    if team == Team::Red { "Red" } else { "Blue" }
+}
 
 /// How far a match has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

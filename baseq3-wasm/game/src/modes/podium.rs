@@ -9,7 +9,7 @@ const MODEL: &str = "models/mapobjects/podium/podium4.md3";
 /// Where the first, second and third stand: forward, right and up from the podium's origin.
 const PADS: [Vec3; 3] = [Vec3::new(0.0, 0.0, 74.0), Vec3::new(-10.0, 60.0, 54.0), Vec3::new(-19.0, -60.0, 45.0)];
 const CELEBRATES_AFTER: i32 = 2000;
-const GESTURE_TIME: i32 = 2294;
+pub(super) const GESTURE_TIME: i32 = 2294;
 
 /// The likeness of a player on the podium.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

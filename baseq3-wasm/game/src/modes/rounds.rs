@@ -1,6 +1,9 @@
-//! Matches that are played in rounds, for the mods that ask for them.
+//! Matches that are played in rounds, for the mods that ask for them and for the modes in `elimination`.
+
+use baseq3_rules::Animation;
 
 use super::Phase;
+use super::podium::GESTURE_TIME;
 use crate::prelude::*;
 use crate::team_arena::ArenaEntity;
 
@@ -94,12 +97,14 @@ impl Game {
             return;
         }
         let (Some(rounds), Phase::Playing) = (self.rules.rounds, self.phase) else {
-            self.round.stage = RoundStage::Waiting;
-            return;
+            return self.wait_for_round();
         };
         match self.round.stage {
-            RoundStage::Live { since } => {
-                let is_late = rounds.time_limit.is_some_and(|limit| self.time - since >= limit);
+            RoundStage::Live { .. } if self.game_type.has_rounds() => {
+                self.judge_elimination_round(self.is_round_late())
+            }
+            RoundStage::Live { .. } => {
+                let is_late = self.is_round_late();
                 let survivor = if rounds.elimination { self.last_standing() } else { None };
                 match survivor {
                     Some(winner) => self.end_round(winner),
@@ -109,9 +114,11 @@ impl Game {
                 }
             }
             RoundStage::Over { until } if self.time < until => {}
-            _ if !self.has_enough_players() => self.round.stage = RoundStage::Waiting,
+            _ if !self.has_enough_players() => self.wait_for_round(),
             RoundStage::Waiting | RoundStage::Over { .. } => self.start_round(rounds),
             RoundStage::Countdown { until } if self.time >= until => self.go_live(),
+            // In these modes the cgame counts down by itself.
+            RoundStage::Countdown { .. } if self.game_type.has_rounds() => {}
             RoundStage::Countdown { until } => {
                 let seconds = |time: i32| (until - time + 999) / 1000;
                 if seconds(self.time) != seconds(self.previous_time) {
@@ -121,10 +128,33 @@ impl Game {
         }
     }
 
+    pub(super) fn is_round_late(&self) -> bool {
+        let limit = self.rules.rounds.and_then(|rounds| rounds.time_limit);
+        matches!((self.round.stage, limit), (RoundStage::Live { since }, Some(limit)) if self.time - since >= limit)
+    }
+
+    fn wait_for_round(&mut self) {
+        let before = std::mem::take(&mut self.round.stage);
+        if self.game_type.has_rounds() && before != RoundStage::Waiting {
+            self.switch_weapons();
+            if let RoundStage::Countdown { .. } = before {
+                self.print_all("Not enough players to start the round");
+                self.round.number = self.round.number.saturating_sub(1);
+            }
+        }
+    }
+
     fn start_round(&mut self, rounds: Rounds) {
-        let stage = RoundStage::Countdown { until: self.time.saturating_add(rounds.countdown) };
+        // OpenArena gives a first round the time of a pause as well, in which more players can come in.
+        let is_first = self.game_type.has_rounds() && self.round.stage == RoundStage::Waiting;
+        let countdown = rounds.countdown.saturating_add(if is_first { rounds.pause } else { 0 });
+        let stage = RoundStage::Countdown { until: self.time.saturating_add(countdown) };
         self.round = Round { number: self.round.number + 1, stage };
-        self.log(format_args!("RoundStart: {}", self.round.number));
+        if self.game_type.has_rounds() {
+            self.reset_flags();
+        } else {
+            self.log(format_args!("RoundStart: {}", self.round.number));
+        }
         // Everybody is unlinked first, or those who have yet to respawn would make spawn points look taken.
         for client in self.clients.playing() {
             self.tables.unlink(client.entity());
@@ -133,7 +163,9 @@ impl Game {
             self.respawn(client);
         }
         self.clear_field();
-        self.centre_print_all(&format!("Round {}", self.round.number));
+        if !self.game_type.has_rounds() {
+            self.centre_print_all(&format!("Round {}", self.round.number));
+        }
         self.tell_mods(|running, game| running.round_started(game));
     }
 
@@ -159,8 +191,12 @@ impl Game {
             }
         }
         self.round.stage = RoundStage::Live { since: self.time };
-        self.centre_print_all("FIGHT!");
-        self.sound_all("sound/feedback/fight.wav");
+        if self.game_type.has_rounds() {
+            self.open_elimination_round();
+        } else {
+            self.centre_print_all("FIGHT!");
+            self.sound_all("sound/feedback/fight.wav");
+        }
         self.tell_mods(|running, game| running.round_went_live(game));
     }
 
@@ -195,6 +231,15 @@ impl Game {
             return;
         }
         self.round.stage = RoundStage::Over { until: self.time.saturating_add(rounds.pause) };
+        if self.game_type.has_rounds() {
+            self.close_elimination_round(winner);
+        } else {
+            self.reward_round(winner);
+        }
+        self.tell_mods(move |running, game| running.round_ended(game, winner));
+    }
+
+    fn reward_round(&mut self, winner: Winner) {
         let name = match winner {
             Winner::Nobody => "Nobody".to_owned(),
             Winner::Team(Team::Red) => "^1Red".to_owned(),
@@ -208,6 +253,17 @@ impl Game {
             Winner::Team(team) => self.add_team_score(team, Vec3::ZERO, 1),
             Winner::Player(client) => self.add_score(client, self.origin(client.entity()), 1),
         }
-        self.tell_mods(move |running, game| running.round_ended(game, winner));
+    }
+
+    /// Has the living of a side gesture.
+    pub(super) fn celebrate(&mut self, side: Winner) {
+        for client in self.living() {
+            if self.side_of(client) == side {
+                let player = &mut self.tables[client];
+                player.restart_torso(Animation::TorsoGesture);
+                player.torso_timer = GESTURE_TIME;
+                self.add_event(client.entity(), Event::Taunt, 0);
+            }
+        }
     }
 }

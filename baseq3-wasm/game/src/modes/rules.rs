@@ -76,6 +76,7 @@ impl Game {
             weapons: Weapons::stock(self.game_type),
             ..Rules::default()
         };
+        self.apply_elimination_rules(&mut rules);
         for (_, running) in self.hooks.free() {
             running.rules(&mut rules);
         }

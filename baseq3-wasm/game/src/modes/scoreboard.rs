@@ -43,12 +43,19 @@ impl Game {
         let command = self.scores_command();
         for client in self.clients.in_game() {
             self.send(client, &command);
+            if self.is_openarena() {
+                self.send(client, &self.elimination_command());
+            }
         }
     }
 
     fn scores_command(&self) -> String {
-        let (count, entries) = fitting(self.standings.order.iter().map(|&client| self.score_entry(client)));
-        let round_start = if self.is_openarena() { " 0" } else { "" };
+        let mut order = self.standings.order.clone();
+        if self.has_team_rounds() && self.round.is_live() {
+            order.sort_by_key(|&client| !self.is_on_field(client));
+        }
+        let (count, entries) = fitting(order.into_iter().map(|client| self.score_entry(client)));
+        let round_start = spaced(self.is_openarena().then(|| self.round_start_time()));
         format!("scores {count} {} {}{round_start}{entries}", self.standings.red, self.standings.blue)
     }
 
@@ -73,7 +80,12 @@ impl Game {
             is_perfect.into(),
             own(Persistent::Captures),
         ];
-        // OpenArena's last number says whether the player is out of the round.
-        spaced(numbers.into_iter().chain(self.is_openarena().then_some(self.is_out(client).into())))
+        // OpenArena's last number says whether the player is out of the round, or how many lives it has.
+        let last = if self.game_type == GameType::LastManStanding {
+            self.lives_shown(client)
+        } else {
+            self.is_out(client).into()
+        };
+        spaced(numbers.into_iter().chain(self.is_openarena().then_some(last)))
     }
 }

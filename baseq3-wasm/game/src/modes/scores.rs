@@ -40,7 +40,7 @@ impl Standings {
         }
     }
 
-    fn add(&mut self, team: Team, points: i32) {
+    pub(super) fn add(&mut self, team: Team, points: i32) {
         match team {
             Team::Red => self.red = self.red.saturating_add(points),
             Team::Blue => self.blue = self.blue.saturating_add(points),
@@ -80,9 +80,25 @@ impl Game {
         } else {
             self.credit(client, origin, points);
         }
+        self.log_score(client);
+        self.update_standings();
+    }
+
+    /// Gives players a point each at the same moment, so that none of them reaches the limit before the others.
+    pub(super) fn add_point_to_each(&mut self, players: ClientSet) {
+        for client in players {
+            let mut points = 1;
+            self.consult_mods(|running, game| points = running.score(game, client, points));
+            let score = self.tables[client].persistent_mut(Persistent::Score);
+            *score = score.saturating_add(points);
+            self.log_score(client);
+        }
+        self.update_standings();
+    }
+
+    fn log_score(&self, client: ClientNum) {
         let (name, score) = (self.name(client), self.score(client));
         self.log_openarena(format_args!("PlayerScore: {client} {score}: {name} now has {score} points"));
-        self.update_standings();
     }
 
     /// Sets a player's score outright. No mod is asked, and the team's stays as it is.

@@ -1,5 +1,8 @@
 //! Matches from start to end, in the modes without flags.
 
+mod domination;
+mod elimination;
+
 use baseq3::rules::{MoveType, RANK_TIED};
 
 use crate::stage::*;

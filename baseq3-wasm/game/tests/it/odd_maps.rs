@@ -4,9 +4,12 @@ use crate::stage::*;
 
 #[test]
 fn a_game_type_that_is_not_built_is_refused_by_name() {
-    for (dialect, number, name) in
-        [("baseoa", 8, "Elimination"), ("baseq3", 5, "One Flag CTF"), ("baseq3", -1, "unknown")]
-    {
+    for (dialect, number, name) in [
+        ("baseq3", 8, "Elimination"),
+        ("baseoa", 13, "unknown"),
+        ("baseq3", 5, "One Flag CTF"),
+        ("baseq3", -1, "unknown"),
+    ] {
         let mut play = deathmatch().cvar("g_dialect", dialect).start();
         play.console(&format!("set g_gametype {number}"));
         play.console("map room");

@@ -111,7 +111,7 @@ fn a_bad_vote_is_not_put() {
     check_refused(q3, "forceteam 0 spectator", "nextmap", "Not allowed to call a vote as spectator.");
     check_refused(oa, "set g_voteNames /map/", "kick bob", "Not allowed here.");
     check_refused(oa, "", "timelimit 5000", "Cannot set timelimit.");
-    check_refused(oa, "", "g_gametype 8", "Invalid gametype.");
+    check_refused(oa, "", "g_gametype 13", "Invalid gametype.");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::stage::*;
 
 #[test]
 fn swaps_change_nothing_in_any_mode_while_the_graph_grows_or_after() {
-    for &game_type in GameType::ALL.iter().filter(|game_type| game_type.exists_in(Dialect::Baseoa)) {
+    for &game_type in GameType::ALL {
         assert_swaps_change_nothing(12_000, || {
             let setup =
                 if game_type.has_bases() { deathmatch().map(&super::teams::bases()) } else { deathmatch().arena() };

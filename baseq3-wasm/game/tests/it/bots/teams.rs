@@ -22,6 +22,9 @@ pub fn bases() -> MapBuilder {
             map.entity("info_player_deathmatch").at([x - 64, y, 24]);
         }
     }
+    for spot in [[-700, 400, 24], [0, -400, 24], [700, 400, 24]] {
+        map.entity("domination_point").at(spot);
+    }
     map.entity("team_CTF_neutralflag").at([0, 0, 24]);
     map.entity("team_neutralobelisk").at([0, 0, 24]);
     map
@@ -37,6 +40,25 @@ fn the_stronger_side_scores_in_each_game() {
         let mut play = start(game_type);
         play.console("addbot a 5 red; addbot b 5 red; addbot c 1 blue");
         play.run_until(180_000, |play| play.game(|game| game.standings.of(Team::Red)) >= 2);
+    }
+}
+
+#[test]
+fn bots_play_each_of_openarenas_modes_to_its_limit() {
+    for (game_type, one_way, limit, deed) in [
+        (GameType::Elimination, 0, 2, "by eleminating the enemy team!"),
+        (GameType::CtfElimination, 0, 3, "flag!"),
+        (GameType::CtfElimination, 1, 3, "got the"),
+        (GameType::LastManStanding, 0, 2, "eliminated!"),
+        (GameType::DoubleDomination, 0, 2, "RED scores!"),
+        (GameType::Domination, 0, 40, "RED takes point Point 2!"),
+    ] {
+        let mut play = start(game_type);
+        play.console(&format!("capturelimit {limit}; fraglimit {limit}; elimination_ctf_oneway {one_way}"));
+        play.console("addbot a 5 red; addbot b 5 red; addbot c 1 blue");
+        play.run_until(900_000, |play| play.game(|game| game.phase.is_over()));
+        let log = play.log().join("\n");
+        assert!(log.contains("limit hit.") && log.contains(deed), "{game_type:?}: {log}");
     }
 }
 
