@@ -74,6 +74,7 @@ impl Game {
     pub(super) fn run_input_while_out(&mut self, client: ClientNum) {
         if !self.tables[client].move_flags().contains(MoveFlags::FOLLOW) {
             self.fly_about(client);
+            self.touch_triggers(client);
         }
         let pressed = self.clients[client].newly_pressed();
         if pressed.contains(Buttons::ATTACK) {

@@ -215,7 +215,7 @@ impl Game {
 
     #[doc(alias = "G_TouchTriggers")]
     pub(super) fn touch_triggers(&mut self, client: ClientNum) {
-        if self.tables[client].health() <= 0 {
+        if self.tables[client].health() <= 0 && !self.is_out(client) {
             return;
         }
         let origin = self.tables[client].origin;

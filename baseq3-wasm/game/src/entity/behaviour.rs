@@ -69,9 +69,9 @@ impl Game {
     /// A player or a spectator is inside a trigger, or has run into something solid.
     pub(crate) fn touch(&mut self, number: EntityNum, client: ClientNum) {
         match self.entities[number].kind {
+            Kind::Map(_) => map::touch(self, number, client),
             _ if self.is_out(client) => {}
             Kind::Item(_) => self.touch_item(number, client),
-            Kind::Map(_) => map::touch(self, number, client),
             Kind::TeamArena(_) => team_arena::touch(self, number, client),
             Kind::Custom(_) if self.is_alive(client) => self.touch_custom(number, client),
             _ => {}

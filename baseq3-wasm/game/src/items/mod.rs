@@ -70,6 +70,13 @@ impl Game {
         if cvar::integer(&format!("disable_{}", item.classname())) != 0 || !self.has_use_for(item) {
             return Spawned::Removed;
         }
+        if self.has_full_load_out() && !matches!(item.kind(), ItemKind::Flag(_)) {
+            // `g_elimination` can be switched off with a restart, at which clients load nothing.
+            if !self.game_type.has_rounds() {
+                self.preload_item(item);
+            }
+            return Spawned::Removed;
+        }
         let tuning = Tuning {
             count: args.integer("count").filter(|&count| count != 0).map(|count| count.min(1_000_000)),
             wait: args.number("wait").filter(|&wait| wait != 0.0),
@@ -90,7 +97,6 @@ impl Game {
         match item.kind() {
             ItemKind::Flag(Team::Free) => self.game_type == GameType::OneFlag,
             ItemKind::Flag(_) => !self.is_openarena() || self.plays_for_flags(),
-            _ if self.has_full_load_out() => false,
             ItemKind::Rune(_) if self.game_type == GameType::DoubleDomination => false,
             kind => self.team_arena.allows(kind),
         }

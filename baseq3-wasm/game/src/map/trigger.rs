@@ -120,7 +120,7 @@ pub(super) fn hazard(game: &mut Game, number: EntityNum, args: &SpawnArgs) -> Re
 
 pub(super) fn touch(game: &mut Game, number: EntityNum, client: ClientNum) {
     let now = game.time;
-    let is_spectator = game.is_spectator(client);
+    let is_spectator = !game.is_on_field(client);
     let Some(MapEntity::Trigger(trigger)) = get(game, number) else { return };
     match *trigger {
         Trigger::Teleporter { spectators_only } if is_spectator || !spectators_only => teleport(game, number, client),

@@ -307,6 +307,7 @@ fn g_elimination_arms_any_mode_in_either_dialect() {
         assert!(!hurt(&mut play, ann, ann));
         slay(&mut play, ann, bob);
         assert_eq!(play.visible_items(), [Item::RedFlag, Item::BlueFlag]);
+        assert_eq!(play.configstring(cs::ITEMS).as_bytes()[Item::HeavyArmor.index()], b'1', "ready for a restart");
     }
 }
 
@@ -326,4 +327,20 @@ fn instagib_replaces_the_weapons_of_a_round() {
     let [ann, ..] = four(&mut play);
     await_round(&mut play);
     assert_eq!(play.player(ann).stat(OA, Stat::Weapons), Weapon::Railgun.bit());
+}
+
+#[test]
+fn the_eliminated_use_teleporters_and_no_other_trigger() {
+    let mut map = room();
+    map.entity("trigger_hurt").block([-64, -64, 0], [64, 64, 64]);
+    map.entity("trigger_teleport").block([-64, -64, 0], [64, 64, 64]).set("target", "exit");
+    map.entity("misc_teleporter_dest").at([500, 0, 24]).set("targetname", "exit");
+    let mut play = setup(OA, GameType::Elimination).map(&map).start();
+    let [ann, _, bob, _] = four(&mut play);
+    await_round(&mut play);
+    slay(&mut play, ann, bob);
+    play.run(1800);
+    play.put(bob, [0, 0, 32]);
+    play.tic();
+    assert!(play.player(bob).origin.x >= 500.0 && is_out(&mut play, bob) && play.health(bob) == 0);
 }
