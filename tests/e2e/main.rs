@@ -14,4 +14,5 @@ mod qvm;
 mod rights;
 mod rogue;
 mod runtime;
+mod shipped_plugins;
 mod swapping;

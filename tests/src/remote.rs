@@ -21,12 +21,17 @@ impl Remote {
     #[track_caller]
     pub fn join(server: SocketAddr, dialect: Dialect, name: &str, content: SearchPath) -> Self {
         let socket = if server.is_ipv4() { private_socket() } else { UdpSocket::bind("[::1]:0").unwrap() };
+        let mut remote = Self::connect(socket, server, dialect, name, content);
+        remote.run_until("enter the game", Player::is_active);
+        remote
+    }
+
+    /// Starts to connect from a socket, for a test that expects a refusal or cares for the address.
+    pub fn connect(socket: UdpSocket, server: SocketAddr, dialect: Dialect, name: &str, content: SearchPath) -> Self {
         socket.connect(server).unwrap();
         socket.set_read_timeout(Some(Duration::from_millis(5))).unwrap();
         let config = Config::new(dialect, name, socket.local_addr().unwrap().port()).unwrap();
-        let mut remote = Self { player: Player::new(config, content, Duration::ZERO), socket, start: Instant::now() };
-        remote.run_until("enter the game", Player::is_active);
-        remote
+        Self { player: Player::new(config, content, Duration::ZERO), socket, start: Instant::now() }
     }
 
     /// Plays until something holds. Panics if the player fails first, or it takes too long.
