@@ -13,7 +13,7 @@ use crate::debian::packaged;
 
 /// The cvars that both have and that may differ: by chance, by build, by folder, or as docs/operating.md says.
 const DIFFERENT: &str = "version sv_serverid g_timestamp fs_homepath net_port net_port6 net_ip6 net_enabled \
-    sv_master2 sv_referencedpaks sv_referencedpaknames g_votegametypes";
+    sv_master2 sv_referencedpaks sv_referencedpaknames";
 
 /// Runs the unit's command line, and gives every cvar.
 fn cvars_of_service(engine: &Path) -> BTreeMap<String, String> {

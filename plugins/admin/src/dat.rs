@@ -97,9 +97,10 @@ impl Contents {
                 continue;
             };
             let key = key.trim().to_ascii_lowercase();
+            let is_repeated = record.values.contains_key(&key);
             if !record.keys.contains(&key.as_str()) {
                 self.complain(number, format!("a [{}] has no key {key:?}", record.section));
-            } else if record.values.contains_key(&key) {
+            } else if is_repeated {
                 self.complain(
                     number,
                     format!("a second {key} needs a new [section], so it is left out up to the next"),
