@@ -25,7 +25,7 @@ impl Mod for Greeting {
         for name in TEAM_LISTS.map(|(_, name)| name).into_iter().chain([PEOPLE]) {
             declare(name, "0", CvarFlags::ROM);
         }
-        publish_rosters(game);
+        publish_rosters(game, None);
         let music = game.policies.music.get();
         if !music.is_empty() && !music.eq_ignore_ascii_case("none") {
             configstring::set(cs::MUSIC, &text::plain(music));
@@ -36,7 +36,7 @@ impl Mod for Greeting {
         if !game.is_openarena() {
             return;
         }
-        publish_rosters(game);
+        publish_rosters(game, Some(client));
         if game.clients[client].is_bot {
             return;
         }
@@ -52,20 +52,24 @@ impl Mod for Greeting {
 
     fn left(&mut self, game: &mut Game, _: ClientNum) {
         if game.is_openarena() {
-            publish_rosters(game);
+            publish_rosters(game, None);
         }
     }
 }
 
 /// A client sends its voice only to the slots that the command `team` names.
-fn publish_rosters(game: &Game) {
+fn publish_rosters(game: &Game, newcomer: Option<ClientNum>) {
     cvar::set(PEOPLE, game.clients.in_game().filter(|&client| !game.clients[client].is_bot).count());
+    if !game.game_type.has_teams() {
+        return;
+    }
     for (team, name) in TEAM_LISTS {
         let slots: Vec<String> = game.clients.on_team(team).map(|member| member.to_string()).collect();
         let list = slots.join(",");
-        if cvar::text(name) != list {
-            cvar::set(name, &list);
-            game.clients.on_team(team).for_each(|member| game.send(member, &format!("team \"{list}\"")));
+        let has_changed = cvar::text(name) != list;
+        cvar::set(name, &list);
+        for member in game.clients.on_team(team).filter(|&member| has_changed || Some(member) == newcomer) {
+            game.send(member, &format!("team \"{list}\""));
         }
     }
 }
