@@ -100,8 +100,8 @@ fn a_cfg_that_runs_itself() {
 /// The compiler's process keeps a cap that is lower than its own, so this does not take its 30 s.
 #[test]
 fn a_module_that_takes_very_long_to_compile() {
-    // The time for a function grows with the square of its loops, and is seconds for each of these.
+    // The time for a function grows with the square of its loops. Together these take five times the cap, or more.
     let function = format!("(func {})", "(loop (br_if 0 (i32.load (i32.const 0))))".repeat(3000));
-    let module = assemble(&function.repeat(30), "(i32.const 0)");
+    let module = assemble(&function.repeat(150), "(i32.const 0)");
     assert_refused(&[("slow.wasm", &module)], &[("swap slow.wasm", " s of CPU time; ")]);
 }

@@ -26,7 +26,7 @@ use arguments::Command;
 use fragbox_hosting::{module_in, read_module_file};
 use fragbox_native::terminal::show;
 use fragbox_native::{BUILT_INS, PLUGINS, log, runtime, shipped_mods};
-use fragbox_storage::{FileSystem, Storage};
+use fragbox_storage::FileSystem;
 use fragbox_wasmtime::{Side, Worker};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -104,7 +104,7 @@ fn shipped_plugins(folder: Option<&Path>) -> Result<ExitCode> {
     for plugin in PLUGINS {
         if let Some(folder) = folder {
             let file = folder.join(plugin.name).with_extension("wasm");
-            FileSystem.replace(&file, plugin.source).with_context(|| file.display().to_string())?;
+            fragbox_kit::replace_file(&file, plugin.source)?;
         } else {
             let about = fragbox_wasmtime::inspect(plugin.source).info.manifest.unwrap_or_default().about;
             show(format!("{:10}{about}\n", plugin.name).as_bytes());

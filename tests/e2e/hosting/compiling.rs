@@ -8,10 +8,10 @@ use super::site;
 use crate::modules::assemble;
 use crate::rogue::puppet::Puppet;
 
-/// It takes minutes, since the time for a function grows with the square of its loops.
+/// It takes 15 s of CPU time or more, since the time for a function grows with the square of its loops.
 fn slow_module(number: i32) -> Vec<u8> {
     let function = format!("(func {})", "(loop (br_if 0 (i32.load (i32.const 0))))".repeat(3000));
-    assemble(&function.repeat(60), &format!("(i32.const {number})"))
+    assemble(&function.repeat(150), &format!("(i32.const {number})"))
 }
 
 fn compilers(host: &Process) -> usize {
@@ -38,7 +38,6 @@ fn modules_that_are_slow_to_compile_hold_up_no_neighbours_swap() {
         host.wait_until("compile them", |host| (compilers(host) >= (count as usize).min(3)).then_some(()));
         let (status, answer) = site.operator().post("/api/matches/a/swap", Puppet::doing("(call $mark)"));
         assert_eq!(status, 200, "{answer}");
-        // Each of them has 30 s of CPU time to use up before it fails.
         assert!(site.matches()[1..].iter().all(|it| it["state"] == "starting"), "{}", host.output());
     }
 }
