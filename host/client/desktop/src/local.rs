@@ -19,7 +19,7 @@ const PLAYER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALH
 enum ToMatch {
     Datagram(Vec<u8>),
     Line(BString),
-    Compiled(Compiled),
+    Compiled(Box<Compiled>),
     Quit,
 }
 
@@ -107,7 +107,7 @@ fn serve(
                 Event::Output(printed) => _ = outbox.send(FromMatch::Output(printed)),
                 Event::Compile(job) => {
                     let results = to_itself.clone();
-                    thread::spawn(move || results.send(ToMatch::Compiled(job.run())).ok());
+                    thread::spawn(move || results.send(ToMatch::Compiled(Box::new(job.run()))).ok());
                 }
                 Event::Started => _ = outbox.send(FromMatch::Started),
                 Event::Exit(outcome) => return Ok(outcome?),
@@ -121,7 +121,7 @@ fn serve(
         match inbox.recv_timeout(server.poll_timeout().saturating_sub(started.elapsed())) {
             Ok(ToMatch::Datagram(datagram)) => server.handle_packet(started.elapsed(), PLAYER, &datagram),
             Ok(ToMatch::Line(line)) => server.handle_console(started.elapsed(), &line),
-            Ok(ToMatch::Compiled(compiled)) => server.handle_compiled(started.elapsed(), compiled),
+            Ok(ToMatch::Compiled(compiled)) => server.handle_compiled(started.elapsed(), *compiled),
             Ok(ToMatch::Quit) => server.quit("Server quit"),
             Err(_) => {}
         }
