@@ -9,7 +9,7 @@ use fragbox_abi::{UserCmd, Vec3};
 use fragbox_assets::SearchPath;
 use fragbox_connection::{Dialect, Event};
 use fragbox_mapgen::MapBuilder;
-use fragbox_tests::{Pilot, Remote};
+use fragbox_tests::{Pilot, Player, Remote, private_socket};
 
 use crate::debian::Server;
 
@@ -62,8 +62,11 @@ fn exchange_packets(remote: &mut Remote) {
 }
 
 fn join(server: &Server, name: &str, place: &str) -> Remote {
-    let mut remote = Remote::join(server.address, Dialect::Ioquake3, name, SearchPath::default());
+    let mut remote = Remote::connect(private_socket(), server.address, Dialect::OpenArena, name, SearchPath::default());
     remote.player.client.set_userinfo("cg_delag", "1").unwrap();
+    // OpenArena's game refuses a client without a GUID of its own.
+    remote.player.client.set_userinfo("cl_guid", format!("{:032X}", name.len())).unwrap();
+    remote.run_until("enter the game", Player::is_active);
     for command in [&format!("setviewpos {place}"), "god"] {
         remote.player.client.send_command(command);
     }
