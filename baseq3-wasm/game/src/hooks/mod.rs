@@ -60,7 +60,7 @@ pub trait Mod: Any {
     where
         Self: Sized,
     {
-        short_name(type_name::<Self>())
+        state::short_name(type_name::<Self>())
     }
 
     /// The version of the mod's state. Raise it when [`migrate`](Self::migrate) must tell the old from the new.
@@ -360,9 +360,4 @@ pub trait Mod: Any {
     fn bot_goal(&self, game: &Game, bot: ClientNum) -> Option<Vec3> {
         None
     }
-}
-
-fn short_name(type_name: &str) -> String {
-    let path = type_name.split('<').next().unwrap_or_default();
-    path.rsplit("::").next().unwrap_or_default().to_ascii_lowercase()
 }
